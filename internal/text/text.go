@@ -1,0 +1,59 @@
+// Package text has the small string functions that several packages share.
+package text
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable returns s without what a terminal would act on: control characters
+// other than newline and tab, and the marks that reorder text.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// Line returns s on one line, with each run of white space made one space.
+func Line(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Cut returns the first limit characters of s.
+func Cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for i := range s {
+		if limit--; limit < 0 {
+			return s[:i]
+		}
+	}
+	return s
+}
+
+// Shorten returns s in at most limit characters, the last an ellipsis if any were lost.
+func Shorten(s string, limit int) string {
+	if utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	if limit < 1 {
+		return ""
+	}
+	return strings.TrimRightFunc(Cut(s, limit-1), unicode.IsSpace) + "…"
+}
+
+// Count returns n followed by the noun, in the plural unless n is 1.
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ry"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
