@@ -1,0 +1,192 @@
+package terms
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxTerm is the length in bytes at which a term is cut.
+const maxTerm = 40
+
+// kind says how a term came from its compound.
+type kind int
+
+const (
+	kindWord  kind = iota // a whole word, or two neighbouring unspaced characters
+	kindPart              // a part of an identifier
+	kindPair              // two joined words, run together
+	kindGlyph             // one of several unspaced characters
+)
+
+// analyze emits the terms of one compound, in order.
+func analyze(compound string, stems stems, emit func(string, kind)) {
+	if !isASCII(compound) {
+		compound = fold(compound)
+	}
+	previous := ""
+	for rest := dropClitic(compound); rest != ""; {
+		size := wordLen(rest)
+		if size == 0 {
+			if rest[0] == '\'' {
+				previous = ""
+			}
+			rest = rest[runeLen(rest):]
+			continue
+		}
+		word, unspaced := leadingRun(rest[:size])
+		rest = rest[len(word):]
+		if unspaced {
+			emitGlyphs(word, emit)
+			previous = ""
+			continue
+		}
+		whole := strings.ToLower(strings.ReplaceAll(word, "_", ""))
+		if whole == "" {
+			continue
+		}
+		emit(stems.of(cut(whole)), kindWord)
+		for _, part := range parts(word) {
+			emit(stems.of(cut(strings.ToLower(part))), kindPart)
+		}
+		if previous != "" {
+			emit(cut(previous+whole), kindPair)
+		}
+		previous = whole
+	}
+}
+
+// dropClitic makes "user's" into "user" and "don't" into "dont".
+func dropClitic(compound string) string {
+	at := strings.LastIndexByte(compound, '\'')
+	if at < 0 {
+		return compound
+	}
+	switch strings.ToLower(compound[at+1:]) {
+	case "s", "m", "d", "ll", "re", "ve":
+		return compound[:at]
+	case "t":
+		return compound[:at] + compound[at+1:]
+	}
+	return compound
+}
+
+// parts splits an identifier at underscores and changes of case. A plain word
+// has no parts, and neither has encoded data.
+func parts(word string) []string {
+	if len(word) > maxTerm && !strings.Contains(word, "_") && strings.ContainsAny(word, "0123456789") {
+		return nil
+	}
+	var found []string
+	start, previous := 0, '_'
+	for i, r := range word {
+		if r == '_' || startsPart(previous, r, word[i+runeLen(word[i:]):]) {
+			if i > start {
+				found = append(found, word[start:i])
+			}
+			if start = i; r == '_' {
+				start++
+			}
+		}
+		previous = r
+	}
+	if len(found) > 0 && start < len(word) {
+		found = append(found, word[start:])
+	}
+	if len(found) < 2 {
+		return nil
+	}
+	return found
+}
+
+// startsPart reports whether r is the "D" of "parseDate" or of "HTTPDate", but
+// not of "IDs".
+func startsPart(previous, r rune, after string) bool {
+	if !unicode.IsUpper(r) {
+		return false
+	}
+	if !unicode.IsUpper(previous) {
+		return true
+	}
+	next, size := utf8.DecodeRuneInString(after)
+	if next == 's' {
+		next, _ = utf8.DecodeRuneInString(after[size:])
+	}
+	return unicode.IsLower(next)
+}
+
+// leadingRun returns the longest prefix of word that is all in unspaced
+// scripts or all in others.
+func leadingRun(word string) (run string, unspaced bool) {
+	for i, r := range word {
+		if i == 0 {
+			unspaced = isUnspaced(r)
+		} else if isUnspaced(r) != unspaced {
+			return word[:i], unspaced
+		}
+	}
+	return word, unspaced
+}
+
+// isUnspaced reports whether r is of a script whose words cannot be found by
+// looking for spaces. Korean has spaces, but its particles join the word before.
+func isUnspaced(r rune) bool {
+	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+func emitGlyphs(run string, emit func(string, kind)) {
+	if runeLen(run) == len(run) {
+		emit(run, kindWord)
+		return
+	}
+	for run != "" {
+		size := runeLen(run)
+		emit(run[:size], kindGlyph)
+		if size < len(run) {
+			emit(run[:size+runeLen(run[size:])], kindWord)
+		}
+		run = run[size:]
+	}
+}
+
+// fold removes accents, and the differences between compatible forms such as
+// full-width and plain letters. Marks that make another letter, as in kana, stay.
+func fold(s string) string {
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case r >= 0x0300 && r <= 0x036F:
+			return -1
+		case r == '’':
+			return '\''
+		case r == 'ς':
+			return 'σ'
+		case r == 'ı':
+			return 'i'
+		}
+		return r
+	}, norm.NFKD.String(s))
+	return norm.NFC.String(strings.ReplaceAll(s, "ß", "ss"))
+}
+
+func cut(term string) string {
+	if len(term) <= maxTerm {
+		return term
+	}
+	end := maxTerm
+	for !utf8.RuneStart(term[end]) {
+		end--
+	}
+	return term[:end]
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,173 @@
+// Package terms turns text into the terms that it is searched by.
+//
+// Text is cut into compounds, such as "reading", "parseHTTPDate" or
+// "store/index.go". A compound gives the stem of each word in it, the stems of
+// each word's parts, and each two joined words run together, so that a path is
+// found by any stretch of it. Case and accents are folded. Scripts that are
+// written without spaces give each character and each two neighbours.
+//
+// A term has only lower-case ASCII letters, digits and bytes above 127, so
+// SQLite's "simple" tokenizer keeps it whole and never reads it as an operator.
+package terms
+
+import (
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Index appends the distinct terms of text to dst, each followed by a space.
+// It is safe for concurrent use.
+func Index(dst []byte, text string) []byte {
+	v := vocabularies.Get().(*vocabulary)
+	defer vocabularies.Put(v)
+	v.begin()
+	for _, compound := range Compounds(text) {
+		for _, t := range v.lookup(compound) {
+			if t.lastText != v.text {
+				t.lastText = v.text
+				dst = append(append(dst, t.text...), ' ')
+			}
+		}
+	}
+	return dst
+}
+
+// Each yields every occurrence of a term in text, with the byte offset of the
+// compound that gave it.
+func Each(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		v := vocabularies.Get().(*vocabulary)
+		defer vocabularies.Put(v)
+		v.begin()
+		for offset, compound := range Compounds(text) {
+			for _, t := range v.lookup(compound) {
+				if !yield(offset, t.text) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Compounds yields each run of words that single joiners connect, with its
+// byte offset.
+func Compounds(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(text); {
+			end := start + wordLen(text[start:])
+			if end == start {
+				start += runeLen(text[start:])
+				continue
+			}
+			for end < len(text) {
+				joint := joinerLen(text[end:])
+				if joint == 0 {
+					break
+				}
+				next := wordLen(text[end+joint:])
+				if next == 0 {
+					break
+				}
+				end += joint + next
+			}
+			if !yield(start, text[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// wordLen returns the length in bytes of the word that s starts with.
+func wordLen(s string) int {
+	for i := 0; i < len(s); {
+		if c := s[i]; c < utf8.RuneSelf {
+			if c|0x20-'a' >= 26 && c-'0' >= 10 && c != '_' {
+				return i
+			}
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if !unicode.In(r, unicode.Letter, unicode.Number) && (i == 0 || !unicode.IsMark(r)) {
+			return i
+		}
+		i += size
+	}
+	return len(s)
+}
+
+// joinerLen returns the length in bytes of the joiner that s starts with.
+func joinerLen(s string) int {
+	switch s[0] {
+	case '.', '-', '/', '\\', '\'':
+		return 1
+	case ':':
+		if strings.HasPrefix(s, "::") {
+			return 2
+		}
+	case "’"[0]:
+		if strings.HasPrefix(s, "’") {
+			return len("’")
+		}
+	}
+	return 0
+}
+
+func runeLen(s string) int {
+	_, size := utf8.DecodeRuneInString(s)
+	return size
+}
+
+// maxVocabulary bounds the compounds and terms that a vocabulary remembers.
+const maxVocabulary = 1 << 17
+
+var vocabularies = sync.Pool{New: func() any {
+	return &vocabulary{compounds: map[string][]*term{}, terms: map[string]*term{}, stems: stems{}}
+}}
+
+// vocabulary remembers the terms of the compounds seen so far. Most compounds
+// recur, and stemming costs fifty times what a lookup does.
+type vocabulary struct {
+	compounds map[string][]*term
+	terms     map[string]*term
+	stems     stems
+	// text numbers the text being read.
+	text uint64
+}
+
+type term struct {
+	text string
+	// lastText is the number of the last text that gave the term.
+	lastText uint64
+}
+
+func (v *vocabulary) begin() {
+	v.text++
+	if len(v.compounds)+len(v.terms) > maxVocabulary {
+		clear(v.compounds)
+		clear(v.terms)
+		clear(v.stems)
+	}
+}
+
+func (v *vocabulary) lookup(compound string) []*term {
+	found, ok := v.compounds[compound]
+	if ok {
+		return found
+	}
+	compound = strings.Clone(compound) // so that the vocabulary does not keep the whole text alive
+	analyze(compound, v.stems, func(text string, _ kind) {
+		t := v.terms[text]
+		if t == nil {
+			t = &term{text: text}
+			v.terms[text] = t
+		}
+		found = append(found, t)
+	})
+	v.compounds[compound] = found
+	return found
+}

@@ -1,0 +1,53 @@
+package terms
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func index(text string) string { return strings.TrimSpace(string(Index(nil, text))) }
+
+func TestIndex(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"stems, once each", "Running runs; it ran.", "run it"},
+		{"camel case", "parseHTTPDate", "parsehttpd pars http date"},
+		{"a plural acronym", "userIDs", "userid user id"},
+		{"snake case", "MAX_RETRY_COUNT", "maxretrycount max retri count"},
+		{"outer underscores", "__init__ _", "init"},
+		{"a path", "a/b.go", "a b ab go bgo"},
+		{"a flag", "--dry-run", "dri run dryrun"},
+		{"a full stop is no joiner", "one. two", "one two"},
+		{"clitics", "don’t touch Ann's, we'll l'eau", "dont touch ann we l eau"},
+		{"case and accents", "CAFÉ cafe\u0301 Straße ПРИВЕТ", "cafe strass привет"},
+		{"full-width letters", "ＧＯ", "go"},
+		{"Chinese around Latin", "身份gen-itgc后", "身 身份 份 gen itgc genitgc 后"},
+		{"half-width kana", "ﾊﾞｸﾞ", "バ バグ グ"},
+		{"Korean", "서버를", "서 서버 버 버를 를"},
+		{"encoded data", strings.Repeat("aB3", 20), strings.Repeat("ab3", 13) + "a"},
+		{"no words", "\"* -> \xff", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			assert.Equal(t, c.want, index(c.text))
+			assert.Equal(t, c.want, index(c.text), "from the cache")
+		})
+	}
+}
+
+func FuzzIndex(f *testing.F) {
+	for _, seed := range []string{"a/b.go", "don't", "用户身份gen-itgc后", "½ ﷺ İ", "_A_b__C", "x::y’"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for term := range strings.SplitSeq(string(Index(nil, text)), " ") {
+			require.True(t, utf8.ValidString(term))
+			require.LessOrEqual(t, len(term), maxTerm)
+			require.False(t, strings.ContainsFunc(term, func(r rune) bool {
+				return r < utf8.RuneSelf && (r < 'a' || r > 'z') && (r < '0' || r > '9')
+			}), "%q", term)
+		}
+	})
+}
