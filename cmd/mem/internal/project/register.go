@@ -1,0 +1,131 @@
+package project
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/mem-engine/mem/internal/userfile"
+)
+
+const registerFile = "projects.json"
+
+// unknownCommit stands for a first commit that git did not give in time, so
+// that it is not asked for at every start.
+const unknownCommit = "unknown"
+
+// register is the list of known projects. It is replaced whole under a lock,
+// so readers need none.
+type register struct {
+	Projects []*record `json:"projects"`
+
+	home    string
+	changed bool
+}
+
+// record holds what is known of one project. Anchors and Folders are never empty.
+type record struct {
+	Name        string   `json:"name"`
+	Anchors     []anchor `json:"anchors"`
+	Folders     []string `json:"folders"`
+	Remotes     []string `json:"remotes,omitempty"`
+	FirstCommit string   `json:"first_commit,omitempty"`
+}
+
+func (rec *record) project(root string) Project {
+	return Project{Name: rec.Name, Root: root, Folders: slices.Clone(rec.Folders)}
+}
+
+func load(home string) (*register, error) {
+	path := filepath.Join(home, registerFile)
+	data, err := userfile.Read(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the list of projects: %w", err)
+	}
+	reg := &register{home: home}
+	if len(data) == 0 {
+		return reg, nil
+	}
+	if err := json.Unmarshal(data, reg); err != nil {
+		return nil, fmt.Errorf("%s is damaged (%w); delete it, and each project is found again by its folder's name", path, err)
+	}
+	reg.Projects = slices.DeleteFunc(reg.Projects, func(rec *record) bool {
+		return rec == nil || len(rec.Anchors) == 0 || len(rec.Folders) == 0
+	})
+	return reg, nil
+}
+
+// amend applies change to the register on disk, one process at a time.
+func amend(home string, change func(*register)) error {
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return fmt.Errorf("make the store's folder: %w", err)
+	}
+	path := filepath.Join(home, registerFile)
+	lock, err := os.OpenFile(path+".lock", os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return fmt.Errorf("lock the list of projects: %w", err)
+	}
+	defer lock.Close()
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+		return fmt.Errorf("lock the list of projects: %w", err)
+	}
+	reg, err := load(home)
+	if err != nil {
+		return err
+	}
+	if change(reg); !reg.changed {
+		return nil
+	}
+	data, err := json.MarshalIndent(reg, "", "  ")
+	if err != nil {
+		return err
+	}
+	return userfile.Write(path, append(data, '\n'), 0o600)
+}
+
+// enter returns the sighting's project, which it adds or brings up to date.
+func (reg *register) enter(seen *sighting) Project {
+	rec := reg.match(seen)
+	if rec == nil {
+		rec = &record{Name: reg.freeName(seen.anchor.Path)}
+		reg.Projects = append(reg.Projects, rec)
+	}
+	// A stranded worktree says nothing of where the main checkout is now.
+	if !unmoved(rec, seen) && (seen.anchor.Inode != 0 || len(rec.Anchors) == 0) {
+		rec.Anchors = append(slices.DeleteFunc(rec.Anchors, anchor.gone), seen.anchor)
+		reg.changed = true
+	}
+	if rec.FirstCommit == "" && seen.committed() {
+		rec.FirstCommit = cmp.Or(seen.firstCommit(), unknownCommit)
+		reg.changed = true
+	}
+	reg.add(&rec.Folders, seen.anchor.Path, seen.root)
+	reg.add(&rec.Folders, seen.worktrees...)
+	reg.add(&rec.Remotes, seen.remote)
+	return rec.project(seen.root)
+}
+
+func (reg *register) match(seen *sighting) *record {
+	for _, matches := range matchers {
+		for _, rec := range reg.Projects {
+			if matches(rec, seen) {
+				return rec
+			}
+		}
+	}
+	return nil
+}
+
+// add puts into a record's list the values that it lacks.
+func (reg *register) add(list *[]string, values ...string) {
+	for _, value := range values {
+		if value != "" && !slices.Contains(*list, value) {
+			*list = append(*list, value)
+			reg.changed = true
+		}
+	}
+}
