@@ -1,0 +1,95 @@
+package own
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// IsTool reports whether a host's name for a tool is that of one of mem's MCP tools.
+func IsTool(name string) bool {
+	for _, prefix := range [...]string{"mcp__mem__", "mcp_mem_", "mem__", "mem.", "mem/", "mem:"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	// opencode joins server and tool with one underscore, which other tools'
+	// names have too.
+	tool, ok := strings.CutPrefix(name, "mem_")
+	return ok && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note", "remember"}, tool)
+}
+
+// IsFile reports whether a slash-separated path is where mem keeps a contract,
+// a handover or a session's context.
+func IsFile(name string) bool {
+	base := path.Base(name)
+	return base == "skill-contract.md" || base == "session-context.md" || strings.Contains(name, ".claude/state/session/")
+}
+
+// Runs reports whether a shell command line runs mem anywhere in it. Quoted
+// text and here-documents that merely name mem do not count.
+func Runs(line string) bool {
+	return strings.Contains(line, "mem") && slices.ContainsFunc(commands(line), isMem)
+}
+
+// wrappers are the words that can come before a command's name.
+var wrappers = [...]string{"env", "command", "exec", "time", "timeout", "nice", "nohup", "sudo", "xargs", "if", "then", "else", "do", "!", "{"}
+
+// isMem reports whether the words of a simple command run mem.
+func isMem(words []string) bool {
+	for i, word := range words {
+		switch name := strings.TrimSuffix(path.Base(word), ".exe"); {
+		case word == "", strings.Contains(word, "="), slices.Contains(wrappers[:], word):
+		case word[0] == '-', word[0] >= '0' && word[0] <= '9': // a wrapper's argument
+		case name == "go":
+			rest := words[i+1:]
+			return len(rest) > 1 && rest[0] == "run" && strings.HasSuffix(path.Clean(rest[1]), "cmd/mem")
+		case name == "sh", name == "bash", name == "zsh":
+			rest := words[i+1:]
+			return len(rest) > 1 && strings.HasSuffix(rest[0], "c") && Runs(rest[1])
+		default:
+			return name == "mem"
+		}
+	}
+	return false
+}
+
+// commands splits a command line into the unquoted words of its simple
+// commands, as far as the line on which a here-document starts.
+func commands(line string) [][]string {
+	var (
+		all     [][]string
+		words   []string
+		word    []byte
+		quote   byte
+		heredoc bool
+	)
+	line += "\n"
+	for i := 0; i < len(line); i++ {
+		c := line[i]
+		switch {
+		case c == '\\' && quote != '\'' && i+2 < len(line):
+			if i++; line[i] != '\n' {
+				word = append(word, line[i])
+			}
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote != 0 || strings.IndexByte(" \t\n;|&()`", c) < 0:
+			heredoc = heredoc || strings.HasPrefix(line[i:], "<<")
+			word = append(word, c)
+		default:
+			if len(word) > 0 {
+				words, word = append(words, string(word)), word[:0]
+			}
+			if c != ' ' && c != '\t' && len(words) > 0 {
+				all, words = append(all, words), nil
+			}
+			if c == '\n' && heredoc {
+				return all
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,116 @@
+// Package own marks what mem writes and recognises it again, so that mem's own
+// output is never read back as evidence.
+package own
+
+import "strings"
+
+const (
+	// Begin and End are the lines around text that mem hands to an agent. They
+	// have no angle brackets, which some hosts escape.
+	Begin, End = "[mem:begin]", "[mem:end]"
+	// BlockBegin and BlockEnd are the lines around an export.
+	BlockBegin, BlockEnd = "<!-- mem:begin -->", "<!-- mem:end -->"
+	// ModelCall is in each prompt to a model that is run as a command. A
+	// transcript whose first prompt has it is not read at all.
+	ModelCall = "[mem:model-call]"
+)
+
+// stem is common to all markers.
+const stem = "mem:"
+
+// Wrap returns s between a Begin line and an End line, with any marker inside
+// it defused. The result does not end in a newline.
+func Wrap(s string) string {
+	return Begin + "\n" + strings.TrimRight(Defuse(s), "\n") + "\n" + End
+}
+
+// Defuse turns the markers in s into look-alikes of the same length that mean
+// nothing, so that quoted text cannot end the marked text around it.
+func Defuse(s string) string {
+	if !strings.Contains(s, stem) {
+		return s
+	}
+	for _, word := range [...]string{"begin", "end", "model-call"} {
+		s = strings.ReplaceAll(s, stem+word, "mem-"+word)
+	}
+	return s
+}
+
+// Strip returns s without the marked text in it, markers included.
+//
+// Hosts and pipes cut text, so a marker without its partner counts too, if it
+// stands as a line: an opening one then reaches to the end of s, and a closing
+// one back to the start. One that is mentioned in a sentence is left alone.
+func Strip(s string) string {
+	var kept []byte
+	from, open := 0, -1 // s[from:] is undecided; open is where marked text began
+	stands := false     // whether the marker at open stands as a line
+	for m, ok := nextMarker(s, 0); ok; m, ok = nextMarker(s, m.end) {
+		switch {
+		case m.opens && (open < 0 || !stands):
+			open, stands = m.start, endsLine(s[m.end:])
+		case m.opens:
+		case open >= 0:
+			kept = append(kept, s[from:open]...)
+			from, open = m.end, -1
+		case startsLine(s[:m.start]) && endsLine(s[m.end:]):
+			from = m.end
+		}
+	}
+	rest := s[from:]
+	if open >= 0 && stands {
+		rest = s[from:open]
+	}
+	if len(kept) == 0 {
+		return rest
+	}
+	return string(kept) + rest
+}
+
+// marker is the place of one marker in a text.
+type marker struct {
+	start, end int
+	opens      bool
+}
+
+// brackets are what may enclose a marker's name: as mem writes them, and as
+// HTML and JSON escape them.
+var brackets = [...][2]string{
+	{"[", "]"}, {"<!-- ", " -->"}, {"&lt;!-- ", " --&gt;"}, {`\u003c!-- `, ` --\u003e`},
+}
+
+func nextMarker(s string, from int) (marker, bool) {
+	for {
+		i := strings.Index(s[from:], stem)
+		if i < 0 {
+			return marker{}, false
+		}
+		before, name := s[from:from+i], s[from+i+len(stem):]
+		from += i + len(stem)
+		after, opens := strings.CutPrefix(name, "begin")
+		if !opens {
+			var closes bool
+			if after, closes = strings.CutPrefix(name, "end"); !closes {
+				continue
+			}
+		}
+		for _, pair := range brackets {
+			if strings.HasSuffix(before, pair[0]) && strings.HasPrefix(after, pair[1]) {
+				return marker{from - len(stem) - len(pair[0]), len(s) - len(after) + len(pair[1]), opens}, true
+			}
+		}
+	}
+}
+
+// endsLine reports whether rest starts with a line's end, plain or escaped.
+func endsLine(rest string) bool {
+	rest = strings.TrimLeft(rest, " \t\r")
+	return rest == "" || rest[0] == '\n' || strings.HasPrefix(rest, `\n`)
+}
+
+// startsLine reports whether the last line of before holds no more than the
+// line number or diff sign that a tool puts in front of a file's line.
+func startsLine(before string) bool {
+	before = strings.TrimRight(before, " \t0123456789:|+->→")
+	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, `\n`)
+}
