@@ -1,0 +1,249 @@
+package redact
+
+import (
+	stdbase64 "encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	digits    = "0123456789"
+	capitals  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	hexDigits = digits + "abcdef"
+	base62    = digits + capitals + "abcdefghijklmnopqrstuvwxyz"
+	urlSafe   = base62 + "-_"
+	standard  = base62 + "+/"
+)
+
+// maker makes up secrets, so that no file of the project holds one.
+type maker struct{ *rand.Rand }
+
+func newMaker() maker { return maker{rand.New(rand.NewPCG(1, 2))} }
+
+func (m maker) of(alphabet string, n int) string {
+	b := make([]byte, n)
+	for i := range b {
+		b[i] = alphabet[m.IntN(len(alphabet))]
+	}
+	return string(b)
+}
+
+// chosen returns a password of the sort that a person picks.
+func (m maker) chosen() string {
+	words := []string{"Walrus", "tangerine", "Mosaic", "quartz", "Juniper"}
+	return words[m.IntN(len(words))] + m.of(digits, 1+m.IntN(4)) + m.of("!#$%*", m.IntN(2))
+}
+
+func (m maker) keyLines() []string {
+	return []string{m.of(standard, 64), m.of(standard, 64), m.of(standard, 64), m.of(standard, 10) + "=="}
+}
+
+func armour(edge, label string) string { return "-----" + edge + " " + label + "PRIVATE KEY-----" }
+
+// shaped returns one secret of each kind that is known by its shape.
+func (m maker) shaped() map[string]string {
+	return map[string]string{
+		"anthropic":      "sk-ant-api03-" + m.of(urlSafe, 93) + "AA",
+		"openai project": "sk-proj-" + m.of(urlSafe, 156),
+		"openai":         "sk-" + m.of(base62, 48),
+		"deepseek":       "sk-" + m.of(hexDigits, 32),
+		"openrouter":     "sk-or-v1-" + m.of(hexDigits, 64),
+		"groq":           "gsk_" + m.of(base62, 52),
+		"stripe":         "sk_live_" + m.of(base62, 24),
+		"stripe webhook": "whsec_" + m.of(base62, 32),
+		"github":         "ghp_" + m.of(base62, 36),
+		"github fine":    "github_pat_" + m.of(base62, 22) + "_" + m.of(base62, 59),
+		"gitlab":         "glpat-" + m.of(urlSafe, 20),
+		"aws":            "AKIA" + m.of(capitals+"234567", 16),
+		"google":         "AIza" + m.of(urlSafe, 35),
+		"google oauth":   "ya29." + m.of(urlSafe, 120),
+		"slack":          "xoxb-" + m.of(digits, 12) + "-" + m.of(digits, 13) + "-" + m.of(base62, 24),
+		"slack webhook":  "hooks.slack.com/services/T" + m.of(capitals, 8) + "/B" + m.of(capitals, 8) + "/" + m.of(base62, 24),
+		"huggingface":    "hf_" + m.of(base62[10:], 34),
+		"npm":            "npm_" + m.of(base62, 36),
+		"pypi":           "pypi-AgE" + m.of(urlSafe, 150),
+		"docker":         "dckr_pat_" + m.of(urlSafe, 27),
+		"sendgrid":       "SG." + m.of(urlSafe, 22) + "." + m.of(urlSafe, 43),
+		"digitalocean":   "dop_v1_" + m.of(hexDigits, 64),
+		"shopify":        "shpat_" + m.of(hexDigits, 32),
+		"vault":          "hvs." + m.of(urlSafe, 90),
+		"age":            "AGE-SECRET-KEY-1" + m.of(capitals+digits, 58),
+		"telegram":       m.of(digits, 10) + ":AA" + m.of(urlSafe, 33),
+		"jwt":            "eyJ" + m.of(urlSafe, 33) + ".eyJ" + m.of(urlSafe, 80) + "." + m.of(urlSafe, 43),
+		"jwt cut off":    "eyJ" + m.of(urlSafe, 33) + ".eyJ" + m.of(urlSafe, 20),
+	}
+}
+
+// example is a text and the parts of it that must go.
+type example struct {
+	text    string
+	secrets []string
+}
+
+// examples returns a fresh example of every kind of secret.
+func (m maker) examples() map[string]example {
+	all := map[string]example{}
+	frames := []string{"%s", "use %s.", `{"a":"x\n%s"}`, "X=%s\n", "(`%s`)", "\x1b[32m%s\x1b[0m", "?q=a%%20%s&b=1"}
+	for kind, secret := range m.shaped() {
+		all[kind] = example{fmt.Sprintf(frames[m.IntN(len(frames))], secret), []string{secret}}
+	}
+	add := func(secret func() string, frames ...string) {
+		for _, frame := range frames {
+			s := secret()
+			all[frame] = example{fmt.Sprintf(frame, s), []string{s}}
+		}
+	}
+	add(m.chosen,
+		"postgres://app:%s@db.internal:5432/app", "redis://:%s@cache", "DB_PASSWORD=%s\nPORT=1", "export PGPASSWORD='%s'", "SMTP_PASS=%s",
+		`{"password": "%s"}`, `{\"password\":\"%s\"}`, "db:\n  password: %s\n", `password = "%s"`, "login --password %s --verbose",
+		"login --password=%s", "Server=db;Password=%s;Database=app", "<password>%s</password>", "my password is %s, thanks",
+		"the password for the staging db is %s", "**Password:** %s", "mysql -u root -p%s app", "sshpass -p %s ssh host",
+		"curl -u admin:%s https://host", "CREATE USER a IDENTIFIED BY '%s';", "ALTER ROLE a PASSWORD '%s';",
+		"machine host login me password %s", "spring.datasource.password=%s")
+	add(func() string { return m.of(base62, 32) },
+		"Authorization: Bearer %s", `{"Authorization": "Token %s"}`, "send Bearer %s along", "X-Api-Key: %s", `apiKey: "%s",`,
+		"client_secret=%s&grant_type=code", "https://host/a?access_token=%s", "//registry/:_authToken=%s", "MAILER_KEY=%s",
+		"here is the api key: %s", "my token is %s", "deploy --token %s", "Cookie: theme=dark; sid=%s", "https://host/f?sv=1&sig=%s",
+		"https://%s@host/repo.git", `os.environ["SERVICE_TOKEN"] = "%s"`, `const secret = '%s'`)
+	add(func() string { return m.of(hexDigits, 32) }, "TWILIO_AUTH_TOKEN=%s", "api_key: %s", "SECRET_KEY_BASE=%s")
+	add(func() string { return m.of(standard, 40) }, "aws_secret_access_key = %s", `"SecretAccessKey": "%s"`, "AccountName=a;AccountKey=%s==;")
+	add(func() string { return stdbase64.StdEncoding.EncodeToString([]byte("me:" + m.chosen())) }, "Authorization: Basic %s")
+
+	lines := m.keyLines()
+	body := strings.Join(lines, "\n")
+	pem := armour("BEGIN", "RSA ") + "\n" + body + "\n" + armour("END", "RSA ") + "\n"
+	escaped, _ := json.Marshal(map[string]string{"private_key": pem})
+	twice, _ := json.Marshal(string(escaped))
+	for kind, text := range map[string]string{
+		"key":                pem,
+		"key with CRLF":      strings.ReplaceAll(pem, "\n", "\r\n"),
+		"key in JSON":        string(escaped),
+		"key in JSON twice":  string(twice),
+		"key on one line":    strings.ReplaceAll(pem, "\n", " "),
+		"key in a diff":      "+" + strings.ReplaceAll(pem, "\n", "\n+"),
+		"key in a listing":   strings.ReplaceAll(pem, "\n", "\n    12→"),
+		"key in code":        strings.ReplaceAll(pem, "\n", "\\n\" +\n\t\""),
+		"key without end":    armour("BEGIN", "OPENSSH ") + "\n" + body,
+		"key without start":  body + "\n" + armour("END", ""),
+		"key with a hole":    strings.Replace(pem, lines[1], lines[1]+"\n[… 20 lines cut …]", 1),
+		"key with a header":  strings.Replace(pem, "\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00FF\n\n", 1),
+		"key in PuTTY's way": "Private-Lines: 4\n" + body + "\nPrivate-MAC: 1",
+	} {
+		all[kind] = example{text, lines}
+	}
+	encoded := stdbase64.StdEncoding.EncodeToString([]byte(pem))
+	all["key in base64"] = example{"tls.key: " + encoded, []string{encoded}}
+	return all
+}
+
+// leaks reports whether a secret, or eight bytes of one, is left in text.
+func (e example) leaks(text string) bool {
+	for _, secret := range e.secrets {
+		n := min(8, len(secret))
+		for i := range len(secret) - n + 1 {
+			if strings.Contains(text, secret[i:i+n]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func TestRecall(t *testing.T) {
+	const rounds = 500
+	m := newMaker()
+	missed := map[string][]string{}
+	total, misses := 0, 0
+	for range rounds {
+		for kind, e := range m.examples() {
+			total++
+			if got := Text(e.text); e.leaks(got) {
+				missed[kind] = append(missed[kind], got)
+				misses++
+			}
+		}
+	}
+	// Now and then a random string looks like words.
+	for kind, texts := range missed {
+		assert.LessOrEqual(t, len(texts), rounds/100, "%s: %q", kind, texts[0])
+	}
+	t.Logf("%d of %d secrets removed, in %d kinds and places", total-misses, total, total/rounds)
+}
+
+func TestOnlyTheSecretGoes(t *testing.T) {
+	m := newMaker()
+	key := armour("BEGIN", "") + "\n" + strings.Join(m.keyLines(), "\n") + "\n" + armour("END", "")
+	for _, c := range []struct{ frame, secret, kind string }{
+		{"Use %s.", m.shaped()["github"], "github-token"},
+		{"ANTHROPIC_API_KEY=%s make test", m.shaped()["anthropic"], "anthropic-key"},
+		{"psql postgres://app:%s@db:5432/app", "p@ss:" + m.chosen(), "password"},
+		{`{"user":"ann","password":"%s","port":1}`, `a\"b ` + m.chosen(), "password"},
+		{"POSTGRES_PASSWORD: %s\nPOSTGRES_DB: app", "tangerine", "password"},
+		{`passphrase = "%s" # rotate`, "walrus quartz mosaic", "password"},
+		{"curl -H 'Authorization: Bearer %s' localhost", m.of(base62, 3000), "authorization"},
+		{"before\n%s\nafter it", key, "private-key"},
+		{"the password is `%s`.", "tangerine", "password"},
+	} {
+		assert.Equal(t, fmt.Sprintf(c.frame, marker+c.kind+"]"), Text(fmt.Sprintf(c.frame, c.secret)))
+	}
+}
+
+var harmless = []string{
+	"password", "Never log the password.", "The password is wrong.", "the password is base64-encoded", "Password: ", "reset the password to something else",
+	"password: string", "password: str = None", "Password string `json:\"password\"`", "password = request.form['password']", "password: hashedPassword,",
+	"connect(user=user, password=password)", "if password == other2 {", `"password": "Enter a password"`, `<input type="password" name="password">`,
+	"DB_PASSWORD=$DB_PASSWORD", "DB_PASSWORD=${SECRET:-}", "password: ${{ secrets.DB }}", "PASSWORD=<your password>", "PASSWORD=********", "PASSWORD= make run",
+	"PASSWORD_FILE=/run/secrets/db1", "API_KEY=your-api-key-here", "OPENAI_API_KEY=sk-...", "ghp_" + strings.Repeat("x", 36), `api_key_env = "OPENAI_API_KEY"`,
+	`apiKey := os.Getenv("API_KEY")`, "token = base64.b64encode(raw)", "max_tokens: 4096", `"input_tokens":12345678`, "token: cfg.OAuth2Token,", "id-token: write",
+	"postgres://user:password@localhost/db", "postgres://app:${PASS}@db/app", "http://localhost:8080/a@b", "ssh://git@host:22/repo", "https://host/@scope/pkg",
+	"Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", `"Authorization", "Bearer "+token`, "Bearer authentication", "Authorization: required",
+	"commit 3f786850e387550fdab836ed7e6dc881de23001b", "key: 3f786850e387550fdab836ed7e6dc881de23001b", "session 0b8f6c1e-52d4-4c0a-9b1e-7d3a2f6e9c41",
+	"task-list-rendering-for-2-columns", "sk-learn-compatible-estimator-v2", "npm_config_registry", "hf_hub_download", "ASIAPACIFICREGIONSERVERS",
+	"--- PASS: TestParse2Files (0.01s)", "PWD=/home/ann/app2", "mkdir -p build2/out", "docker run -u 1000:1000 -p 8080:80 mysql", "mysql -u root -p app",
+	"starts with " + armour("BEGIN", "RSA ") + " and ends with " + armour("END", "RSA "), "[redacted:password] = other2",
+}
+
+func TestHarmlessTextSurvives(t *testing.T) {
+	for _, text := range harmless {
+		assert.Equal(t, text, Text(text))
+	}
+	all := strings.Join(harmless, "\n")
+	assert.Zero(t, testing.AllocsPerRun(5, func() { Text(all) }))
+}
+
+func FuzzText(f *testing.F) {
+	for _, e := range newMaker().examples() {
+		f.Add(e.text)
+	}
+	for _, text := range harmless {
+		f.Add(text)
+	}
+	token := newMaker().shaped()["github"]
+	f.Fuzz(func(t *testing.T, s string) {
+		got := Text(s)
+		require.Equal(t, got, Text(got))
+		require.True(t, got == s || strings.Contains(got, marker))
+		require.True(t, utf8.ValidString(got) || !utf8.ValidString(s))
+		require.NotContains(t, Text(s+" "+token), token[4:])
+	})
+}
+
+// BenchmarkRepeatedLiterals shows the worst case: text that is nothing but one rule's literal.
+func BenchmarkRepeatedLiterals(b *testing.B) {
+	for _, unit := range []string{"sk-", "-eyJ", "password=", "key ", "://", "cookie:a=", " -p", armour("END", ""), armour("BEGIN", "")} {
+		text := strings.Repeat(unit, 1<<20/len(unit))
+		b.Run(unit, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Text(text)
+			}
+		})
+	}
+}
