@@ -29,7 +29,16 @@ const (
 // unlimited is the limit of a skip that may go as far as the text does.
 const unlimited = 1 << 30
 
-func classOf(c byte) class {
+var classTable = func() (table [256]class) {
+	for c := range table {
+		table[c] = classify(byte(c))
+	}
+	return table
+}()
+
+func classOf(c byte) class { return classTable[c] }
+
+func classify(c byte) class {
 	switch {
 	case 'a' <= c && c <= 'z':
 		return lower

@@ -60,7 +60,8 @@ func findAuthorization(s string, _, end int) span {
 	v := value{start: i, end: bareEnd(s, i)}
 	text := s[v.start:v.end]
 	encoded := strings.EqualFold(scheme, "basic") && len(text)%4 == 0 && classesIn(text)&^base64 == 0 && classesIn(text[min(1, len(text)):]).has(letter)
-	if len(text) < 8 || placeholder(text) || !(encoded || random(text) && !expression(text) || known && uncommon(text) && !expression(text)) {
+	literal := (random(text) || known && uncommon(text)) && !expression(text)
+	if len(text) < 8 || placeholder(text) || !encoded && !literal {
 		return span{}
 	}
 	return v.span(s, "authorization")
@@ -83,7 +84,7 @@ func findCookie(s string, _, i int) span {
 			break
 		}
 		end := sign + 1
-		for end < sign+4096 && is(s, end, tokenChar|other) && s[end] != ';' {
+		for end < sign+4096 && is(s, end, tokenChar|other) && !isOneOf(s, end, ";:") {
 			end++
 		}
 		if text := s[sign+1 : end]; len(text) >= 16 && random(text) && !placeholder(text) {

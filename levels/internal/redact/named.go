@@ -60,7 +60,7 @@ func (w secretWord) find(s string, start, end int) span {
 		return span{}
 	}
 	v := valueAt(s, at)
-	if placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) || !v.secret(s, strength, form) {
+	if !v.secret(s, strength, form) || placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) {
 		return span{}
 	}
 	return v.span(s, w.kind)
@@ -75,12 +75,14 @@ func (w secretWord) strengthIn(n name, whole string) (strength, bool) {
 	}
 	capitals := !classesIn(whole).has(lower)
 	switch {
+	case whole == "PASS": // a test's verdict
+		return hint, false
 	case w.text == "key":
 		if anyWord(n.before, hasSuffixFold, "api secret access private auth account encryption signing master license app client subscription") {
 			return likely, true
 		}
 		return hint, capitals && n.before != "" && !anyWord(n.before, hasSuffixFold, "cache gpg idempotency") || n.before == "" && n.after == ""
-	case n.after != "" && !(capitals && w.strength == password && classesIn(n.after)&letter == 0):
+	case classesIn(n.after)&letter != 0:
 		return hint, true
 	case w.text == "pass" || w.text == "pwd" || w.text == "secret":
 		if capitals && n.before != "" && whole != "OLDPWD" {
@@ -119,10 +121,20 @@ func (n name) valueStart(s string) (int, form) {
 			at += 2
 		}
 		at = skip(s, at, blank, 24)
+		if typed := skip(s, at, letter, 12); s[sign] == ':' && strings.HasPrefix(s[typed:], " = ") { // name: type = value
+			return typed + len(" = "), inCode
+		}
 		return at, n.formOf(s, sign, at)
 	case isOneOf(s, n.end, ">") && isOneOf(s, n.start-1, "<"):
 		return n.end + 1, inProse
 	case sign == closed:
+		// Kubernetes and its like give a variable's name and value as two fields.
+		field := skip(s, skip(s, sign, ^(word|newline), 2), blank|newline|quote, 48)
+		if strings.HasPrefix(s[field:], "value") && !classesIn(s[n.start:n.end]).has(lower) {
+			if colon := skip(s, field+len("value"), quote, 1); isOneOf(s, colon, ":") {
+				return skip(s, colon+1, blank, 4), inSetting
+			}
+		}
 		return 0, unassigned
 	case strings.HasPrefix(s[n.start:], "--") && closed == n.end:
 		return sign, inProse
@@ -174,7 +186,7 @@ func afterVerb(s string, i int) (int, form) {
 	return i, inProse
 }
 
-// secret reports whether v, which is no placeholder, is a secret.
+// secret reports whether v looks enough like a secret, given its name's strength.
 func (v value) secret(s string, strength strength, form form) bool {
 	text := s[v.start:v.end]
 	classes := classesIn(text)
@@ -184,7 +196,7 @@ func (v value) secret(s string, strength strength, form form) bool {
 	generated := len(text) >= 16 && classes&^tokenChar == 0 && (random(text) || isUUID(text))
 	switch {
 	case strength == hint:
-		return generated && form != inProse && !isHash(text)
+		return generated && form != inProse && !isHash(text) && strings.Count(text, "-") <= 4 && !classes.has(dot)
 	case form == inProse:
 		return generated && !isHash(text) || strength == password && len(text) >= 6 && !classes.has(blank) && (uncommon(text) || classes == digit || v.quoted && classes == lower) && !technical(text)
 	case strength == likely:
@@ -207,5 +219,6 @@ func isEnvName(v string) bool { return classesIn(v) == upper|underscore }
 
 // technical reports whether v is a term that has digits and is said of secrets.
 func technical(v string) bool {
-	return len(v) < 20 && anyWord(v, hasPrefixFold, "base64 base32 sha1 sha2 sha5 sha- md5 argon2 pbkdf2 aes utf8 utf-8 uint int32 int64 oauth2 ed25519 1password")
+	return len(v) < 20 && anyWord(strings.TrimPrefix(v, "*"), hasPrefixFold,
+		"0x base64 base32 sha1 sha2 sha5 sha- md5 argon2 pbkdf2 aes utf8 utf-8 uint int32 int64 oauth2 ed25519 1password")
 }

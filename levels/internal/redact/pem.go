@@ -94,8 +94,8 @@ func keyBodyEnd(s string, i int) int {
 		start := skipGap(s, i)
 		i = skip(s, start, base64, unlimited)
 		// The last lines may be short, or cut off.
-		last := i > start && (i == len(s) || s[i-1] == '=' || s[start] == '=' && end > 0)
-		if i-start < keyLine && !(last && end > 0) && (i == start || footerEnd(s, i) == i) {
+		last := end > 0 && (i == len(s) || s[i-1] == '=' || isOneOf(s, start, "="))
+		if i == start || i-start < keyLine && !last && footerEnd(s, i) == i {
 			return end
 		}
 		end = i

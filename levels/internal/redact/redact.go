@@ -22,11 +22,18 @@ const marker = "[redacted:"
 // Redact before cutting: half a secret may no longer look like one.
 func Text(s string) string {
 	// A replacement changes what its neighbours stand next to, so look again.
-	for spans := scan(s); len(spans) > 0; spans = scan(s) {
+	for range maxPasses {
+		spans := scan(s)
+		if len(spans) == 0 {
+			break
+		}
 		s = replace(s, spans)
 	}
 	return s
 }
+
+// maxPasses keeps the time linear even for text built to reveal one secret a pass.
+const maxPasses = 8
 
 // span is the place of a secret. The zero value means that none was found.
 type span struct {

@@ -106,6 +106,7 @@ func (m maker) examples() map[string]example {
 		"login --password=%s", "Server=db;Password=%s;Database=app", "<password>%s</password>", "my password is %s, thanks",
 		"the password for the staging db is %s", "**Password:** %s", "mysql -u root -p%s app", "sshpass -p %s ssh host",
 		"curl -u admin:%s https://host", "CREATE USER a IDENTIFIED BY '%s';", "ALTER ROLE a PASSWORD '%s';",
+		`password: str = "%s"`, "- name: DB_PASSWORD\n  value: %s\n", `{"name": "DB_PASSWORD", "value": "%s"}`,
 		"machine host login me password %s", "spring.datasource.password=%s")
 	add(func() string { return m.of(base62, 32) },
 		"Authorization: Bearer %s", `{"Authorization": "Token %s"}`, "send Bearer %s along", "X-Api-Key: %s", `apiKey: "%s",`,
@@ -206,7 +207,8 @@ var harmless = []string{
 	"Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", `"Authorization", "Bearer "+token`, "Bearer authentication", "Authorization: required",
 	"commit 3f786850e387550fdab836ed7e6dc881de23001b", "key: 3f786850e387550fdab836ed7e6dc881de23001b", "session 0b8f6c1e-52d4-4c0a-9b1e-7d3a2f6e9c41",
 	"task-list-rendering-for-2-columns", "sk-learn-compatible-estimator-v2", "npm_config_registry", "hf_hub_download", "ASIAPACIFICREGIONSERVERS",
-	"--- PASS: TestParse2Files (0.01s)", "PWD=/home/ann/app2", "mkdir -p build2/out", "docker run -u 1000:1000 -p 8080:80 mysql", "mysql -u root -p app",
+	"--- PASS: TestGetLastIDFromFile/nil_messages (0.01s)", "PWD=/home/ann/app2", `"PWD="+cfg.Dir`, "SET_PASS = 0xf1", "(password *uint16)",
+	"[Password Encoding](#password-encoding)", "mkdir -p build2/out", "docker run -u 1000:1000 -p 8080:80 mysql", "mysql -u root -p app",
 	"starts with " + armour("BEGIN", "RSA ") + " and ends with " + armour("END", "RSA "), "[redacted:password] = other2",
 }
 

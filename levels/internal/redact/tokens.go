@@ -92,14 +92,21 @@ func findJWT(s string, start, end int) span {
 	if s[start:end] != "eyJ" || !startsWord(s, start) {
 		return span{}
 	}
-	end = skip(s, end, word, 2048)
+	end = skipPadding(s, skip(s, end, word, 512))
 	if end-start < 16 || !is(s, end, dot) || skip(s, end+1, word|dot, 12) < end+13 {
 		return span{}
 	}
 	for is(s, end, dot) && (is(s, end+1, word) || is(s, end+1, dot) && is(s, end+2, word)) {
-		end = skip(s, end+1, word, unlimited)
+		end = skipPadding(s, skip(s, end+1, word, unlimited))
 	}
 	return span{start, end, "jwt"}
+}
+
+func skipPadding(s string, i int) int {
+	for isOneOf(s, i, "=") {
+		i++
+	}
+	return i
 }
 
 // findTelegramToken finds a bot's number, a colon and its key.

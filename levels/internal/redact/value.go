@@ -46,10 +46,10 @@ func bareEnd(s string, i int) int {
 }
 
 // startsField reports whether the next field of a query, a connection string
-// or a call begins at i, or a closing tag.
+// or a call begins at i, or a closing tag, or the target of a Markdown link.
 func startsField(s string, i int) bool {
 	if !isOneOf(s, i, "&;,<") {
-		return false
+		return s[i] == ']' && isOneOf(s, i+1, "(")
 	}
 	name := skip(s, i+1, word|blank, 32)
 	return name > i+2 && isOneOf(s, name, "=") || isOneOf(s, i+1, "&/")
@@ -86,7 +86,7 @@ func reference(v string) bool {
 	case '<':
 		return strings.Contains(v, ">") || classesIn(v[1:])&^(letter|dash|underscore) == 0
 	case '%':
-		return len(v) <= 4 || v[1] == '(' || v[len(v)-1] == '%'
+		return len(v) <= 4 || isOneOf(v, 1, "([") || v[len(v)-1] == '%'
 	case '{', '[', '(':
 		return !random(v) || strings.HasPrefix(v, "{{")
 	case '/':
@@ -105,7 +105,7 @@ func masked(v string) bool {
 // expression reports whether the unquoted v reads as code: a call, an index, a
 // selector, a type, or a name made of words.
 func expression(v string) bool {
-	v = strings.TrimLeft(v, "&*!@:")
+	v = strings.TrimLeft(v, "&*!@:+")
 	name := skip(v, 0, alnum|underscore|dot, maxValue)
 	if !is(v, 0, letter|underscore) || random(v[:name]) {
 		return false
