@@ -15,10 +15,11 @@ const maxTerm = 40
 type kind int
 
 const (
-	kindWord  kind = iota // a whole word, or two neighbouring unspaced characters
-	kindPart              // a part of an identifier
-	kindPair              // two joined words, run together
-	kindGlyph             // one of several unspaced characters
+	kindWord     kind = iota // a whole word
+	kindPart                 // a part of an identifier
+	kindPair                 // two joined words, run together
+	kindUnspaced             // two neighbouring unspaced characters, or one that stands alone
+	kindGlyph                // one of several unspaced characters
 )
 
 // analyze emits the terms of one compound, in order.
@@ -139,14 +140,14 @@ func isUnspaced(r rune) bool {
 
 func emitGlyphs(run string, emit func(string, kind)) {
 	if runeLen(run) == len(run) {
-		emit(run, kindWord)
+		emit(run, kindUnspaced)
 		return
 	}
 	for run != "" {
 		size := runeLen(run)
 		emit(run[:size], kindGlyph)
 		if size < len(run) {
-			emit(run[:size+runeLen(run[size:])], kindWord)
+			emit(run[:size+runeLen(run[size:])], kindUnspaced)
 		}
 		run = run[size:]
 	}

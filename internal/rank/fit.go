@@ -1,0 +1,133 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/terms"
+)
+
+// What a text's wording multiplies its score by.
+const (
+	// verbatim is for the whole query, letter for letter. It outweighs role,
+	// size and neighbours together, so an exact match comes first.
+	verbatim = 6
+	// sameSpelling is for a lone word found as typed, and not only by its stem.
+	sameSpelling = 1.15
+	// sameName is for each identifier or path of a longer query found as typed.
+	sameName = 1.5
+	// opening is for a text that starts with a word of the query. The first word
+	// tends to name the subject: a command, a commit's scope, a heading, a speaker.
+	opening = 1.3
+)
+
+// Fit returns the factor by which the wording of a text raises its score.
+func (r *Ranker) Fit(text string) float64 {
+	text = normal(text)
+	fit := 1.0
+	switch {
+	case !hasLiteral(text, r.query):
+		for _, c := range r.clauses {
+			if len(r.clauses) > 1 && c.Compound() && hasLiteral(text, c.Literal) {
+				fit = min(fit*sameName, verbatim/2)
+			}
+		}
+	case r.plainWord():
+		fit = sameSpelling
+	default:
+		fit = verbatim
+	}
+	for _, first := range terms.Each(text) {
+		if slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Forms[0].Terms[0] == first }) {
+			fit *= opening
+		}
+		break
+	}
+	return fit
+}
+
+// plainWord reports whether the query is one ordinary word, whose other endings are as good as itself.
+func (r *Ranker) plainWord() bool {
+	return len(r.clauses) == 1 && !r.clauses[0].Compound() && r.clauses[0].Literal == r.query
+}
+
+// hasLiteral reports whether text has the literal, other than as part of a longer word.
+func hasLiteral(text, literal string) bool {
+	first, _ := utf8.DecodeRuneInString(literal)
+	last, _ := utf8.DecodeLastRuneInString(literal)
+	for from := 0; from < len(text); {
+		at := strings.Index(text[from:], literal)
+		if at < 0 {
+			break
+		}
+		at += from
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(literal):])
+		if !joined(before, first) && !joined(last, after) {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}
+
+// joined reports whether two neighbouring characters are of one word in a script that has spaces.
+func joined(a, b rune) bool {
+	inWord := func(r rune) bool {
+		return r == '_' || unicode.In(r, unicode.Digit, unicode.Lower, unicode.Upper)
+	}
+	return inWord(a) && inWord(b)
+}
+
+// Score scores a text that is not in the index, on the scale of a row with no
+// neighbours. It is zero if the text has no part of the query.
+func (r *Ranker) Score(text string) float64 {
+	if r.Empty() {
+		if r.query != "" && strings.Contains(normal(text), r.query) {
+			return 1
+		}
+		return 0
+	}
+	score := 0.0
+	for i, form := range r.held(text) {
+		if form >= 0 {
+			score += r.clauses[i].matches[form].weight
+		}
+	}
+	if score == 0 {
+		return 0
+	}
+	return score * r.Fit(text)
+}
+
+// held returns for each clause the best form of it that the text has, or -1.
+func (r *Ranker) held(text string) []int {
+	has := map[string]bool{}
+	for _, term := range terms.Each(text) {
+		has[term] = true
+	}
+	lacks := func(term string) bool {
+		prefix, isPrefix := strings.CutSuffix(term, "*")
+		if !isPrefix {
+			return !has[term]
+		}
+		for other := range has {
+			if strings.HasPrefix(other, prefix) {
+				return false
+			}
+		}
+		return true
+	}
+	best := make([]int, len(r.clauses))
+	for i, c := range r.clauses {
+		best[i] = -1
+		for j, form := range c.Forms {
+			if !slices.ContainsFunc(form.Terms, lacks) && (best[i] < 0 || c.matches[j].weight > c.matches[best[i]].weight) {
+				best[i] = j
+			}
+		}
+	}
+	return best
+}

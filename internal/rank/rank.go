@@ -1,0 +1,197 @@
+// Package rank orders rows by how well they answer a query. It does no I/O.
+//
+// A row scores the rarity of each clause of the query that it holds, as in
+// BM25. It also gets a share for a clause that only a nearby row holds, since
+// a reply seldom repeats the words of the question, nor a result its command.
+// That much needs only the index. The best rows are then read, and [Ranker.Fit]
+// favours those that have the query's very words.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/terms"
+)
+
+const (
+	// maxClauses bounds the work that a pasted page of text can cause.
+	maxClauses = 40
+	// minPrefix is the length from which a word that no row has is tried as
+	// the start of one, such as a short commit id.
+	minPrefix = 4
+	// echo is the share of its neighbours' match that a row gets when it matches too.
+	echo = 0.2
+	// wholeQuery is the bonus for a row that has every word, fillers included.
+	wholeQuery = 1.15
+)
+
+// The shares of a row's match that go to the rows after and before it.
+var (
+	shareAfter  = [...]float32{0.6, 0.45, 0.3, 0.2}
+	shareBefore = [...]float32{0.45, 0.35, 0.25, 0.15}
+)
+
+// Index is an inverted index over rows that are numbered in the order of their transcripts.
+type Index interface {
+	// Last returns the greatest row number.
+	Last() int64
+	// Match returns the rows that have all the terms. A term that ends in "*" is a prefix.
+	Match(terms []string) ([]Key, error)
+}
+
+// Ranker holds one query's matches in one index.
+type Ranker struct {
+	query   string // as normal returns it
+	clauses []clause
+	whole   []Key // the rows that have every word, if the query has fillers
+	last    int64
+	sizes   [16]float32
+}
+
+type clause struct {
+	terms.Clause
+	matches []match // one for each form
+}
+
+type match struct {
+	rows   []Key
+	weight float64
+}
+
+// New looks the query up in the index.
+func New(query string, index Index) (*Ranker, error) {
+	r := &Ranker{query: normal(query), last: index.Last(), sizes: sizeWeights()}
+	all := terms.Parse(query)
+	subject := slices.DeleteFunc(slices.Clone(all), func(c terms.Clause) bool { return c.Filler })
+	if len(subject) == 0 {
+		subject = all
+	}
+	for _, parsed := range subject[:min(len(subject), maxClauses)] {
+		c, err := r.lookUp(parsed, index)
+		if err != nil {
+			return nil, err
+		}
+		r.clauses = append(r.clauses, c)
+	}
+	if len(subject) == len(all) || len(all) > maxClauses {
+		return r, nil
+	}
+	var every []string
+	for _, c := range all {
+		every = append(every, c.Forms[0].Terms...)
+	}
+	var err error
+	r.whole, err = index.Match(every)
+	return r, err
+}
+
+func (r *Ranker) lookUp(parsed terms.Clause, index Index) (clause, error) {
+	c := clause{Clause: parsed}
+	for i := 0; i < len(c.Forms); i++ {
+		form := c.Forms[i]
+		rows, err := index.Match(form.Terms)
+		if err != nil {
+			return c, err
+		}
+		n := float64(max(len(rows), 1))
+		weight := form.Likeness * math.Log(1+(max(float64(r.last), n)-n+0.5)/(n+0.5))
+		if i > 0 { // a likeness never beats the thing itself, however rare it is
+			weight = min(weight, form.Likeness*c.matches[0].weight)
+		}
+		c.matches = append(c.matches, match{rows, weight})
+		if word := form.Terms[0]; len(rows) == 0 && len(c.Forms) == 1 && len([]rune(word)) >= minPrefix {
+			c.Forms = append(slices.Clip(c.Forms), terms.Form{Terms: []string{word + "*"}, Likeness: 0.6})
+		}
+	}
+	return c, nil
+}
+
+// Empty reports whether the query has no words, as "->" has none.
+func (r *Ranker) Empty() bool { return len(r.clauses) == 0 }
+
+// Candidate is a row with its score.
+type Candidate struct {
+	Row   int64
+	Score float64
+}
+
+// Best returns up to limit rows that hold part of the query, the best first and
+// the later of two equals first. Each score is multiplied by favour, and a row
+// whose favour is zero is left out, though it still counts as a neighbour.
+func (r *Ranker) Best(limit int, favour func(Key) float64) []Candidate {
+	keys := r.matched()
+	scores := make([]float32, len(keys))
+	own, near := make([]float32, r.last+1), make([]float32, r.last+1)
+	for _, c := range r.clauses {
+		r.spread(c, own, near)
+		for i, key := range keys {
+			a, b := own[key.Row()], near[key.Row()]
+			scores[i] += max(a, b) + echo*min(a, b)
+		}
+	}
+
+	var best []Candidate
+	floor := 0.0
+	trim := func() {
+		slices.SortFunc(best, func(a, b Candidate) int {
+			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Row, a.Row))
+		})
+		if len(best) > limit {
+			best, floor = best[:limit], best[limit].Score
+		}
+	}
+	for i, key := range slices.Backward(keys) {
+		score := float64(scores[i]*roles[key.code()].weight) * favour(key)
+		if _, ok := slices.BinarySearch(r.whole, key); ok {
+			score *= wholeQuery
+		}
+		if score > floor {
+			if best = append(best, Candidate{key.Row(), score}); len(best)/2 > limit {
+				trim()
+			}
+		}
+	}
+	trim()
+	return best
+}
+
+// matched returns the rows that hold any clause, in order.
+func (r *Ranker) matched() []Key {
+	byRow := make([]Key, r.last+1)
+	for _, c := range r.clauses {
+		for _, m := range c.matches {
+			for _, key := range m.rows {
+				byRow[key.Row()] = key
+			}
+		}
+	}
+	return slices.DeleteFunc(byRow, func(key Key) bool { return key == 0 })
+}
+
+// spread sets what the clause is worth to each row, by its own text and by its neighbours'.
+func (r *Ranker) spread(c clause, own, near []float32) {
+	clear(own)
+	clear(near)
+	for _, m := range c.matches {
+		for _, key := range m.rows {
+			n, worth := int(key.Row()), float32(m.weight)*r.sizes[key&15]
+			own[n] = max(own[n], worth)
+			for i := range shareAfter {
+				if after := n + 1 + i; after < len(near) {
+					near[after] = max(near[after], worth*shareAfter[i])
+				}
+				if before := n - 1 - i; before >= 0 {
+					near[before] = max(near[before], worth*shareBefore[i])
+				}
+			}
+		}
+	}
+}
+
+// normal returns s in lower case, on one line, with plain apostrophes.
+func normal(s string) string {
+	return strings.ReplaceAll(strings.Join(strings.Fields(strings.ToLower(s)), " "), "’", "'")
+}

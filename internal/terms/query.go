@@ -1,0 +1,107 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Clause is one word, identifier or path of a query.
+type Clause struct {
+	// Literal is the clause as it was typed, in lower case.
+	Literal string
+	// Forms are the ways in which a text can hold it, the strictest first.
+	Forms []Form
+	// Filler marks a word such as "the" or "how", which says nothing of the subject.
+	Filler bool
+}
+
+// Form is a set of terms that a text must have all of.
+type Form struct {
+	Terms []string
+	// Likeness is 1 for the clause itself, and less for something that resembles it.
+	Likeness float64
+}
+
+// Compound reports whether the clause is an identifier or a path rather than a word.
+func (c Clause) Compound() bool { return len(c.Forms) > 1 }
+
+// Parse returns the distinct clauses of a query. Any text is a valid query.
+func Parse(query string) []Clause {
+	var clauses []Clause
+	seen, stems := map[string]bool{}, stems{}
+	for _, compound := range Compounds(query) {
+		for _, clause := range clausesOf(compound, stems) {
+			if key := strings.Join(clause.Forms[0].Terms, " "); !seen[key] {
+				seen[key] = true
+				clauses = append(clauses, clause)
+			}
+		}
+	}
+	return clauses
+}
+
+func clausesOf(compound string, stems stems) []Clause {
+	var clauses []Clause
+	var words, pieces, pairs []string
+	wordAt := 0 // where in pieces the latest word's own start
+	analyze(compound, stems, func(term string, k kind) {
+		switch k {
+		case kindWord:
+			wordAt = len(pieces)
+			words, pieces = append(words, term), append(pieces, term)
+		case kindPart:
+			if wordAt >= 0 {
+				pieces, wordAt = pieces[:wordAt], -1
+			}
+			pieces = append(pieces, term)
+		case kindPair:
+			pairs = append(pairs, term)
+		case kindUnspaced:
+			clauses = append(clauses, Clause{Literal: term, Forms: []Form{{[]string{term}, 1}}})
+		case kindGlyph: // its pairs say more
+		}
+	})
+	if len(words) == 0 {
+		return clauses
+	}
+
+	literal := strings.ToLower(compound)
+	clause := Clause{Literal: literal, Forms: []Form{{slices.Concat(words, pairs), 1}}}
+	if len(pieces) == 1 {
+		clause.Filler = fillers()[dropClitic(strings.ReplaceAll(literal, "’", "'"))]
+		return append(clauses, clause)
+	}
+	// "retry limit" for retryLimit, and dryRun for dry-run.
+	clause.Forms = append(clause.Forms, Form{pieces, 0.6})
+	if len(pairs) == 1 {
+		clause.Forms = append(clause.Forms, Form{[]string{stems.of(pairs[0])}, 0.8})
+	}
+	// A file is often named without its folders, and a function without its package.
+	tail := compound[strings.LastIndexAny(compound, `/\`)+1:]
+	if tail == compound {
+		if tail = compound[strings.LastIndexAny(compound, ".:")+1:]; parts(tail) == nil {
+			tail = compound
+		}
+	}
+	if tail != compound {
+		for _, short := range clausesOf(tail, stems) {
+			if !short.Filler {
+				clause.Forms = append(clause.Forms, Form{short.Forms[0].Terms, 0.6})
+			}
+		}
+	}
+	return append(clauses, clause)
+}
+
+var fillers = sync.OnceValue(func() map[string]bool {
+	const words = `a about also am an and any anything are as at be been being but by can could did didn't do does
+		doesn't doing don't ever for from had has have having he her here him his how i if in into is isn't it its
+		just many me might much must my no not of on or our please she should so some something than that the their them
+		then there these they this those to us was wasn't we were what when where which who whom whose why will with would you your`
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[dropClitic(word)] = true
+	}
+	return set
+})
