@@ -227,7 +227,7 @@ func FuzzText(f *testing.F) {
 	for _, text := range harmless {
 		f.Add(text)
 	}
-	token := newMaker().shaped()["github"]
+	token := "ghp_" + newMaker().of(base62, 36)
 	f.Fuzz(func(t *testing.T, s string) {
 		got := Text(s)
 		require.Equal(t, got, Text(got))

@@ -1,0 +1,148 @@
+// Package forgotten recognises texts that the user has had erased, without
+// holding them. Case and the amount of white space do not matter.
+package forgotten
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// Placeholder is what [Marks.Scrub] leaves in place of a text.
+const Placeholder = "[forgotten]"
+
+// Mark recognises one text. It gives away the text's length, and confirms a
+// guess at it, as anything that can recognise the text must.
+type Mark struct {
+	Length int `json:"length"`
+	// Check is a few bits of a rolling hash: enough to pass over nearly every
+	// place in a row without computing Sum.
+	Check uint32     `json:"check"`
+	Salt  string     `json:"salt"`
+	Sum   memory.SHA `json:"sum"`
+}
+
+// Marks recognises several texts. It is safe for concurrent use.
+type Marks []Mark
+
+// New returns the marks of text as it stands and as it is spelt inside JSON,
+// which is how tool calls and their output often hold it. A blank text has none.
+func New(text string) Marks {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return nil
+	}
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	escaped := quoted.String()[1 : quoted.Len()-len("\"\n")]
+
+	var marks Marks
+	for _, spelling := range slices.Compact([]string{text, escaped}) {
+		folded := fold(spelling, nil)
+		var hash uint64
+		for _, c := range folded {
+			hash = hash*base + uint64(c)
+		}
+		m := Mark{Length: len(folded), Check: check(hash), Salt: rand.Text()}
+		m.Sum = m.sum(folded)
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+// In reports whether any of the texts holds one that is marked.
+func (ms Marks) In(texts ...string) bool {
+	if len(ms) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(texts, func(text string) bool {
+		folded := fold(text, nil)
+		return slices.ContainsFunc(ms, func(m Mark) bool { return m.index(folded, 0) >= 0 })
+	})
+}
+
+// Scrub returns text with [Placeholder] in place of every marked text.
+func (ms Marks) Scrub(text string) string {
+	if !ms.In(text) {
+		return text
+	}
+	var origins []int
+	folded := fold(text, &origins)
+	hidden := make([]bool, len(text))
+	for _, m := range ms {
+		for at := m.index(folded, 0); at >= 0; at = m.index(folded, at+m.Length) {
+			for i := origins[at]; i < origins[at+m.Length]; i++ {
+				hidden[i] = true
+			}
+		}
+	}
+	var out strings.Builder
+	for i := range len(text) {
+		if !hidden[i] {
+			out.WriteByte(text[i])
+		} else if i == 0 || !hidden[i-1] {
+			out.WriteString(Placeholder)
+		}
+	}
+	// The marked text may be a part of the placeholder, or end in one.
+	if ms.In(out.String()) {
+		return "…"
+	}
+	return out.String()
+}
+
+// base is that of the rolling hash, which is a polynomial modulo 2⁶⁴.
+const base = 0x9E3779B97F4A7C15
+
+func check(hash uint64) uint32 { return uint32(hash * base >> 48) }
+
+func (m Mark) sum(folded []byte) memory.SHA {
+	return memory.Digest("mem/forgotten/1", m.Salt, string(folded))
+}
+
+// index returns where the marked text first occurs in folded at or after from, or -1.
+func (m Mark) index(folded []byte, from int) int {
+	if m.Length < 1 || m.Length > len(folded)-from {
+		return -1
+	}
+	hash, weight := uint64(0), uint64(1)
+	for _, c := range folded[from : from+m.Length] {
+		hash, weight = hash*base+uint64(c), weight*base
+	}
+	for start, end := from, from+m.Length; ; start, end = start+1, end+1 {
+		if check(hash) == m.Check && m.sum(folded[start:end]) == m.Sum {
+			return start
+		}
+		if end == len(folded) {
+			return -1
+		}
+		hash = hash*base + uint64(folded[end]) - weight*uint64(folded[start])
+	}
+}
+
+// fold returns text in lower case, with each run of white space made one space.
+// If origins is not nil it gets the place in text of each byte, and of the end.
+func fold(text string, origins *[]int) []byte {
+	folded := make([]byte, 0, len(text))
+	for i, r := range text {
+		if !unicode.IsSpace(r) {
+			folded = utf8.AppendRune(folded, unicode.ToLower(r))
+		} else if len(folded) == 0 || folded[len(folded)-1] != ' ' {
+			folded = append(folded, ' ')
+		}
+		for origins != nil && len(*origins) < len(folded) {
+			*origins = append(*origins, i)
+		}
+	}
+	if origins != nil {
+		*origins = append(*origins, len(text))
+	}
+	return folded
+}
