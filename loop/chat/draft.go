@@ -1,0 +1,220 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Bounds on what an entry carries, so that a node does not grow with age.
+const (
+	mostEvidence = 8
+	mostFormers  = 5
+)
+
+// draft is a memory while one reply is applied to it.
+type draft struct {
+	part
+	// lines start as the part's entries. One that is taken out keeps its place
+	// with no text, so that the numbers in the reply stay right.
+	lines   []line
+	proofs  []proof
+	dropped int
+}
+
+type line struct {
+	memory.Entry
+	// fresh marks an entry that this reply added or changed.
+	fresh bool
+}
+
+func newDraft(p part) *draft {
+	d := &draft{part: p}
+	for _, entry := range p.Entries {
+		d.lines = append(d.lines, line{Entry: entry})
+	}
+	for _, it := range p.items {
+		d.proofs = append(d.proofs, it.proof())
+	}
+	return d
+}
+
+// tidy makes a model's text fit to be an entry.
+func tidy(s string) string { return text.Line(text.Printable(s)) }
+
+// key is equal for texts that differ only by what a round trip through a model does to them.
+func key(s string) string { return strings.ToLower(strings.TrimRight(quote(tidy(s)), ".")) }
+
+// find returns the index of the line with the given text, or -1.
+func (d *draft) find(text string) int {
+	want := key(text)
+	return slices.IndexFunc(d.lines, func(l line) bool { return l.Text != "" && key(l.Text) == want })
+}
+
+// ground returns the entry that the cited items bear out, or false if they do
+// not. An entry that rewords former may also rest on it.
+func (d *draft) ground(text string, cited []int, former *memory.Entry) (memory.Entry, bool) {
+	entry := memory.Entry{Text: text}
+	var proofs []proof
+	sessions := map[string]bool{}
+	for _, i := range cited {
+		it := d.items[i]
+		if !it.mayProve(d.Question, text) {
+			continue
+		}
+		proofs = append(proofs, d.proofs[i])
+		if it.row != nil {
+			sessions[it.row.Session] = true
+			entry = joined(entry, memory.Entry{Date: it.row.Time, Evidence: []memory.SHA{it.row.SHA}})
+			continue
+		}
+		source := *it.entry
+		source.Topic, source.Sources = it.topic.ID, []string{source.ID()}
+		if entry = joined(entry, source); key(text) == key(source.Text) {
+			entry.Text = source.Text
+		}
+	}
+	if len(sessions) > 1 {
+		entry.Sessions = len(sessions)
+	}
+
+	c := claimOf(text)
+	if former != nil {
+		// The old evidence stays if the new entry takes anything from the old one alone.
+		both := append(slices.Clone(proofs), proofOf(former.Text, day(former.Date)))
+		if !c.restsOn(proofs...) || c.shared(both...) > c.shared(proofs...) && claimOf(former.Text).restsOn(proofOf(text, "")) {
+			return joined(entry, *former), len(proofs) == len(cited) && c.restsOn(both...)
+		}
+	}
+	return entry, c.restsOn(proofs...)
+}
+
+// joined returns entry with the support of other added after its own.
+func joined(entry, other memory.Entry) memory.Entry {
+	if other.Date.After(entry.Date) {
+		entry.Date = other.Date
+	}
+	entry.Evidence = union(entry.Evidence, other.Evidence)
+	entry.Sources = union(entry.Sources, other.Sources)
+	entry.Sessions = max(entry.Sessions, other.Sessions)
+	entry.Topic = cmp.Or(entry.Topic, other.Topic)
+	return superseding(entry, other.Replaces...)
+}
+
+// union returns the distinct values of both lists in order, up to [mostEvidence].
+func union[T comparable](first, second []T) []T {
+	all := slices.Clone(first)
+	for _, value := range second {
+		if len(all) < mostEvidence && !slices.Contains(all, value) {
+			all = append(all, value)
+		}
+	}
+	return all
+}
+
+// superseding returns entry with the formers added to its history.
+func superseding(entry memory.Entry, formers ...memory.Former) memory.Entry {
+	history := slices.Clone(entry.Replaces)
+	for _, former := range formers {
+		if former.Text != entry.Text && !slices.ContainsFunc(history, func(f memory.Former) bool { return f.Text == former.Text }) {
+			history = append(history, former)
+		}
+	}
+	slices.SortStableFunc(history, func(a, b memory.Former) int { return b.Date.Compare(a.Date) })
+	entry.Replaces = history[:min(len(history), mostFormers)]
+	return entry
+}
+
+// history returns the entry, and all that it replaced, as formers.
+func history(entry memory.Entry) []memory.Former {
+	former := memory.Former{Text: entry.Text, Date: entry.Date}
+	if len(entry.Evidence) > 0 {
+		former.Row = entry.Evidence[0]
+	}
+	return append([]memory.Former{former}, entry.Replaces...)
+}
+
+// add puts in a new entry, or adds its support to the line that says the same.
+// It returns the line's index.
+func (d *draft) add(entry memory.Entry) int {
+	at := d.find(entry.Text)
+	if at < 0 {
+		d.lines = append(d.lines, line{entry, true})
+		return len(d.lines) - 1
+	}
+	// The first evidence stays the best, and the latest always finds room.
+	old := d.lines[at].Entry
+	kept := old
+	kept.Evidence = old.Evidence[:min(len(old.Evidence), max(mostEvidence-len(entry.Evidence), 1))]
+	d.lines[at] = line{joined(joined(kept, entry), old), true}
+	return at
+}
+
+// replace puts entry in the place of a line, unless the line is the later of the
+// two: then entry only joins its history.
+func (d *draft) replace(at int, entry memory.Entry) {
+	old := d.lines[at].Entry
+	switch same := d.find(entry.Text); {
+	case same == at:
+		d.add(entry)
+	case !entry.Date.IsZero() && entry.Date.Before(old.Date):
+		d.lines[at].Entry = superseding(old, history(entry)...)
+	case same >= 0:
+		d.add(superseding(entry, history(old)...))
+		d.lines[at] = line{}
+	default:
+		d.lines[at] = line{superseding(entry, history(old)...), true}
+	}
+}
+
+// finish returns the entries. A memory over its budget gives up its weakest, so
+// that a full one can still take what is new.
+func (d *draft) finish() []memory.Entry {
+	size := func(l line) int { return utf8.RuneCountInString(l.Text) }
+	lines := slices.DeleteFunc(d.lines, func(l line) bool { return l.Text == "" || d.Budget > 0 && size(l) > d.Budget })
+	total, topics := 0, map[string]int{}
+	for _, l := range lines {
+		total += size(l)
+		topics[l.Topic] += size(l)
+	}
+	for d.Budget > 0 && total > d.Budget {
+		at := 0
+		for i, l := range lines {
+			if weaker(l, lines[at], topics) >= 0 {
+				at = i
+			}
+		}
+		total -= size(lines[at])
+		topics[lines[at].Topic] -= size(lines[at])
+		lines = slices.Delete(lines, at, at+1)
+	}
+	entries := make([]memory.Entry, len(lines))
+	for i, l := range lines {
+		entries[i] = l.Entry
+	}
+	return entries
+}
+
+// weaker is positive if a should go before b, and zero if only their order can
+// tell. The largest topic pays, so that none crowds out another. Within it go
+// first the entries that this reply left alone, the least often said and then
+// the oldest.
+func weaker(a, b line, topics map[string]int) int {
+	switch {
+	case topics[a.Topic] != topics[b.Topic]:
+		return cmp.Compare(topics[a.Topic], topics[b.Topic])
+	case a.fresh && b.fresh:
+		return 0
+	case a.fresh:
+		return -1
+	case b.fresh:
+		return 1
+	case a.Topic != "":
+		return 0 // Entries that were chosen from other memories are in order of worth.
+	}
+	return cmp.Or(cmp.Compare(max(b.Sessions, len(b.Evidence)), max(a.Sessions, len(a.Evidence))), b.Date.Compare(a.Date))
+}

@@ -1,0 +1,198 @@
+package chat
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mem-engine/mem/internal/text"
+)
+
+// class says what can be done about a failure.
+type class int
+
+const (
+	permanent         class = iota
+	notAnAPI                // the reply is no chat completion at all
+	transient               // wait a little
+	rateLimited             // wait longer
+	loading                 // wait for the model to load
+	overflow                // send less
+	sharedContextFull       // send the same, but alone
+	rejectedField           // send the same without a field
+	badKey
+	noQuota
+)
+
+// failure is a request that the server did not answer with a completion.
+type failure struct {
+	class class
+	// cause is set when no reply came, and status and body when one did.
+	cause  error
+	status int
+	body   string
+	// retryAfter is the wait that the server asked for, or zero.
+	retryAfter time.Duration
+	// fields are those that the server rejected.
+	fields fields
+	// alone says that no other request of ours was running.
+	alone bool
+}
+
+func newFailure(status int, header http.Header, body []byte) *failure {
+	f := &failure{status: status, body: string(body), retryAfter: retryAfter(header.Get("Retry-After"))}
+	f.class = classify(status, f.body, f.retryAfter > 0)
+	return f
+}
+
+// classify goes by wording as much as by status, since servers disagree on statuses.
+func classify(status int, body string, askedToWait bool) class {
+	body = strings.ToLower(body)
+	switch {
+	case containsAny(body, "insufficient_quota", "credit_balance_exhausted", "credit balance is too low", "billing_error",
+		"spend_limit", "usage_limit_exceeded", "api usage limits"),
+		status == http.StatusPaymentRequired && !askedToWait:
+		return noQuota
+	case status == http.StatusUnauthorized, containsAny(body, "invalid_api_key", "authentication_error"):
+		return badKey
+	case strings.Contains(body, "request too large"):
+		return overflow
+	case status == http.StatusTooManyRequests, status == http.StatusPaymentRequired, containsAny(body, "rate_limit", "rate limit"):
+		return rateLimited
+	case strings.Contains(body, "context size has been exceeded"):
+		return sharedContextFull
+	case status == http.StatusRequestEntityTooLarge, containsAny(body,
+		"exceed_context_size_error", "context_length_exceeded", "exceeds the available context", "maximum context length",
+		"exceed the configured limit", "exceeds the context", "longer than the context length",
+		"greater than the context length", "trying to keep the first", "prompt is too long", "exceed context limit",
+		"max_tokens must be at least 1"):
+		return overflow
+	case status == http.StatusServiceUnavailable && strings.Contains(body, "loading model"):
+		return loading
+	case status == http.StatusRequestTimeout, status >= 500 && status != http.StatusNotImplemented:
+		return transient
+	}
+	return permanent
+}
+
+// blame finds the optional fields of the request that the failure is about, if
+// any, and takes the key out of a reply that echoes it.
+func (f *failure) blame(sent requestBody, key string) {
+	if key != "" {
+		f.body = strings.ReplaceAll(f.body, key, "[key]")
+	}
+	if f.class != permanent || f.status != http.StatusBadRequest && f.status != http.StatusUnprocessableEntity {
+		return
+	}
+	body := strings.ToLower(f.body)
+	unknown := containsAny(body, "unknown field", "unknown param", "unknown name", "unrecognized", "unrecognised",
+		"extra inputs", "extra fields", "extra_forbidden", "additional properties", "unexpected keyword", "unexpected field")
+	if !unknown && !containsAny(body, "unknown", "support", "not permitted", "not allowed", "deprecated", "is too large") {
+		if containsAny(body, "failed to initialize samplers", "failed to parse grammar") {
+			body = fieldGrammar.name()
+		} else if !strings.Contains(body, fieldResponseFormat.name()) {
+			return
+		}
+	}
+	var all fields
+	for field := range sent.optional {
+		all |= field
+		if strings.Contains(body, field.name()) {
+			f.fields |= field
+		}
+	}
+	if f.fields == 0 && unknown {
+		f.fields = all & extensions
+	}
+	if f.fields != 0 {
+		f.class = rejectedField
+	}
+}
+
+var windowInError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:n_ctx"?: ?|context length (?:is|of)(?: only)? |configured limit of |context size \(|tokens > |\d > )(\d+)`)
+})
+
+// window returns the context size that an overflow's message states, or zero.
+func (f *failure) window() int {
+	match := windowInError().FindStringSubmatch(f.body)
+	if match == nil {
+		return 0
+	}
+	window, _ := strconv.Atoi(match[1])
+	return window
+}
+
+func (f *failure) Unwrap() error {
+	switch f.class {
+	case overflow, sharedContextFull:
+		return ErrContextFull
+	case badKey:
+		return ErrKey
+	case noQuota:
+		return ErrQuota
+	}
+	return f.cause
+}
+
+func (f *failure) Error() string {
+	if unreachable(f.cause) {
+		return fmt.Sprintf("cannot connect; is the server running? (%v)", f.cause)
+	}
+	if f.cause != nil {
+		return f.cause.Error()
+	}
+	said := fmt.Sprintf("status %d: %s", f.status, excerpt(messageOf([]byte(f.body))))
+	switch {
+	case f.Unwrap() != nil:
+		return fmt.Sprintf("%v (%s)", f.Unwrap(), said)
+	case f.retryAfter > longestWait:
+		return fmt.Sprintf("the server asks for a wait of %v (%s)", f.retryAfter.Round(time.Second), said)
+	case f.class == notAnAPI:
+		return fmt.Sprintf("the reply is not a chat completion; check the base URL, which usually ends in /v1 (%s)", said)
+	case f.status == http.StatusNotFound, strings.Contains(f.body, "Unexpected endpoint"):
+		return said + "; check the model's name, and the base URL, which usually ends in /v1"
+	case f.status/100 == 3:
+		return said + "; redirects are not followed, so set the base URL to the final address"
+	}
+	return said
+}
+
+// messageOf digs the message out of an error body, in any of the usual shapes.
+func messageOf(body []byte) string {
+	var message string
+	if json.Unmarshal(body, &message) == nil {
+		return message
+	}
+	var object struct{ Message, Error *json.RawMessage }
+	if json.Unmarshal(body, &object) == nil {
+		if inner := cmp.Or(object.Message, object.Error); inner != nil {
+			return messageOf(*inner)
+		}
+	}
+	return string(body)
+}
+
+// excerpt makes what a server or a command said fit for an error message.
+func excerpt(said string) string {
+	return cmp.Or(text.Shorten(text.Line(text.Printable(said)), 300), "(nothing)")
+}
+
+// unreachable reports whether err is a failure to connect.
+func unreachable(err error) bool {
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && op.Op == "dial"
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

@@ -1,0 +1,39 @@
+package chat
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// controlToken matches what the common chat templates reserve. Local servers
+// read these as real control tokens wherever they occur.
+var controlToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<[|｜][^\s<>]{1,40}[|｜]>|<(?:/s|bos|eos|start_of_turn|end_of_turn)>|<</?SYS>>` +
+		`|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS)\]`)
+})
+
+// promptMarkup matches the tags that frame a prompt or a reply, and the start of
+// a line that could pass for the heading of an input item.
+var promptMarkup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)<\s*/?\s*(?:think|check|update|next|question|memory|input|upcoming)\s*>` +
+		`|^[ \t]*\[\d+\] +(?:user|assistant|plan|note|document|commit|tool)\b`)
+})
+
+// neutralize turns control tokens into look-alikes that are plain text.
+func neutralize(text string) string { return disarm(controlToken(), text) }
+
+// quote makes text safe to place inside a prompt: it cannot close its section,
+// pose as another item or supply a reply's tags.
+func quote(text string) string { return disarm(promptMarkup(), neutralize(text)) }
+
+func disarm(pattern *regexp.Regexp, text string) string {
+	if !strings.ContainsAny(text, "<[") {
+		return text
+	}
+	return pattern.ReplaceAllStringFunc(text, lookAlikes().Replace)
+}
+
+var lookAlikes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("<", "‹", ">", "›", "[", "⟦", "]", "⟧")
+})

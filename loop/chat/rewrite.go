@@ -1,0 +1,177 @@
+package chat
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+var (
+	// listMarker matches what a model puts before an entry, or copies from the prompt.
+	listMarker = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[-*+•]\s+|\d{1,3}[.)]\s+|M\d+[.:]?\s+)?(?:\[\d+\]\s+)?(?:\(\d{4}-\d\d-\d\d\)\s+)?`)
+	})
+	// elision matches a note that stands for entries which the model did not write out.
+	elision = sync.OnceValue(func() *regexp.Regexp {
+		const (
+			others = `(?:rest|remainder|remaining|others?|existing|previous|prior|earlier|else|above)`
+			stay   = `(?:unchanged|same|as before|as is|as above|omitted|kept|preserved|retained|intact|here)`
+			memory = `(?:of|the|all|my|everything|keep|memory|entries|entry|lines?|items?|content|file|list|rules|facts` +
+				`|is|are|remains?|stays?|left|go|goes|for|brevity|\d+)`
+			word = `(?:` + others + `|` + stay + `|` + memory + `)`
+		)
+		return regexp.MustCompile(`(?i)^\W*(?:\.\.\.|…|unchanged|no (?:other )?changes?|(?:` + word + `\W+)*(?:` +
+			others + `\W+(?:` + word + `\W+)*` + stay + `|(?:keep|` + stay + `)\W+(?:` + word + `\W+)*` + others +
+			`|rest\W+of)(?:\W+` + word + `)*)\W*$`)
+	})
+)
+
+func isElision(line string) bool { return elision().MatchString(line) }
+
+// substantial is the number of entries from which losing them all in one rewrite
+// is taken for a fault of the model.
+const substantial = 5
+
+// rewrite makes the memory what the lines say. Unchanged lines keep their
+// entries, and a new line is kept if the input bears it out.
+func (d *draft) rewrite(lines []string) error {
+	texts, elided := d.textsOf(lines)
+	// listed marks the entries that the reply repeats or replaces.
+	listed := make([]bool, len(d.lines))
+	for _, text := range texts {
+		if at := d.find(text); at >= 0 {
+			listed[at] = true
+		}
+	}
+
+	var order []int
+	refused := false
+	for _, text := range texts {
+		at := d.find(text)
+		if at < 0 {
+			at = d.place(text, listed)
+		}
+		if at >= 0 {
+			order = append(order, at)
+		}
+		refused = refused || at < 0 && smallTalk().MatchString(text)
+	}
+	if len(order) == 0 && !elided {
+		switch {
+		case refused:
+			return errRefusal
+		case d.shown >= substantial:
+			return badReply("its <update> kept none of the memory")
+		case len(lines) != 1 || lines[0] != emptyMemory:
+			return nil
+		}
+	}
+
+	for at := range listed {
+		if !listed[at] && (elided || at >= d.shown) {
+			order = append(order, at)
+		}
+	}
+	rewritten := make([]line, len(order))
+	for i, at := range order {
+		rewritten[i], d.lines[at] = d.lines[at], line{}
+	}
+	d.lines = rewritten
+	return nil
+}
+
+// textsOf returns the distinct entries that the lines hold, and whether a line
+// says that the rest are unchanged.
+func (d *draft) textsOf(lines []string) (texts []string, elided bool) {
+	seen := map[string]bool{}
+	for _, line := range lines {
+		text := tidy(line)
+		if d.find(text) < 0 {
+			text = listMarker().ReplaceAllString(text, "")
+		}
+		switch {
+		case seen[key(text)], text == "", text == emptyMemory:
+		case d.find(text) < 0 && isElision(text):
+			elided = true
+		default:
+			seen[key(text)] = true
+			texts = append(texts, text)
+		}
+	}
+	return texts, elided
+}
+
+// place finds the evidence of a new line and puts it in the draft, in the place
+// of an unlisted entry that it rewords if there is one. It returns the line's
+// index, or -1 if nothing stands for it.
+func (d *draft) place(text string, listed []bool) int {
+	c := claimOf(text)
+	at := d.predecessor(c, listed)
+	var former *memory.Entry
+	if at >= 0 {
+		// If its successor fails, the old entry stays.
+		former, listed[at] = &d.lines[at].Entry, true
+	}
+	cited := d.search(text, c)
+	entry, ok := d.ground(text, cited, former)
+	verbatim := len(cited) > 0 && strings.Contains(d.proofs[cited[0]].text, key(text))
+	switch {
+	case !ok || smallTalk().MatchString(text) && !verbatim:
+		d.dropped++
+	case at >= 0:
+		d.replace(at, entry)
+	default:
+		at = d.add(entry)
+	}
+	return at
+}
+
+// predecessor returns the unlisted entry that is most like the claim, or -1 if
+// none shares half of the words of the shorter of the two.
+func (d *draft) predecessor(c claim, listed []bool) int {
+	best, most := -1, 0
+	for at, old := range d.lines[:d.shown] {
+		if listed[at] {
+			continue
+		}
+		p := proofOf(old.Text, "")
+		if shared := c.shared(p); shared > most && 2*shared >= min(len(c.words), len(p.words)) {
+			best, most = at, shared
+		}
+	}
+	return best
+}
+
+// search returns the few items that cover most of a claim, the best first. After
+// the first, an item must bring an anchor or two words that are still missing.
+func (d *draft) search(text string, c claim) []int {
+	const most, anchorWorth = 4, 3
+	var cited []int
+	var found []proof
+	for len(cited) < most {
+		best, bestGain := -1, min(len(cited), 1)
+		for i, p := range d.proofs {
+			if !d.items[i].mayProve(d.Question, text) {
+				continue
+			}
+			gain := c.shared(append(found, p)...) - c.shared(found...)
+			for _, anchor := range c.anchors {
+				if p.has(anchor) && !slices.ContainsFunc(found, func(f proof) bool { return f.has(anchor) }) {
+					gain += anchorWorth
+				}
+			}
+			// Of equals, the shortest is the most to the point.
+			if gain > bestGain || gain == bestGain && best >= 0 && len(p.text) < len(d.proofs[best].text) {
+				best, bestGain = i, gain
+			}
+		}
+		if best < 0 {
+			break
+		}
+		cited, found = append(cited, best), append(found, d.proofs[best])
+	}
+	return cited
+}
