@@ -146,13 +146,17 @@ func (d *draft) predecessor(c claim, listed []bool) int {
 }
 
 // search returns the few items that cover most of a claim, the best first. After
-// the first, an item must bring an anchor or two words that are still missing.
+// the first, a row must bring an anchor or two words that are still missing, since
+// any long row has one by chance.
 func (d *draft) search(text string, c claim) []int {
 	const most, anchorWorth = 4, 3
 	var cited []int
 	var found []proof
 	for len(cited) < most {
-		best, bestGain := -1, min(len(cited), 1)
+		best, bestGain := -1, 0
+		if len(cited) > 0 && len(d.Input.Rows) > 0 {
+			bestGain = 1
+		}
 		for i, p := range d.proofs {
 			if !d.items[i].mayProve(d.Question, text) {
 				continue
