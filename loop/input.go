@@ -15,17 +15,8 @@ type Input struct {
 	Upcoming []memory.Question
 }
 
-// ID identifies the input by the nodes in it. See [InputID].
-func (in Input) ID() memory.SHA { return InputID(in.nodes()) }
-
-// InputID returns the id of the input that holds the given nodes: the sha of a
-// lone node, else a digest of them all.
-func InputID(nodes []memory.SHA) memory.SHA {
-	if len(nodes) == 1 {
-		return nodes[0]
-	}
-	return memory.DigestOf(nodes)
-}
+// ID identifies the input by the nodes in it. See [memory.InputID].
+func (in Input) ID() memory.SHA { return memory.InputID(in.nodes()) }
 
 func (in Input) nodes() []memory.SHA {
 	shas := make([]memory.SHA, 0, len(in.Rows)+len(in.Memories))

@@ -62,7 +62,7 @@ func RunLoop(ctx context.Context, spec Spec, inputs iter.Seq2[Input, error], cli
 		next, changed := spec.succeed(result.Memory, spec.fit(entries), consumed)
 		if rec != nil {
 			err := rec.Record(ctx, memory.Turn{
-				Number: number, Input: InputID(nodes), Update: reply.Update, Exit: reply.Exit,
+				Number: number, Input: memory.InputID(nodes), Update: reply.Update, Exit: reply.Exit,
 				Memory: next, Changed: changed,
 				Dropped: reply.Dropped, SetAside: reply.SetAside, Usage: reply.Usage,
 			})

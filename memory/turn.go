@@ -30,3 +30,12 @@ type Usage struct {
 func (u Usage) Add(v Usage) Usage {
 	return Usage{u.Calls + v.Calls, u.InputTokens + v.InputTokens, u.OutputTokens + v.OutputTokens}
 }
+
+// InputID returns the id of the input that holds the given nodes: the sha of a
+// lone node, else a digest of them all.
+func InputID(nodes []SHA) SHA {
+	if len(nodes) == 1 {
+		return nodes[0]
+	}
+	return DigestOf(nodes)
+}

@@ -1,0 +1,147 @@
+// Package disk is the one way that mem changes the files of a store. It knows
+// what must be synced for a change to last, and lets tests make any step fail.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+)
+
+// A store is private to its owner.
+const (
+	DirMode  fs.FileMode = 0o700
+	FileMode fs.FileMode = 0o600
+)
+
+// Interceptor is called before each operation. An error takes the operation's place.
+type Interceptor func(op, path string) error
+
+var interceptor atomic.Pointer[Interceptor]
+
+// Intercept installs fn for the whole process, until restore is called. It is for tests.
+func Intercept(fn Interceptor) (restore func()) {
+	interceptor.Store(&fn)
+	return func() { interceptor.Store(nil) }
+}
+
+func do(op, path string, action func() error) error {
+	if fn := interceptor.Load(); fn != nil {
+		if err := (*fn)(op, path); err != nil {
+			return &fs.PathError{Op: op, Path: path, Err: err}
+		}
+	}
+	return action()
+}
+
+// File is a file open for appending.
+type File struct{ f *os.File }
+
+// Create makes a file that must not exist yet. The caller syncs its folder.
+func Create(path string) (*File, error) { return open("create", path, os.O_CREATE|os.O_EXCL) }
+
+// Open opens an existing file.
+func Open(path string) (*File, error) { return open("open", path, 0) }
+
+func open(op, path string, flags int) (*File, error) {
+	var f *os.File
+	err := do(op, path, func() (err error) {
+		f, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|flags, FileMode)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &File{f}, nil
+}
+
+// Write appends to the file.
+func (f *File) Write(p []byte) (n int, err error) {
+	err = do("write", f.f.Name(), func() (err error) {
+		n, err = f.f.Write(p)
+		return err
+	})
+	return n, err
+}
+
+// Sync makes the file's content durable. A failed sync must not be retried: the
+// kernel may have dropped the pages.
+func (f *File) Sync() error { return do("sync", f.f.Name(), f.f.Sync) }
+
+// Truncate cuts the file to size bytes.
+func (f *File) Truncate(size int64) error {
+	return do("truncate", f.f.Name(), func() error { return f.f.Truncate(size) })
+}
+
+// Close closes the file.
+func (f *File) Close() error { return f.f.Close() }
+
+// Sync makes a file's content, or a folder's list of names, durable.
+func Sync(path string) error {
+	return do("sync", path, func() error {
+		f, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		return errors.Join(f.Sync(), f.Close())
+	})
+}
+
+// MkdirAll makes a folder and its missing parents, durably.
+func MkdirAll(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil
+	}
+	parent := filepath.Dir(path)
+	if parent != path {
+		if err := MkdirAll(parent); err != nil {
+			return err
+		}
+	}
+	if err := do("mkdir", path, func() error { return os.MkdirAll(path, DirMode) }); err != nil {
+		return err
+	}
+	return Sync(parent)
+}
+
+// Remove deletes a file, or a folder and all in it. A missing one is no error.
+func Remove(path string) error {
+	return do("remove", path, func() error { return os.RemoveAll(path) })
+}
+
+// Rename moves a file within its folder, durably.
+func Rename(from, to string) error {
+	if err := do("rename", to, func() error { return os.Rename(from, to) }); err != nil {
+		return err
+	}
+	return Sync(filepath.Dir(to))
+}
+
+// WriteFile replaces a file's content in one step, durably, and makes its
+// folder if need be. A crash can leave a file named *.tmp beside it.
+func WriteFile(path string, data []byte) error {
+	if err := MkdirAll(filepath.Dir(path)); err != nil {
+		return err
+	}
+	var f *os.File
+	err := do("create", path, func() (err error) {
+		f, err = os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	temp := &File{f}
+	if _, err = temp.Write(data); err == nil {
+		err = temp.Sync()
+	}
+	if err = errors.Join(err, temp.Close()); err == nil {
+		err = Rename(f.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, Remove(f.Name()))
+	}
+	return nil
+}

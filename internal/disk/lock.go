@@ -1,0 +1,67 @@
+package disk
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+// Lock is an flock. The kernel frees it when its holder dies, so holding one
+// proves that a process is alive. Lock files are never deleted.
+type Lock struct{ f *os.File }
+
+// LockMode says whether a lock admits other holders.
+type LockMode int
+
+// The lock modes.
+const (
+	Shared    LockMode = syscall.LOCK_SH
+	Exclusive LockMode = syscall.LOCK_EX
+)
+
+// TryLock takes the lock at path, making the file if need be. It returns nil,
+// and no error, if the lock is held in a mode that conflicts.
+func TryLock(path string, mode LockMode) (*Lock, error) {
+	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
+		return nil, err
+	}
+	f, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, FileMode)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(f.Fd()), int(mode)|syscall.LOCK_NB); err != nil {
+		_ = f.Close() // nothing was written
+		if errors.Is(err, syscall.EWOULDBLOCK) {
+			return nil, nil
+		}
+		return nil, &os.PathError{Op: "lock", Path: path, Err: err}
+	}
+	return &Lock{f}, nil
+}
+
+// Unlock frees the lock. It does nothing on a nil or freed one.
+func (l *Lock) Unlock() {
+	if l != nil && l.f != nil {
+		_ = l.f.Close() // nothing was written
+		l.f = nil
+	}
+}
+
+// Poll calls try, with growing and jittered pauses, until it reports success,
+// fails, or ctx ends, in which case the error is the context's cause.
+func Poll(ctx context.Context, try func() (done bool, err error)) error {
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		if done, err := try(); done || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause/2 + rand.N(pause)):
+		}
+	}
+}

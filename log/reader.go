@@ -1,0 +1,101 @@
+package log
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// Cursor is a place between two lines of a log. The zero value is its start.
+type Cursor struct {
+	Offset int64
+	// Lines counts the lines before the cursor, and Sum is the last one's.
+	Lines int
+	Sum   memory.SHA
+}
+
+// ErrTorn says that a log ends in part of a line, as a crash can leave it.
+var ErrTorn = errors.New("the last line is unfinished")
+
+// Reader reads the lines of one log and checks their chain. It leaves the order
+// and the meaning of the records to the caller.
+type Reader struct {
+	src    *bufio.Reader
+	cursor Cursor
+	long   []byte
+	// adrift is set after a line so damaged that its sum is unknown. The next
+	// line is then taken on trust, so that one fault is reported once.
+	adrift bool
+}
+
+// NewReader returns a reader of src, which must be positioned at from.
+func NewReader(src io.Reader, from Cursor) *Reader {
+	return &Reader{src: bufio.NewReaderSize(src, 64<<10), cursor: from}
+}
+
+// Cursor returns the place after the last whole line that was read.
+func (r *Reader) Cursor() Cursor { return r.cursor }
+
+// Next returns the next record, io.EOF at the end, or [ErrTorn].
+//
+// After [ErrFraming], [ErrChain] or [ErrBody] the reader can go on. With the
+// last two, the record holds what could be read.
+func (r *Reader) Next() (Record, error) {
+	line, size, err := r.readLine()
+	if err != nil {
+		return Record{}, err
+	}
+	before, adrift := r.cursor, r.adrift
+	f, damage := parseFrame(line)
+	r.cursor = Cursor{before.Offset + int64(size), before.Lines + 1, f.sum}
+	if r.adrift = errors.Is(damage, ErrFraming); r.adrift {
+		return Record{}, damage
+	}
+
+	record, err := f.record()
+	if err != nil {
+		return Record{}, err
+	}
+	record.Offset, record.Size = before.Offset, size
+	switch {
+	case adrift:
+	case chain(before.Sum, f.head) != f.sum:
+		r.adrift = true
+		return record, ErrChain
+	case record.Run != nil && record.Run.Format > Format:
+		return record, fmt.Errorf("log format %d: %w", record.Run.Format, ErrNewerFormat)
+	case f.seq != before.Lines:
+		r.adrift = true
+		return record, fmt.Errorf("%w: seq is %d, not %d", ErrChain, f.seq, before.Lines)
+	}
+	return record, damage
+}
+
+// readLine returns a line that is valid until the next call, and its size. A
+// line over the limit is passed over, and returned empty.
+func (r *Reader) readLine() (line []byte, size int, err error) {
+	r.long = r.long[:0]
+	for {
+		part, err := r.src.ReadSlice('\n')
+		size += len(part)
+		if err == nil && size == len(part) {
+			return part, size, nil
+		}
+		if size <= MaxLine {
+			r.long = append(r.long, part...)
+		} else {
+			r.long = r.long[:0]
+		}
+		switch {
+		case err == nil:
+			return r.long, size, nil
+		case errors.Is(err, io.EOF) && size > 0:
+			return nil, size, ErrTorn
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return nil, size, err
+		}
+	}
+}

@@ -1,0 +1,33 @@
+//go:build cgo
+
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+const driverName = "mem-sqlite3"
+
+func init() {
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		// On macOS a plain fsync stops at the drive's cache.
+		_, err := conn.Exec("PRAGMA fullfsync = on", nil)
+		return err
+	}})
+}
+
+func errNoDriver() error { return nil }
+
+// isCorrupt reports whether err says that a file is not a whole index.
+func isCorrupt(err error) bool {
+	var failure sqlite3.Error
+	if !errors.As(err, &failure) {
+		return false
+	}
+	return failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB ||
+		strings.HasPrefix(failure.Error(), "no such table")
+}

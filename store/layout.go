@@ -1,0 +1,69 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/log"
+)
+
+// layout names the files of one project under MEM_HOME.
+type layout struct{ home, project string }
+
+func (l layout) logs() string                 { return filepath.Join(l.home, "log", l.project) }
+func (l layout) stream(name string) string    { return filepath.Join(l.logs(), name) }
+func (l layout) run(stream, id string) string { return log.Path(l.stream(stream), id) }
+func (l layout) index() string                { return filepath.Join(l.home, "index", l.project+".db") }
+func (l layout) cache() string                { return filepath.Join(l.home, "cache", l.project) }
+func (l layout) quarantine() string           { return filepath.Join(l.home, "quarantine", l.project) }
+func (l layout) storeLock() string            { return l.streamLock("_store") }
+
+func (l layout) streamLock(name string) string {
+	return filepath.Join(l.home, "locks", l.project, name+".lock")
+}
+
+// streams lists the project's streams, each after those whose nodes it can name.
+func (l layout) streams() ([]string, error) {
+	names, err := folders(l.logs())
+	rank := func(name string) int {
+		switch {
+		case name == log.Evidence:
+			return 0
+		case !strings.HasPrefix(name, "_"):
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return names, err
+}
+
+// Projects returns the names of the projects under home, in order.
+func Projects(home string) ([]string, error) {
+	names, err := folders(filepath.Join(home, "log"))
+	return slices.DeleteFunc(names, func(name string) bool { return name == Global }), err
+}
+
+func folders(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}

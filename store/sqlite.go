@@ -1,0 +1,134 @@
+package store
+
+import (
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/mem-engine/mem/log"
+)
+
+// indexVersion is the schema's, in PRAGMA user_version. An older index is rebuilt.
+const indexVersion = 1
+
+//go:embed schema.sql
+var schema string
+
+var errNoIndex = errors.New("the index is missing or unusable")
+
+// dsn builds a connection string. The path is escaped, or a # in it would name another file.
+func dsn(path, options string) string {
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String()
+}
+
+// connect opens both handles of an existing index. The caller holds the store lock.
+func (s *Store) connect() error {
+	if !exists(s.index()) {
+		return errNoIndex
+	}
+	const common = "mode=rw&_busy_timeout=30000"
+	var err error
+	if s.reads, err = sql.Open(driverName, dsn(s.index(), common+"&_query_only=on")); err != nil {
+		return err
+	}
+	// A deferred transaction that reads and then writes fails at once when
+	// another process writes, whatever the timeout; an immediate one waits.
+	s.db, err = sql.Open(driverName, dsn(s.index(), common+"&_txlock=immediate&_synchronous=FULL&_cache_size=-32000"))
+	if err == nil {
+		s.db.SetMaxOpenConns(1)
+		s.reads.SetMaxIdleConns(8)
+		err = checkVersion(s.reads, "main")
+	}
+	if err != nil {
+		return errors.Join(err, s.disconnect())
+	}
+	return nil
+}
+
+func (s *Store) disconnect() error {
+	var errs []error
+	for _, db := range []*sql.DB{s.reads, s.db} {
+		if db != nil {
+			errs = append(errs, db.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+	QueryRow(query string, args ...any) *sql.Row
+}
+
+// checkVersion makes sure that the attached database of that name is an index of today's schema.
+func checkVersion(db querier, name string) error {
+	var version int
+	err := db.QueryRow("PRAGMA " + name + ".user_version").Scan(&version)
+	if err == nil && version == indexVersion {
+		// This reads the schema, and so finds more kinds of damage.
+		err = db.QueryRow("SELECT count(*) FROM " + name + ".runs WHERE id = ''").Scan(new(int))
+	}
+	switch {
+	case isCorrupt(err):
+		return fmt.Errorf("%w (%w)", errNoIndex, err)
+	case err != nil:
+		return err
+	case version > indexVersion:
+		return fmt.Errorf("index version %d: %w", version, log.ErrNewerFormat)
+	case version < indexVersion:
+		return fmt.Errorf("%w (it is of version %d)", errNoIndex, version)
+	}
+	return nil
+}
+
+// transact runs fn in a transaction, which is committed unless fn fails.
+func transact(db *sql.DB, fn func(*sql.Tx) error) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	if err := fn(tx); err != nil {
+		_ = tx.Rollback() // SQLite has often rolled back already
+		return err
+	}
+	return tx.Commit()
+}
+
+// collect runs a query and scans each of its rows.
+func collect[T any](db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, indexError(err)
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, indexError(err)
+		}
+		all = append(all, item)
+	}
+	return all, indexError(rows.Err())
+}
+
+// column scans a row of one column.
+func column[T any](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+// indexError adds the way out to an error that comes from a damaged index.
+func indexError(err error) error {
+	if isCorrupt(err) {
+		return fmt.Errorf("%w: index: %w; run `mem rebuild`", ErrDamaged, err)
+	}
+	return err
+}
+
+func nullable[T ~string](s T) sql.NullString {
+	return sql.NullString{String: string(s), Valid: s != ""}
+}

@@ -1,0 +1,153 @@
+// Package store is a project's logs together with the SQLite index over them.
+//
+// The log is the truth. A record is made durable there before it enters the
+// index, so the index is never ahead, and can always be made again. Any number
+// of processes may use a store at once.
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/log"
+)
+
+// Global is the project that holds what applies to all others.
+const Global = "_global"
+
+// Errors that callers tell apart.
+var (
+	ErrNoProject = errors.New("nothing is stored for this project")
+	ErrNotFound  = errors.New("not in the store")
+	ErrBusy      = errors.New("another mem is using the store")
+	ErrDamaged   = errors.New("the store is damaged")
+)
+
+// Mode says how much opening a store may do.
+type Mode int
+
+// The modes of [Open].
+const (
+	Existing Mode = iota // recovers from a crash, and rebuilds a missing index
+	Create               // the same, and makes the project if it is new
+	Peek                 // takes the index as it is, in a time that does not grow with the store
+)
+
+// Options are the choices in opening a store. The zero value is usable.
+type Options struct {
+	Mode Mode
+	// Wait is how long to wait for a lock before [ErrBusy]. Zero is two minutes.
+	Wait time.Duration
+	// Notify is told of waits, recoveries and other things worth a warning.
+	Notify func(message string)
+}
+
+// Store is one project, open. It is safe for concurrent use.
+type Store struct {
+	layout
+	options Options
+	// lock is the store lock, shared, held for as long as the index is open.
+	lock *disk.Lock
+	// db writes, through one connection; reads only reads, through several.
+	db, reads *sql.DB
+}
+
+// Open opens a project under home.
+func Open(ctx context.Context, home, project string, options Options) (*Store, error) {
+	s, err := newStore(home, project, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.wait(ctx, "the index", s.tryOpen); err != nil {
+		return nil, fmt.Errorf("open project %s: %w", project, err)
+	}
+	if options.Mode != Peek {
+		if err := s.recoverIdle(); err != nil {
+			return nil, errors.Join(fmt.Errorf("open project %s: %w", project, err), s.Close())
+		}
+	}
+	return s, nil
+}
+
+func newStore(home, project string, options Options) (*Store, error) {
+	if err := log.CheckName(project); err != nil && project != Global {
+		return nil, fmt.Errorf("project name %w", err)
+	}
+	home, err := filepath.Abs(home)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{layout: layout{home, project}, options: options}
+	if options.Mode != Create && !exists(s.logs()) && !exists(s.index()) {
+		return nil, fmt.Errorf("%s: %w", project, ErrNoProject)
+	}
+	return s, errNoDriver()
+}
+
+// tryOpen takes the store lock and connects to the index, making that first if
+// it must. It reports false when another process is in the way.
+func (s *Store) tryOpen() (bool, error) {
+	lock, err := disk.TryLock(s.storeLock(), disk.Shared)
+	if lock == nil {
+		return false, err
+	}
+	if err = s.connect(); err == nil {
+		s.lock = lock
+		return true, nil
+	}
+	lock.Unlock()
+	if !errors.Is(err, errNoIndex) || s.options.Mode == Peek {
+		return false, err
+	}
+
+	if lock, err = disk.TryLock(s.storeLock(), disk.Exclusive); lock == nil {
+		return false, err
+	}
+	defer lock.Unlock()
+	// Another process may have made the index between the two locks.
+	if err = s.connect(); !errors.Is(err, errNoIndex) {
+		return false, errors.Join(err, s.disconnect())
+	}
+	if exists(s.logs()) && s.project != Global {
+		s.notify("%v; making it again from the log", err)
+	}
+	return false, s.rebuild()
+}
+
+// wait polls try until it succeeds or the store's patience runs out.
+func (s *Store) wait(ctx context.Context, what string, try func() (bool, error)) error {
+	patience := cmp.Or(s.options.Wait, 2*time.Minute)
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%w: waited %v for %s", ErrBusy, patience, what))
+	defer cancel()
+	notice := time.AfterFunc(3*time.Second, func() { s.notify("waiting for another mem to finish with %s", what) })
+	defer notice.Stop()
+	return disk.Poll(ctx, try)
+}
+
+func (s *Store) notify(format string, args ...any) {
+	if s.options.Notify != nil {
+		s.options.Notify(fmt.Sprintf(format, args...))
+	}
+}
+
+// Home returns the folder that holds all projects.
+func (s *Store) Home() string { return s.home }
+
+// Project returns the project's name.
+func (s *Store) Project() string { return s.project }
+
+// CacheDir returns a folder, which may not exist yet, for files made from the
+// project's text. Erasing anything deletes it.
+func (s *Store) CacheDir() string { return s.cache() }
+
+// Close closes the index and frees the store lock.
+func (s *Store) Close() error {
+	defer s.lock.Unlock()
+	return s.disconnect()
+}

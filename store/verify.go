@@ -1,0 +1,145 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Report is the outcome of [Verify].
+type Report struct {
+	OK         bool        `json:"ok"`
+	Invariants []Invariant `json:"invariants"`
+	// Notes are harmless findings, such as a run that is still going.
+	Notes    []string `json:"notes"`
+	Runs     int      `json:"runs"`
+	Rows     int      `json:"rows"`
+	Memories int      `json:"memories"`
+}
+
+// Invariant is one thing that holds in a whole store.
+type Invariant struct {
+	Number int     `json:"number"`
+	Name   string  `json:"name"`
+	OK     bool    `json:"ok"`
+	Faults []Fault `json:"faults"`
+}
+
+// Fault is a place where an invariant does not hold.
+type Fault struct {
+	File string `json:"file"`
+	// Line counts from 1, and is 0 for a fault of the whole file.
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
+}
+
+// The invariants, by number.
+const (
+	framing = iota + 1
+	hashChain
+	contentAddress
+	parentsExist
+	acyclicAndGrounded
+	levelConsistency
+	inputOrder
+	runEndings
+	indexEqualsLog
+	erasure
+	evidenceDescent
+)
+
+var invariantNames = [...]string{
+	"framing", "hash chain", "content address", "parents exist", "acyclic and grounded", "level consistency",
+	"inputs in order", "run endings", "index equals log", "erasure", "evidence",
+}
+
+const (
+	remedyRestore = "restore the file from a backup"
+	remedyRebuild = "run `mem rebuild`"
+)
+
+// position is a line of a file.
+type position struct {
+	file string
+	line int
+}
+
+// verifier gathers a report.
+type verifier struct {
+	layout
+	report Report
+	// nodes holds every node of the logs read so far, and memories their order.
+	nodes    map[memory.SHA]*node
+	memories []*node
+	// mirror is nil when there is no index to compare.
+	mirror *mirror
+}
+
+// Verify checks every invariant of a project, and changes nothing. Faults are
+// in the report; an error means that the check could not be made.
+func Verify(ctx context.Context, home, project string, options Options) (Report, error) {
+	options.Mode = Peek
+	s, err := newStore(home, project, options)
+	if err != nil {
+		return Report{}, err
+	}
+	// With no lock file nobody has the store open, and making one would be a change.
+	if exists(s.storeLock()) {
+		err := s.wait(ctx, "the store", func() (done bool, err error) {
+			s.lock, err = disk.TryLock(s.storeLock(), disk.Shared)
+			return s.lock != nil, err
+		})
+		if err != nil {
+			return Report{}, err
+		}
+		defer s.lock.Unlock()
+	}
+
+	v := &verifier{layout: s.layout, nodes: map[memory.SHA]*node{}, report: Report{OK: true, Notes: []string{}}}
+	for i, name := range invariantNames {
+		v.report.Invariants = append(v.report.Invariants, Invariant{Number: i + 1, Name: name, OK: true, Faults: []Fault{}})
+	}
+	// The index is read first and the evidence last, the reverse of the order of
+	// writing, so that whatever a live writer points at is found.
+	if err := v.openMirror(); err != nil {
+		return Report{}, err
+	}
+	err = v.checkLogs(ctx)
+	if err == nil {
+		v.checkGraph()
+		err = v.checkIndex()
+	}
+	return v.report, errors.Join(err, v.mirror.close())
+}
+
+func (v *verifier) checkLogs(ctx context.Context) error {
+	streams, err := v.streams()
+	if err != nil {
+		return err
+	}
+	for _, stream := range slices.Backward(streams) {
+		if err := v.checkStream(ctx, stream); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) fault(invariant int, at position, format string, args ...any) {
+	remedy := remedyRestore
+	if at.file == v.index() {
+		remedy = remedyRebuild
+	}
+	broken := &v.report.Invariants[invariant-1]
+	broken.Faults = append(broken.Faults, Fault{at.file, at.line, fmt.Sprintf(format, args...), remedy})
+	broken.OK, v.report.OK = false, false
+}
+
+func (v *verifier) note(format string, args ...any) {
+	v.report.Notes = append(v.report.Notes, fmt.Sprintf(format, args...))
+}
