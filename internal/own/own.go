@@ -41,30 +41,40 @@ func Defuse(s string) string {
 // Hosts and pipes cut text, so a marker without its partner counts too, if it
 // stands as a line: an opening one then reaches to the end of s, and a closing
 // one back to the start. One that is mentioned in a sentence is left alone.
-func Strip(s string) string {
-	var kept []byte
+func Strip(s string) string { return replaceMarked(s, func(string) string { return "" }) }
+
+// Blank is like [Strip], but keeps the newlines, so that the lines of s keep their numbers.
+func Blank(s string) string {
+	return replaceMarked(s, func(marked string) string { return strings.Repeat("\n", strings.Count(marked, "\n")) })
+}
+
+func replaceMarked(s string, with func(marked string) string) string {
+	var out strings.Builder
 	from, open := 0, -1 // s[from:] is undecided; open is where marked text began
 	stands := false     // whether the marker at open stands as a line
+	replace := func(start, end int) {
+		out.WriteString(s[from:start])
+		out.WriteString(with(s[start:end]))
+		from, open = end, -1
+	}
 	for m, ok := nextMarker(s, 0); ok; m, ok = nextMarker(s, m.end) {
 		switch {
 		case m.opens && (open < 0 || !stands):
 			open, stands = m.start, endsLine(s[m.end:])
 		case m.opens:
 		case open >= 0:
-			kept = append(kept, s[from:open]...)
-			from, open = m.end, -1
+			replace(open, m.end)
 		case startsLine(s[:m.start]) && endsLine(s[m.end:]):
-			from = m.end
+			replace(from, m.end)
 		}
 	}
-	rest := s[from:]
 	if open >= 0 && stands {
-		rest = s[from:open]
+		replace(open, len(s))
 	}
-	if len(kept) == 0 {
-		return rest
+	if from == 0 {
+		return s
 	}
-	return string(kept) + rest
+	return out.String() + s[from:]
 }
 
 // marker is the place of one marker in a text.

@@ -1,0 +1,57 @@
+package transcript
+
+import (
+	"slices"
+	"time"
+)
+
+// promptQueue follows Claude Code's queue of prompts typed while it works.
+//
+// A prompt that is "dequeued" comes back as a user record. One that is "removed"
+// was handed to the agent in mid-turn: newer versions then write an attachment,
+// but in older ones the queue's record is all there is.
+type promptQueue struct {
+	waiting []queuedPrompt
+	removed []queuedPrompt
+}
+
+type queuedPrompt struct {
+	text string
+	at   time.Time
+	line int
+}
+
+// maxWaiting bounds the queue, in case a file never takes from it.
+const maxWaiting = 100
+
+func (q *promptQueue) apply(rec *record) {
+	operation, text := rec.Get("operation"), textOf(rec.Get("content"))
+	i := max(0, slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text }))
+	switch {
+	case operation.Is("enqueue") && len(q.waiting) < maxWaiting:
+		q.waiting = append(q.waiting, queuedPrompt{text, timeOf(rec.Get("timestamp")), rec.line})
+	case operation.Is("popAll"): // taken back for editing
+		q.waiting = nil
+	case len(q.waiting) == 0:
+	case operation.Is("remove"):
+		q.removed = append(q.removed, q.waiting[i])
+		fallthrough
+	case operation.Is("dequeue"):
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+	}
+}
+
+// recorded notes that a prompt has a record of its own.
+func (q *promptQueue) recorded(text string) {
+	q.removed = nil // this version writes them all
+	if i := slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text }); i >= 0 {
+		q.waiting[i].text = ""
+	}
+}
+
+// delivered returns, once, the prompts that were removed and have no record.
+func (q *promptQueue) delivered() []queuedPrompt {
+	prompts := q.removed
+	q.removed = nil
+	return prompts
+}

@@ -1,0 +1,124 @@
+package transcript
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels/internal/redact"
+)
+
+const escape = 0x1b
+
+// safe returns s as it may be stored. Cleaning comes first, since a colour code
+// inside a secret would hide it.
+func safe(s string) string { return withoutBase64(redact.Text(printable(s))) }
+
+// maxField bounds a name, an id or a path.
+const maxField = 1024
+
+// field returns a name, an id or a path as it may be stored.
+func field(s string) string {
+	s = redact.Text(printable(headOf(s, maxField+slack)))
+	if strings.IndexByte(s, '\n') >= 0 {
+		s = text.Line(s)
+	}
+	return text.Cut(s, maxField)
+}
+
+// printable returns s as valid UTF-8 with plain newlines, and without escape
+// sequences or control characters.
+func printable(s string) string {
+	if isPrintable(s) {
+		return s
+	}
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+	return text.Printable(strings.ToValidUTF8(withoutEscapes(s), "\ufffd"))
+}
+
+func isPrintable(s string) bool {
+	for i := 0; i < len(s); i++ {
+		c := s[i]
+		if c-' ' <= '~'-' ' || c == '\n' || c == '\t' {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if size == 1 || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return false
+		}
+		i += size - 1
+	}
+	return true
+}
+
+// withoutEscapes removes a terminal's escape sequences.
+func withoutEscapes(s string) string {
+	var kept strings.Builder
+	for {
+		i := strings.IndexByte(s, escape)
+		if i < 0 {
+			return kept.String() + s
+		}
+		kept.WriteString(s[:i])
+		s = s[i+1:]
+		s = s[sequenceLength(s):]
+	}
+}
+
+// sequenceLength returns how much of s, which follows an escape, belongs to the sequence.
+func sequenceLength(s string) int {
+	if s == "" {
+		return 0
+	}
+	i, lastInner := 0, byte('/')
+	switch s[0] {
+	case ']', 'P', 'X', '^', '_': // a string, up to a bell or the escape of its terminator
+		if end := strings.IndexAny(s, "\a\x1b\n"); end >= 0 {
+			return end
+		}
+		return len(s)
+	case '[':
+		i, lastInner = 1, '?'
+	}
+	for i < len(s) && s[i] >= ' ' && s[i] <= lastInner {
+		i++
+	}
+	if i < len(s) && s[i] > lastInner && s[i] <= '~' {
+		i++
+	}
+	return i
+}
+
+// minBase64 is the length from which a run of base64 is taken for data.
+const minBase64 = 256
+
+// withoutBase64 replaces long runs of base64 with a note. A run that long must
+// cross one of the places that it probes.
+func withoutBase64(s string) string {
+	var kept strings.Builder
+	from := 0
+	for probe := minBase64 - 1; probe < len(s); probe += minBase64 {
+		start, end := probe, probe
+		for end < len(s) && isBase64(s[end]) {
+			end++
+		}
+		for start > from && isBase64(s[start-1]) {
+			start--
+		}
+		if run := s[start:end]; len(run) >= minBase64 && strings.ContainsAny(run, "0123456789") && strings.ToLower(run) != run {
+			kept.WriteString(s[from:start])
+			kept.WriteString("[base64]")
+			from = end
+		}
+		probe = end
+	}
+	if from == 0 {
+		return s
+	}
+	return kept.String() + s[from:]
+}
+
+func isBase64(c byte) bool {
+	return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '+' || c == '/' || c == '='
+}

@@ -1,0 +1,84 @@
+package transcript
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+)
+
+// reader knows one JSON format.
+type reader interface {
+	// read tells the builder what one record holds.
+	read(rec *record)
+	// end is called after the last record.
+	end()
+}
+
+// detect returns the reader for the format that v is a record of, or nil.
+func detect(v jsonscan.Value, b *builder) reader {
+	switch {
+	case isCodex(v):
+		b.header.Format = FormatCodex
+		return &codex{b: b}
+	case isPi(v):
+		b.header.Format = FormatPi
+		return &pi{b: b}
+	case isGemini(v):
+		b.header.Format = FormatGemini
+		return &gemini{b: b}
+	case isOpencode(v):
+		b.header.Format = FormatOpencode
+		return &opencode{b: b}
+	case isMessages(v):
+		b.header.Format = FormatMessages
+		return &messages{b: b}
+	case isClaude(v):
+		b.header.Format = FormatClaude
+		return &claude{b: b}
+	}
+	return nil
+}
+
+// detectWithin is how many records may come before one that gives the format away.
+const detectWithin = 200
+
+// readJSON reads a file of JSON records.
+func readJSON(ctx context.Context, src *source, b *builder) error {
+	var (
+		stream = records{source: src}
+		format reader
+		cause  error // of the first record's not being understood
+		rec    record
+		err    error
+	)
+	for n := 0; !b.done() && (format != nil || n < detectWithin) && src.skipSpace(); n++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if rec, err = stream.next(); err == nil && format == nil {
+			if format = detect(rec.Value, b); format == nil {
+				err = errors.New("JSON that is no transcript")
+			}
+		}
+		if err == nil {
+			format.read(&rec)
+			continue
+		}
+		if cause == nil {
+			cause = fmt.Errorf("line %d: %w", rec.line, err)
+		}
+		if !errors.Is(err, errHalfWritten) {
+			b.skip(rec.line, err.Error())
+		}
+	}
+	if err := src.failure(); err != nil {
+		return err
+	}
+	if format == nil {
+		return fmt.Errorf("%w: %w", ErrUnknownFormat, cause)
+	}
+	format.end()
+	return nil
+}

@@ -1,0 +1,158 @@
+package transcript
+
+import (
+	"strings"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/own"
+)
+
+// messages reads messages in OpenAI's or Anthropic's form: an array, an object
+// that holds one, or one a line.
+type messages struct {
+	b *builder
+	// lastCall is the id of the latest call, for a result that names none.
+	lastCall string
+}
+
+// messageList returns the array of messages that v is or holds.
+func messageList(v jsonscan.Value) jsonscan.Value {
+	if v.Kind() == jsonscan.Object {
+		v = v.First("messages", "history")
+	}
+	if v.Kind() != jsonscan.Array {
+		return jsonscan.Value{}
+	}
+	return v
+}
+
+func isMessages(v jsonscan.Value) bool {
+	for message := range messageList(v).Items() {
+		if isMessage(message) {
+			return true
+		}
+	}
+	return isMessage(v)
+}
+
+func isMessage(v jsonscan.Value) bool {
+	switch v.Get("role").Str() {
+	case "system", "developer", "user", "assistant", "tool", "function", "human":
+		return v.First("content", "tool_calls", "function_call").Exists()
+	}
+	return false
+}
+
+func (m *messages) read(rec *record) {
+	list := messageList(rec.Value)
+	if !list.Exists() {
+		m.message(rec.Value, rec.line)
+		return
+	}
+	// Each list is a conversation of its own.
+	m.b.origin, m.b.next.Session = "", ""
+	m.b.whole.setSystem(rec.Get("system"))
+	for message := range list.Items() {
+		m.message(message, rec.lineOf(message))
+	}
+}
+
+func (m *messages) message(v jsonscan.Value, line int) {
+	b, role, content := m.b, v.Get("role"), v.Get("content")
+	switch role.Str() {
+	case "system", "developer":
+		b.modelCall = b.modelCall || !b.prompted && strings.Contains(textOf(content), own.ModelCall)
+		b.whole.message(v, line)
+	case "user", "human":
+		m.begin(v, line)
+		b.eachBlock(content, b.userBlock)
+	case "assistant":
+		m.begin(v, line)
+		m.assistant(v)
+	case "tool", "function":
+		m.begin(v, line)
+		m.result(v)
+	default:
+		if !v.Get("call_id").Exists() && !v.Get("type").Is("reasoning") {
+			b.skipUnknown(line, "role", role)
+			return
+		}
+		// The Responses API lists calls and their output beside the messages.
+		b.begin("", timeOf(v.Get("timestamp")), line)
+		(&codex{b: b}).toolItem(v, line)
+	}
+}
+
+func (m *messages) begin(v jsonscan.Value, line int) {
+	b, at := m.b, timeOf(v.First("timestamp", "created_at"))
+	if b.next.Session == "" {
+		// With no id to go by, a conversation is known by how it opens. Without a
+		// time, that also has to keep its rows apart from another's.
+		opening := shortDigest(stamp(at), prose(textOf(v.Get("content"))))
+		if b.setSession(opening[:uniqueID]); at.IsZero() {
+			b.origin = opening
+		}
+	}
+	b.begin("", at, line)
+	b.whole.message(v, line)
+}
+
+func (m *messages) assistant(v jsonscan.Value) {
+	b := m.b
+	b.eachBlock(v.Get("content"), b.assistantBlock)
+	b.block = max(b.block, 1) // the same for a content that is null as for one that is empty
+	b.eachBlock(v.Get("tool_calls"), func(call jsonscan.Value) {
+		m.call(call.Get("id").Str(), call.First("function", "custom"))
+	})
+	if function := v.Get("function_call"); function.Exists() {
+		m.call("", function)
+	}
+}
+
+func (m *messages) call(id string, function jsonscan.Value) {
+	m.lastCall = id
+	m.b.call(id, function.Get("name").Str(), function.First("arguments", "input"))
+}
+
+func (m *messages) result(v jsonscan.Value) {
+	id := v.Get("tool_call_id").Str() + v.Get("tool_call_ids").Head().Str()
+	if id == "" {
+		id = m.lastCall
+	}
+	content := v.Get("content")
+	output := textOf(content)
+	if output == "" && content.Kind() == jsonscan.Object {
+		output = plain(content)
+	}
+	// This form has no flag for a failure.
+	output, failed := exitStatus(output)
+	failed = failed || v.Get("is_error").Bool() || hasAnyPrefix(output, "Error:", "error:", "ERROR:", "Traceback (most recent call last)")
+	m.b.result(id, output, failed)
+}
+
+func (m *messages) end() {}
+
+// userBlock adds one block of a user message.
+func (b *builder) userBlock(block jsonscan.Value) {
+	if block.Get("type").Is("tool_result") {
+		b.toolResultBlock(block)
+	} else if s := textOf(block); isSummary(s) {
+		b.summary(s)
+	} else {
+		b.prompt(s)
+	}
+}
+
+func (b *builder) toolResultBlock(block jsonscan.Value) {
+	b.result(block.Get("tool_use_id").Str(), textOf(block.Get("content")), block.Get("is_error").Bool())
+}
+
+// assistantBlock adds one block of an assistant message. Thinking has no "text", and so gives no row.
+func (b *builder) assistantBlock(block jsonscan.Value) {
+	switch kind := block.Get("type"); {
+	case kind.Is("tool_use"), kind.Is("server_tool_use"), kind.Is("toolCall"):
+		b.call(block.Get("id").Str(), block.Get("name").Str(), block.First("input", "arguments"))
+	case !kind.Is("reasoning") && !kind.Is("thinking") && !block.Get("thought").Bool():
+		b.assistant(textOf(block))
+	}
+}

@@ -1,0 +1,239 @@
+package transcript
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+)
+
+const roleUser, roleAssistant = "user", "assistant"
+
+// recorder keeps the messages whole while a builder makes rows of them. Its
+// methods do nothing on a nil recorder, and each must be called before the rows
+// that it stands for are added.
+type recorder struct {
+	b      *builder
+	system json.RawMessage
+	drafts []draft
+}
+
+// draft is a message, or one record's share of a reply.
+type draft struct {
+	Message
+	role     string
+	blocks   []json.RawMessage // if there is no JSON yet
+	replyID  string
+	verbatim bool // the source's own blocks are taken, so none are built
+	message  int  // the builder's number for it, or -1 if it can have no rows
+	firstRow int
+}
+
+// block is a content block in Anthropic's form.
+type block struct {
+	Type      string          `json:"type"`
+	Text      string          `json:"text,omitempty"`
+	ID        string          `json:"id,omitempty"`
+	Name      string          `json:"name,omitempty"`
+	Input     json.RawMessage `json:"input,omitempty"`
+	ToolUseID string          `json:"tool_use_id,omitempty"`
+	Content   *string         `json:"content,omitempty"`
+	IsError   bool            `json:"is_error,omitempty"`
+}
+
+func (r *recorder) active() bool { return r != nil && !r.b.next.Subagent }
+
+func (r *recorder) start(role string) *draft {
+	b := r.b
+	r.drafts = append(r.drafts, draft{Message: Message{Line: b.next.Line}, role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
+	return &r.drafts[len(r.drafts)-1]
+}
+
+// current returns the draft of the message being read, if it has one.
+func (r *recorder) current() *draft {
+	if n := len(r.drafts); n > 0 && r.drafts[n-1].message == len(r.b.messages)-1 {
+		return &r.drafts[n-1]
+	}
+	return nil
+}
+
+func (r *recorder) setSystem(v jsonscan.Value) {
+	if r != nil && v.Exists() {
+		r.system = strictJSON(v.Raw())
+	}
+}
+
+// message takes a whole message as it is written.
+func (r *recorder) message(v jsonscan.Value, line int) {
+	if r != nil {
+		d := r.start("")
+		d.JSON, d.Line, d.verbatim = strictJSON(v.Raw()), line, true
+	}
+}
+
+// content takes a message's content, in Anthropic's form, as it is written.
+// Contents with the same replyID are one message.
+func (r *recorder) content(role string, content jsonscan.Value, replyID string) {
+	if !r.active() {
+		return
+	}
+	d := r.start(role)
+	d.replyID, d.verbatim = replyID, true
+	if s := content.Str(); s != "" {
+		d.blocks = append(d.blocks, encode(block{Type: "text", Text: s}))
+	}
+	for item := range content.Items() {
+		if !item.Get("type").Is("thinking") || item.Get("signature").Str() != "" {
+			d.blocks = append(d.blocks, strictJSON(item.Raw()))
+		}
+	}
+}
+
+func (r *recorder) build(role string, built block) {
+	d := r.current()
+	if d != nil && d.verbatim {
+		return
+	}
+	if d == nil || d.role != role {
+		d = r.start(role)
+	}
+	d.blocks = append(d.blocks, encode(built))
+}
+
+func (r *recorder) text(role, s string) {
+	if r.active() && strings.TrimSpace(s) != "" {
+		r.build(role, block{Type: "text", Text: s})
+	}
+}
+
+func (r *recorder) summary(s string) {
+	if r.active() && strings.TrimSpace(s) != "" {
+		r.text(roleUser, s)
+		r.current().Summary = true
+	}
+}
+
+func (r *recorder) call(id, tool string, input []byte) {
+	if r.active() {
+		r.build(roleAssistant, block{Type: "tool_use", ID: id, Name: tool, Input: strictJSON(input)})
+	}
+}
+
+// plainCall records a call whose input is one string.
+func (r *recorder) plainCall(id, tool, name, value string) {
+	if r.active() {
+		r.call(id, tool, encode(map[string]string{name: value}))
+	}
+}
+
+func (r *recorder) result(id, output string, failed bool) {
+	if r.active() {
+		content := output // a copy, so that output does not escape when nothing is recorded
+		r.build(roleUser, block{Type: "tool_result", ToolUseID: id, Content: &content, IsError: failed})
+	}
+}
+
+// tokens notes the size of the context at the latest reply.
+func (r *recorder) tokens(n int) {
+	if !r.active() || n <= 0 {
+		return
+	}
+	for i := len(r.drafts) - 1; i >= 0 && !r.drafts[i].Summary; i-- {
+		if r.drafts[i].role == roleAssistant {
+			r.drafts[i].Tokens = n
+			return
+		}
+	}
+}
+
+// conversation ends the reading.
+func (r *recorder) conversation() Conversation {
+	b := r.b
+	b.settle()
+	r.shareRows()
+	c := Conversation{Format: b.header.Format, Session: b.header.Session, System: r.system, Skips: b.skips}
+	for _, d := range r.joinReplies() {
+		if d.JSON == nil {
+			d.JSON = encode(struct {
+				Role    string            `json:"role"`
+				Content []json.RawMessage `json:"content"`
+			}{d.role, d.blocks})
+		}
+		c.Messages = append(c.Messages, d.Message)
+	}
+	return c
+}
+
+// shareRows gives each draft the main thread's rows from its first to the next draft's.
+func (r *recorder) shareRows() {
+	end := len(r.b.rows)
+	for i := len(r.drafts) - 1; i >= 0; i-- {
+		d := &r.drafts[i]
+		for _, row := range r.b.rows[d.firstRow:end] {
+			if row.SHA != "" && !row.Subagent {
+				d.Rows = append(d.Rows, row)
+			}
+		}
+		end = d.firstRow
+	}
+}
+
+// joinReplies returns the drafts that stand, with the parts of each reply made one.
+func (r *recorder) joinReplies() []draft {
+	var joined []draft
+	byReply := map[string]int{}
+	for _, d := range r.drafts {
+		if d.message >= 0 && r.b.messages[d.message].void || d.JSON == nil && len(d.blocks) == 0 {
+			continue
+		}
+		i, same := byReply[d.replyID]
+		if last := len(joined) - 1; !d.verbatim && last >= 0 {
+			i, same = last, d.role == roleAssistant && joined[last].role == roleAssistant
+		}
+		if same {
+			reply := &joined[i]
+			reply.blocks, reply.Rows = append(reply.blocks, d.blocks...), append(reply.Rows, d.Rows...)
+			reply.Tokens = max(reply.Tokens, d.Tokens)
+			continue
+		}
+		if d.role == roleUser && len(d.Rows) > 0 && d.Rows[0].CallID == "" {
+			clear(byReply) // no reply goes on past a prompt, whatever its id
+		}
+		if d.replyID != "" {
+			byReply[d.replyID] = len(joined)
+		}
+		joined = append(joined, d)
+	}
+	return joined
+}
+
+// encode marshals a value that cannot fail to be: strings, and JSON that is known to be valid.
+func encode[T any](v T) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// strictJSON returns a copy of JSON that jsonscan accepted, with the strings
+// that encoding/json would refuse written afresh.
+func strictJSON(raw []byte) json.RawMessage {
+	if json.Valid(raw) {
+		return bytes.Clone(raw)
+	}
+	var out []byte
+	var parser jsonscan.Parser
+	for {
+		i := bytes.IndexByte(raw, '"')
+		if i < 0 {
+			return append(out, raw...)
+		}
+		v, end, _ := parser.ParseFirst(raw[i:]) // a quote outside a string opens a whole one
+		out = append(append(out, raw[:i]...), encode(v.Str())...)
+		raw = raw[i+max(end, 1):]
+	}
+}

@@ -1,0 +1,124 @@
+package transcript
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+)
+
+// textOf returns the text of content that is a string, a part with text, or a
+// list of either. Images and other parts give nothing.
+func textOf(content jsonscan.Value) string {
+	switch content.Kind() {
+	case jsonscan.Object:
+		return content.Get("text").Str()
+	case jsonscan.Array:
+		var parts []string
+		for part := range content.Items() {
+			if s := textOf(part); s != "" {
+				parts = append(parts, s)
+			}
+		}
+		return strings.Join(parts, "\n")
+	}
+	return content.Str()
+}
+
+// eachBlock calls f with each item of content, or with content itself if that
+// is not a list, keeping count of the block's index.
+func (b *builder) eachBlock(content jsonscan.Value, f func(block jsonscan.Value)) {
+	if content.Kind() != jsonscan.Array && content.Exists() {
+		f(content)
+		b.block++
+	}
+	for block := range content.Items() {
+		f(block)
+		b.block++
+	}
+}
+
+// timeOf reads a time written as text, or as seconds or milliseconds since
+// 1970. Text without a zone is taken as UTC. Anything else is the zero time.
+func timeOf(v jsonscan.Value) time.Time {
+	if v.Kind() == jsonscan.Number {
+		return epochTime(v.Float())
+	}
+	s := v.Str()
+	if s == "" {
+		return time.Time{}
+	}
+	for _, layout := range [...]string{
+		time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime,
+		"2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly,
+	} {
+		if t, err := time.Parse(layout, s); err == nil {
+			return plausible(t)
+		}
+	}
+	n, _ := strconv.ParseFloat(s, 64) // 0 if it is no number either
+	return epochTime(n)
+}
+
+func epochTime(n float64) time.Time {
+	const firstMilliseconds, last = 1e11, 1e14 // as seconds, the first would be in the year 5138
+	switch {
+	case n > 0 && n < firstMilliseconds:
+		return plausible(time.UnixMilli(int64(n * 1000)))
+	case n > 0 && n < last:
+		return plausible(time.UnixMilli(int64(n)))
+	}
+	return time.Time{}
+}
+
+// plausible returns t in UTC, or the zero time if nanoseconds since 1970 cannot hold it.
+func plausible(t time.Time) time.Time {
+	if t = t.UTC(); t.Year() < 1970 || t.Year() > 2200 {
+		return time.Time{}
+	}
+	return t
+}
+
+// stamp spells a time for use in an origin.
+func stamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return strconv.FormatInt(t.UnixNano(), 10)
+}
+
+// between returns what lies between the first opener in s and the closer after it.
+func between(s, opener, closer string) (inside string, ok bool) {
+	if _, s, ok = strings.Cut(s, opener); ok {
+		inside, _, ok = strings.Cut(s, closer)
+	}
+	if !ok {
+		return "", false
+	}
+	return inside, true
+}
+
+// element returns the content of the first <name> element in s, or "".
+func element(s, name string) string {
+	inside, _ := between(s, "<"+name+">", "</"+name+">")
+	return inside
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func containsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
