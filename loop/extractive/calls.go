@@ -1,0 +1,140 @@
+package extractive
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/loop/extractive/internal/shell"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// openCalls is how many calls may wait for their results at once.
+	openCalls = 24
+	// longestCall is the length past which a command line is a script, and is not kept.
+	longestCall = 3000
+)
+
+// calls pairs shell calls with their results, which may come in a later chunk or run.
+type calls []call
+
+type call struct {
+	ID      string
+	Session sessionID
+	Line    string
+	Row     memory.SHA
+}
+
+// open records a call that is of interest.
+func (c *calls) open(row *memory.Row) {
+	if len(row.Text) <= longestCall {
+		*c = lastOf(append(*c, call{strings.Clone(row.CallID), sessionOf(row), strings.Clone(row.Text), cloneSHA(row.SHA)}), openCalls)
+	}
+}
+
+// close returns the call that the result answers.
+func (c *calls) close(result *memory.Row) (call, bool) {
+	for i, open := range slices.Backward(*c) {
+		if open.ID == result.CallID && open.Session == sessionOf(result) {
+			*c = slices.Delete(*c, i, i+1)
+			return open, true
+		}
+	}
+	return call{}, false
+}
+
+// support cites the call, dated by its result.
+func (c call) support(result *memory.Row) support {
+	s := supportOf(result)
+	s.Rows[0] = c.Row
+	return s
+}
+
+func isShellCall(row *memory.Row) bool {
+	return row.Role == memory.RoleCall && row.Action == memory.ActionRun
+}
+
+// work returns the commands of a line that build, check or run the project,
+// with Dir made relative to the project and left out when it is the project's own.
+func work(line, dir string) []shell.Command {
+	var out []shell.Command
+	for _, command := range shell.Parse(line) {
+		folder, inside := within(command.Dir, dir)
+		if inside && command.IsWork() {
+			command.Dir = folder
+			out = append(out, command)
+		}
+	}
+	return out
+}
+
+// within returns name relative to dir, and false if it lies outside.
+func within(name, dir string) (string, bool) {
+	name = path.Clean(name)
+	if name == "." || name == dir {
+		return "", true
+	}
+	if rest, ok := strings.CutPrefix(name, dir+"/"); ok && dir != "" {
+		return rest, true
+	}
+	if path.IsAbs(name) && strings.HasPrefix(dir, name+"/") {
+		return "", true // back up to the root, from a folder of the project
+	}
+	return name, !strings.ContainsAny(name[:1], "/~$") && !strings.HasPrefix(name, "..")
+}
+
+// typed returns the command as it would be typed at the project's root.
+func typed(command shell.Command) string {
+	if command.Dir == "" {
+		return command.String()
+	}
+	return "cd " + command.Dir + " && " + command.String()
+}
+
+// commitMessage returns the message of a commit row or of a call to git commit, or "".
+func commitMessage(row *memory.Row) string {
+	if row.Role == memory.RoleCommit {
+		return row.Text
+	}
+	if !isShellCall(row) || !strings.Contains(row.Text, " commit ") {
+		return ""
+	}
+	for _, command := range shell.Parse(row.Text) {
+		if _, inside := within(command.Dir, row.Dir); inside {
+			if message := command.CommitMessage(); message != "" {
+				return message
+			}
+		}
+	}
+	return ""
+}
+
+// removedFiles returns the files that a call deletes or moves away.
+func removedFiles(row *memory.Row) []string {
+	var files []string
+	if row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
+		for _, file := range row.Paths {
+			if _, rest, ok := strings.Cut(row.Text, "*** Delete File: "); ok {
+				if named, _, _ := strings.Cut(rest, "\n"); strings.HasSuffix(named, file) {
+					files = append(files, file)
+				}
+			}
+		}
+	}
+	if isShellCall(row) && (strings.Contains(row.Text, "rm ") || strings.Contains(row.Text, "mv ")) {
+		for _, command := range shell.Parse(row.Text) {
+			for _, file := range command.Removed() {
+				if !path.IsAbs(file) {
+					file = path.Join(command.Dir, file)
+				}
+				if file, inside := within(file, row.Dir); inside && file != "" {
+					files = append(files, file)
+				}
+			}
+		}
+	}
+	return files
+}
+
+func code(s string) string { return "`" + s + "`" }

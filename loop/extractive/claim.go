@@ -1,0 +1,121 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// restatement is the likeness from which an agent's two sentences say the same.
+	restatement = 0.6
+	// formers is how many superseded statements a line remembers.
+	formers = 4
+)
+
+// claim is a quoted statement that may become an entry.
+type claim struct {
+	Text string
+	// Weight is what the best statement of it was worth on its own. With zero it
+	// is never shown, but can still overrule another and take its place.
+	Weight float64
+	// Firm marks a person's own words, which are merged only with their equal.
+	Firm bool `json:",omitempty"`
+	// Echoes counts the related statements in other sessions.
+	Echoes   int             `json:",omitempty"`
+	Replaces []memory.Former `json:",omitempty"`
+	support
+
+	// parsed is made from Text when first needed.
+	parsed *meaning
+}
+
+func newClaim(s prose.Sentence, weight float64, row *memory.Row) *claim {
+	return &claim{Text: strings.Clone(s.Text), Weight: weight, Firm: row.Role == memory.RoleUser, support: supportOf(row)}
+}
+
+// meaning is what statements are compared by.
+type meaning struct {
+	terms  prose.Terms
+	stance prose.Stance
+	// names are the identifiers and files that the statement takes to exist.
+	names prose.Terms
+	// task holds the terms that say what is to be done, without those that put it off.
+	task prose.Terms
+}
+
+func meaningOf(s prose.Sentence) meaning {
+	m := meaning{terms: s.Terms(), stance: s.Stance(), task: s.TermsOutside(prose.Deferral | prose.Undone | prose.Order | prose.Momentary)}
+	if !s.Has(prose.Removal) {
+		m.names = s.NameTerms().Without(m.stance.Against)
+	}
+	return m
+}
+
+func (c *claim) meaning() *meaning {
+	if c.parsed == nil {
+		m := meaningOf(prose.Parse(c.Text))
+		c.parsed = &m
+	}
+	return c.parsed
+}
+
+// restates reports whether one statement only repeats the other, with at most a few words more.
+func (m meaning) restates(other meaning) bool {
+	return m.terms.Likeness(other.terms) >= restatement && (m.terms.Within(other.terms) || other.terms.Within(m.terms)) &&
+		!m.stance.Differs(other.stance)
+}
+
+// paraphrases is looser than restates: each statement may have words of its own.
+// Short ones never do, since one word is all that tells them apart.
+func (m meaning) paraphrases(other meaning) bool {
+	const short = 6
+	return m.restates(other) || min(len(m.terms), len(other.terms)) > short &&
+		m.terms.Likeness(other.terms) >= restatement && !m.stance.Differs(other.stance)
+}
+
+func (c *claim) repeats(other *claim) bool {
+	if c.Firm && other.Firm {
+		return c.Text == other.Text || c.meaning().restates(*other.meaning())
+	}
+	return c.Text == other.Text || c.meaning().paraphrases(*other.meaning())
+}
+
+// merge takes in a repetition. The wording changes only for a stronger one,
+// since an entry's id depends on it.
+func (c *claim) merge(other *claim) {
+	if other.Weight > c.Weight {
+		c.Text, c.Weight, c.Firm, c.parsed = other.Text, other.Weight, other.Firm, other.parsed
+		c.lead(other.support)
+	} else {
+		c.absorb(other.support)
+	}
+	c.remember(other.Replaces...)
+}
+
+// supersede takes the place of an earlier claim.
+func (c *claim) supersede(earlier *claim) {
+	c.Weight = max(c.Weight, earlier.Weight)
+	if earlier.Weight > 0 {
+		c.remember(memory.Former{Text: earlier.Text, Date: earlier.Last, Row: earlier.Rows[0]})
+	}
+	c.remember(earlier.Replaces...)
+}
+
+func (c *claim) remember(replaced ...memory.Former) {
+	for _, former := range replaced {
+		if former.Text != c.Text && !slices.ContainsFunc(c.Replaces, func(f memory.Former) bool { return f.Text == former.Text }) {
+			c.Replaces = append(c.Replaces, former)
+		}
+	}
+	slices.SortStableFunc(c.Replaces, func(a, b memory.Former) int { return b.Date.Compare(a.Date) })
+	c.Replaces = c.Replaces[:min(len(c.Replaces), formers)]
+}
+
+func (c *claim) asEntry() memory.Entry {
+	entry := c.entry(c.Text)
+	entry.Replaces = slices.Clone(c.Replaces)
+	return entry
+}

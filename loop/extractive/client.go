@@ -1,0 +1,170 @@
+// Package extractive is the client that needs no model. It quotes the rows and
+// never invents, gives the same answer to the same input, and prefers an empty
+// memory to a doubtful line.
+//
+// A memory is too small to count in, so the client keeps a bounded tally beside
+// it: every candidate line, how often it was said, when, and what it replaced.
+// docs/embedded.md says what each query finds.
+package extractive
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Version names the form and meaning of a saved tally. A tally of another
+// version must be thrown away, and the rows read again.
+const Version = "1"
+
+// spareShare is the part of the budget that is offered on top of it, so that
+// the room of a retracted entry is taken up.
+const spareShare = 0.5
+
+// Client is a [loop.Client] for the runs of one question, at any level. Given
+// another question, it starts afresh. It is not safe for concurrent use.
+type Client struct {
+	header header
+	miner  miner
+	merger merger
+}
+
+// header is the part of a tally that every question has.
+type header struct {
+	Version  string
+	Question memory.Question
+	// Inherited holds the entries that the first turn was handed, of which the
+	// miner knows nothing.
+	Inherited []memory.Entry `json:",omitempty"`
+}
+
+// A miner answers one question from rows. Its exported fields are its tally,
+// which depends on the rows and their order, but not on how they are chunked.
+type miner interface {
+	read(row *memory.Row)
+	// entries returns the best entries first, until they fill room characters.
+	entries(room int) []memory.Entry
+}
+
+func newMiner(question memory.Question) miner {
+	switch question.ID {
+	case memory.QueryRules:
+		return &rules{}
+	case memory.QueryCommands:
+		return &commands{}
+	case memory.QueryDecisions:
+		return &decisions{}
+	case memory.QueryPitfalls:
+		return &pitfalls{}
+	case memory.QueryOpenWork:
+		return &openWork{}
+	case memory.QueryCodeMap:
+		return &codeMap{}
+	case memory.QueryTimeline:
+		return &timeline{}
+	}
+	return newAnswers(question)
+}
+
+// New returns a client with an empty tally.
+func New() *Client { return &Client{} }
+
+// Step implements [loop.Client].
+func (c *Client) Step(ctx context.Context, req loop.Request) (loop.Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return loop.Reply{}, err
+	}
+	var reply loop.Reply
+	if len(req.Input.Memories) > 0 {
+		reply.Entries, reply.Exit = c.merger.step(req)
+	} else {
+		reply.Entries, reply.Exit = c.mine(req)
+	}
+	kept := memory.Memory{Entries: fitting(reply.Entries, req.Budget)}
+	reply.Update = kept.Sum() != memory.Memory{Entries: req.Entries}.Sum()
+	return reply, nil
+}
+
+func (c *Client) mine(req loop.Request) (entries []memory.Entry, enough bool) {
+	if asked := c.header.Question; c.miner == nil || asked.ID != req.Question.ID || asked.Text != req.Question.Text {
+		c.header = header{Question: req.Question, Inherited: slices.Clone(req.Entries)}
+		c.miner = newMiner(req.Question)
+	}
+	for i := range req.Input.Rows {
+		c.miner.read(&req.Input.Rows[i])
+	}
+	room := math.MaxInt
+	if req.Budget > 0 {
+		room = req.Budget + int(spareShare*float64(req.Budget))
+	}
+	entries, c.header.Inherited = inherit(c.miner.entries(room), c.header.Inherited)
+	if a, ok := c.miner.(*answers); ok {
+		enough = a.answered()
+	}
+	return entries, enough
+}
+
+// fitting returns the entries that the loop will keep.
+func fitting(entries []memory.Entry, budget int) []memory.Entry {
+	if budget == 0 {
+		return entries
+	}
+	var kept []memory.Entry
+	room := budget
+	for _, entry := range entries {
+		size := utf8.RuneCountInString(entry.Text)
+		if size > budget {
+			continue
+		}
+		if room -= size; room < 0 {
+			break
+		}
+		kept = append(kept, entry)
+	}
+	return kept
+}
+
+// MarshalBinary returns the tally. It holds quotes, so it is as private as the rows.
+func (c *Client) MarshalBinary() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	head := c.header
+	head.Version = Version
+	if err := encoder.Encode(head); err != nil {
+		return nil, fmt.Errorf("save tally: %w", err)
+	}
+	if c.miner != nil {
+		if err := encoder.Encode(c.miner); err != nil {
+			return nil, fmt.Errorf("save tally: %w", err)
+		}
+	}
+	return out.Bytes(), nil
+}
+
+// UnmarshalBinary restores a tally that [Client.MarshalBinary] returned. It
+// fails on one of another [Version], and then leaves the client as it was.
+func (c *Client) UnmarshalBinary(data []byte) error {
+	var loaded Client
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(&loaded.header); err != nil {
+		return fmt.Errorf("load tally: %w", err)
+	}
+	if loaded.header.Version != Version {
+		return fmt.Errorf("load tally: its version is %q, not %q", loaded.header.Version, Version)
+	}
+	if decoder.More() {
+		loaded.miner = newMiner(loaded.header.Question)
+		if err := decoder.Decode(loaded.miner); err != nil {
+			return fmt.Errorf("load tally: %w", err)
+		}
+	}
+	*c = loaded
+	return nil
+}

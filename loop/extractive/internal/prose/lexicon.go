@@ -1,0 +1,141 @@
+package prose
+
+// stopWords say nothing of what a sentence is about.
+const stopWords = `a about above actually after again all already also always am an and another any anymore anything are aren't
+as at back basically be because been before being both but by can can't cannot could couldn't currently did didn't do does doesn't
+doing don't done dont down each either else etc even ever every everything few for from get gets getting going good got had has hasn't
+have haven't having he her here here's him his how however i i'd i'll i'm i've if in instead into is isn't it it's its itself just
+keep know let let's lets like little look made make makes many may maybe me might more most much must my need needed needs never no nor
+not now of off oh ok okay on once one ones only onto or other our ours out over own please pls quite rather really right same see she
+should shouldn't since so some something still such sure take than thank thanks that that's the their them then there there's these they
+they're thing things think this those though through to too under unless until up us use used uses using very via want wanted wants was
+wasn't way we we'd we'll we're we've well were weren't what what's when whenever where whether which while who whole why will with
+within without won't would wouldn't yeah yes yet you you'll you're you've your
+el la los las un una de del en que y por para con es se der die das und ist ein eine nicht mit für zu den le les des du et est une pour`
+
+type phraseList struct {
+	cue Cue
+	// phrases are separated by commas. One that starts with ^ counts only at the start of a clause.
+	phrases string
+}
+
+func phraseLists() []phraseList {
+	return []phraseList{
+		{Filler, `^ok, ^okay, ^alright, ^yes, ^yeah, ^yep, ^no, ^nope, ^oh, ^ah, ^aha, ^hm, ^hmm, ^hmmm, ^well, ^so, ^and, ^but, ^also, ^btw,
+			^by the way, ^actually, ^basically, ^however, ^please, ^pls, ^then, ^hey, ^hi, ^sorry, ^thanks, ^great, ^perfect, ^dude, ^wait,
+			^again, ^anyway, ^fyi, ^i think, ^i feel, ^i feel like, ^i mean, ^i see, ^now i see, ^i see the issue, ^i see the problem,
+			^i found it, ^found it, ^i found the issue, ^found the issue, ^you're right, ^good catch, ^good point, ^good question,
+			^note that, ^it turns out, ^turns out, ^i confirmed, ^i've confirmed, ^in short, ^additionally, ^finally, ^done`},
+		{Question, `^what, ^what's, ^why, ^how, ^where, ^who, ^is, ^isn't, ^are, ^aren't, ^does, ^doesn't, ^do we, ^do you, ^do i, ^do they,
+			^did, ^didn't, ^should we, ^should i, ^shouldn't, ^would, ^wouldn't, ^will it, ^will this, ^question, ^any idea, ^any ideas,
+			^wondering, ^can i, ^can't we, ^don't we, ^don't you, ^have you`},
+		{Inquiry, `work, works, ruled out, said, say, says, known, mentioned, decided, decide, happened, happens, tell, ^list, ^describe, ^explain,
+^summarize, project, repo, codebase, current, handled, discussed, learned, exist, exists`},
+		{Request, `^can you, ^can we, ^could you, ^could we, ^would you, ^will you, ^should we`},
+		{Order, `^add, ^run, ^write, ^update, ^make, ^review, ^check, ^read, ^remove, ^put, ^create, ^format, ^rebase, ^bump, ^split,
+^document, ^sign, ^squash, ^verify, ^build, ^move, ^change, ^set, ^rename, ^delete, ^let's`},
+		{Pronoun, `it, it's, its, they, they're, them, their, he, she, him, ^that, ^that's, ^both, ^either, ^neither, ^which, ^same, ^otherwise`},
+		{Pointer, `this, these, those, do that, for that, like that, with that, about that, of that, in that, on that, to that, from that`},
+		{Local, `this repo, this repository, this project, this codebase, this code base, this environment, this machine, this app,
+			this package, this workspace, this monorepo, this sandbox, it is fine to, it's fine to, it's better to, it's ok to, it's important,
+			it's not possible, it turns out`},
+		{Elsewhere, `above, below, here, here's, the following, as follows, the former, the latter, the other one, the first one,
+			the second one, the rest, the same way, do the same, as well, attached, screenshot, you said, you mentioned, i meant, your suggestion,
+			option a, session a, case a, approach a, the first two`},
+		{Numbered, `option, approach, step, line, lines, scenario, case, issue, item, point, phase, session, prompt, test, task, comment, pr, commit`},
+		{Copula, `is, are, uses, use, runs, run, lives, live, listens, stores, requires, targets, deploys, talks, depends, defaults, has moved,
+			moved, changed, switched, ist, es, est, 是, は`},
+		{Setup, `uses, we use, runs on, lives in, live in, listens on, is stored in, are stored in, deploys to, talks to, depends on, defaults to,
+is written in, is hosted on, is deployed`},
+		{Negation, `not, no, never, don't, dont, doesn't, shouldn't, mustn't, cannot, can't, won't, isn't, aren't, avoid, stop using,
+			no longer, nunca, nicht, niemals, nie, jamais, не, никогда, 不要, 禁止`},
+		{Person, `i, i'm, i'd, i've, me, my, we, we're, we'll, our, us, let's, you, your`},
+		{Hedge, `maybe, perhaps, probably, likely, might, possibly, i guess, i wonder, wondering, not sure, i suspect, seems, seem, appears to,
+			let's say, suppose, imagine, what if, in theory, could, would, may be, i assume, i believe, i hope, hopefully, potential,
+			potentially, i don't know, i don't think, i don't understand, i don't recall, i don't see`},
+
+		{Standing, `^always, ^never, should always, should never, must always, must never, we always, we never, you always, to always,
+			to never, and never, but never, don't ever, do not ever, from now on, going forward, in future, from here on, as a rule,
+			^remember, ^rule, our convention, the convention is, our policy, under no circumstances, at all times, every time you,
+			whenever you, i told you, i already told you, how many times, ^stop using, ^stop adding, ^stop doing, ^next time,
+			siempre, nunca, immer, niemals, toujours, jamais, sempre, altijd, nooit, всегда, никогда, 必ず, 絶対に, 常に, 今後,
+			总是, 始终, 永远, 一律, 务必, 以后, 禁止, 항상, 절대, 반드시`},
+		{Norm, `should, shouldn't, must, mustn't, make sure, ^ensure, be sure to, has to be, have to be, needs to be, need to be, ought to,
+			is supposed to, are supposed to, is required, not allowed, 必须, 应该, べき`},
+		{Shared, `we should, we must, we need to make sure, we need to be sure, we want, we always, we never, in this repo, in this project`},
+		{Ban, `^don't, ^dont, ^do not, ^avoid, ^no need to, ^no need for, ^no more, should not, shouldn't, must not, mustn't, and don't,
+			and do not, but don't, but do not, let's not, can we not, 不要, しないで, 하지 마`},
+		{Preference, `i prefer, i'd prefer, i would prefer, we prefer, ^prefer, i'd rather, i would rather, i rather, we'd rather,
+			i don't want, i do not want, we don't want, we do not want, i don't like, i hate, i only want, i would only want, i always want,
+			we want to, we use, we don't use, we do not use, we only, we don't, we do not, on purpose, i expect, i want you to`},
+		{Directive, `^use, ^only, ^keep, ^stick to, ^stick with, ^follow, ^ask, ^prefer, ^treat, ^just use, ^instead of`},
+		{General, `always, never, every, whenever, any, all, each, everywhere, anywhere, only, unless, by default, in general, before committing,
+			before you commit, before pushing, before merging, when you, this repo, this project, this codebase, everything`},
+		{Correction, `^no, ^nope, ^wrong, ^stop, ^that's not, ^that's wrong, ^not like, ^i said, ^i meant, ^i told you, ^why did you, ^revert, ^undo`},
+		{Momentary, `for now, right now, yet, for the moment, this time, today, tomorrow, just this once, temporarily, temporary, for a second,
+			should now, now should, should work, should be fine, should be good, should be ok, should be better, should be able, should have been,
+			should see, don't worry, never mind, don't bother, don't care, at the moment, this branch, this pr, this task, this session,
+			do not edit, don't edit anything, don't change anything, do not modify any, don't do anything, do not make any, don't make any`},
+		{Assent, `^yes, ^yeah, ^yep, ^yup, ^sure, ^ok, ^okay, go ahead, go for it, sounds good, ^do it, please do, ^lgtm, ^agreed,
+			let's do that, let's do this, let's do it`},
+		{Chore, `^commit, ^push, ^continue, ^proceed, ^retry, ^implement, ^go, ^try, ^hello, ^explain, ^show, ^tell, look at, take a look,
+			you check, you explain, you fix, ^fix, you help, you give, you tell, you show, you commit, ^exit, ^warmup`},
+		{Review, `high severity, medium severity, low severity, ^consider, ^severity, ^nitpick, ^nit, ^suggested change, ^potential issue,
+			this feedback, this comment, this review, please either`},
+
+		{Choice, `decided, we chose, i chose, we choose, chosen, we picked, settled on, opted, go with, going with, went with, ^decision,
+			we agreed, let's use, we'll use, we will use, let's keep, let's store, let's switch, let's stick, we switched, we're switching,
+			we moved, we migrated, ^switch to, ^switch from, ruled out, on purpose, by design, deliberately, intentionally, we explicitly,
+			决定, 採用, 결정, decidimos, entschieden, décidé`},
+		{Contrast, `instead of, rather than, in favor of, in favour of, in place of, as opposed to, ^not, and not, statt, anstatt,
+			en lugar de, en vez de, au lieu de, вместо, 而不是`},
+		{Reason, `because, since, so that, ^so, to avoid, to prevent, to keep, to ensure, due to, the reason, otherwise, which means, which keeps,
+			which avoids, which lets, in order to, so we, so it, so the, so they, weil, porque, parce que, потому что, 因为, ため`},
+		{Change, `now, no longer, anymore, changed, ^change, switched, ^switch, moved, migrated, bumped, ^bump, upgraded, ^update, updated,
+			replaces, replaced, ahora, jetzt, maintenant, теперь, 现在, 改为, 改成, 変更`},
+		{Removal, `removed, deleted, dropped, renamed, replaced, got rid of, ^remove, ^delete, ^drop, ^rename, ^replace, ^get rid of, do away with`},
+		{Design, `source of truth, key insight, key change, invariant, trade-off, tradeoff, architecture, backward compatibility,
+			backwards compatibility, backward compatible, by default, falls back, fall back, fallback, the default, contract, stored in, stored on,
+			stored as, lives in, owns, responsible for, idempotent, the approach, ^approach, ^goal, ^design, ^rationale`},
+		{Proposal, `want me to, would you like me to, should i, shall i, do you want me to, i'd recommend, i recommend, i'd suggest, i suggest,
+			i propose, i'd go with, my recommendation is`},
+		{Advice, `recommend, suggest, propose, recommendation`},
+		{Options, `options, approaches, alternatives, choices, ways, either, solutions`},
+		{Summary, `^summary, ^goal, ^overview, ^approach, ^solution, ^design, ^decision`},
+		{Done, `^added, ^fixed, ^implemented, ^removed, ^updated, ^created, ^changed, ^moved, ^renamed, ^replaced, ^refactored, ^wrote, ^built,
+			^finished, ^completed, ^resolved, ^migrated, ^switched, ^deleted, ^split, ^reworked, i added, i fixed, i implemented, i removed,
+			i updated, i created, i changed, i moved, i wrote, i finished, i split, i've added, i've fixed, i've implemented, i've removed,
+			i've updated, i've created, i also added, we added, we fixed, we implemented, we finished, is done, are done, is fixed, are fixed,
+			is finished, is implemented, is complete, is in place, is now, are now, now has, now have, now supports, now works, now passes,
+			now pass, passes now, works now, is merged, shipped`},
+
+		{Cause, `root cause, the cause is, the cause was, the issue is, the issue was, the problem is, the problem was, the bug is, the bug was,
+			the real issue, the real problem, the culprit, caused by, the catch is, ^gotcha, ^caveat, ^pitfall, ^beware, ^watch out, ^careful,
+			turns out, turned out, 原因, la causa, die ursache`},
+		{Trouble, `fail, fails, failed, failing, failure, failures, error, errors, crash, crashes, crashed, hang, hangs, hung, breaks, broke,
+			broken, bug, panic, panics, aborts, aborted, timeout, timeouts, times out, timed out, timing out, deadlock, race, leak, leaks, corrupt,
+			corrupts, corrupted, lost, loses, stale, wrong, incorrect, incorrectly, mismatch, overwrites, overwritten, denied, rejected, rejects,
+			cycle, doesn't work, does not work, won't work, didn't work, can't, cannot, couldn't, could not, not found, blocked, 失败, 失敗, 报错`},
+		{Quirk, `doesn't support, does not support, doesn't respect, does not respect, doesn't honor, does not honor, doesn't handle,
+			does not handle, doesn't read, does not read, doesn't allow, does not allow, doesn't expand, doesn't clean, does not clean,
+			not supported, incompatible, silently, ignores, only works, only supports, only accepts, only reads, only available, can't be used,
+			cannot be used, requires, limitation, known issue, known bug, unlike, is not enough, isn't enough, case-sensitive`},
+		{Chronic, `flaky, intermittent, intermittently, pre-existing, preexisting, this environment, the sandbox, this sandbox, in ci,
+			on windows, on macos, on linux, globally, environment`},
+		{Remedy, `the fix, ^fix, ^fixed by, the solution, ^solution, workaround, work around, to fix, fixed it by, you need to, you have to`},
+		{Deferral, `^todo, ^fixme, follow-up, followup, follow up, later, another time, another day, next week, next sprint, next release,
+			next session, tomorrow, separate pr, future pr, another pr, next pr, future work, out of scope, postpone, postponed, put off, defer,
+			deferred to, backlog, revisit, come back to, eventually, at some point, 以后再, 稍后, 後で, später, más tarde, plus tard`},
+		{Undone, `not yet, not implemented, isn't implemented, unimplemented, not done, unfinished, still need, still needs, still to do,
+			still missing, still open, still fails, still fail, still failing, still broken, still has, still hits, still lacks, still doesn't,
+			still does not, remains to be, left to do, yet to be, haven't, have not, hasn't been, has not been, i didn't, i did not,
+			not covered, no tests, untested, known limitation, is a stub, ^remaining work, ^next step, ^next steps, ^open question,
+			^open questions, 还没, 尚未, 未実装`},
+		{Agenda, `^todo, ^todos, ^to do, remaining work, still to do, left to do, not done, not yet done, open questions, open items, follow-ups,
+follow-up work, future work, known limitations, known issues, out of scope, ^deferred, still open, still missing`},
+		{Narration, `let me, let's see, let's check, i'll, i will, i'm, i am, i need, i want to, i can, i should, i see, i noticed, i was, i had,
+			i forgot, i missed, i hit, i accidentally, my, ^next, ^first, ^now, you, your, you're, you'll`},
+		{Upkeep, `test, tests, lint, linter, linting, assertion, assertions, coverage, comment, comments, typo, import, imports, unused,
+			formatting, suite, fixture, fixtures, docs, documentation, readme, changelog, helper, helpers, regression, expectation, expectations`},
+	}
+}

@@ -1,0 +1,221 @@
+// Package prose cuts Markdown and chat messages into sentences and tells what
+// kind of thing each one says, by word lists alone.
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
+)
+
+const (
+	// wrapWidth is the least length of a line that may have been broken to fit a page.
+	wrapWidth = 55
+	// longestLine bounds the work on one line. Prose is never this long; data is.
+	longestLine = 6000
+)
+
+// Paragraph is a run of prose: a paragraph, a list item or a heading.
+type Paragraph struct {
+	// Text is on one line, without Markdown's emphasis, link targets and list markers.
+	Text string
+	// Under is the nearest heading above it, or the line that introduces its list.
+	Under string
+	// Heading marks a heading, or a line that is all bold.
+	Heading bool
+	// Item marks a list item. Label is its number, if it has one.
+	Item  bool
+	Label string
+	// Nested marks an indented list item.
+	Nested bool
+}
+
+// Paragraphs returns the prose of a message. It leaves out code blocks, tables,
+// block quotes and lines that look like a program's output.
+func Paragraphs(message string) []Paragraph {
+	var (
+		out            []Paragraph
+		heading, under string
+		fenced, wraps  bool
+	)
+	for raw := range strings.Lines(message) {
+		line := strings.TrimSpace(raw)
+		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+			fenced = fenced != (strings.Count(line, line[:3]) == 1)
+			wraps = false
+			continue
+		}
+		if fenced || line == "" || len(line) > longestLine {
+			wraps = false
+			continue
+		}
+		p, ok := paragraph(line)
+		if !ok {
+			wraps = false
+			continue
+		}
+		p.Nested = p.Item && (raw[0] == ' ' || raw[0] == '\t')
+		switch {
+		case p.Heading:
+			p.Under, heading, under = heading, p.Text, p.Text
+			out = append(out, p)
+		case wraps && !p.Item:
+			out[len(out)-1].Text += " " + p.Text
+		default:
+			if !p.Item {
+				under = heading
+			}
+			p.Under = under
+			out = append(out, p)
+		}
+		if !p.Item && strings.HasSuffix(p.Text, ":") {
+			under = p.Text
+		}
+		wraps = !p.Heading && len(line) >= wrapWidth && len(line) <= 2*wrapWidth &&
+			!strings.ContainsAny(p.Text[len(p.Text)-1:], ".!?:") && len(out[len(out)-1].Text) < longestLine
+	}
+	return out
+}
+
+// paragraph reads one line, and reports false if it is not prose.
+func paragraph(line string) (p Paragraph, ok bool) {
+	if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
+		p.Heading, line = true, rest[1:]
+	} else if marker, rest, found := strings.Cut(line, " "); found {
+		switch number := strings.TrimRight(marker, ".)"); {
+		case marker == "-" || marker == "*" || marker == "•":
+			p.Item, line = true, strings.TrimSpace(rest)
+		case number != marker && len(number) <= 2 && isDigits(number):
+			p.Item, p.Label, line = true, number, strings.TrimSpace(rest)
+		}
+	}
+	if bare := strings.TrimSuffix(line, ":"); !p.Item && strings.HasPrefix(bare, "**") &&
+		strings.HasSuffix(bare, "**") && strings.Count(bare, "**") == 2 {
+		p.Heading = true
+	}
+	p.Text = plain(line)
+	return p, p.Text != "" && !IsOutput(p.Text)
+}
+
+// plain removes emphasis, link targets, leading pictographs and runs of space.
+func plain(line string) string {
+	if strings.Contains(line, "**") {
+		spans := strings.Split(line, "`")
+		for i := 0; i < len(spans); i += 2 {
+			spans[i] = strings.ReplaceAll(spans[i], "**", "")
+		}
+		line = strings.Join(spans, "`")
+	}
+	for {
+		middle := strings.Index(line, "](")
+		if middle < 0 {
+			break
+		}
+		start, length := strings.LastIndexByte(line[:middle], '['), strings.IndexByte(line[middle:], ')')
+		if start < 0 || length < 0 {
+			break
+		}
+		line = line[:start] + line[start+1:middle] + line[middle+length+1:]
+	}
+	if strings.HasPrefix(line, "[Image") {
+		_, line, _ = strings.Cut(line, "]")
+	}
+	line = strings.TrimLeftFunc(line, func(r rune) bool {
+		return r == ' ' || r == '\uFE0F' || r >= '✅' && !strings.ContainsRune("❯➜", r) && unicode.Is(unicode.So, r) || r == '⚠'
+	})
+	if strings.Contains(line, "  ") || strings.ContainsAny(line, "\t\r") {
+		line = text.Line(line)
+	}
+	return line
+}
+
+// IsOutput reports whether a line looks like code, a table, a diff, a prompt or a log.
+func IsOutput(line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	if strings.ContainsRune("|>+{}<$#=❯➜│├└─┌⎿⏺✓", first) || strings.HasPrefix(line, "--- ") ||
+		strings.HasPrefix(line, "//") || strings.HasPrefix(line, "::") || strings.HasSuffix(line, "{") {
+		return true
+	}
+	if head, _, _ := strings.Cut(line, " "); isLogPrefix(head) {
+		return true
+	}
+	letters, symbols, inCode := 0, 0, false
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c == '`':
+			inCode = !inCode
+		case inCode || c >= utf8.RuneSelf || 'a' <= c|0x20 && c|0x20 <= 'z':
+			letters++
+		case c == '=' || c == '{' || c == '}' || c == '[' || c == ']' || c == '|' || c == '\\' || c == '<' || c == ';':
+			symbols++
+		}
+	}
+	return letters == 0 || symbols > 2 && symbols*20 > letters
+}
+
+// isLogPrefix reports whether a line's first word is one that programs print:
+// a severity, a tag in brackets, a timestamp, or a file and line.
+func isLogPrefix(word string) bool {
+	switch word {
+	case "error:", "Error:", "ERROR", "ERROR:", "warning:", "Warning:", "WARN", "WARNING", "WARNING:", "fatal:",
+		"panic:", "INFO", "DEBUG", "FAIL", "FAILED", "remote:", "hint:", "Traceback":
+		return true
+	}
+	if len(word) > 3 && word[0] == '[' {
+		return true
+	}
+	if len(word) >= 8 && isDigits(word[:2]) && strings.Count(word, ":")+strings.Count(word, "/") >= 2 {
+		return true
+	}
+	return strings.HasSuffix(word, ":") && (strings.Count(word, ":") > 1 || strings.HasSuffix(word, "Error:"))
+}
+
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// Split cuts a paragraph into the texts of its sentences.
+func Split(paragraph string) []string {
+	var out []string
+	start, inCode, inQuote, depth := 0, false, false, 0
+	quotesPair := strings.Count(paragraph, `"`)%2 == 0
+	for i, r := range paragraph {
+		end := 0
+		switch r {
+		case '`':
+			inCode = !inCode
+		case '"':
+			inQuote = quotesPair && !inQuote
+		case '(':
+			if strings.IndexByte(paragraph[i:min(len(paragraph), i+200)], ')') > 0 {
+				depth++
+			}
+		case ')':
+			depth = max(0, depth-1)
+		case '。', '！', '？':
+			end = i + utf8.RuneLen(r)
+		case '.', '!', '?':
+			if strings.HasPrefix(paragraph[i+1:], " ") && !isAbbreviation(paragraph[start:i]) {
+				end = i + 1
+			}
+		}
+		if end > 0 && !inCode && !inQuote && depth == 0 {
+			out = append(out, strings.TrimSpace(paragraph[start:end]))
+			start = end
+		}
+	}
+	if rest := strings.TrimSpace(paragraph[start:]); rest != "" {
+		out = append(out, rest)
+	}
+	return out
+}
+
+// isAbbreviation reports whether a full stop after s would not end a sentence.
+func isAbbreviation(s string) bool {
+	switch word := s[strings.LastIndexAny(s, " (")+1:]; word {
+	case "e.g", "i.e", "vs", "cf", "Mr", "Mrs", "Dr", "approx", "":
+		return true
+	default:
+		return len(word) == 1 && isDigits(word) && len(s) < 24
+	}
+}

@@ -1,0 +1,122 @@
+package prose
+
+import "slices"
+
+// Stance is what a statement is for and against. It is how two statements that
+// cannot both hold are told from two that are merely alike.
+type Stance struct {
+	// For holds the terms that are affirmed, Against those denied or passed over.
+	For, Against Terms
+	// Values are the numbers and versions stated, and Frame is what they are said of.
+	Values, Frame Terms
+	// Subject and Object are the two sides of a plain statement such as "the API
+	// uses Postgres". Purpose is a tail such as "for caching".
+	Subject, Object, Purpose Terms
+	// Changed marks a statement that says that it is news.
+	Changed bool
+}
+
+// longestDenial is the most terms that a denial may have and still be matched:
+// a longer one is a description, which nothing repeats word for word.
+const longestDenial = 4
+
+// Stance works out the sentence's stance.
+func (s Sentence) Stance() Stance {
+	var affirmed, denied, values, frame []Word
+	denying := false
+	for i := 0; i < len(s.Words); i++ {
+		w := s.Words[i]
+		switch {
+		case w.Cues&(Negation|Contrast) != 0 && w.Cues&Filler == 0, w.Text == "from" && s.Has(Change) && s.hasAfter(i, "to"):
+			denying = true
+			i += max(1, w.Span) - 1
+			continue
+		case w.Opens, w.Cues&Reason != 0, w.Text == "to" && s.Has(Change), endsDenial(w.Text):
+			denying = false
+		}
+		switch {
+		case w.Cues&(Change|Copula|Standing|Choice|Directive) != 0 && !isUnspaced([]rune(w.Text)[0]), w.Text == "set":
+		case denying:
+			denied = append(denied, w)
+		case w.Kind == Number:
+			affirmed, values = append(affirmed, w), append(values, w)
+		default:
+			affirmed, frame = append(affirmed, w), append(frame, w)
+		}
+	}
+	st := Stance{For: TermsOf(affirmed), Values: TermsOf(values), Frame: TermsOf(frame), Changed: s.Has(Change | Contrast)}
+	st.Against = TermsOf(denied).Without(st.For)
+	if verb := s.Find(Copula); verb >= 0 {
+		rest := s.Words[verb+1:]
+		tail := slices.IndexFunc(rest, func(w Word) bool { return w.Text == "for" || w.Text == "as" || w.Cues&Reason != 0 })
+		if tail >= 0 {
+			if rest[tail].Cues&Reason == 0 {
+				st.Purpose = TermsOf(rest[tail:])
+			}
+			rest = rest[:tail]
+		}
+		st.Subject, st.Object = TermsOf(s.Words[:verb]), TermsOf(rest).Without(st.Against)
+	}
+	return st
+}
+
+func endsDenial(word string) bool {
+	return word == "but" || word == "for" || word == "in" || word == "when"
+}
+
+func (s Sentence) hasAfter(i int, word string) bool {
+	return slices.ContainsFunc(s.Words[i:], func(w Word) bool { return w.Text == word })
+}
+
+// Overrules reports whether a statement, made after the earlier one, leaves it untrue.
+func (st Stance) Overrules(earlier Stance) bool {
+	return st.denies(earlier) || earlier.isLiftedBy(st) || st.revalues(earlier) || st.reassigns(earlier)
+}
+
+// denies: "use B instead of A" or "never A", after "use A". What else the earlier
+// statement says must be said again, unless the later one names no scope at all.
+func (st Stance) denies(earlier Stance) bool {
+	if len(st.Against) == 0 || len(st.Against) > longestDenial || !st.Against.Within(earlier.For) {
+		return false
+	}
+	rest := earlier.For.Without(st.Against)
+	if len(rest) == 0 {
+		return len(st.For) <= 2 && len(st.Purpose) == 0
+	}
+	return rest.Within(st.For) || len(st.For) == 1 && st.Changed && len(st.Subject) == 0 && len(rest) <= longestDenial
+}
+
+// isLiftedBy: "never A", then "always A".
+func (st Stance) isLiftedBy(later Stance) bool {
+	return len(st.Against) > 0 && st.Against.Within(later.For) && later.For.Without(st.Against).Within(st.For)
+}
+
+// revalues: "the port is 4000", after "the server's port is 3000".
+func (st Stance) revalues(earlier Stance) bool {
+	if len(st.Values) != 1 || len(earlier.Values) != 1 || st.Values[0] == earlier.Values[0] {
+		return false
+	}
+	short, long := st.Frame, earlier.Frame
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	if len(short) == 0 || !short.Within(long) {
+		return false
+	}
+	// A narrower statement ("the admin port") stands beside a wider one, unless it is given as news.
+	return len(short) == len(long) || len(long)-len(short) <= longestDenial && (st.Changed || len(st.Frame) < len(earlier.Frame))
+}
+
+// reassigns: "the API now uses MySQL", after "the API uses Postgres".
+func (st Stance) reassigns(earlier Stance) bool {
+	return st.Changed && len(st.Subject) > 0 && slices.Equal(st.Subject, earlier.Subject) && slices.Equal(st.Purpose, earlier.Purpose) &&
+		len(st.Object) == 1 && len(earlier.Object) == 1 && st.Object[0] != earlier.Object[0] && len(st.Values) == len(earlier.Values)
+}
+
+// Differs reports whether two statements, however alike, are not the same one:
+// their numbers differ, or one denies what the other does not.
+func (st Stance) Differs(other Stance) bool {
+	return len(st.Values) > 0 && len(other.Values) > 0 && !slices.Equal(st.Values, other.Values) ||
+		st.Against.Shared(other.For) > 0 && other.Against.Shared(st.Against) == 0 ||
+		other.Against.Shared(st.For) > 0 && other.Against.Shared(st.Against) == 0
+}

@@ -1,0 +1,182 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Term stands for a word, whatever its ending.
+type Term uint32
+
+// Terms is a sorted set of terms: what a text is about.
+type Terms []Term
+
+// stemLetters is how much of a word is kept. Cutting words short joins
+// "configure" with "configuration", in any language that inflects at the end.
+const stemLetters = 6
+
+// TermsOf returns the terms of the words of substance. A script without spaces
+// gives a term for each two characters in a row.
+func TermsOf(words []Word) Terms {
+	terms := make(Terms, 0, len(words))
+	for i, w := range words {
+		switch r, _ := utf8.DecodeRuneInString(w.Text); {
+		case w.Kind == Plain && isUnspaced(r):
+			if i+1 < len(words) && words[i+1].At == w.At+len(w.Text) {
+				if next, _ := utf8.DecodeRuneInString(words[i+1].Text); isUnspaced(next) {
+					terms = append(terms, hash(w.Text+words[i+1].Text))
+				}
+			}
+		case w.Substantial():
+			terms = append(terms, w.Term())
+		}
+	}
+	return terms.sorted()
+}
+
+// Terms returns the terms of the sentence.
+func (s Sentence) Terms() Terms { return TermsOf(s.Words) }
+
+// TermsOutside returns the terms of the words that are in no phrase with one of the cues.
+func (s Sentence) TermsOutside(cues Cue) Terms {
+	if !s.Has(cues) {
+		return s.Terms()
+	}
+	var rest []Word
+	for i := 0; i < len(s.Words); i++ {
+		if w := s.Words[i]; w.Cues&cues != 0 {
+			i += w.Span - 1
+		} else {
+			rest = append(rest, w)
+		}
+	}
+	return TermsOf(rest)
+}
+
+// TermsWithParts also has the parts of each name, so that "retry" finds "maxRetryCount".
+func (s Sentence) TermsWithParts() Terms {
+	terms := s.Terms()
+	for _, w := range s.Words {
+		if w.Kind != Name && !strings.ContainsAny(w.Text, "-/") {
+			continue
+		}
+		name := strings.TrimPrefix(s.Text[w.At:], "`")
+		name = name[:min(len(name), len(w.Text))]
+		start := 0
+		for i := 0; i <= len(name); i++ {
+			gap := i == len(name) || name[i] < utf8.RuneSelf && (name[i] == '_' || !isWordRune(rune(name[i])))
+			hump := !gap && i > 0 && 'A' <= name[i] && name[i] <= 'Z' && name[i-1] >= 'a'
+			if !gap && !hump {
+				continue
+			}
+			if i-start > 1 {
+				terms = append(terms, hash(stem(strings.ToLower(name[start:i]))))
+			}
+			if start = i; gap {
+				start++
+			}
+		}
+	}
+	return terms.sorted()
+}
+
+// Term returns the word's term.
+func (w Word) Term() Term {
+	if w.Kind == Number {
+		return hash(w.Text)
+	}
+	name := strings.TrimSuffix(w.Text, "()")
+	if w.Kind == Name && (len(name) > 2*stemLetters-2 || strings.ContainsAny(name, "_./- :")) {
+		return hash(name)
+	}
+	return hash(stem(name))
+}
+
+func stem(word string) string {
+	word = strings.TrimSuffix(word, "'s")
+	if strings.Contains(word, "-") {
+		return strings.TrimSuffix(word, "s")
+	}
+	for _, ending := range [...]string{"ing", "ies", "ied", "ed", "es", "s", "e", "y"} {
+		if root, ok := strings.CutSuffix(word, ending); ok && len(root) >= 3 {
+			word = root
+			break
+		}
+	}
+	if n := len(word); n > 3 && word[n-1] == word[n-2] && word[n-1] < utf8.RuneSelf {
+		word = word[:n-1]
+	}
+	letters := 0
+	for i := range word {
+		if letters++; letters > stemLetters {
+			return word[:i]
+		}
+	}
+	return word
+}
+
+// hash is FNV-1a, written out because hash/fnv would allocate for each word.
+func hash(s string) Term {
+	h := Term(2166136261)
+	for i := range len(s) {
+		h = (h ^ Term(s[i])) * 16777619
+	}
+	return h
+}
+
+func (t Terms) sorted() Terms {
+	slices.Sort(t)
+	return slices.Compact(t)
+}
+
+// Has reports whether the term is in the set.
+func (t Terms) Has(term Term) bool {
+	_, found := slices.BinarySearch(t, term)
+	return found
+}
+
+// Shared counts the terms in both sets.
+func (t Terms) Shared(u Terms) int {
+	shared := 0
+	for i, j := 0, 0; i < len(t) && j < len(u); {
+		switch {
+		case t[i] < u[j]:
+			i++
+		case t[i] > u[j]:
+			j++
+		default:
+			shared, i, j = shared+1, i+1, j+1
+		}
+	}
+	return shared
+}
+
+// Within reports whether every term of t is in u.
+func (t Terms) Within(u Terms) bool { return len(t) <= len(u) && t.Shared(u) == len(t) }
+
+// Without returns the terms of t that are not in u.
+func (t Terms) Without(u Terms) Terms { return slices.DeleteFunc(slices.Clone(t), u.Has) }
+
+// With returns the terms in either set.
+func (t Terms) With(u Terms) Terms { return slices.Concat(t, u).sorted() }
+
+// Likeness is the Dice coefficient of the sets: 0 when they share nothing, 1 when equal.
+func (t Terms) Likeness(u Terms) float64 {
+	return float64(2*t.Shared(u)) / float64(max(1, len(t)+len(u)))
+}
+
+// Coverage is the share of t's terms that are in u.
+func (t Terms) Coverage(u Terms) float64 { return float64(t.Shared(u)) / float64(max(1, len(t))) }
+
+// Stems returns the stems of the words of substance. A text that has none of
+// them, in lower case, has none of the sentence's terms.
+func (s Sentence) Stems() []string {
+	var stems []string
+	for _, w := range s.Words {
+		if w.Substantial() {
+			stems = append(stems, stem(strings.TrimSuffix(w.Text, "()")))
+		}
+	}
+	return stems
+}

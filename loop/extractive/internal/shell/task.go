@@ -1,0 +1,82 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// longestTask is the length past which a command is a one-off script.
+const longestTask = 160
+
+// IsWork reports whether the command could be one by which a project is built,
+// checked or run, as opposed to looking around, an inline script or a scratch file.
+func (c Command) IsWork() bool {
+	if isUtility(c.Program()) || c.Input != "" || len(c.String()) > longestTask || strings.HasPrefix(c.Args[0], "-") {
+		return false
+	}
+	for i, arg := range c.Args {
+		if strings.ContainsAny(arg, "\n`") || strings.Contains(arg, "$") || IsScratch(arg) || i == 1 && isInquiry(arg) ||
+			arg == "--help" || arg == "--version" {
+			return false
+		}
+	}
+	return true
+}
+
+// IsScratch reports whether the path is in a folder for temporary files.
+func IsScratch(path string) bool {
+	return strings.HasPrefix(path, "/tmp") || strings.HasPrefix(path, "/var/") || strings.HasPrefix(path, "/private/") ||
+		strings.HasPrefix(path, "/dev/stdin")
+}
+
+// Task names what the command does, without saying how or to what: "go test"
+// for any such command, and "npm lint" with or without "run".
+func (c Command) Task() string {
+	words := []string{c.Program()}
+	for i, arg := range c.Args[1:] {
+		if isRunner(arg) {
+			continue
+		}
+		script := i == 0 && strings.Contains(arg, ".") && !isTask(c.Program())
+		if strings.HasPrefix(arg, "-") || !script && strings.ContainsAny(arg, `/."'=`) {
+			break
+		}
+		return words[0] + " " + arg[strings.LastIndexByte(arg, '/')+1:]
+	}
+	return words[0]
+}
+
+// IsRoutine reports whether the command names a job that every project has, such as test or build.
+func (c Command) IsRoutine() bool {
+	return slices.ContainsFunc(strings.FieldsFunc(c.Task(), func(r rune) bool { return strings.ContainsRune(" :-_.", r) }), isTask)
+}
+
+// Shape is the task with the settings that change how it runs. Two commands of
+// one shape differ only in their targets and in how much they print.
+func (c Command) Shape() string {
+	settings := slices.Clone(c.Env)
+	for i := 1; i < len(c.Args); i++ {
+		flag, value, joined := strings.Cut(c.Args[i], "=")
+		if !strings.HasPrefix(flag, "-") || isCosmetic(flag) {
+			continue
+		}
+		if !joined && i+1 < len(c.Args) && !strings.ContainsAny(c.Args[i+1], "-/.") {
+			i++
+			value = c.Args[i]
+		}
+		if isSelector(flag) {
+			value = ""
+		}
+		settings = append(settings, flag+"="+value)
+	}
+	slices.Sort(settings)
+	return strings.Join(append([]string{c.Task()}, settings...), " ")
+}
+
+// IsNarrow reports whether the command picks out particular tests by name.
+func (c Command) IsNarrow() bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return isSelector(flag) || strings.Contains(arg, "::")
+	})
+}

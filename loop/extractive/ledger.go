@@ -1,0 +1,158 @@
+package extractive
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// ledgerSize is how many claims are kept. It is reached again every ledgerSlack claims.
+	ledgerSize  = 300
+	ledgerSlack = 50
+
+	// Two claims are related, and lend each other weight, when they share this
+	// many terms and are this alike.
+	relatedTerms    = 3
+	relatedLikeness = 0.3
+	// echoWeight is the gain for each doubling of a claim's related claims.
+	echoWeight = 0.15
+	// crowding is what a claim keeps of its worth for each better one from the same
+	// session, and overlap what it keeps when a related one is already shown.
+	crowding = 0.93
+	overlap  = 0.7
+)
+
+// A policy says how a query values its claims.
+type policy struct {
+	// floor is the least weight, with repetition, that is shown.
+	floor float64
+	// A claim loses up to the share decay of its worth as it ages, half of that in halfLife.
+	decay    float64
+	halfLife time.Duration
+}
+
+// ledger holds the claims of a query, and settles what repeats and what replaces what.
+type ledger struct {
+	Claims []*claim
+	Gone   tombstones `json:",omitempty"`
+	// Now is the time of the newest claim.
+	Now time.Time `json:",omitzero"`
+}
+
+// add enters a claim. Of two that conflict, the later by its own time stays.
+func (l *ledger) add(c *claim, p policy) {
+	l.Now = latest(l.Now, c.Last)
+	var same, overruler *claim
+	var overruled, related []*claim
+	m := c.meaning()
+	for _, old := range l.Claims {
+		was := old.meaning()
+		shared := m.terms.Shared(was.terms)
+		switch apart := old.Rows[0] != c.Rows[0]; {
+		case shared == 0 && len(m.terms) > 0:
+		case apart && !c.Last.Before(old.Last) && m.stance.Overrules(was.stance):
+			overruled = append(overruled, old)
+		case apart && c.Last.Before(old.Last) && was.stance.Overrules(m.stance):
+			overruler = old
+		case same == nil && c.repeats(old):
+			same = old
+		case shared >= relatedTerms && old.Recent[0] != c.Recent[0] && m.terms.Likeness(was.terms) >= relatedLikeness:
+			related = append(related, old)
+		}
+	}
+	if len(m.stance.Values) > 0 && len(overruled) > 1 {
+		// "The port is now 5000" speaks of one port: the last one mentioned.
+		overruled = []*claim{slices.MaxFunc(overruled, func(a, b *claim) int { return a.Last.Compare(b.Last) })}
+	}
+	for _, old := range overruled {
+		c.supersede(old)
+	}
+	l.remove(func(old *claim) bool { return slices.Contains(overruled, old) })
+	switch {
+	case same != nil:
+		same.merge(c)
+	case overruler != nil:
+		overruler.supersede(c)
+	default:
+		for _, old := range related {
+			old.Echoes++
+		}
+		c.Echoes = len(related)
+		l.Claims = append(l.Claims, c)
+	}
+	if len(l.Claims) >= ledgerSize+ledgerSlack {
+		l.Claims = slices.Clip(l.ranked(p)[:ledgerSize])
+	}
+}
+
+func (l *ledger) remove(gone func(*claim) bool) { l.Claims = slices.DeleteFunc(l.Claims, gone) }
+
+// worth is a claim's rank. What was said in several sessions does not age.
+func (l *ledger) worth(c *claim, p policy) float64 {
+	worth := c.Weight * c.repetition() * (1 + echoWeight*math.Log2(1+float64(c.Echoes)))
+	if c.Sessions > 1 && c.Firm {
+		return worth
+	}
+	return worth * (1 - p.decay*(1-c.freshness(l.Now, p.halfLife)))
+}
+
+// ranked returns the claims, the worthiest first, and of equals the latest.
+func (l *ledger) ranked(p policy) []*claim {
+	worth := make(map[*claim]float64, len(l.Claims))
+	for _, c := range l.Claims {
+		worth[c] = l.worth(c, p)
+	}
+	return slices.SortedStableFunc(slices.Values(l.Claims), func(a, b *claim) int {
+		return cmp.Or(cmp.Compare(worth[b], worth[a]), b.Last.Compare(a.Last))
+	})
+}
+
+// choose returns the entries to show. Each one chosen marks down those like it
+// and those of its session, so that one long discussion cannot fill a memory.
+func (l *ledger) choose(p policy, room int) []memory.Entry {
+	type candidate struct {
+		*claim
+		worth float64
+	}
+	var pool []candidate
+	for _, c := range l.ranked(p) {
+		if c.Weight*c.repetition() >= p.floor && !l.Gone.retires(c) {
+			pool = append(pool, candidate{c, l.worth(c, p)})
+		}
+	}
+	var entries []memory.Entry
+	for room > 0 && len(pool) > 0 {
+		best := 0
+		for i := range pool {
+			if pool[i].worth > pool[best].worth {
+				best = i
+			}
+		}
+		chosen := pool[best]
+		pool = slices.Delete(pool, best, best+1)
+		entries = append(entries, chosen.asEntry())
+		room -= utf8.RuneCountInString(chosen.Text)
+		for i := range pool {
+			if pool[i].Sessions > 1 && pool[i].Firm {
+				continue
+			}
+			if pool[i].Recent[0] == chosen.Recent[0] {
+				pool[i].worth *= crowding
+			}
+			if areRelated(pool[i].meaning().terms, chosen.meaning().terms) {
+				pool[i].worth *= overlap
+			}
+		}
+	}
+	return entries
+}
+
+func areRelated(a, b prose.Terms) bool {
+	return a.Shared(b) >= relatedTerms && a.Likeness(b) >= relatedLikeness
+}

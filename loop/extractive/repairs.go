@@ -1,0 +1,110 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/loop/extractive/internal/shell"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	weightRepair = 3.6
+	// repairReach is how many commands later a success can still be the fix of a failure.
+	repairReach = 3
+	// longestError is the most characters quoted of an error.
+	longestError = 100
+)
+
+// repairs finds an error followed by a near-identical command that works.
+type repairs struct {
+	Open calls
+	// Failures holds each session's last failure, until it is fixed or left behind.
+	Failures threads[failure]
+}
+
+type failure struct {
+	Command shell.Command `json:",omitzero"`
+	Error   string        `json:",omitempty"`
+	// Rows are the call and its result.
+	Rows []memory.SHA `json:",omitempty"`
+	// Since lists the commands that have worked since.
+	Since []string `json:",omitempty"`
+}
+
+// read returns the claim that the row completes, or nil.
+func (r *repairs) read(row *memory.Row) *claim {
+	if row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
+		*r.Failures.of(row) = failure{} // what works now may owe it to the edit
+	}
+	if isShellCall(row) && len(work(row.Text, row.Dir)) > 0 {
+		r.Open.open(row)
+	}
+	if row.Role != memory.RoleResult {
+		return nil
+	}
+	call, ok := r.Open.close(row)
+	if !ok {
+		return nil
+	}
+	ran := work(call.Line, row.Dir)
+	if len(ran) == 0 {
+		return nil
+	}
+	last, command := r.Failures.of(row), ran[len(ran)-1]
+	if failed(command, row) {
+		if line := shell.ErrorLine(row.Text); len(ran) == 1 && line != "" {
+			*last = failure{Command: command, Error: shorten(line, longestError), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
+		}
+		return nil
+	}
+	if last.Error == "" {
+		return nil
+	}
+	was := *last
+	for _, step := range ran[:len(ran)-1] {
+		was.Since = append(was.Since, typed(step))
+	}
+	fix := was.fixedBy(command)
+	if fix == "" {
+		if last.Since = append(was.Since, typed(command)); len(last.Since) > repairReach || typed(command) == typed(was.Command) {
+			*last = failure{}
+		}
+		return nil
+	}
+	*last = failure{}
+	c := &claim{Text: code(typed(was.Command)) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, Firm: true, support: call.support(row)}
+	c.Rows = append(c.Rows, was.Rows...)
+	return c
+}
+
+// fixedBy says how the command, which worked, mends the failure, or "" if it does not.
+func (f failure) fixedBy(command shell.Command) string {
+	before, after := f.Command, command
+	if typed(before) == typed(after) {
+		// The same command works after one that supplies what the error named.
+		if len(f.Since) == 1 && shell.ShowsLack(f.Error) {
+			return "it worked after " + code(f.Since[0])
+		}
+		return ""
+	}
+	if !isNear(strings.Fields(typed(before)), strings.Fields(typed(after))) ||
+		after.IsNarrow() && !before.IsNarrow() || // it only runs less
+		before.Shape() == after.Shape() && before.Dir == after.Dir && !shell.ShowsLack(f.Error) ||
+		before.Program() == after.Program() && before.Task() != after.Task() && !shell.ShowsLack(f.Error) {
+		return ""
+	}
+	return code(typed(after)) + " worked"
+}
+
+// isNear reports whether at least half of the shorter command's words are in the longer.
+func isNear(a, b []string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	shared := 0
+	for _, word := range a {
+		shared += btoi(slices.Contains(b, word))
+	}
+	return 2*shared >= len(a)
+}

@@ -1,0 +1,110 @@
+package extractive
+
+import (
+	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+// What makes a user's sentence a rule. It takes the strongest mood that it has,
+// and then each circumstance that applies.
+const (
+	moodStanding   = 3.2 // "always", "from now on"
+	moodPreference = 2.0 // "I'd rather", "we don't"
+	moodBan        = 1.6 // "don't": mostly about the task at hand, so not enough alone
+	moodNorm       = 1.4 // "should", "make sure"
+	moodDirective  = 1.1 // "use", "keep"
+
+	ruleGeneral    = 0.7  // it speaks of every case
+	ruleContrast   = 0.6  // it names what not to do as well
+	ruleReason     = 0.3  // it says why
+	ruleShared     = 0.5  // it speaks for the team: "we should"
+	ruleCorrection = 0.7  // it corrects the agent, or refuses a call
+	ruleReaction   = 0.3  // it answers work that the agent has just done
+	ruleHedged     = -1.2 // the user is unsure
+	ruleSpecific   = -0.2 // for each name past the first
+	rulePasted     = -1.5 // the message is too long to have been typed
+)
+
+var rulePolicy = policy{floor: 2, decay: 0.3, halfLife: 60 * day}
+
+// rules finds what the user wants done always or never. It quotes only a person's own words.
+type rules struct {
+	Ledger ledger
+	Habits habits
+	// Worked says, for each session, whether the agent has edited since the user last spoke.
+	Worked threads[bool]
+}
+
+func (r *rules) read(row *memory.Row) {
+	switch row.Role {
+	case memory.RoleCall:
+		r.Ledger.Gone.noteCall(row)
+		if row.Action == memory.ActionEdit {
+			*r.Worked.of(row) = true
+		}
+	case memory.RoleUser:
+		r.readUser(row)
+	}
+}
+
+func (r *rules) readUser(row *memory.Row) {
+	message := userPassages(row)
+	if len(message) == 0 {
+		return
+	}
+	worked := r.Worked.of(row)
+	corrects := row.Via == memory.ViaRejection || message[0].Starts(prose.Correction)
+	setting := bonus(corrects, ruleCorrection) + bonus(*worked, ruleReaction) + bonus(len(row.Text) > pastedLength, rulePasted)
+	*worked = false
+
+	for _, p := range message {
+		r.Ledger.Gone.noteSentence(p.Sentence, row)
+		weight := ruleWeight(p.Sentence)
+		if weight == 0 && len(row.Text) <= pastedLength {
+			r.Habits.note(p.Sentence, row)
+		}
+		if weight == 0 && !isNews(p.Sentence) {
+			continue
+		}
+		if quote, ok := p.quote(); ok {
+			r.Ledger.add(newClaim(quote, bonus(weight > 0, max(0, weight+setting)), row), rulePolicy)
+		}
+	}
+}
+
+// ruleWeight says how much the sentence sounds like a rule, or zero if not at all.
+func ruleWeight(s prose.Sentence) float64 {
+	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && !(s.Starts(prose.Request) && s.Has(prose.Standing)) {
+		return 0
+	}
+	mood := max(
+		bonus(s.Has(prose.Standing), moodStanding),
+		bonus(s.Has(prose.Preference), moodPreference),
+		bonus(s.Has(prose.Ban), moodBan),
+		bonus(s.Has(prose.Norm), moodNorm),
+		bonus(s.Has(prose.Directive), moodDirective),
+	)
+	if mood == 0 {
+		return 0
+	}
+	return max(0, mood+
+		bonus(s.Has(prose.General), ruleGeneral)+
+		bonus(s.Has(prose.Contrast), ruleContrast)+
+		bonus(s.Has(prose.Reason), ruleReason)+
+		bonus(s.Has(prose.Shared), ruleShared)+
+		bonus(s.Has(prose.Hedge), ruleHedged)+
+		ruleSpecific*float64(max(0, s.Names()-1)))
+}
+
+// isNews reports whether the sentence tells of a change, which may overrule a rule without being one.
+func isNews(s prose.Sentence) bool {
+	return s.Has(prose.Change|prose.Contrast|prose.Removal) && !s.Has(prose.Hedge|prose.Momentary) && !s.Asks()
+}
+
+func (r *rules) entries(room int) []memory.Entry {
+	stated, habits := r.Ledger.choose(rulePolicy, room), r.Habits.entries()
+	// Habits follow the best few of the stated rules.
+	const lead = 4
+	cut := min(lead, len(stated))
+	return fill(append(append(stated[:cut:cut], habits...), stated[cut:]...), room)
+}

@@ -1,0 +1,170 @@
+package extractive
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// pastedLength is the length past which a message was more likely pasted than typed.
+	pastedLength = 1200
+	// fewestTerms is the least that a sentence must say to be worth quoting.
+	fewestTerms = 2
+)
+
+// passage is a sentence with what surrounds it.
+type passage struct {
+	prose.Sentence
+	// paragraph is where it stands, and before is the sentence before it there, if any.
+	paragraph *prose.Paragraph
+	before    prose.Sentence
+}
+
+// passages returns the sentences of a text, headings left out.
+func passages(message string) []passage { return passagesOf(prose.Paragraphs(message)) }
+
+func passagesOf(paragraphs []prose.Paragraph) []passage {
+	var out []passage
+	for i := range paragraphs {
+		if paragraphs[i].Heading {
+			continue
+		}
+		var before prose.Sentence
+		for _, s := range prose.Sentences(paragraphs[i].Text) {
+			out = append(out, passage{s, &paragraphs[i], before})
+			before = s
+		}
+	}
+	return out
+}
+
+// quote returns the passage in a form that makes sense alone, joined to the
+// sentence before if it points at that. It reports false if there is none.
+func (p passage) quote() (prose.Sentence, bool) {
+	s := p.Trimmed()
+	if s.Dangles() {
+		before := p.before.Trimmed()
+		if len(before.Words) == 0 || before.Dangles() || before.Asks() || before.Has(prose.Narration) || s.Has(prose.Elsewhere) {
+			return s, false
+		}
+		s = prose.Parse(before.Text + " " + p.Text)
+	}
+	return s, isWhole(s)
+}
+
+// isWhole reports whether the sentence is complete, and neither too slight nor too long for an entry.
+func isWhole(s prose.Sentence) bool {
+	return utf8.RuneCountInString(s.Text) <= longestEntry && !strings.HasSuffix(s.Text, ":") &&
+		strings.Count(s.Text, "`")%2 == 0 && len(s.Terms()) >= fewestTerms-btoi(s.Has(prose.Standing))
+}
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// bonus returns the weight if the condition holds, else zero.
+func bonus(condition bool, weight float64) float64 { return weight * float64(btoi(condition)) }
+
+// userPassages returns the sentences that a user typed, without what they pasted in.
+func userPassages(row *memory.Row) []passage {
+	if row.Via == memory.ViaAnswer {
+		var out []passage
+		for _, a := range answersIn(row.Text) {
+			out = append(out, passages(a.answer)...)
+		}
+		return out
+	}
+	all := passages(row.Text)
+	if !isReview(all) {
+		return all
+	}
+	// What introduces a pasted review is still the user's.
+	if len(all) > 0 && speaksInPerson(all[0].Sentence) && !all[0].Has(prose.Review) {
+		return all[:1]
+	}
+	return nil
+}
+
+// isReview reports whether a message reads like a reviewer's finding: it has a
+// bot's phrases, or describes code at length and speaks of no one.
+func isReview(message []passage) bool {
+	const long = 180
+	length, names, personal := 0, 0, false
+	for _, p := range message {
+		if p.Has(prose.Review) {
+			return true
+		}
+		length += len(p.Text)
+		names += p.Names()
+		personal = personal || speaksInPerson(p.Sentence) || p.Has(prose.Standing|prose.Preference)
+	}
+	return length > long && names > 0 && !personal && opensDescription(message[0].Words)
+}
+
+func opensDescription(words []prose.Word) bool {
+	return len(words) > 0 && strings.Contains(" the this when after if in ", " "+words[0].Text+" ")
+}
+
+func speaksInPerson(s prose.Sentence) bool { return s.Has(prose.Person) }
+
+// answer is a user's reply to a question that the agent asked with a tool.
+type answer struct{ question, answer string }
+
+// answersIn reads "question"="answer" pairs.
+func answersIn(pairs string) []answer {
+	var out []answer
+	for {
+		head, tail, found := strings.Cut(pairs, `"="`)
+		if !found {
+			return out
+		}
+		_, question, _ := strings.Cut(head, `"`)
+		end := strings.LastIndexByte(tail, '"')
+		if next := strings.Index(tail, `"="`); next >= 0 {
+			end = max(strings.LastIndex(tail[:next], `", "`), strings.LastIndex(tail[:next], "\"\n\""))
+		}
+		if end < 0 {
+			return out
+		}
+		out = append(out, answer{question, strings.TrimSuffix(tail[:end], " (Recommended)")})
+		pairs = tail[end+1:]
+	}
+}
+
+// isAgentProse reports whether the row is what the main agent told the user.
+func isAgentProse(row *memory.Row) bool { return row.Role == memory.RoleAssistant && !row.Subagent }
+
+// noteKind says which query a note belongs to: each note is shown once.
+func noteKind(note prose.Sentence) string {
+	switch {
+	case note.Has(prose.Deferral | prose.Undone):
+		return memory.QueryOpenWork
+	case note.Has(prose.Cause|prose.Trouble|prose.Quirk|prose.Remedy) && !note.Has(prose.Choice):
+		return memory.QueryPitfalls
+	}
+	return memory.QueryDecisions
+}
+
+// noteWeight puts what an agent asked to have remembered above most of what is merely found.
+const noteWeight = 6
+
+// noteClaim returns the claim for a note that belongs to the query, or nil.
+func noteClaim(row *memory.Row, query string) *claim {
+	note := prose.Parse(shorten(row.Text, 2*longestEntry))
+	if len(note.Words) == 0 || noteKind(note) != query {
+		return nil
+	}
+	c := newClaim(note, noteWeight, row)
+	c.Firm = true
+	return c
+}
+
+// shorten returns s on one line of at most limit characters, sharing no memory with s.
+func shorten(s string, limit int) string { return strings.Clone(text.Shorten(text.Line(s), limit)) }
