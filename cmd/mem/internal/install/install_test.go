@@ -1,0 +1,182 @@
+package install
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/hosts"
+)
+
+// user is a home folder with some settings files in it.
+type user struct {
+	*testing.T
+	dir, store string
+	program    Program
+}
+
+func newUser(t *testing.T, files map[string]string) *user {
+	u := &user{T: t, dir: t.TempDir(), store: t.TempDir(), program: Program{Command: "mem"}}
+	for name, content := range files {
+		require.NoError(t, os.MkdirAll(filepath.Dir(u.path(name)), 0o755))
+		require.NoError(t, os.WriteFile(u.path(name), []byte(content), 0o644))
+	}
+	return u
+}
+
+func (u *user) path(name string) string { return filepath.Join(u.dir, name) }
+
+func (u *user) plan(planner func(string, Host, Program) (*Plan, error), name string) (*Plan, error) {
+	host, err := Find(name, hosts.Folders{
+		Claude: u.path(".claude"), ClaudeState: u.path(".claude.json"), Codex: u.path(".codex"), Gemini: u.path(".gemini"),
+	}, "")
+	require.NoError(u, err)
+	return planner(u.store, host, u.program)
+}
+
+func (u *user) apply(planner func(string, Host, Program) (*Plan, error), name string) *Plan {
+	u.Helper()
+	plan, err := u.plan(planner, name)
+	require.NoError(u, err)
+	require.NoError(u, plan.Apply())
+	return plan
+}
+
+// files returns the content of every file, and "/" for every folder.
+func (u *user) files() map[string]string {
+	files := map[string]string{}
+	require.NoError(u, fs.WalkDir(os.DirFS(u.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if files[name] = "/"; err == nil && !entry.IsDir() {
+			var data []byte
+			data, err = os.ReadFile(u.path(name))
+			files[name] = string(data)
+		}
+		return err
+	}))
+	return files
+}
+
+var settled = map[string]string{
+	".claude/settings.json": `{
+    "theme": "dark",
+    "hooks": {
+        "SessionStart": [
+            {"matcher": "startup", "hooks": [{"type": "command", "command": "claude-mem hook session-start"}]}
+        ]
+    },
+    "autoMemoryEnabled": true
+}
+`,
+	".claude.json":          `{"numStartups":12345678901234567890,"mcpServers":{"db":{"command":"db"}}}`,
+	".codex/hooks.json":     "{}\n",
+	".codex/config.toml":    "# mine\r\nnote = '''\r\n[mcp_servers.mem]\r\n'''\r\n\r\n[mcp_servers.memory] # other\r\ncommand = \"x\"\r\n",
+	".gemini/settings.json": "{\n  // mine\n  \"vimMode\": true // always\n}\n",
+}
+
+func TestInstallTwiceAndUninstallLeavesEveryByte(t *testing.T) {
+	for name, files := range map[string]map[string]string{"new user": nil, "settled user": settled} {
+		for _, host := range []string{"claude", "codex", "gemini"} {
+			t.Run(name+"/"+host, func(t *testing.T) {
+				u := newUser(t, files)
+				before := u.files()
+				assert.Empty(t, u.apply(Remove, host).Changes)
+
+				var added string
+				for _, change := range u.apply(Add, host).Changes {
+					added += change.Diff()
+				}
+				for _, want := range []string{"mem hook session-start", "mem hook pre-compact", "mem hook session-end", `"mcp"`} {
+					assert.Contains(t, added, want)
+				}
+				assert.Empty(t, u.apply(Add, host).Changes)
+
+				u.apply(Remove, host)
+				assert.Equal(t, before, u.files())
+			})
+		}
+	}
+}
+
+func TestOneBadFileStopsAll(t *testing.T) {
+	for _, bad := range []struct{ host, file, content, want string }{
+		{"claude", ".claude.json", `{"a":`, ".claude.json: cannot parse it: line 1"},
+		{"claude", ".claude/settings.json", `{"hooks": []}`, `"hooks" is not an object`},
+		{"claude", ".claude/settings.json", `{"hooks": {"PreCompact": {}}}`, `"hooks.PreCompact" is not an array`},
+		{"codex", ".codex/config.toml", "a = 1\nb =\n", "config.toml: cannot parse it: line 2"},
+		{"codex", ".codex/config.toml", "mcp_servers = {}\n", "written inline"},
+		{"gemini", ".gemini/settings.json", `{"a": 1,}`, "a comma"},
+	} {
+		_, err := newUser(t, map[string]string{bad.file: bad.content}).plan(Add, bad.host)
+		assert.ErrorContains(t, err, bad.want)
+	}
+}
+
+func TestAFailedWriteIsUndone(t *testing.T) {
+	u := newUser(t, map[string]string{".claude.json": "{}"})
+	require.NoError(t, os.Chmod(u.path(".claude.json"), 0o444))
+	before := u.files()
+	plan, err := u.plan(Add, "claude")
+	require.NoError(t, err)
+	assert.ErrorContains(t, plan.Apply(), "read-only")
+	assert.Equal(t, before, u.files())
+}
+
+func TestLinksAndModesStay(t *testing.T) {
+	u := newUser(t, map[string]string{"dotfiles/claude.json": "{}"})
+	require.NoError(t, os.Chmod(u.path("dotfiles/claude.json"), 0o640))
+	require.NoError(t, os.Symlink("dotfiles/claude.json", u.path(".claude.json")))
+	u.apply(Add, "claude")
+	assert.Contains(t, u.files()["dotfiles/claude.json"], "mcpServers")
+	info, err := os.Stat(u.path(".claude.json"))
+	require.NoError(t, err)
+	assert.Equal(t, fs.FileMode(0o640), info.Mode())
+}
+
+func TestAMovedProgramIsFollowedAndTheUsersAdditionsStay(t *testing.T) {
+	u := newUser(t, map[string]string{
+		".codex/config.toml": "[mcp_servers.mem]\ncommand = '/old/mem'\nargs = [\n  'mcp',\n]\ntool_timeout_sec = 5\n\n" +
+			"[mcp_servers.mem.env]\nA = 'b'\n\n# kept\n[other]\nx = 1\n",
+		".codex/hooks.json": `{"hooks":{"SessionStart":[{"hooks":[{"command":"'/old dir/mem' hook session-start","timeout":99},{"command":"mine"}]}]}}`,
+	})
+	u.apply(Add, "codex")
+	assert.Contains(t, u.files()[".codex/config.toml"], "command = \"mem\"\nargs = [\n  'mcp',\n]\ntool_timeout_sec = 5\n")
+	assert.Contains(t, u.files()[".codex/hooks.json"], `[{"hooks":[{"command":"mem hook session-start","timeout":99},{"command":"mine"}]}]`)
+
+	u.apply(Remove, "codex")
+	assert.Equal(t, "\n# kept\n[other]\nx = 1\n", u.files()[".codex/config.toml"])
+	assert.Equal(t, `{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}`, u.files()[".codex/hooks.json"])
+}
+
+func TestWhatIsNotMemsIsLeftAndNamed(t *testing.T) {
+	u := newUser(t, map[string]string{".gemini/settings.json": `{
+  "hooks": {"SessionEnd": [{"hooks": [{"command": "backup && mem hook session-end"}]}]},
+  "mcpServers": {"mem": {"command": "npx", "args": ["mcp"]}}
+}`})
+	before := u.files()
+	assert.Contains(t, strings.Join(u.apply(Add, "gemini").Warnings, "\n"), `another MCP server named "mem"`)
+	assert.Equal(t, 1, strings.Count(u.files()[".gemini/settings.json"], "hook session-end"))
+	assert.Contains(t, strings.Join(u.apply(Remove, "gemini").Warnings, "\n"), "backup && mem hook session-end")
+	assert.Equal(t, before, u.files())
+}
+
+func TestAPathStaysOneWordInTheShell(t *testing.T) {
+	program := Program{Command: filepath.Join(t.TempDir(), `it's $a "b"`, "mem"), Config: "/a b/c.toml"}
+	require.NoError(t, os.MkdirAll(filepath.Dir(program.Command), 0o755))
+	require.NoError(t, os.WriteFile(program.Command, []byte("#!/bin/sh\nprintf '%s|' \"$@\"\n"), 0o755))
+	line := program.hookLine("session-end")
+	out, err := exec.Command("sh", "-c", line).Output()
+	require.NoError(t, err)
+	assert.Equal(t, "hook|session-end|--config|/a b/c.toml|", string(out))
+	assert.True(t, Program{Command: "mem"}.wroteHook(line))
+}
+
+func TestDiffShowsOnlyWhatChanges(t *testing.T) {
+	change := Change{Old: []byte("{\n a,\n key\n old\n}\n"), New: []byte("{\n first,\n a,\n key,\n new\n}\n")}
+	assert.Equal(t, "+  first,\n-  old\n+  new\n", change.Diff())
+}
