@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -18,23 +19,75 @@ func (c Checkout) FirstCommit() string {
 	return c.ask("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
 }
 
-// Unmerged returns the local branches with commits that the checkout lacks. It runs git.
-func (c Checkout) Unmerged() []string {
-	return strings.Fields(c.ask("for-each-ref", "--no-merged=HEAD", "--format=%(refname:lstrip=2)", "refs/heads"))
+// Unmerged returns those of the branches that are local, and have commits that
+// neither the checkout nor the main line has. It runs git if any is local.
+func (c Checkout) Unmerged(branches []string) []string {
+	var refs []string
+	for _, branch := range branches {
+		if c.Tip(branch) != "" {
+			refs = append(refs, "refs/heads/"+branch)
+		}
+	}
+	if len(refs) == 0 {
+		return nil
+	}
+	args := []string{"for-each-ref", "--format=%(refname:lstrip=2)", "--no-merged=HEAD"}
+	if trunk := cmp.Or(c.Tip("main"), c.Tip("master")); trunk != "" {
+		args = append(args, "--no-merged="+trunk)
+	}
+	return strings.Fields(c.ask(append(args, refs...)...))
+}
+
+// Tracked returns the files under git's control whose paths end in one of the
+// endings, and false if git could not say. It runs git.
+func (c Checkout) Tracked(endings []string) ([]string, bool) {
+	args := []string{"ls-files", "-z", "--"}
+	for _, ending := range endings {
+		args = append(args, "*"+ending)
+	}
+	out, err := c.run("", args...)
+	return splitNUL(out), err == nil
+}
+
+// Ignored returns those of the paths that git is told to ignore. It runs git.
+func (c Checkout) Ignored(paths []string) []string {
+	out, _ := c.run(strings.Join(paths, "\x00"), "check-ignore", "-z", "--stdin") // It fails when there are none.
+	return splitNUL(out)
+}
+
+func splitNUL(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == 0 }) }
+
+// Holds returns those of the commits, each a full hash, that the repository has. It runs git.
+func (c Checkout) Holds(commits []string) []string {
+	var held []string
+	out, _ := c.run(strings.Join(commits, "\n")+"\n", "cat-file", "--batch-check") // Without git, none is known.
+	for line := range strings.Lines(out) {
+		if hash, _, ok := strings.Cut(line, " commit "); ok && slices.Contains(commits, hash) {
+			held = append(held, hash)
+		}
+	}
+	return held
 }
 
 // ask returns what a git command prints, or "" if it fails.
 func (c Checkout) ask(args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir=" + c.Dir}, args...)...)
-	// Inside a git hook, GIT_ variables describe some other command's repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0")
-	cmd.WaitDelay = patience / 10
-	out, err := cmd.Output()
+	out, err := c.run("", args...)
 	if err != nil {
 		return ""
 	}
-	return strings.TrimSpace(string(out))
+	return strings.TrimSpace(out)
+}
+
+func (c Checkout) run(input string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	// A repository's settings can name a program as its file monitor.
+	common := []string{"--git-dir=" + c.Dir, "--work-tree=" + c.Root, "-c", "core.fsmonitor=false"}
+	cmd := exec.CommandContext(ctx, "git", append(common, args...)...)
+	// Inside a git hook, GIT_ variables describe some other command's repository.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0")
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = c.Root, strings.NewReader(input), patience/10
+	out, err := cmd.Output()
+	return string(out), err
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -132,6 +133,18 @@ func (c Checkout) Tip(branch string) string {
 		return c.ask("rev-parse", "-q", "--verify", ref)
 	}
 	return ""
+}
+
+// Knew reports whether the repository has a branch of this name, or merged one
+// into its main checkout.
+func (c Checkout) Knew(branch string) bool {
+	return c.Tip(branch) != "" ||
+		bytes.Contains(readFile(filepath.Join(c.Common, "logs", "HEAD")), []byte("\tmerge "+branch+": "))
+}
+
+// IsTrunk reports whether the name is one that repositories commonly give their main line.
+func IsTrunk(branch string) bool {
+	return slices.Contains([]string{"main", "master", "trunk", "develop", "dev", "HEAD"}, branch)
 }
 
 // resolve returns path, taken from base if it is relative, without symbolic links.

@@ -10,6 +10,7 @@ import (
 // sighting is what can be seen of a project from one of its folders.
 type sighting struct {
 	root      string
+	inGit     bool
 	anchor    anchor
 	worktrees []string
 	remote    string
@@ -41,19 +42,24 @@ func observe(dir string) (*sighting, error) {
 	}
 	checkout, ok := git.Find(dir)
 	if !ok {
-		return &sighting{
-			root: dir, anchor: anchorAt(dir),
-			committed: func() bool { return false }, firstCommit: func() string { return "" },
-		}, nil
+		return outsideGit(dir), nil
 	}
 	return &sighting{
 		root:        checkout.Root,
+		inGit:       true,
 		anchor:      anchorAt(checkout.Main()),
 		worktrees:   checkout.Worktrees(),
 		remote:      checkout.Remote(),
 		committed:   func() bool { return checkout.Head() != "" },
 		firstCommit: sync.OnceValue(checkout.FirstCommit),
 	}, nil
+}
+
+func outsideGit(dir string) *sighting {
+	return &sighting{
+		root: dir, anchor: anchorAt(dir),
+		committed: func() bool { return false }, firstCommit: func() string { return "" },
+	}
 }
 
 // matchers are the ways in which a sighting can be of a known project, the surest first.
@@ -77,7 +83,7 @@ func replaced(rec *record, seen *sighting) bool {
 
 // stranded is a worktree whose main checkout is no longer where git says.
 func stranded(rec *record, seen *sighting) bool {
-	return seen.anchor.Inode == 0 &&
+	return seen.inGit && seen.anchor.Inode == 0 &&
 		(slices.Contains(rec.Folders, seen.root) || slices.Contains(rec.Folders, seen.anchor.Path))
 }
 
@@ -86,7 +92,7 @@ func stranded(rec *record, seen *sighting) bool {
 // be linked by a remote, or the known one must have gone, as after a move to
 // another disk.
 func cloned(rec *record, seen *sighting) bool {
-	if rec.FirstCommit == "" || rec.FirstCommit == unknownCommit {
+	if !seen.inGit || rec.FirstCommit == "" || rec.FirstCommit == unknownCommit {
 		return false
 	}
 	linked := seen.remote != "" && (slices.Contains(rec.Remotes, seen.remote) || slices.Contains(rec.Folders, seen.remote)) ||

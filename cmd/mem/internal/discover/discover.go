@@ -1,0 +1,174 @@
+// Package discover finds transcripts where the hosts keep them, and says which
+// project each belongs to.
+package discover
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/hosts"
+)
+
+// Finder looks for one user's transcripts.
+type Finder struct {
+	// Home is the store's folder.
+	Home  string
+	Hosts hosts.Folders
+	// Skip, if set, reports the working folders whose transcripts are to be passed over.
+	Skip func(dir string) bool
+}
+
+// Transcript is a session that a host has kept.
+type Transcript struct {
+	Path string
+	// Subagents is the folder of its subagents' transcripts, if it has one.
+	Subagents string
+	// Origin.Dir is empty if the host recorded no folder that can be told.
+	Origin project.Origin
+}
+
+// Transcripts is a list of them.
+type Transcripts []Transcript
+
+// Paths returns the files and folders to read.
+func (ts Transcripts) Paths() []string {
+	var paths []string
+	for _, t := range ts {
+		if paths = append(paths, t.Path); t.Subagents != "" {
+			paths = append(paths, t.Subagents)
+		}
+	}
+	return paths
+}
+
+// Latest returns the path of the transcript that was written last, or "".
+func (ts Transcripts) Latest() string {
+	var latest string
+	var at time.Time
+	for _, t := range ts {
+		if info, err := os.Stat(t.Path); err == nil && info.ModTime().After(at) && !isSubagent(t.Path) {
+			latest, at = t.Path, info.ModTime()
+		}
+	}
+	return latest
+}
+
+// Stray is a folder that is gone, and whose transcripts no project can claim.
+type Stray struct {
+	// Dir is empty for transcripts that do not say where they were made.
+	Dir   string   `json:"folder"`
+	Paths []string `json:"transcripts"`
+}
+
+// Result is the outcome of looking for one project's transcripts.
+type Result struct {
+	Transcripts
+	// Strays might be the project's, or any other's.
+	Strays []Stray
+	// Looked lists the places that were searched.
+	Looked []string
+}
+
+// Of returns the transcripts of a project, which must be in the register.
+func (f Finder) Of(ctx context.Context, p project.Project) (Result, error) {
+	all, err := f.scan(ctx, append([]string{p.Root}, p.Folders...))
+	if err != nil {
+		return Result{}, err
+	}
+	owners, err := project.Owners(f.Home, all.origins())
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Strays: all.strays(owners), Looked: append(f.places(), filepath.Join(p.Root, aiderHistory))}
+	for _, t := range all {
+		if owners[t.Origin] == p.Name {
+			result.Transcripts = append(result.Transcripts, t)
+		}
+	}
+	return result, nil
+}
+
+// Survey is every transcript on the machine.
+type Survey struct {
+	// ByProject is keyed by the project's name.
+	ByProject map[string]Transcripts
+	// Unread holds, by working folder, the transcripts of projects that are not
+	// in the register yet.
+	Unread map[string]Transcripts
+	Strays []Stray
+	Looked []string
+}
+
+// Survey sorts all transcripts by project, and changes nothing in the register.
+func (f Finder) Survey(ctx context.Context) (Survey, error) { return f.survey(ctx, false) }
+
+// Adopt is like Survey, but first enters every project that it meets, so that
+// none is unread. A stray folder becomes a project of its own.
+func (f Finder) Adopt(ctx context.Context) (Survey, error) { return f.survey(ctx, true) }
+
+func (f Finder) survey(ctx context.Context, adopt bool) (Survey, error) {
+	known, err := project.List(f.Home)
+	if err != nil {
+		return Survey{}, err
+	}
+	var folders []string
+	for _, p := range known {
+		folders = append(folders, p.Folders...)
+	}
+	all, err := f.scan(ctx, folders)
+	if err != nil {
+		return Survey{}, err
+	}
+	assign := project.Owners
+	if adopt {
+		assign = project.Adopt
+	}
+	owners, err := assign(f.Home, all.origins())
+	if err != nil {
+		return Survey{}, err
+	}
+	survey := Survey{ByProject: map[string]Transcripts{}, Unread: map[string]Transcripts{}, Strays: all.strays(owners), Looked: f.places()}
+	for _, t := range all {
+		if name, ok := owners[t.Origin]; ok {
+			survey.ByProject[name] = append(survey.ByProject[name], t)
+		} else if root := project.RootOf(t.Origin.Dir); root != "" {
+			survey.Unread[root] = append(survey.Unread[root], t)
+		}
+	}
+	return survey, nil
+}
+
+func (ts Transcripts) origins() []project.Origin {
+	var origins []project.Origin
+	for _, t := range ts {
+		if t.Origin.Dir != "" {
+			origins = append(origins, t.Origin)
+		}
+	}
+	return origins
+}
+
+func (ts Transcripts) strays(owners map[project.Origin]string) []Stray {
+	byDir, stray := map[string][]string{}, map[string]bool{}
+	for _, t := range ts {
+		if _, owned := owners[t.Origin]; owned {
+			continue
+		}
+		if _, asked := stray[t.Origin.Dir]; !asked {
+			stray[t.Origin.Dir] = project.RootOf(t.Origin.Dir) == ""
+		}
+		if stray[t.Origin.Dir] {
+			byDir[t.Origin.Dir] = append(byDir[t.Origin.Dir], t.Path)
+		}
+	}
+	strays := []Stray{}
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		strays = append(strays, Stray{Dir: dir, Paths: byDir[dir]})
+	}
+	return strays
+}

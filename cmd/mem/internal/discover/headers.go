@@ -1,0 +1,106 @@
+package discover
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/userfile"
+	"github.com/mem-engine/mem/levels"
+)
+
+// header is what the start of a file says. Hosts only append, so once that
+// names a folder it holds for good, and the file is not opened for it again.
+type header struct {
+	Origin      project.Origin
+	ProjectHash string
+	Readable    bool
+	// Stamp is the size and time of a file that named no folder yet.
+	Stamp string
+}
+
+// headers is the cache, by the digest of each file's path. It names no session,
+// so it is no concern of erasure.
+type headers map[[sha256.Size]byte]header
+
+// readHeaders fills in what each file says of itself.
+func readHeaders(ctx context.Context, home string, files []*candidate) error {
+	cachePath := filepath.Join(home, "cache", "_transcripts.gob")
+	var cached headers
+	if data, err := userfile.Read(cachePath); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&cached) != nil {
+		cached = nil
+	}
+
+	keys, read := make([][sha256.Size]byte, len(files)), make([]header, len(files))
+	changed := len(cached) != len(files)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		keys[i] = sha256.Sum256([]byte(file.Path))
+		if h, ok := cached[keys[i]]; ok && (h.Stamp == "" || h.Stamp == stamp(file.Path)) {
+			read[i] = h
+			continue
+		}
+		changed = true
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				read[i] = readHeader(file.Path)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+
+	fresh := make(headers, len(files))
+	for i, file := range files {
+		fresh[keys[i]] = read[i]
+		file.Origin, file.projectHash, file.readable = read[i].Origin, read[i].ProjectHash, read[i].Readable
+	}
+	var data bytes.Buffer
+	if changed && gob.NewEncoder(&data).Encode(fresh) == nil {
+		_ = userfile.Write(cachePath, data.Bytes(), 0o600) // Without the cache, the next search is only slower.
+	}
+	return nil
+}
+
+func readHeader(path string) header {
+	before := stamp(path)
+	found, err := levels.Headers(path)
+	if err != nil || len(found) == 0 || found[0].Dir == "" && found[0].ProjectHash == "" {
+		return header{Stamp: before}
+	}
+	return header{Origin: originOf(found[0]), ProjectHash: found[0].ProjectHash, Readable: true}
+}
+
+func originOf(h levels.Header) project.Origin {
+	return project.Origin{Dir: h.Dir, Commit: h.Commit, Branch: h.Branch, Remote: git.Address(h.RemoteURL)}
+}
+
+func stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "gone"
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Mode())
+}
+
+// opencodeSessions lists a database's sessions. They are not cached, since one query gives them all.
+func opencodeSessions(db string) []*candidate {
+	sessions, _ := levels.Headers(db) // Most users have no such file.
+	found := make([]*candidate, len(sessions))
+	for i, session := range sessions {
+		found[i] = &candidate{Transcript: Transcript{Path: session.Path, Origin: originOf(session)}, readable: true}
+	}
+	return found
+}

@@ -1,0 +1,25 @@
+package levels
+
+import "github.com/mem-engine/mem/levels/internal/transcript"
+
+// Header is what a transcript says of where it was made. What it does not say is empty.
+type Header struct {
+	// Path is what [Project.Ingest] takes to read this session.
+	Path string
+	// Dir is the folder that the session started in.
+	Dir string
+	// ProjectHash is the SHA-256 of that folder's path, which is all that Gemini CLI keeps of it.
+	ProjectHash string
+	// RemoteURL is as the host wrote it, and so may hold a password.
+	RemoteURL, Commit, Branch string
+}
+
+// Headers reads only enough of a file to say where its sessions were made. A
+// database has a header for each session, and any other file has one.
+func Headers(path string) ([]Header, error) {
+	h, err := transcript.Head(path)
+	if err != nil {
+		return nil, err
+	}
+	return []Header{{path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}}, nil
+}
