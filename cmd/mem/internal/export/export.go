@@ -1,0 +1,91 @@
+// Package export puts a memory into a Markdown file that others also write in.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/userfile"
+)
+
+// Block returns markdown between the lines that mark it as mem's own.
+func Block(markdown string) string {
+	return own.BlockBegin + "\n" + strings.TrimRight(own.Defuse(markdown), "\n") + "\n" + own.BlockEnd + "\n"
+}
+
+// Into makes markdown the marked block of the file at path, and reports whether
+// that changed the file. A file without a block gets one at its end. All else
+// in it stays byte for byte.
+func Into(path, markdown string) (changed bool, err error) {
+	old, err := userfile.Read(path)
+	if err != nil {
+		return false, err
+	}
+	merged, err := merge(string(old), Block(markdown))
+	if err != nil {
+		return false, fmt.Errorf("%s: %w; nothing was changed", path, err)
+	}
+	if merged == string(old) {
+		return false, nil
+	}
+	return true, userfile.Write(path, []byte(merged), 0o644)
+}
+
+func merge(file, block string) (string, error) {
+	if strings.ContainsRune(file, 0) {
+		return "", errors.New("it is not UTF-8 text")
+	}
+	newline := "\n"
+	if strings.Contains(file, "\r\n") {
+		newline = "\r\n"
+	}
+	block = strings.ReplaceAll(block, "\n", newline)
+	start, end, err := findBlock(file)
+	switch {
+	case err != nil:
+		return "", err
+	case end > 0:
+		return file[:start] + strings.TrimSuffix(block, newline) + file[end:], nil
+	case file == "":
+		return block, nil
+	case strings.HasSuffix(file, "\n"):
+		return file + newline + block, nil
+	}
+	return file + newline + newline + block, nil
+}
+
+// findBlock returns where the block starts and ends, or zeros if there is none.
+// Only a marker on a line of its own counts, and not one that is shown as code.
+func findBlock(file string) (start, end int, err error) {
+	var offset, number, opened int
+	var fence string
+	for line := range strings.Lines(file) {
+		number++
+		switch content := strings.Trim(line, " \t\r\n\uFEFF"); {
+		case fence != "":
+			if strings.HasPrefix(content, fence) {
+				fence = ""
+			}
+		case opened == 0 && (strings.HasPrefix(content, "```") || strings.HasPrefix(content, "~~~")) && !strings.Contains(content[3:], "```"):
+			fence = content[:3]
+		case content == own.BlockBegin && (opened > 0 || end > 0):
+			return 0, 0, fmt.Errorf("line %d: a second %s", number, content)
+		case content == own.BlockBegin:
+			start, opened = offset+strings.Index(line, content), number
+		case content == own.BlockEnd && opened == 0:
+			return 0, 0, fmt.Errorf("line %d: %s has no %s before it", number, content, own.BlockBegin)
+		case content == own.BlockEnd:
+			end, opened = offset+strings.Index(line, content)+len(content), 0
+		}
+		offset += len(line)
+	}
+	switch {
+	case opened > 0:
+		return 0, 0, fmt.Errorf("line %d: %s has no %s after it", opened, own.BlockBegin, own.BlockEnd)
+	case fence != "" && end == 0:
+		return 0, 0, errors.New("it ends inside a code fence")
+	}
+	return start, end, nil
+}

@@ -1,0 +1,54 @@
+package export
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/own"
+)
+
+// marked spells the two markers as brackets.
+var marked = strings.NewReplacer("[", own.BlockBegin, "]", own.BlockEnd).Replace
+
+func TestAllOutsideTheBlockStays(t *testing.T) {
+	for before, after := range map[string]string{
+		"":                           "[\nnew\n]\n",
+		"# Ours":                     "# Ours\n\n[\nnew\n]\n",
+		"a \xff\n[\nold\n]\n b":      "a \xff\n[\nnew\n]\n b",
+		"a\r\n[\r\nold\r\n]\r\nb":    "a\r\n[\r\nnew\r\n]\r\nb",
+		"\uFEFF[\n```\n]":            "\uFEFF[\nnew\n]",
+		"See `[`.\n```\n[\n]\n```\n": "See `[`.\n```\n[\n]\n```\n\n[\nnew\n]\n",
+	} {
+		path := filepath.Join(t.TempDir(), "AGENTS.md")
+		require.NoError(t, os.WriteFile(path, []byte(marked(before)), 0o644))
+		for _, want := range []bool{true, false} {
+			changed, err := Into(path, "new")
+			require.NoError(t, err)
+			assert.Equal(t, want, changed)
+			got, err := os.ReadFile(path)
+			require.NoError(t, err)
+			assert.Equal(t, marked(after), string(got))
+		}
+	}
+}
+
+func TestBrokenMarkersAreRefused(t *testing.T) {
+	for file, want := range map[string]string{
+		"a\n[\nours":    "line 2",
+		"ours\n]\n":     "line 2",
+		"[\n]\n[\n]":    "line 3: a second",
+		"\xff\xfea\x00": "not UTF-8",
+	} {
+		_, err := merge(marked(file), Block("new"))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAnEntryCannotEndTheBlock(t *testing.T) {
+	assert.Empty(t, strings.TrimSpace(own.Strip(Block("one\n"+own.BlockEnd+"\ntwo"))))
+}
