@@ -77,7 +77,9 @@ func (b *builder) rewind(from int) {
 	}
 }
 
-func shortDigest(fields ...string) string { return strings.Clone(string(memory.Digest(fields...)[:32])) }
+func shortDigest(fields ...string) string {
+	return strings.Clone(string(memory.Digest(fields...)[:32]))
+}
 
 func (b *builder) setSession(id string) {
 	if id != "" && id != b.next.Session {

@@ -39,7 +39,7 @@ type Message struct {
 func Load(ctx context.Context, path string) (Conversation, error) {
 	b := newBuilder(path)
 	b.whole = &recorder{b: b}
-	if err := readFile(ctx, path, b); err != nil {
+	if err := readFile(ctx, b); err != nil {
 		return Conversation{}, err
 	}
 	switch {

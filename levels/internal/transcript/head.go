@@ -3,7 +3,6 @@ package transcript
 import (
 	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 )
 
@@ -22,17 +21,7 @@ type Header struct {
 func Head(path string) (Header, error) {
 	b := newBuilder(path)
 	b.headOnly = true
-	src, err := openSource(path)
-	if err != nil {
-		return Header{}, err
-	}
-	defer src.Close()
-	if src.shape(filepath.Ext(path)) != shapeJSON || !headOfWhole(src, b) {
-		b = newBuilder(path)
-		b.headOnly = true
-		err = readSource(context.Background(), src, b)
-	}
-	if err != nil {
+	if err := readFile(context.Background(), b); err != nil {
 		return Header{}, err
 	}
 	return b.header, nil

@@ -9,7 +9,7 @@ import "strings"
 var wrappers = [...]string{
 	"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook",
 	"hook_context", "session_context", "environment_context", "environment_details",
-	"local-command-caveat", "task-notification",
+	"local-command-caveat",
 }
 
 // injectedStarts begin a text that is the host's from end to end.

@@ -1,17 +1,13 @@
 package transcript
 
 import (
+	"slices"
+
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
 // opencode reads what "opencode export" writes.
 type opencode struct{ b *builder }
-
-// opencodePart is a part of a message, and where it stands.
-type opencodePart struct {
-	jsonscan.Value
-	line int
-}
 
 func isOpencode(v jsonscan.Value) bool {
 	list := v.Get("messages")
@@ -28,30 +24,29 @@ func (o *opencode) read(rec *record) {
 	b.setDir(info.Get("directory").Str())
 	b.next.Subagent = info.Get("parentID").Exists()
 	for message := range rec.Get("messages").Items() {
-		line := rec.lineOf(message)
-		var parts []opencodePart
-		for part := range message.Get("parts").Items() {
-			parts = append(parts, opencodePart{part, rec.lineOf(part)})
-		}
-		o.message(message.Get("info"), parts, line)
+		o.message(message, message.Get("info").Get("id").Str(), rec.lineOf)
 	}
 }
 
 // message reads one message. Its origin is its role and time, since a fork gives
 // its copies new ids and keeps the times.
-func (o *opencode) message(info jsonscan.Value, parts []opencodePart, line int) {
-	b, role := o.b, info.Get("role")
+func (o *opencode) message(v jsonscan.Value, id string, lineOf func(jsonscan.Value) int) {
+	b, info, line := o.b, v.Get("info"), lineOf(v)
+	role := info.Get("role")
 	if !role.Is("user") && !role.Is("assistant") {
 		b.skipUnknown(line, "role", role)
 		return
 	}
-	at, id := timeOf(info.Get("time").Get("created")), info.Get("id").Str()
+	at := timeOf(info.Get("time").Get("created"))
 	if !at.IsZero() {
 		id = stamp(at) + "/" + role.Str()
 	}
 	b.begin(id, at, line)
+	parts := slices.Collect(v.Get("parts").Items())
+	lines := make([]int, len(parts))
 	for i, part := range parts {
-		b.block, b.next.Line = i, part.line
+		lines[i] = lineOf(part)
+		b.block, b.next.Line = i, lines[i]
 		o.part(info, part)
 	}
 	tokens := info.Get("tokens")
@@ -60,24 +55,24 @@ func (o *opencode) message(info jsonscan.Value, parts []opencodePart, line int) 
 		if state := part.Get("state"); state.Get("status").Is("completed") || state.Get("status").Is("error") {
 			// A command that ran is "completed", whatever its exit code.
 			failed := state.Get("status").Is("error") || state.Get("metadata").Get("exit").Int() != 0
-			b.block, b.next.Line = i, part.line
+			b.block, b.next.Line = i, lines[i]
 			b.result(part.Get("callID").Str(), state.First("error", "output").Str(), failed)
 		}
 	}
 }
 
-func (o *opencode) part(info jsonscan.Value, part opencodePart) {
+func (o *opencode) part(info, part jsonscan.Value) {
 	b := o.b
 	switch kind := part.Get("type"); kind.Str() {
 	case "text":
-		o.text(info, part.Value)
+		o.text(info, part)
 	case "tool":
 		if state := part.Get("state"); !state.Get("status").Is("pending") { // its input is still arriving
 			b.call(part.Get("callID").Str(), part.Get("tool").Str(), state.Get("input"))
 		}
 	case "reasoning", "step-start", "step-finish", "patch", "file", "compaction", "snapshot", "agent", "subtask", "retry":
 	default:
-		b.skipUnknown(part.line, "part type", kind)
+		b.skipUnknown(b.next.Line, "part type", kind)
 	}
 }
 

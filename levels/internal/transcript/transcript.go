@@ -52,32 +52,34 @@ type Skip struct {
 // caller. It is safe for concurrent use.
 func Read(ctx context.Context, path string) (File, error) {
 	b := newBuilder(path)
-	if err := readFile(ctx, path, b); err != nil {
+	if err := readFile(ctx, b); err != nil {
 		return File{}, err
 	}
 	return b.file(), nil
 }
 
-// readFile tells b all that the file at path holds.
-func readFile(ctx context.Context, path string, b *builder) error {
-	src, err := openSource(path)
+// readFile tells b all that its source holds.
+func readFile(ctx context.Context, b *builder) error {
+	path, session := splitSession(b.next.Source)
+	if session != "" && isDatabase(path) {
+		return readDatabase(ctx, b)
+	}
+	src, err := openSource(b.next.Source)
 	if err != nil {
 		return err
 	}
 	defer src.Close()
-	return readSource(ctx, src, b)
-}
-
-func readSource(ctx context.Context, src *source, b *builder) error {
-	path := b.next.Source
-	switch src.shape(filepath.Ext(path)) {
+	switch src.shape(filepath.Ext(b.next.Source)) {
 	case shapeEmpty:
 		return src.failure()
 	case shapeSQLite:
-		return readDatabase(ctx, path, b, nil)
+		return readDatabase(ctx, b)
 	case shapeBinary:
 		return unknown("a binary file")
 	case shapeJSON:
+		if b.headOnly && headOfWhole(src, b) {
+			return nil
+		}
 		return readJSON(ctx, src, b)
 	}
 	return readText(ctx, src, b)

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -23,11 +22,13 @@ type Found struct {
 }
 
 // Walk turns files and folders into regular files: in the order given, by name
-// within a folder, and each once. A file that is named is always taken. In a
+// within a folder, and each once. A file that is named is always taken, and
+// so is one session of a database, as "FILE#SESSION". In a
 // folder, hosts' side files are left out silently, and other files that can be
 // neither transcript nor document are reported. Each problem names its path.
 func Walk(paths []string) (files []Found, problems []error) {
-	w := walker{seen: map[string]bool{}}
+	w := walker{seen: map[string]bool{}, databases: databases{}}
+	defer w.databases.Close()
 	for _, path := range paths {
 		abs, err := filepath.Abs(path)
 		if err != nil {
@@ -48,10 +49,11 @@ const namedStrays = 10
 var errStray = fmt.Errorf("%w: neither a transcript nor a document", ErrUnknownFormat)
 
 type walker struct {
-	files    []Found
-	problems []error
-	seen     map[string]bool // files by path, and folders by their path with links resolved
-	strays   int
+	files     []Found
+	problems  []error
+	seen      map[string]bool // files by path, and folders by their path with links resolved
+	strays    int
+	databases databases
 }
 
 func (w *walker) problem(path string, err error) {
@@ -60,7 +62,7 @@ func (w *walker) problem(path string, err error) {
 
 // visit takes a file or enters a folder. named says that the caller asked for this very path.
 func (w *walker) visit(path string, named bool) {
-	info, err := os.Stat(path)
+	info, err := w.stat(path)
 	switch {
 	case err != nil:
 		w.problem(path, err)
@@ -79,6 +81,17 @@ func (w *walker) visit(path string, named bool) {
 			w.problem(path, errStray)
 		}
 	}
+}
+
+func (w *walker) stat(path string) (fs.FileInfo, error) {
+	if file, session := splitSession(path); session != "" {
+		return w.databases.stat(file, session)
+	}
+	info, err := os.Stat(path)
+	if err == nil && strings.HasSuffix(path, ".db") && info.Mode().IsRegular() {
+		info = withLog(path, info)
+	}
+	return info, err
 }
 
 func (w *walker) enter(dir string) {
@@ -161,15 +174,25 @@ func mayBeRead(path string) bool {
 			return true
 		}
 	}
-	file, err := openRegular(path)
+	start, err := readStart(path)
 	if err != nil {
 		return true // reading it will say why
 	}
+	if wide := wideEncoding(start); wide != nil {
+		start, _ = wide.NewDecoder().String(start) // what is not text decodes to nothing that opens JSON
+	}
+	start = strings.TrimLeft(start, spaces+"\ufeff")
+	return opensJSON([]byte(start)) || hasAnyPrefix(start, zstdMagic, aiderStart) ||
+		strings.HasPrefix(start, sqliteMagic) && strings.HasPrefix(filepath.Base(path), "opencode")
+}
+
+// readStart returns the first bytes of a regular file.
+func readStart(path string) (string, error) {
+	file, err := openRegular(path)
+	if err != nil {
+		return "", err
+	}
 	defer file.Close()
-	start := make([]byte, 256)
-	n, _ := io.ReadFull(file, start) // a short file is judged by what it has
-	start = bytes.TrimPrefix(start[:n], []byte("\ufeff"))
-	return opensJSON(start) || wideEncoding(string(start)) != nil && opensJSON(bytes.Trim(bytes.ReplaceAll(start, []byte{0}, nil), "\xff\xfe")) ||
-		hasAnyPrefix(strings.TrimSpace(string(start)), zstdMagic, aiderStart) ||
-		bytes.HasPrefix(start, []byte(sqliteMagic)) && strings.HasPrefix(filepath.Base(path), "opencode")
+	start, err := io.ReadAll(io.LimitReader(file, 256))
+	return string(start), err
 }
