@@ -8,8 +8,10 @@ package jsonscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 )
 
 // The limits of one document.
@@ -32,6 +34,7 @@ type Parser struct {
 	data  []byte
 	nodes []node
 	err   error
+	errAt int
 }
 
 // node is one value or key. Nodes are in document order, so a container's
@@ -53,7 +56,7 @@ func (p *Parser) Parse(data []byte) (Value, error) {
 }
 
 // ParseFirst is like Parse, but stops after the first value and also returns
-// the offset of its end.
+// the offset of its end, or of where parsing failed.
 func (p *Parser) ParseFirst(data []byte) (Value, int, error) {
 	if uint64(len(data)) > math.MaxUint32 {
 		return Value{}, 0, ErrTooLarge
@@ -61,7 +64,7 @@ func (p *Parser) ParseFirst(data []byte) (Value, int, error) {
 	p.data, p.nodes, p.err = data, p.nodes[:0], nil
 	end := p.value(skipSpace(data, 0), 0)
 	if end < 0 {
-		return Value{}, 0, p.err
+		return Value{}, p.errAt, p.err
 	}
 	return Value{p: p}, end, nil
 }
@@ -75,8 +78,7 @@ func (p *Parser) value(i, depth int) int {
 	}
 	at := len(p.nodes)
 	if at >= MaxValues {
-		p.err = ErrTooLarge
-		return -1
+		return p.fail(ErrTooLarge, i)
 	}
 	p.nodes = append(p.nodes, node{start: uint32(i)})
 	switch p.data[i] {
@@ -101,8 +103,7 @@ func (p *Parser) value(i, depth int) int {
 
 func (p *Parser) container(i, depth int, closer byte) int {
 	if depth >= MaxDepth {
-		p.err = ErrTooDeep
-		return -1
+		return p.fail(ErrTooDeep, i)
 	}
 	data := p.data
 	if i = skipSpace(data, i+1); p.has(i, closer) {
@@ -128,13 +129,19 @@ func (p *Parser) container(i, depth int, closer byte) int {
 	}
 }
 
-// key parses a member's name and colon. Names are short, so a plain loop is
-// faster here than the search that text makes.
+// key parses a member's name and colon. Names are short, so looking at a word at
+// a time is faster here than the search that text makes.
 func (p *Parser) key(start int) int {
 	if !p.has(start, '"') {
 		return p.unexpected(start)
 	}
 	data, i, escaped := p.data, start+1, false
+	for i+8 <= len(data) {
+		n := plainBytes(binary.LittleEndian.Uint64(data[i:]))
+		if i += n; n < 8 {
+			break
+		}
+	}
 	for ; i < len(data) && data[i] != '"'; i++ {
 		if data[i] == '\\' {
 			escaped = true
@@ -146,6 +153,14 @@ func (p *Parser) key(start int) int {
 		return p.unexpected(i)
 	}
 	return skipSpace(data, i+1)
+}
+
+// plainBytes returns how many of a word's bytes come before its first quote or backslash.
+func plainBytes(word uint64) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+	// Taking one from a zero byte sets its high bit.
+	return bits.TrailingZeros64(((quotes-ones)&^quotes|(backslashes-ones)&^backslashes)&highs) / 8
 }
 
 func (p *Parser) text(i int) int {
@@ -212,10 +227,14 @@ func (p *Parser) digits(start int) int {
 func (p *Parser) has(i int, c byte) bool { return i < len(p.data) && p.data[i] == c }
 
 func (p *Parser) unexpected(i int) int {
-	p.err = ErrSyntax
 	if i >= len(p.data) {
-		p.err = ErrTruncated
+		return p.fail(ErrTruncated, len(p.data))
 	}
+	return p.fail(ErrSyntax, i)
+}
+
+func (p *Parser) fail(err error, at int) int {
+	p.err, p.errAt = err, at
 	return -1
 }
 

@@ -2,41 +2,30 @@ package jsonscan
 
 import (
 	"bytes"
+	"math"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // Str returns a copy of a string's text. Bytes that are not UTF-8 are kept as they are.
-func (v Value) Str() string { return unescape(v.inside()) }
+func (v Value) Str() string { return unescape(v.inside(), math.MaxInt) }
 
-// Prefix returns the start of a string's text: what its first n bytes as written stand for.
-func (v Value) Prefix(n int) string {
-	raw := v.inside()
-	if len(raw) <= n {
-		return unescape(raw)
-	}
-	// Back away from an escape or a character that the cut would split.
-	const longestEscape = len(`\u0000`)
-	for n > 0 && (!utf8.RuneStart(raw[n]) || bytes.IndexByte(raw[max(0, n-longestEscape):n], '\\') >= 0) {
-		n--
-	}
-	return unescape(raw[:n])
-}
+// Prefix returns the first n bytes of a string's text, without decoding the rest.
+func (v Value) Prefix(n int) string { return unescape(v.inside(), n) }
 
 // Is reports, without copying, whether v is the string s.
 func (v Value) Is(s string) bool {
-	if v.Kind() != String {
-		return false
-	}
 	raw := v.inside()
 	switch {
-	case len(raw) < len(s):
+	case raw == nil, len(raw) < len(s):
+		return false
+	case len(s) > 0 && raw[0] != s[0] && raw[0] != '\\':
 		return false
 	case bytes.IndexByte(raw, '\\') < 0:
 		return string(raw) == s
 	}
-	return unescape(raw) == s
+	return unescape(raw, len(s)+1) == s
 }
 
 // Reuse returns a string's text as Str does, but returns old itself if it is the same.
@@ -56,21 +45,30 @@ func (v Value) inside() []byte {
 	return raw[1 : len(raw)-1]
 }
 
-func unescape(raw []byte) string {
-	i := bytes.IndexByte(raw, '\\')
+// unescape returns the first limit bytes of the text that raw stands for.
+func unescape(raw []byte, limit int) string {
+	limit = min(limit, len(raw))
+	i := bytes.IndexByte(raw[:limit], '\\')
 	if i < 0 {
-		return string(raw)
+		return string(raw[:limit])
 	}
 	var out strings.Builder
-	out.Grow(len(raw))
-	for ; i >= 0; i = bytes.IndexByte(raw, '\\') {
-		out.Write(raw[:i])
-		r, size := escape(raw[i:])
-		out.WriteRune(r)
-		raw = raw[i+size:]
+	out.Grow(limit + utf8.UTFMax)
+	for len(raw) > 0 && out.Len() < limit {
+		if raw[0] == '\\' {
+			r, size := escape(raw)
+			out.WriteRune(r)
+			raw = raw[size:]
+			continue
+		}
+		plain := raw[:min(len(raw), limit-out.Len())]
+		if i := bytes.IndexByte(plain, '\\'); i >= 0 {
+			plain = plain[:i]
+		}
+		out.Write(plain)
+		raw = raw[len(plain):]
 	}
-	out.Write(raw)
-	return out.String()
+	return out.String()[:min(limit, out.Len())]
 }
 
 // escape decodes the escape that raw starts with. An unknown one stands for its backslash.

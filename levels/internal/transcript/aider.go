@@ -43,6 +43,9 @@ func readAider(content string, firstLine int, b *builder) {
 	b.setSession("aider-" + shortDigest(strings.TrimSpace(content[:strings.IndexByte(content+"\n", '\n')]))[:8])
 	number := firstLine
 	for line := range strings.Lines(content) {
+		if b.held > maxHeld {
+			return
+		}
 		// A last line without its newline is still being written.
 		if line, whole := strings.CutSuffix(line, "\n"); whole || !hasAnyPrefix(line, "#", ">") || strings.HasSuffix(line, "  ") {
 			a.add(line, number)

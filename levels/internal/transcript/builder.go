@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,8 @@ type builder struct {
 	prompted  bool // a first prompt was seen
 	modelCall bool // and it was mem's own
 
+	held int // about how many bytes all this takes
+
 	headOnly bool      // stop once the header is known
 	whole    *recorder // nil unless the messages are wanted whole
 
@@ -41,13 +44,18 @@ type span struct {
 	void     bool // rewound, and so no longer part of the conversation
 }
 
+// What one file may fill of memory, and what a row and a record count for besides their text.
+const maxHeld, rowWeight, recordWeight = 256 << 20, 600, 64
+
+var errTooMuch = errors.New("more than 256 MB of rows in one file; split it")
+
 func newBuilder(path string) *builder {
 	return &builder{next: memory.Row{Source: path}, calls: map[string]*pendingCall{}}
 }
 
 // done reports whether reading more would be of no use.
 func (b *builder) done() bool {
-	return b.modelCall || b.headOnly && (b.header.Dir != "" || b.header.ProjectHash != "" || len(b.rows) > 0)
+	return b.modelCall || b.held > maxHeld || b.headOnly && (b.header.Dir != "" || b.header.ProjectHash != "" || len(b.rows) > 0)
 }
 
 // uniqueID is the length from which an id is trusted to be unique beyond its file.
@@ -112,6 +120,9 @@ func (b *builder) row(role memory.Role, text string) memory.Row {
 // add keeps a row, whose text must be fit to store, unless that is empty.
 func (b *builder) add(row memory.Row) {
 	if row.Text == "" {
+		return
+	}
+	if b.held += rowWeight + len(row.Text); b.held > maxHeld {
 		return
 	}
 	row.Text = strings.Clone(row.Text) // it may be a small part of a large string

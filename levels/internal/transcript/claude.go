@@ -46,6 +46,7 @@ func (c *claude) read(rec *record) {
 	c.prompted = false
 	message := -1
 	switch {
+	case c.tree.repeats(rec.Get("uuid"), rec.First("message", "attachment")):
 	case kind.Is("user"):
 		message = c.begin(rec)
 		c.user(rec)

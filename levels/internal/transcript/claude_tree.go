@@ -14,6 +14,7 @@ import (
 // A parent is looked up among the earlier records alone, which rules out cycles.
 type tree struct {
 	seed    maphash.Seed
+	said    map[[2]uint64]bool // by id and message
 	nodes   []treeNode
 	byID    map[uint64]int
 	prompts map[uint64]int // the last prompt under each parent
@@ -26,20 +27,37 @@ type treeNode struct {
 	abandoned bool
 }
 
+func newTree() tree {
+	return tree{seed: maphash.MakeSeed(), said: map[[2]uint64]bool{}, byID: map[uint64]int{}, prompts: map[uint64]int{}}
+}
+
+// repeats reports whether the file has had this very message before. Resuming
+// a session can write its history into the same file again.
+func (t *tree) repeats(id, message jsonscan.Value) bool {
+	if !id.Exists() || !message.Exists() {
+		return false
+	}
+	said := message.First("content", "prompt")
+	key := [2]uint64{maphash.Bytes(t.seed, id.Raw()), maphash.Bytes(t.seed, said.Raw())}
+	again := t.said[key]
+	t.said[key] = true
+	return again
+}
+
 func (t *tree) add(id, parentID jsonscan.Value, message int, prompt bool) {
 	if !id.Exists() {
 		return
-	}
-	if t.byID == nil {
-		t.seed, t.byID, t.prompts = maphash.MakeSeed(), map[uint64]int{}, map[uint64]int{}
 	}
 	key, parentKey := maphash.Bytes(t.seed, id.Raw()), maphash.Bytes(t.seed, parentID.Raw())
 	parent, known := t.byID[parentKey]
 	if !known {
 		parent = -1
 	}
-	// A record that is written again is not its own sibling.
-	if _, again := t.byID[key]; prompt && known && !again {
+	_, again := t.byID[key]
+	if again && message < 0 {
+		return // links to it mean its first copy
+	}
+	if prompt && known && !again {
 		if sibling, ok := t.prompts[parentKey]; ok {
 			t.nodes[sibling].abandoned, t.rewound = true, true
 		}

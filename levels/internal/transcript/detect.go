@@ -36,7 +36,7 @@ func detect(v jsonscan.Value, b *builder) reader {
 		return &messages{b: b}
 	case isClaude(v):
 		b.header.Format = FormatClaude
-		return &claude{b: b}
+		return &claude{b: b, tree: newTree()}
 	}
 	return nil
 }
@@ -57,9 +57,10 @@ func readJSON(ctx context.Context, src *source, b *builder) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		b.held += recordWeight
 		if rec, err = stream.next(); err == nil && format == nil {
 			if format = detect(rec.Value, b); format == nil {
-				err = errors.New("JSON that is no transcript")
+				err = notATranscript(rec.Value)
 			}
 		}
 		if err == nil {
@@ -76,9 +77,23 @@ func readJSON(ctx context.Context, src *source, b *builder) error {
 	if err := src.failure(); err != nil {
 		return err
 	}
-	if format == nil {
-		return fmt.Errorf("%w: %w", ErrUnknownFormat, cause)
+	switch {
+	case format != nil:
+		format.end()
+		return nil
+	case errors.Is(cause, errTooLong), errors.Is(cause, jsonscan.ErrTooDeep), errors.Is(cause, jsonscan.ErrTooLarge):
+		return cause
 	}
-	format.end()
-	return nil
+	return fmt.Errorf("%w: %w", ErrUnknownFormat, cause)
+}
+
+// notATranscript says what v is instead, as far as that is known.
+func notATranscript(v jsonscan.Value) error {
+	switch {
+	case v.Head().Get("mapping").Exists(), v.Get("mapping").Exists() && v.Get("current_node").Exists():
+		return errors.New("a ChatGPT export, which mem does not read")
+	case v.Get("type").Is("session.start"):
+		return errors.New("a Copilot CLI session, which mem does not read")
+	}
+	return errors.New("JSON that is no transcript")
 }

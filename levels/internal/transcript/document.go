@@ -71,6 +71,9 @@ func readDocument(content string, firstLine int, b *builder) {
 	d := document{b: b, seen: map[string]int{}}
 	number := firstLine
 	for line := range strings.Lines(own.Blank(content)) {
+		if b.done() {
+			return
+		}
 		d.add(strings.TrimRight(line, spaces), number)
 		number++
 	}

@@ -78,6 +78,7 @@ func (g *gemini) put(v jsonscan.Value, line int) {
 		g.byID[message.id] = len(g.messages)
 	}
 	g.messages = append(g.messages, message)
+	g.b.held += recordWeight + len(message.raw)
 }
 
 func (g *gemini) end() {

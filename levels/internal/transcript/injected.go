@@ -17,14 +17,16 @@ var injectedStarts = [...]string{
 	// Claude Code
 	"<system-reminder>", "<task-notification", "<local-command-", "<bash-stdout>", "<bash-stderr>", "<teammate-message",
 	"<session-start-hook>", "Caveat: The messages below", "[Request interrupted by user", "Stop hook feedback:",
-	"Base directory for this skill:",
+	"Base directory for this skill:", "Please analyze this codebase and create a CLAUDE.md file",
 	// Codex
 	"# AGENTS.md instructions", "<environment_context", "<turn_aborted", "<image", "</image", "<user_instructions",
 	"<INSTRUCTIONS>", "<skill>", "<subagent_notification", "<goal_context", "<codex_internal", "<recommended_plugins",
 	"<user_action>", "<user_shell_command>", "<permissions instructions>", "<hook_prompt", "Warning: apply_patch was requested",
-	"Warning: The maximum number of unified exec",
+	"Warning: The maximum number of unified exec", "Generate a file named AGENTS.md that serves as a contributor guide",
 	// Gemini CLI
 	"<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up", "System: Please continue.",
+	// opencode
+	"Please analyze this codebase and create an AGENTS.md file",
 }
 
 // spoken returns the part of a user message that the host did not put there.

@@ -144,7 +144,16 @@ func (b *builder) userBlock(block jsonscan.Value) {
 }
 
 func (b *builder) toolResultBlock(block jsonscan.Value) {
-	b.result(block.Get("tool_use_id").Str(), textOf(block.Get("content")), block.Get("is_error").Bool())
+	id, content, failed := block.Get("tool_use_id").Str(), block.Get("content"), block.Get("is_error").Bool()
+	// Files that were read are most of a transcript's text, and only their start is
+	// kept. Unless something is to be taken out of that, the rest need not be decoded.
+	if c := b.callFor(id).cut(failed); c.tail == 0 {
+		if start := content.Prefix(c.head + 4*slack); start != "" && !containsAny(start, "mem:", "<system-reminder>") {
+			b.result(id, start, failed)
+			return
+		}
+	}
+	b.result(id, textOf(content), failed)
 }
 
 // assistantBlock adds one block of an assistant message. Thinking has no "text", and so gives no row.

@@ -125,6 +125,9 @@ func readDatabase(ctx context.Context, b *builder) error {
 		if err := d.read(ctx, session, one); err != nil {
 			return err
 		}
+		if b.held += one.held; b.done() {
+			break
+		}
 		b.rows, b.skips = append(b.rows, one.file().Rows...), one.skips
 	}
 	return nil

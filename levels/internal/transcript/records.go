@@ -79,7 +79,7 @@ func (s *records) spanning() (jsonscan.Value, error) {
 		s.consume(end)
 		return v, nil
 	}
-	s.wasted += min(len(s.data), windowSize)
+	s.wasted += end
 	truncated, full := errors.Is(err, jsonscan.ErrTruncated), len(s.data) >= maxRecord
 	more := s.skipToObject()
 	switch {

@@ -3,13 +3,11 @@ package transcript
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -26,18 +24,23 @@ const (
 	// maxRecord bounds a line, a JSON value that spans lines, and a document.
 	maxRecord = 128 << 20
 	// maxUnpacked bounds what a compressed file may hold.
-	maxUnpacked = 2 << 30
+	maxUnpacked = 1 << 30
 	// windowSize is how much is read at a time: little enough to stay in the processor's cache.
 	windowSize = 256 << 10
 	// sniffSize is how much of a file's start decides its shape.
 	sniffSize = 8 << 10
 )
 
-const zstdMagic, sqliteMagic = "\x28\xb5\x2f\xfd", "SQLite format 3\x00"
+// What files start with.
+const (
+	zstdMagic     = "\x28\xb5\x2f\xfd"
+	sqliteMagic   = "SQLite format 3\x00"
+	byteOrderMark = "\ufeff"
+)
 
 var (
 	errTooLong     = errors.New("more than 128 MB in one line, JSON value or document")
-	errUnpackedMax = errors.New("more than 2 GB when decompressed")
+	errUnpackedMax = errors.New("more than 1 GB when decompressed")
 )
 
 // scratch is the memory that one file's reading borrows.
@@ -96,7 +99,7 @@ func withoutPath(err error) error {
 	return err
 }
 
-// decode sets s.r to the file with its compression, encoding and byte order mark undone.
+// decode sets s.r to the file with its compression or wide encoding undone.
 func (s *source) decode() (err error) {
 	const peek = 16
 	r := bufio.NewReaderSize(s.file, peek)
@@ -112,10 +115,8 @@ func (s *source) decode() (err error) {
 	s.r = r
 	if wide := wideEncoding(string(start)); wide != nil {
 		s.r = wide.NewDecoder().Reader(r)
-	} else if bytes.HasPrefix(start, []byte("\ufeff")) {
-		_, err = r.Discard(len("\ufeff"))
 	}
-	return err
+	return nil
 }
 
 // wideEncoding recognises UTF-32 by its byte order mark, and UTF-16 by that or
@@ -190,16 +191,16 @@ func (s *source) consume(n int) {
 	s.data = s.data[n:]
 }
 
-// skipSpace consumes white space, and the byte order marks that joining files
-// leaves between records. It reports whether anything follows.
+// skipSpace consumes white space and byte order marks, which joining files
+// leaves between records too. It reports whether anything follows.
 func (s *source) skipSpace() bool {
 	for {
-		s.consume(len(s.data) - len(bytes.TrimLeft(s.data, " \t\r\n\ufeff")))
-		if len(s.data) > 0 {
-			return true
-		}
-		if !s.fill() {
-			return false
+		s.consume(len(s.data) - len(bytes.TrimLeft(s.data, spaces)))
+		switch {
+		case bytes.HasPrefix(s.data, []byte(byteOrderMark)):
+			s.consume(len(byteOrderMark))
+		case len(s.data) >= len(byteOrderMark) || !s.fill():
+			return len(s.data) > 0
 		}
 	}
 }
@@ -228,67 +229,4 @@ func (s *source) skipLine() {
 			return
 		}
 	}
-}
-
-// shape is what a file is, short of its format.
-type shape int
-
-const (
-	shapeText shape = iota
-	shapeJSON
-	shapeSQLite
-	shapeBinary
-	shapeEmpty
-)
-
-// jsonExtensions promise JSON. Such a file is never taken for a document, however damaged.
-var jsonExtensions = [...]string{".json", ".jsonl", ".ndjson", ".traj", ".zst"}
-
-// shape consumes leading white space and looks at what follows.
-func (s *source) shape(extension string) shape {
-	if !s.skipSpace() {
-		return shapeEmpty
-	}
-	found := sniff(s.data[:min(len(s.data), sniffSize)])
-	if found == shapeText && slices.Contains(jsonExtensions[:], strings.ToLower(extension)) {
-		return shapeJSON
-	}
-	return found
-}
-
-func sniff(start []byte) shape {
-	_, secondLine, _ := bytes.Cut(start, []byte{'\n'})
-	switch {
-	case bytes.HasPrefix(start, []byte(sqliteMagic)):
-		return shapeSQLite
-	case opensJSON(start), json.Valid(start) && start[0] == '[':
-		return shapeJSON
-	case bytes.HasPrefix(secondLine, []byte(`{"`)) && bytes.Contains(start, []byte("}\n{\"")) && !bytes.Contains(start, []byte("```")):
-		return shapeJSON // records whose first line is damaged
-	case isBinary(start):
-		return shapeBinary
-	}
-	return shapeText
-}
-
-// opensJSON reports whether start begins like an object or an array of objects.
-func opensJSON(start []byte) bool {
-	rest, ok := bytes.CutPrefix(bytes.TrimLeft(start, "[ \t\r\n"), []byte("{"))
-	rest = bytes.TrimLeft(rest, " \t\r\n")
-	return ok && (len(rest) == 0 || rest[0] == '"' || rest[0] == '}')
-}
-
-// isBinary reports whether start has a zero byte, or more control characters
-// than any text has.
-func isBinary(start []byte) bool {
-	controls := 0
-	for _, c := range start {
-		if c == 0 {
-			return true
-		}
-		if c < ' ' && (c < '\a' || c > '\r') && c != escape {
-			controls++
-		}
-	}
-	return controls > 2+len(start)/50 || bytes.HasPrefix(start, []byte("%PDF-"))
 }

@@ -60,6 +60,16 @@ func Read(ctx context.Context, path string) (File, error) {
 
 // readFile tells b all that its source holds.
 func readFile(ctx context.Context, b *builder) error {
+	if err := readByShape(ctx, b); err != nil {
+		return err
+	}
+	if b.held > maxHeld {
+		return errTooMuch
+	}
+	return nil
+}
+
+func readByShape(ctx context.Context, b *builder) error {
 	path, session := splitSession(b.next.Source)
 	if session != "" && isDatabase(path) {
 		return readDatabase(ctx, b)

@@ -181,7 +181,7 @@ func mayBeRead(path string) bool {
 	if wide := wideEncoding(start); wide != nil {
 		start, _ = wide.NewDecoder().String(start) // what is not text decodes to nothing that opens JSON
 	}
-	start = strings.TrimLeft(start, spaces+"\ufeff")
+	start = strings.TrimLeft(start, spaces+byteOrderMark)
 	return opensJSON([]byte(start)) || hasAnyPrefix(start, zstdMagic, aiderStart) ||
 		strings.HasPrefix(start, sqliteMagic) && strings.HasPrefix(filepath.Base(path), "opencode")
 }
