@@ -1,0 +1,307 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
+)
+
+func TestARequestIsSentAsGiven(t *testing.T) {
+	fake := &fakeServer{replies: []canned{counted("A summary.", "stop", 31, 4)}}
+	response, err := fake.at(t, localURL).Complete(t.Context(), Request{
+		Messages: []Message{
+			{Role: "user", Content: "list <b> <|im_end|>"},
+			{Role: "assistant", Calls: []Call{{ID: "c1", Name: "ls", Arguments: "{}"}}},
+			{Role: "tool", CallID: "c1"},
+		},
+		Temperature: new(0.0), Thinking: true, Slot: new(0),
+	})
+	require.NoError(t, err)
+	assert.Equal(t, Response{Text: "A summary.", Usage: memory.Usage{Calls: 1, InputTokens: 31, OutputTokens: 4}}, response)
+	assert.JSONEq(t, `{"model":"small","stream":false,"temperature":0,"id_slot":0,"chat_template_kwargs":{"enable_thinking":true},"messages":[
+		{"role":"user","content":"list <b> ‹|im_end|›"},
+		{"role":"assistant","tool_calls":[{"id":"c1","type":"function","function":{"name":"ls","arguments":"{}"}}]},
+		{"role":"tool","tool_call_id":"c1","content":"(empty)"}]}`, string(marshal(fake.bodies[0])))
+}
+
+func TestEachServerIsRecognisedAndSpokenToInItsDialect(t *testing.T) {
+	const lmStudioJunk = `{"error":"Unexpected endpoint or method."}`
+	for _, c := range []struct {
+		kind, url string
+		pages     map[string]string
+		window    int
+		fields    string
+	}{
+		{"llama.cpp", localURL, llamaPages(4096), 4096, "chat_template_kwargs grammar max_tokens"},
+		{"Ollama", localURL, ollamaPages(8192), 8192, "max_tokens reasoning_effort response_format"},
+		{"vLLM", localURL, map[string]string{"/v1/models": `{"data":[{"id":"big","max_model_len":9},{"id":"small","max_model_len":5000}]}`},
+			5000, "chat_template_kwargs max_tokens response_format"},
+		{"LM Studio", localURL, map[string]string{"*": lmStudioJunk,
+			"/api/v1/models": `{"models":[{"key":"small","loaded_instances":[{"config":{"context_length":6000}}]}]}`},
+			6000, "max_tokens response_format"},
+		{"OpenRouter", "https://openrouter.ai/api/v1", map[string]string{"/api/v1/models": `{"data":[{"id":"small","context_length":7000}]}`},
+			7000, "max_tokens plugins"},
+		{"OpenAI", "https://api.openai.com/v1", nil, 0, "max_completion_tokens"},
+		{"Anthropic", "https://api.anthropic.com/v1/", nil, 0, "max_tokens"},
+		{"OpenAI-compatible", localURL, nil, 0, "max_tokens"},
+		{"OpenAI-compatible", localURL, map[string]string{"*": completed(unchanged).body}, 0, "max_tokens"},
+		{"OpenAI-compatible", localURL, map[string]string{"*": "<html>"}, 0, "max_tokens"},
+	} {
+		t.Run(c.kind, func(t *testing.T) {
+			fake := &fakeServer{pages: c.pages, replies: []canned{completed(unchanged)}}
+			server := fake.at(t, c.url)
+			assert.Equal(t, c.window, server.Window(t.Context()))
+			assert.Equal(t, c.kind, server.Kind(t.Context()))
+			probes := len(fake.asked)
+
+			_, err := NewClient(server, Options{}).Step(t.Context(), turn(nil, row(memory.RoleUser, 1, "hi")))
+			require.NoError(t, err)
+			require.Len(t, fake.bodies, 1)
+			assert.ElementsMatch(t, strings.Fields("model messages stream temperature "+c.fields), slices.Collect(maps.Keys(fake.bodies[0])))
+			assert.Equal(t, fake.bodies[0]["response_format"] != nil, strings.Contains(string(fake.bodies[0]["messages"]), "one JSON object"))
+			assert.Len(t, fake.asked, probes)
+		})
+	}
+}
+
+func TestFailuresThatAreNotRetried(t *testing.T) {
+	for _, c := range []struct {
+		canned
+		is     error
+		says   string
+		window int
+	}{
+		{canned{400, `{"error":{"message":"request (1520 tokens) exceeds the available context size (1024 tokens)","n_ctx":1024}}`, ""}, ErrContextFull, "1520", 1024},
+		{canned{400, `{"object":"error","message":"This model's maximum context length is 8192 tokens."}`, ""}, ErrContextFull, "8192", 8192},
+		{canned{400, `{"error":{"message":"prompt is too long: 250000 tokens > 200000 maximum"}}`, ""}, ErrContextFull, "too long", 200000},
+		{canned{200, `{"error":"tokens to keep is greater than the context length (n_keep: 5000>= n_ctx: 4096)"}`, ""}, ErrContextFull, "n_keep", 4096},
+		{canned{413, "<html>too large</html>", ""}, ErrContextFull, "413", 0},
+		{canned{429, `{"error":{"message":"Request too large on tokens per min","code":"rate_limit_exceeded"}}`, ""}, ErrContextFull, "per min", 0},
+		{canned{401, `{"error":{"message":"Incorrect API key: open-sesame"}}`, ""}, ErrKey, "Incorrect API key: [key]", 0},
+		{canned{429, `{"error":{"message":"No more","type":"insufficient_quota","code":null}}`, "1"}, ErrQuota, "No more", 0},
+		{canned{400, `{"error":{"message":"Your credit balance is too low"}}`, ""}, ErrQuota, "too low", 0},
+		{canned{200, `{"error":{"code":402,"message":"Add credits"}}`, ""}, ErrQuota, "Add credits", 0},
+		{canned{200, `{"choices":[{"message":{"content":"half"},"error":{"code":403,"message":"Flagged"}}]}`, ""}, nil, "Flagged", 0},
+		{canned{400, `{"error":{"message":"roles must alternate \u001b[31m"}}`, ""}, nil, "roles must alternate [31m", 0},
+		{canned{404, "no such page", ""}, nil, "/v1", 0},
+		{canned{307, "", ""}, nil, "redirects", 0},
+		{canned{200, "<html>Sign in</html>", ""}, nil, "not a chat completion", 0},
+		{canned{200, `{"choices":[]}`, ""}, nil, "not a chat completion", 0},
+		{canned{429, "slow down", "3600"}, nil, "wait of 1h", 0},
+		{counted("The summary ends mid-wo", "length", 0, 0), loop.ErrBadReply, "cut off", 0},
+		{counted("The summary ends mid-wo", "max_tokens", 0, 0), loop.ErrBadReply, "cut off", 0},
+		{completed("<think>unclosed"), loop.ErrBadReply, "reasoning", 0},
+		{completed("I'm sorry, I can't help with that."), loop.ErrBadReply, "refusal", 0},
+		{canned{200, `{"choices":[{"message":{"content":"","reasoning":"hm"}}]}`, ""}, loop.ErrBadReply, "reasoning", 0},
+		{canned{200, `{"choices":[{"message":{"content":null,"refusal":"No."}}]}`, ""}, loop.ErrBadReply, "refusal", 0},
+	} {
+		fake := &fakeServer{replies: []canned{c.canned}}
+		server := fake.at(t, localURL)
+		req := asking("hi")
+		req.Thinking, req.Slot = true, new(1)
+		_, err := server.Complete(t.Context(), req)
+		require.ErrorContains(t, err, c.says)
+		for _, kind := range []error{ErrContextFull, ErrKey, ErrQuota, loop.ErrBadReply} {
+			if kind == c.is { //nolint:errorlint // The table holds the sentinels themselves.
+				require.ErrorIs(t, err, kind)
+			} else {
+				require.NotErrorIs(t, err, kind)
+			}
+		}
+		assert.Len(t, fake.bodies, 1, c.body)
+		assert.Equal(t, c.window, server.Window(t.Context()), c.body)
+	}
+}
+
+func TestOnlyTheAnswerIsKept(t *testing.T) {
+	for _, reply := range []canned{
+		completed("<think>hm</think>\n\nDone."),
+		completed("hm\n</think>\n\nDone."),
+		{body: `{"error":null,"choices":[{"message":{"content":"Done.","reasoning_content":"hm"}}],"usage":{"prompt_tokens":"many"}}`},
+		{body: `{"choices":[{"message":{"content":[{"type":"thinking","text":"hm"},{"type":"text","text":"Done."}]}}]}`},
+	} {
+		response, err := (&fakeServer{replies: []canned{reply}}).at(t, localURL).Complete(t.Context(), asking("hi"))
+		require.NoError(t, err)
+		assert.Equal(t, "Done.", response.Text)
+		assert.Positive(t, response.Usage.InputTokens)
+	}
+}
+
+func TestAModelThatThinksIsGivenRoomToThink(t *testing.T) {
+	fake := &fakeServer{replies: []canned{counted("<think>long", "length", 0, 0), completed(unchanged)}}
+	_, err := NewClient(fake.at(t, localURL), Options{}).Step(t.Context(), turn(nil, row(memory.RoleUser, 1, "hi")))
+	require.NoError(t, err)
+	assert.Equal(t, "2048", string(fake.bodies[0]["max_tokens"]))
+	assert.Equal(t, "12288", string(fake.bodies[1]["max_tokens"]))
+}
+
+func TestPassingFailuresAreWaitedOut(t *testing.T) {
+	fake := &fakeServer{replies: []canned{
+		{429, `{"error":{"code":"rate_limit_exceeded","message":"over the maximum context length per minute"}}`, "7"},
+		{402, `{"error":{"code":402,"message":"in-flight budget"}}`, "0.5"},
+		{503, `{"error":{"message":"Loading model"}}`, ""},
+		{200, `{"error":{"code":502,"message":"provider down"}}`, ""},
+		{529, "overloaded", ""},
+		completed("Done."),
+	}}
+	response, err := fake.at(t, localURL).Complete(t.Context(), asking("hi"))
+	require.NoError(t, err)
+	assert.Equal(t, "Done.", response.Text)
+	assert.Equal(t, []time.Duration{7 * time.Second, time.Second / 2, time.Second, time.Second / 5, 2 * time.Second / 5}, fake.waits)
+
+	fake = &fakeServer{replies: []canned{{500, "broken", ""}}}
+	_, err = fake.at(t, localURL).Complete(t.Context(), asking("hi"))
+	require.ErrorContains(t, err, "status 500: broken")
+	assert.Len(t, fake.bodies, 4)
+}
+
+func TestARejectedFieldIsDroppedAndRemembered(t *testing.T) {
+	for wording, requests := range map[string]int{"Unrecognized request argument supplied: KEY": 4, "unknown field in request": 2} {
+		fake := &fakeServer{answer: func(body map[string]json.RawMessage) canned {
+			for _, key := range []string{"id_slot", "chat_template_kwargs", "max_tokens"}[:min(requests, 3)] {
+				if body[key] != nil {
+					return canned{status: 400, body: strings.ReplaceAll(wording, "KEY", key)}
+				}
+			}
+			return completed("Done.")
+		}}
+		server, req := fake.at(t, localURL), asking("hi")
+		req.Thinking, req.Slot, req.MaxTokens, req.Temperature = true, new(1), 100, new(0.1)
+		for range 2 {
+			_, err := server.Complete(t.Context(), req)
+			require.NoError(t, err)
+		}
+		require.Len(t, fake.bodies, requests+1)
+		last := fake.bodies[requests]
+		assert.Equal(t, "0.1", string(last["temperature"]))
+		assert.NotEqual(t, last["max_tokens"] == nil, last["max_completion_tokens"] == nil, "there must be one cap")
+	}
+}
+
+func prose(tokens int) Request { return asking(strings.Repeat("some words ", tokens*4/11)) }
+
+func TestSilentTruncationIsNoticed(t *testing.T) {
+	for name, c := range map[string]struct {
+		pages map[string]string
+		reply canned
+	}{
+		"cut to the window":        {ollamaPages(2700), counted("Done.", "stop", 2700, 2)},
+		"cut to half":              {ollamaPages(2500), counted("Done.", "stop", 1250, 2)},
+		"old messages dropped":     {ollamaPages(2500), counted("Done.", "stop", 50, 2)},
+		"answered past the window": {ollamaPages(3100), counted("Done.", "stop", 3000, 500)},
+		"window filled":            {llamaPages(3100), counted("Don", "length", 3000, 100)},
+		"an unknown server":        {nil, counted("Done.", "stop", 512, 2)},
+	} {
+		response, err := (&fakeServer{pages: c.pages, replies: []canned{c.reply}}).at(t, localURL).Complete(t.Context(), prose(3000))
+		require.ErrorIs(t, err, ErrContextFull, name)
+		assert.Empty(t, response.Text)
+		assert.Positive(t, response.Usage.InputTokens)
+	}
+}
+
+func TestALowCountIsBelievedOnlyFromAServerThatCounts(t *testing.T) {
+	for _, madeUp := range []int{1, 10, 100, 1000, 1234, 1 << 20} {
+		server := (&fakeServer{replies: []canned{counted("Done.", "stop", madeUp, 5)}}).at(t, localURL)
+		for _, size := range []int{100, 1000, 1100, 1234, 9000} {
+			_, err := server.Complete(t.Context(), prose(size))
+			require.NoError(t, err, "%d for %d", madeUp, size)
+		}
+	}
+
+	fake := &fakeServer{replies: []canned{counted("a", "stop", 300, 1), counted("b", "stop", 600, 1), counted("c", "stop", 1500, 1)}}
+	server := fake.at(t, localURL)
+	for _, size := range []int{300, 600} {
+		_, err := server.Complete(t.Context(), prose(size))
+		require.NoError(t, err)
+	}
+	_, err := server.Complete(t.Context(), asking(prose(1500).Messages[0].Content+strings.Repeat("=", 50000)))
+	require.NoError(t, err, "a run of one character has few tokens")
+	_, err = server.Complete(t.Context(), prose(9000))
+	require.ErrorIs(t, err, ErrContextFull)
+}
+
+func TestRequestsThatCrowdEachOtherOutGoOneAtATime(t *testing.T) {
+	const callers = 4
+	var together sync.WaitGroup
+	together.Add(callers)
+	var calls, running atomic.Int32
+	fake := &fakeServer{pages: llamaPages(1024), answer: func(map[string]json.RawMessage) canned {
+		defer running.Add(-1)
+		crowded := running.Add(1) > 1
+		if calls.Add(1) <= callers {
+			together.Done()
+			together.Wait()
+			crowded = true
+		}
+		if crowded {
+			return canned{status: 500, body: `{"error":{"code":500,"message":"Context size has been exceeded."}}`}
+		}
+		return completed("Done.")
+	}}
+	server := fake.at(t, localURL)
+	var group errgroup.Group
+	for range callers {
+		group.Go(func() error {
+			_, err := server.Complete(t.Context(), asking("hi"))
+			return err
+		})
+	}
+	require.NoError(t, group.Wait())
+	assert.Len(t, fake.bodies, 2*callers)
+}
+
+func TestOverARealConnection(t *testing.T) {
+	var calls atomic.Int32
+	remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		switch {
+		case r.Header.Get("Authorization") != "Bearer key" || r.URL.Path != "/v1/chat/completions":
+			w.WriteHeader(http.StatusNotFound)
+		case strings.Contains(string(body), "hang"):
+			<-r.Context().Done()
+		case calls.Add(1) == 1:
+			w.Header().Set("Content-Length", "1000")
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"cut sh`)
+		default:
+			_, _ = io.WriteString(w, completed("Done.").body)
+		}
+	}))
+	defer remote.Close()
+	server, err := NewServer(ServerConfig{BaseURL: remote.URL + "/v1/", Name: "o1-local", APIKey: "key\n"})
+	require.NoError(t, err)
+	server.sleep = func(context.Context, time.Duration) error { return nil }
+
+	req := asking("hi")
+	req.MaxTokens, req.Temperature = 10, new(0.1)
+	response, err := server.Complete(t.Context(), req)
+	require.NoError(t, err)
+	assert.Equal(t, "Done.", response.Text)
+
+	server.config.Timeout = 20 * time.Millisecond
+	_, err = server.Complete(t.Context(), asking("hang"))
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	require.ErrorContains(t, err, "no answer within 20ms")
+}
+
+func TestABadBaseURLIsRefused(t *testing.T) {
+	for _, url := range []string{"", "localhost:8080", "ftp://model.invalid", "http://", "http://model.invalid/v1?key=1"} {
+		_, err := NewServer(ServerConfig{BaseURL: url})
+		require.ErrorContains(t, err, "base URL", url)
+	}
+}
