@@ -125,7 +125,7 @@ func insertRows(tx *sql.Tx, b batch) (int, error) {
 			return 0, err
 		}
 		if b.terms != nil {
-			documents = append(documents, document{n, b.terms[i]})
+			documents = append(documents, document{n, row.Role, b.terms[i]})
 		}
 	}
 	if err := insertDocuments(tx, documents); err != nil {

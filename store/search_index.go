@@ -5,6 +5,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/terms"
 	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
 )
 
 // searchSchema is the full-text index. It keeps no text, and a document's id is its row's number.
@@ -13,6 +14,7 @@ const searchSchema = `CREATE VIRTUAL TABLE search USING fts4(content="", terms);
 // document is a row as search knows it.
 type document struct {
 	n     int
+	role  memory.Role
 	terms string
 }
 

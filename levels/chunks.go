@@ -1,0 +1,87 @@
+package levels
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// embeddedChunkChars is the size of the embedded client's chunks. It has no
+// window to fit, and each turn can add a node to the log, so they are large.
+const embeddedChunkChars = 400_000
+
+// chunk is consecutive rows whose text has not been read yet.
+type chunk []store.RowInfo
+
+func (c chunk) id() memory.SHA {
+	shas := make([]memory.SHA, len(c))
+	for i := range c {
+		shas[i] = c[i].SHA
+	}
+	return memory.InputID(shas)
+}
+
+func chunkIDs(chunks []chunk) []memory.SHA {
+	ids := make([]memory.SHA, len(chunks))
+	for i, c := range chunks {
+		ids[i] = c.id()
+	}
+	return ids
+}
+
+// planChunks divides the rows of a set that are of the given kinds, or all with
+// none given, and leaves out the chunks that the set skips.
+func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, error) {
+	rows, err := p.Store.RowsBetween(set.From, set.To)
+	if err != nil {
+		return nil, err
+	}
+	question := memory.Question{Reads: reads}
+	rows = slices.DeleteFunc(rows, func(r store.RowInfo) bool {
+		old := !r.Time.IsZero() && r.Time.Before(set.Since)
+		return old || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
+	})
+	// Rows of one instant, or with no time, stay in the order of their file.
+	slices.SortFunc(rows, func(a, b store.RowInfo) int {
+		if byTime := a.Time.Compare(b.Time); byTime != 0 {
+			return byTime
+		}
+		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.N, b.N))
+	})
+	chunks := divide(rows, set.ChunkChars)
+	return chunks[min(set.Skip, len(chunks)):], nil
+}
+
+// divide closes each chunk before the row that would take it past limit
+// characters. A longer row rides alone.
+func divide(rows []store.RowInfo, limit int) []chunk {
+	var chunks []chunk
+	start, size := 0, 0
+	for i, row := range rows {
+		if i > start && size+row.Chars > limit {
+			chunks, start, size = append(chunks, rows[start:i]), i, 0
+		}
+		size += row.Chars
+	}
+	if start < len(rows) {
+		chunks = append(chunks, rows[start:])
+	}
+	return chunks
+}
+
+// readChunks reads each chunk from the log when its turn comes.
+func (p *Project) readChunks(chunks []chunk) iter.Seq2[loop.Input, error] {
+	return func(yield func(loop.Input, error) bool) {
+		for _, c := range chunks {
+			rows, err := p.Store.ReadRows(c)
+			if !yield(loop.Input{Rows: rows}, err) || err != nil {
+				return
+			}
+		}
+	}
+}

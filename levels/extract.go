@@ -1,0 +1,206 @@
+package levels
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// ExtractOptions narrow an extraction. The zero value reads all that is unread.
+type ExtractOptions struct {
+	// Queries are the ids of the queries to run. Empty means all.
+	Queries []string
+	// Since passes over the unread rows that are older, for good.
+	Since time.Time
+}
+
+// Extraction is what one query's runs did.
+type Extraction struct {
+	QueryID string `json:"query_id"`
+	Engine  string `json:"engine"`
+	// RunID is the last of the runs, and empty if nothing was unread.
+	RunID string `json:"run_id"`
+	Turns int    `json:"turns"`
+	// Memory is the sha of the query's memory.
+	Memory memory.SHA `json:"memory"`
+	// Dropped counts the entries that were refused for lack of evidence.
+	Dropped int          `json:"dropped"`
+	Usage   memory.Usage `json:"usage"`
+}
+
+// Extract runs the loop, for each query, over the rows that it has not read. A
+// query that fails keeps its place, and the error names it.
+func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extraction, error) {
+	queries, err := p.pickQueries(options.Queries...)
+	if err != nil {
+		return nil, err
+	}
+	e := &extractor{Project: p, since: options.Since}
+	defer e.unlock()
+	// Every process takes the locks in the same order, so none can deadlock.
+	for _, query := range queries {
+		writer, err := p.Store.Lock(ctx, query.Question.ID)
+		if err != nil {
+			return nil, err
+		}
+		e.tasks = append(e.tasks, &task{query: query, writer: writer,
+			report: Extraction{QueryID: query.Question.ID, Engine: p.engine(query)}})
+	}
+	if e.stored, err = p.storedRows(); err != nil {
+		return nil, err
+	}
+	if e.exclude, err = p.exclusion(); err != nil {
+		return nil, err
+	}
+
+	// A query needs a second round when the first only finished an interrupted run.
+	for jobs := e.plan(ctx); len(jobs) > 0; jobs = e.plan(ctx) {
+		e.run(ctx, jobs)
+	}
+
+	reports, errs := make([]Extraction, len(e.tasks)), make([]error, len(e.tasks))
+	for i, t := range e.tasks {
+		if reports[i] = t.report; t.err != nil {
+			errs[i] = fmt.Errorf("query %s: %w", t.query.Question.ID, t.err)
+		}
+	}
+	return reports, errors.Join(errs...)
+}
+
+// extractor is one call of Extract.
+type extractor struct {
+	*Project
+	since   time.Time
+	stored  int
+	exclude func(memory.Entry) bool
+	tasks   []*task
+
+	chunksDone  atomic.Int64
+	chunksTotal int
+}
+
+// task is a query, locked, and what has come of it so far.
+type task struct {
+	query  Query
+	writer *store.Writer
+	report Extraction
+	err    error
+}
+
+// job is one planned run.
+type job struct {
+	*task
+	pos    position
+	spec   loop.Spec
+	header *log.Run
+	chunks []chunk
+}
+
+func (e *extractor) unlock() {
+	for _, t := range e.tasks {
+		_ = t.writer.Close() // each commit has reported its own error
+	}
+}
+
+// plan returns the next run of each query that needs one, in groups that read the same chunks.
+func (e *extractor) plan(ctx context.Context) [][]*job {
+	var groups [][]*job
+	for _, t := range e.tasks {
+		if t.err != nil {
+			continue
+		}
+		j := &job{task: t}
+		if j.pos, t.err = e.position(t.query); t.err != nil {
+			continue
+		}
+		if t.report.Memory = j.pos.current.Memory; e.due(j.pos, e.stored) {
+			groups, t.err = e.schedule(ctx, j, groups)
+		}
+	}
+	return groups
+}
+
+// schedule fills in a job and adds it to its group.
+func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]*job, error) {
+	set, start, err := e.nextSet(ctx, j.pos, e.stored, e.since)
+	if err != nil {
+		return groups, err
+	}
+	j.spec = querySpec(j.query, e.exclude)
+	if j.spec.Start, err = e.Store.Memory(start); err != nil {
+		return groups, err
+	}
+
+	group := len(groups)
+	for i, g := range groups {
+		if j.pos.engine == log.Embedded && g[0].pos.engine == log.Embedded && g[0].header.Rows == set {
+			group = i
+		}
+	}
+	var inputs []memory.SHA
+	if group < len(groups) {
+		j.chunks, inputs = groups[group][0].chunks, groups[group][0].header.Inputs
+	} else {
+		if j.chunks, err = e.planChunks(set, j.pos.reads()); err != nil {
+			return groups, err
+		}
+		inputs, groups = chunkIDs(j.chunks), append(groups, nil)
+	}
+	j.header = e.runHeader(j.spec, j.pos.engine, inputs)
+	j.header.Key, j.header.Rows = j.pos.key, set
+	e.chunksTotal += len(j.chunks)
+	groups[group] = append(groups[group], j)
+	return groups, nil
+}
+
+// querySpec describes a run of level 1. The exit gate is off, because "all the
+// X" needs all the input.
+func querySpec(query Query, exclude func(memory.Entry) bool) loop.Spec {
+	return loop.Spec{Level: memory.L1, Question: query.Question, Budget: query.Chars, Parents: loop.Cited, Exclude: exclude}
+}
+
+// run does the jobs side by side: the embedded ones all at once, and a model's within its limit.
+func (e *extractor) run(ctx context.Context, groups [][]*job) {
+	var running sync.WaitGroup
+	var paid []*job
+	for _, group := range groups {
+		if group[0].pos.engine == log.Model {
+			paid = append(paid, group...)
+			continue
+		}
+		branches, pump := tee(e.readChunks(group[0].chunks), len(group))
+		running.Go(pump)
+		for i, j := range group {
+			running.Go(func() {
+				defer branches[i].close()
+				j.err = e.runEmbedded(ctx, j, branches[i].inputs)
+			})
+		}
+	}
+	e.runPaid(ctx, paid)
+	running.Wait()
+}
+
+// counted wraps a client so that each of its turns is reported as progress.
+func (e *extractor) counted(client loop.Client) loop.Client {
+	return clientFunc(func(ctx context.Context, req loop.Request) (loop.Reply, error) {
+		e.report("extract", int(e.chunksDone.Load()), e.chunksTotal)
+		defer e.chunksDone.Add(1)
+		return client.Step(ctx, req)
+	})
+}
+
+func (j *job) account(result loop.Result) {
+	j.report.RunID = j.header.ID
+	j.report.Turns += result.Turns
+	j.report.Dropped += result.Dropped
+	j.report.Usage = j.report.Usage.Add(result.Usage)
+}

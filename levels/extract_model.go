@@ -1,0 +1,54 @@
+package levels
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mem-engine/mem/loop"
+)
+
+var errNotStarted = errors.New("not started, since the model failed for another query")
+
+// runPaid does the jobs that a model answers. A bad reply ends only its own
+// run. Any other failure, such as a bad key, would meet the rest too, so those
+// that have not begun are left for next time.
+func (e *extractor) runPaid(ctx context.Context, jobs []*job) {
+	if len(jobs) == 0 {
+		return
+	}
+	var failed atomic.Bool
+	var running errgroup.Group
+	running.SetLimit(max(e.Model.Parallel, 1))
+	for _, j := range jobs {
+		running.Go(func() error {
+			if failed.Load() {
+				j.err = errNotStarted
+			} else if j.err = e.runModel(ctx, j); j.err != nil && !errors.Is(j.err, loop.ErrBadReply) {
+				failed.Store(true)
+			}
+			return nil
+		})
+	}
+	_ = running.Wait() // each job keeps its own error
+}
+
+func (e *extractor) runModel(ctx context.Context, j *job) error {
+	aside, err := e.setAside(j.pos)
+	if err != nil {
+		return err
+	}
+	client := clientFunc(func(ctx context.Context, req loop.Request) (loop.Reply, error) {
+		id := req.Input.ID()
+		if slices.ContainsFunc(aside, func(c failedChunk) bool { return c.id == id }) {
+			return loop.Reply{SetAside: true}, nil
+		}
+		return e.Model.Client.Step(ctx, req)
+	})
+	result, err := logRun(ctx, j.writer.Commit, j.header, j.spec, e.readChunks(j.chunks), e.counted(client))
+	j.account(result)
+	return err
+}

@@ -1,0 +1,95 @@
+package levels
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"iter"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/mem-engine/mem/levels/internal/transcript"
+)
+
+// source is something that gives rows.
+type source struct {
+	path string
+	// stamp changes whenever the content does. A source without one is always read.
+	stamp string
+	read  func(context.Context) (transcript.File, error)
+}
+
+// fileSources finds the files at and under the paths.
+func fileSources(paths []string) (sources []source, problems []Problem) {
+	files, errs := transcript.Walk(paths)
+	for _, err := range errs {
+		problems = append(problems, problemOf(err))
+	}
+	now := time.Now()
+	for _, file := range files {
+		sources = append(sources, source{file.Path, fileStamp(file.Info, now), func(ctx context.Context) (transcript.File, error) {
+			return transcript.Read(ctx, file.Path)
+		}})
+	}
+	return sources, problems
+}
+
+// fileStamp identifies a version of a file. A file written within the current
+// tick of its file system's clock could change again unseen, so it gets none.
+func fileStamp(info fs.FileInfo, now time.Time) string {
+	tick := 20 * time.Millisecond
+	if info.ModTime().Nanosecond() == 0 {
+		tick = 2 * time.Second
+	}
+	if now.Sub(info.ModTime()).Abs() < tick {
+		return ""
+	}
+	stamp := fmt.Sprintf("%d %d", info.Size(), info.ModTime().UnixNano())
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		stamp += fmt.Sprintf(" %d %d", changeTime(stat), stat.Ino)
+	}
+	return stamp
+}
+
+// reading is a source and what it gave.
+type reading struct {
+	source
+	file transcript.File
+	err  error
+}
+
+// readAhead reads sources on every core, and yields them in order. It stays a
+// few sources ahead of its consumer, which bounds the memory in use.
+func readAhead(ctx context.Context, sources []source) iter.Seq[reading] {
+	return func(yield func(reading) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer cancel()
+
+		cores := min(runtime.GOMAXPROCS(0), 8)
+		busy := make(chan struct{}, cores)
+		results := make([]chan reading, len(sources))
+		start := func(i int) {
+			results[i] = make(chan reading, 1)
+			result := results[i]
+			running.Go(func() {
+				busy <- struct{}{}
+				file, err := sources[i].read(ctx)
+				<-busy
+				result <- reading{sources[i], file, err}
+			})
+		}
+		started := 0
+		for i := range sources {
+			for ; started < min(i+3*cores, len(sources)); started++ {
+				start(started)
+			}
+			if !yield(<-results[i]) {
+				return
+			}
+		}
+	}
+}
