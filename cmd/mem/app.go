@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/internal/text"
+)
+
+// The groups of the help, in order.
+const (
+	groupEveryday   = "Every day"
+	groupCorrecting = "Correcting the memory"
+	groupSessions   = "Long sessions"
+	groupSetup      = "Set-up and agents"
+	groupSteps      = "The steps of update, and the store"
+)
+
+// commands holds a constructor for each command.
+var commands []func() *cli.Command
+
+func register(command func() *cli.Command) { commands = append(commands, command) }
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// run carries out a command line.
+func run(ctx context.Context, args []string) error {
+	app := newApp()
+	args, err := flagsFirst(app.Commands, args)
+	if err != nil {
+		return err
+	}
+	return app.RunContext(ctx, append([]string{app.Name}, args...))
+}
+
+// exitCode prints an error, if there is one, and returns the process's status.
+func exitCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	for line := range strings.SplitSeq(text.Printable(err.Error()), "\n") {
+		fmt.Fprintln(os.Stderr, "mem:", line)
+	}
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:                      "mem",
+		Usage:                     "a memory of each project, made from your coding agents' transcripts",
+		Version:                   version(),
+		DisableSliceFlagSeparator: true,
+		HideHelpCommand:           true,
+		OnUsageError:              onUsageError,
+		// Errors are printed once, by exitCode.
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	for _, command := range commands {
+		app.Commands = append(app.Commands, command())
+	}
+	prepare(app.Commands)
+	app.CustomAppHelpTemplate = appHelp(app.Commands)
+	return app
+}
+
+// prepare gives commands what they all share.
+func prepare(list []*cli.Command) {
+	for _, command := range list {
+		command.HideHelpCommand, command.OnUsageError = true, onUsageError
+		command.CustomHelpTemplate = commandHelp
+		command.Flags = append(command.Flags, commonFlags()...)
+		prepare(command.Subcommands)
+	}
+}
+
+func commonFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "project", Usage: "use the project `NAME`, not the working folder's"},
+		&cli.StringFlag{Name: "config", Usage: "read the settings from `FILE`", TakesFile: true},
+		&cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true},
+	}
+}
+
+func onUsageError(c *cli.Context, err error, _ bool) error {
+	return usagef("%w; see `%s --help`", err, c.Command.HelpName)
+}

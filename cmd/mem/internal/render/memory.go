@@ -1,0 +1,91 @@
+// Package render writes memories as Markdown, for people and for agents.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Title returns the heading for a query's entries.
+func Title(queryID string) string {
+	switch queryID {
+	case memory.QueryRules:
+		return "Rules"
+	case memory.QueryCommands:
+		return "Commands"
+	case memory.QueryDecisions:
+		return "Decisions"
+	case memory.QueryPitfalls:
+		return "Pitfalls"
+	case memory.QueryOpenWork:
+		return "Open work"
+	case memory.QueryCodeMap:
+		return "Code map"
+	case memory.QueryTimeline:
+		return "Timeline"
+	}
+	return cmp.Or(queryID, "Other")
+}
+
+// Entry returns an entry as a list item, with its id and date, and a newline.
+func Entry(entry levels.EntryView) string {
+	label := entry.ID
+	if !entry.Date.IsZero() {
+		label += ", " + entry.Date.Format(time.DateOnly)
+	}
+	return fmt.Sprintf("- %s (%s)\n", text.Line(entry.Text), label)
+}
+
+// Sections returns entries under a heading for each topic, in order of query id.
+func Sections(entries []levels.EntryView) string {
+	entries = slices.Clone(entries)
+	slices.SortStableFunc(entries, func(a, b levels.EntryView) int {
+		// What has no topic goes last.
+		return cmp.Compare(cmp.Or(a.Topic, "\xff"), cmp.Or(b.Topic, "\xff"))
+	})
+	var b strings.Builder
+	for i, entry := range entries {
+		if i == 0 || entry.Topic != entries[i-1].Topic {
+			fmt.Fprintf(&b, "\n## %s\n\n", Title(entry.Topic))
+		}
+		b.WriteString(Entry(entry))
+	}
+	return b.String()
+}
+
+// Memory returns a whole memory of either level as a document.
+func Memory(project string, view levels.View) string {
+	var b strings.Builder
+	if view.QueryID == nil {
+		fmt.Fprintf(&b, "# Memory of %s\n%s", project, Sections(view.Entries))
+	} else {
+		b.WriteString(answer(project, view))
+	}
+	if len(view.Entries) == 0 {
+		b.WriteString("\nNothing yet.\n")
+	}
+	return b.String()
+}
+
+func answer(project string, view levels.View) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "# %s: %s\n\n%s\n", project, Title(*view.QueryID), text.Line(view.Question))
+	entries := slices.Clone(view.Entries)
+	if *view.QueryID == memory.QueryTimeline {
+		slices.SortStableFunc(entries, func(a, b levels.EntryView) int { return b.Date.Compare(a.Date) })
+	}
+	for i, entry := range entries {
+		if i == 0 {
+			b.WriteString("\n")
+		}
+		b.WriteString(Entry(entry))
+	}
+	return b.String()
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(showCommand) }
+
+func showCommand() *cli.Command {
+	return &cli.Command{
+		Name: "show", Category: groupEveryday, ArgsUsage: "[QUERY]",
+		Usage: "print the project's memory, or one query's",
+		Description: `Examples:
+  mem show
+  mem show 7-timeline`,
+		Action: action(0, 1, runShow),
+	}
+}
+
+func runShow(e *env) error {
+	return e.withProject(store.Existing, func(p *levels.Project) error {
+		view, err := p.Show(e.cli.Args().First())
+		if err != nil {
+			return err
+		}
+		return e.result(view, func(w io.Writer) { fmt.Fprint(w, render.Memory(p.Store.Project(), view)) })
+	})
+}
