@@ -130,8 +130,11 @@ func (s *Server) attempt(ctx context.Context, req Request) (Response, error) {
 	known = s.know(ctx)
 	body := known.encode(s.config.Name, req)
 	reply, err := s.post(ctx, body)
-	if err != nil {
+	if unreachable(err) {
 		return Response{}, err
+	}
+	if err != nil {
+		return Response{Usage: memory.Usage{Calls: 1}}, err
 	}
 	done, err := reply.completion()
 	if err != nil {
