@@ -1,0 +1,78 @@
+package wire
+
+import "encoding/json"
+
+// anthropicReply writes the reply, and one user message that starts with all its results.
+func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) string) {
+	var content []json.RawMessage
+	for _, part := range t.Reply.Parts {
+		if part.Kind == Call {
+			content = append(content, w.toolUse(part, ids[part]))
+		} else if block := w.block(part); block != nil {
+			content = append(content, block)
+		}
+	}
+	if len(content) > 0 {
+		if len(w.Messages) == 0 {
+			w.Say(opening)
+		}
+		w.write(t.Reply, content, member{"tool_calls", nil})
+	}
+
+	var results []json.RawMessage
+	for _, call := range t.answered() {
+		results = append(results, w.toolResult(call.Answer, ids[call], cut))
+	}
+	for _, carrier := range t.Carriers {
+		results = append(results, w.content(carrier)...)
+	}
+	switch {
+	case len(t.Carriers) > 0:
+		w.write(t.Carriers[0], results)
+	case len(results) > 0:
+		w.Messages = append(w.Messages, object(member{"role", quote(User)}, member{"content", array(results)}))
+	}
+}
+
+func (w *Writer) toolUse(call *Part, id string) json.RawMessage {
+	members := []member{{"type", quote("tool_use")}, {"id", quote(id)}, {"name", quote(call.Name())}, {"input", call.Arguments(nil)}}
+	if w.native(call.Of) {
+		return patch(call.value, members...)
+	}
+	return object(members...)
+}
+
+func (w *Writer) toolResult(result *Part, id string, cut func(string) string) json.RawMessage {
+	members := []member{{"type", quote("tool_result")}, {"tool_use_id", quote(id)}}
+	if result == nil {
+		return object(append(members, member{"content", quote(NoResult)}, member{"is_error", json.RawMessage("true")})...)
+	}
+	whole := result.Text()
+	text := cut(whole)
+	if w.native(result.Of) && text == whole {
+		return patch(result.value, members...)
+	}
+	content := quote(text)
+	if attached := w.attached(result); len(attached) > 0 {
+		if text != "" {
+			attached = append([]json.RawMessage{content}, attached...)
+		}
+		content = array(asBlocks(attached))
+	}
+	members = append(members, member{"content", content})
+	if w.native(result.Of) {
+		return patch(result.value, members...)
+	}
+	return object(members...)
+}
+
+// attached returns a result's images and documents in the writer's form.
+func (w *Writer) attached(result *Part) []json.RawMessage {
+	var list []json.RawMessage
+	for _, part := range result.attachments() {
+		if block := w.block(part); block != nil {
+			list = append(list, block)
+		}
+	}
+	return list
+}
