@@ -69,7 +69,7 @@ func (w *Writer) toolResult(result *Part, id string, cut func(string) string) js
 // attached returns a result's images and documents in the writer's form.
 func (w *Writer) attached(result *Part) []json.RawMessage {
 	var list []json.RawMessage
-	for _, part := range result.attachments() {
+	for _, part := range result.Attachments() {
 		if block := w.block(part); block != nil {
 			list = append(list, block)
 		}

@@ -51,7 +51,7 @@ type Message struct {
 
 	value jsonscan.Value
 	form  Form
-	// legacy marks the function calling that tool calls replaced.
+	// legacy marks a role or a way of calling that neither API takes any longer.
 	legacy bool
 }
 
@@ -80,6 +80,8 @@ func Parse(raw json.RawMessage) (*Message, error) {
 		m.Role, m.form, m.legacy = User, OpenAI, m.Role == "function"
 		m.add(Result, value.Get("tool_call_id").Str()+value.Get("tool_call_ids").Head().Str(), value)
 		return m, nil
+	case "human":
+		m.Role, m.legacy = User, true
 	case "developer":
 		m.Role = System
 	case System, User, Assistant:
@@ -188,11 +190,11 @@ func textOf(block jsonscan.Value) string {
 	if block.Kind() == jsonscan.String {
 		return block.Str()
 	}
-	return block.Get("text").Str()
+	return block.First("text", "thinking").Str()
 }
 
-// attachments returns the blocks of a result that are not text.
-func (p *Part) attachments() []*Part {
+// Attachments returns the blocks of a result that are not text.
+func (p *Part) Attachments() []*Part {
 	var parts []*Part
 	for _, block := range blocks(p.value.Get("content")) {
 		if kind, _ := classify(block); kind != Text {

@@ -7,8 +7,8 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
-// noOutput is said for an empty result, which some servers refuse.
-const noOutput = "(no output)"
+// NoOutput is said for an empty result, which some servers refuse.
+const NoOutput = "(no output)"
 
 // openAIReply writes the reply, a tool message for each call, and then whatever
 // came with the results that a tool message cannot hold.
@@ -61,10 +61,10 @@ func (w *Writer) toolMessage(result *Part, id string, cut func(string) string) j
 	whole := result.Text()
 	text := cut(whole)
 	if !w.native(result.Of) {
-		return object(append(members, member{"content", quote(cmp.Or(text, noOutput))})...)
+		return object(append(members, member{"content", quote(cmp.Or(text, NoOutput))})...)
 	}
 	if kind := result.value.Get("content").Kind(); text != whole || kind != jsonscan.String && kind != jsonscan.Array {
-		content := quote(cmp.Or(text, noOutput))
+		content := quote(cmp.Or(text, NoOutput))
 		if attached := w.attached(result); len(attached) > 0 {
 			content = array(asBlocks(append([]json.RawMessage{content}, attached...)))
 		}

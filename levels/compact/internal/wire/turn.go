@@ -25,6 +25,16 @@ func (t *Turn) Calls() []*Part {
 	return t.Reply.only(Call)
 }
 
+// firstUnanswered returns the id of the call that a result which names none must be for.
+func (t *Turn) firstUnanswered() string {
+	for _, call := range t.Calls() {
+		if call.Answer == nil {
+			return call.ID
+		}
+	}
+	return ""
+}
+
 func (m *Message) only(kind Kind) []*Part {
 	return slices.DeleteFunc(slices.Clone(m.Parts), func(p *Part) bool { return p.Kind != kind })
 }
@@ -69,9 +79,13 @@ func Split(messages []*Message) *Conversation {
 		default:
 			carries := false
 			for _, result := range m.only(Result) {
-				if calls := open[result.ID]; len(calls) > 0 {
+				id := result.ID
+				if id == "" && last != nil {
+					id = last.firstUnanswered()
+				}
+				if calls := open[id]; len(calls) > 0 {
 					found := calls[len(calls)-1]
-					open[result.ID] = calls[:len(calls)-1]
+					open[id] = calls[:len(calls)-1]
 					found.call.Answer = result
 					found.turn.Results = append(found.turn.Results, result)
 					carries = carries || found.turn == last

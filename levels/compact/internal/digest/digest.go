@@ -1,0 +1,131 @@
+// Package digest summarises a session with no model. It quotes and never
+// invents: the user's requests and instructions, how each request ended, the
+// plan, what was decided, what failed, and the code that the agent had in hand.
+//
+// A digest is a list of entries, each with its section as its Topic. Within a
+// section they are in the order of the session, so an entry's age is its place
+// and two digests merge without the rows that they were made from.
+package digest
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
+)
+
+// The topics of a digest's entries. Prose that a model wrote has none.
+const (
+	// The dialogue. These three are in one order together.
+	topicRequest  = "request"
+	topicFollowUp = "follow-up" // said while the agent was working on a request
+	topicOutcome  = "outcome"   // the agent's last word on what comes before it
+
+	topicRule     = "rule"     // an instruction that says that it stands
+	topicWish     = "wish"     // one that may
+	topicPlan     = "plan"     // lines of the plan that the user approved
+	topicTodo     = "todo"     // the agent's own list
+	topicProgress = "progress" // its latest words on an unanswered request
+	topicStep     = "step"     // its latest calls
+	topicDecision = "decision"
+	topicFailure  = "failure"
+	topicCommand  = "command"
+	topicRead     = "read"  // the files that it looked at last
+	topicCode     = "code"  // a file's name, and then lines of it
+	topicNames    = "names" // identifiers that no other entry has
+	topicNote     = "note"  // a line of a summary that something else wrote
+)
+
+// Client is the [loop.Client] of both levels: it digests rows, and merges digests.
+type Client struct {
+	// Opening holds the rows of the session's first turns, which are kept whole.
+	// The digest must still say what became of the requests in them.
+	Opening []memory.Row
+	// Inherited is a summary, in any form, of what came before everything else.
+	Inherited string
+}
+
+// Step folds the input into the memory. The candidate is within the budget.
+func (c Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
+	entries := Merge(Parse(c.Inherited), req.Entries)
+	if rows := req.Input.Rows; len(rows) > 0 {
+		opening := slices.Clone(c.Opening)
+		for i := range opening {
+			opening[i].SHA = "" // not an input, and so not evidence
+		}
+		entries = Merge(entries, Read(append(opening, rows...), req.Budget))
+	}
+	for _, m := range req.Input.Memories {
+		entries = Fit(Merge(entries, m.Entries), req.Budget)
+	}
+	return loop.Reply{Update: true, Entries: Fit(entries, req.Budget)}, nil
+}
+
+// Merge returns the entries of two digests, less those of the earlier that the
+// later makes stale. Prose is taken apart into entries first.
+func Merge(earlier, later []memory.Entry) []memory.Entry {
+	earlier, later = structured(earlier), structured(later)
+	has, keys := map[string]bool{}, map[string]bool{}
+	for _, e := range later {
+		has[e.Topic], keys[key(e)] = true, true
+	}
+	movedOn := has[topicRequest] || has[topicOutcome] || has[topicProgress] || has[topicStep]
+	earlier = slices.DeleteFunc(earlier, func(e memory.Entry) bool {
+		switch e.Topic {
+		case topicProgress, topicStep:
+			return movedOn
+		case topicPlan, topicTodo, topicRead, topicNames:
+			return has[e.Topic]
+		}
+		k := key(e)
+		return k != "" && keys[k]
+	})
+	return append(earlier, later...)
+}
+
+// key is the same for two entries of which the later replaces the earlier, and
+// empty for one that nothing replaces.
+func key(e memory.Entry) string {
+	switch e.Topic {
+	case topicFailure, topicCommand:
+		if subject, _, ok := strings.Cut(e.Text, "` "); ok {
+			return subject
+		}
+		return e.Text
+	case topicCode:
+		file, _, _ := strings.Cut(e.Text, "\n")
+		return topicCode + file
+	case topicDecision, topicNote:
+		return plain(e.Text)
+	}
+	return ""
+}
+
+// IsProse reports whether any of the entries is a model's.
+func IsProse(entries []memory.Entry) bool {
+	return slices.ContainsFunc(entries, func(e memory.Entry) bool { return e.Topic == "" })
+}
+
+// structured returns a copy of the entries in which each has a topic.
+func structured(entries []memory.Entry) []memory.Entry {
+	var out []memory.Entry
+	for _, e := range entries {
+		if e.Topic == "" {
+			out = append(out, Parse(e.Text)...)
+		} else {
+			out = append(out, e)
+		}
+	}
+	return out
+}
+
+// quoting returns an entry that rests on the row.
+func quoting(row *memory.Row, topic, text string) memory.Entry {
+	e := memory.Entry{Topic: topic, Text: text, Date: row.Time, Evidence: []memory.SHA{}}
+	if row.SHA != "" {
+		e.Evidence = append(e.Evidence, row.SHA)
+	}
+	return e
+}

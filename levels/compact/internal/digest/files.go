@@ -1,0 +1,69 @@
+package digest
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
+)
+
+// FilesHeading is the heading of the list of changed files.
+const FilesHeading = "Files changed"
+
+// FileList returns the section that lists files, given oldest first, in at most
+// limit characters. To fit, it groups them by folder and then leaves out the oldest.
+func FileList(files []string, limit int) Section {
+	section := Section{Heading: FilesHeading, Items: bullets(files)}
+	if length(section.String()) <= limit {
+		return section
+	}
+	for n := min(len(files), limit/4); n > 0; n-- {
+		lines := byFolder(files[len(files)-n:])
+		if n < len(files) {
+			lines = append(lines, "(and "+text.Count(len(files)-n, "earlier file")+")")
+		}
+		if section.Items = bullets(lines); length(section.String()) <= limit {
+			return section
+		}
+	}
+	return Section{}
+}
+
+// byFolder returns a line for each folder, with the files in it as a shell would write them.
+func byFolder(files []string) []string {
+	var folders []string
+	names := map[string][]string{}
+	for _, file := range files {
+		folder, name := path.Split(file)
+		if names[folder] == nil {
+			folders = append(folders, folder)
+		}
+		names[folder] = append(names[folder], name)
+	}
+	lines := make([]string, len(folders))
+	for i, folder := range folders {
+		if lines[i] = folder + names[folder][0]; len(names[folder]) > 1 {
+			lines[i] = folder + "{" + strings.Join(names[folder], ", ") + "}"
+		}
+	}
+	return lines
+}
+
+// ListedFiles returns the files in the items of a section that [FileList] made.
+func ListedFiles(items []string) []string {
+	var files []string
+	for _, item := range items {
+		item = strings.TrimPrefix(item, "- ")
+		folder, names, grouped := strings.Cut(item, "{")
+		switch {
+		case grouped && strings.HasSuffix(names, "}"):
+			for name := range strings.SplitSeq(strings.TrimSuffix(names, "}"), ", ") {
+				files = append(files, folder+name)
+			}
+		case !strings.HasPrefix(item, "(and "):
+			files = append(files, item)
+		}
+	}
+	return slices.Clip(files)
+}

@@ -1,0 +1,204 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// The shares of a budget, in percent, that are used outside the table of claims.
+const (
+	planShare = 14
+	readShare = 4
+	codeShare = 40
+)
+
+// namesRoom is the most characters of bare identifiers.
+func namesRoom(budget int) int { return min(budget/10, 400) }
+
+// A claim takes entries, in its own order, until it has its share of the budget.
+type claim struct {
+	take    func(*selection) []int
+	percent int
+}
+
+// firstClaims share out a budget, the most needed first. What the user said
+// cannot be found again in the repository; everything else can.
+func firstClaims() []claim {
+	return []claim{
+		{(*selection).live, 35},
+		{bothEnds(topicRule), 20},
+		{newest(1, topicProgress), 15},
+		{oldest(topicTodo), 8},
+		{newest(3, topicFailure), 10},
+		{newest(12, topicRequest, topicFollowUp), 45},
+		{(*selection).goal, 6},
+		{newest(0, topicWish), 6},
+		{newest(0, topicNote), 50},
+		{newest(3, topicOutcome), 6},
+		{newest(3, topicStep), 4},
+		{oldest(topicPlan), planShare},
+		{newest(3, topicDecision), 5},
+		{newest(2, topicCommand), 3},
+		{newest(1, topicRead), readShare + 2},
+	}
+}
+
+// allClaims go on to share out what the first ones leave.
+func allClaims() []claim {
+	return append(firstClaims(),
+		claim{newest(1, topicNames), 15},
+		claim{newest(0, topicCode), codeShare + 5},
+		claim{newest(0, topicProgress, topicStep), 10},
+		claim{bothEnds(topicRule), 20},
+		claim{newest(0, topicWish), 8},
+		claim{newest(12, topicOutcome), 15},
+		claim{newest(10, topicDecision, topicFailure), 12},
+		claim{newest(0, topicRequest, topicFollowUp), 25},
+		claim{newest(5, topicCommand), 4},
+		claim{newest(0, topicOutcome, topicNote, topicTodo), 100},
+		claim{newest(0, topicRequest, topicFollowUp, topicDecision, topicWish), 100},
+	)
+}
+
+// Fit returns the entries, some of them shortened, that are most worth a budget
+// of characters. Their sections, as text, are within it.
+func Fit(entries []memory.Entry, budget int) []memory.Entry {
+	entries = structured(entries)
+	for room := budget; room > 0; {
+		kept := fit(entries, room, allClaims)
+		over := size(kept) - budget
+		if over <= 0 {
+			return kept
+		}
+		room -= over
+	}
+	return nil
+}
+
+// Within is like Fit, but leaves alone entries that are within the budget already.
+func Within(entries []memory.Entry, budget int) []memory.Entry {
+	if size(entries) > budget {
+		return Fit(entries, budget)
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e memory.Entry) bool { return e.Text == "" })
+}
+
+// size is the length of a digest as text, whichever way it is shown.
+func size(entries []memory.Entry) int {
+	return max(length(Join(Sections(entries, false))), length(Join(Sections(entries, true))), memory.Size(entries))
+}
+
+// selection is the state of one fitting.
+type selection struct {
+	entries []memory.Entry
+	taken   []bool
+	// liveFrom is the place of the latest request.
+	liveFrom int
+}
+
+func fit(entries []memory.Entry, budget int, claims func() []claim) []memory.Entry {
+	s := &selection{entries: aged(entries, budget)}
+	s.taken, s.liveFrom = make([]bool, len(s.entries)), liveFrom(s.entries)
+	room := budget
+	headed := map[string]bool{}
+	for _, c := range claims() {
+		share := budget * c.percent / 100
+		for _, i := range c.take(s) {
+			if s.taken[i] || s.needless(i) {
+				continue
+			}
+			e := s.entries[i]
+			heading := headingOf(e.Topic, i >= s.liveFrom)
+			cost := length(item(e)) + 1
+			if cost > share {
+				continue
+			}
+			if !headed[heading] {
+				cost += len(heading) + len("## \n\n")
+			}
+			if cost <= room {
+				s.taken[i], headed[heading], room, share = true, true, room-cost, share-length(e.Text)
+			}
+		}
+	}
+	var kept []memory.Entry
+	for i, e := range s.entries {
+		if s.taken[i] && !s.needless(i) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// needless reports whether an entry would say nothing, given those taken.
+func (s *selection) needless(i int) bool {
+	e := s.entries[i]
+	switch e.Topic {
+	case topicOutcome: // without its request
+		for j := i - 1; j >= 0; j-- {
+			if inDialogue(s.entries[j]) {
+				return !s.taken[j] || s.entries[j].Topic == topicOutcome
+			}
+		}
+	case topicWish, topicDecision: // beside the message that it is from
+		for j, other := range s.entries {
+			if s.taken[j] && (inDialogue(other) || other.Topic == topicProgress) && strings.Contains(unmarked(other.Text), e.Text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// newest orders the entries of some topics from the latest back, n of them or, if n is 0, all.
+func newest(n int, topics ...string) func(*selection) []int {
+	return func(s *selection) []int {
+		places := oldest(topics...)(s)
+		if slices.Reverse(places); n > 0 {
+			return places[:min(n, len(places))]
+		}
+		return places
+	}
+}
+
+func oldest(topics ...string) func(*selection) []int {
+	return func(s *selection) []int {
+		var places []int
+		for i, e := range s.entries {
+			if slices.Contains(topics, e.Topic) {
+				places = append(places, i)
+			}
+		}
+		return places
+	}
+}
+
+// bothEnds takes the newest and the oldest by turns: the rules that a session
+// began with are as binding as the latest.
+func bothEnds(topic string) func(*selection) []int {
+	return func(s *selection) []int {
+		all := oldest(topic)(s)
+		var places []int
+		for i := range (len(all) + 1) / 2 {
+			places = append(places, all[len(all)-1-i], all[i])
+		}
+		return places
+	}
+}
+
+// live orders the latest request, and then the last of the dialogue since.
+func (s *selection) live() []int {
+	places := slices.DeleteFunc(oldest(topicRequest, topicFollowUp, topicOutcome)(s), func(i int) bool { return i < s.liveFrom })
+	if len(places) == 0 {
+		return nil
+	}
+	return append([]int{places[0]}, places[max(1, len(places)-4):]...)
+}
+
+// goal is the request that the session began with.
+func (s *selection) goal() []int {
+	places := oldest(topicRequest)(s)
+	return places[:min(1, len(places))]
+}

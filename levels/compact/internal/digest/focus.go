@@ -1,0 +1,193 @@
+package digest
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// focus weighs the names in a session by how much the agent is working with
+// them: the more often and the more lately it used one, the likelier it is to
+// need it next. A name that the digest already shows weighs nothing.
+type focus struct{ weight map[string]float64 }
+
+const (
+	// halfLife is the number of rows over which a mention loses half its weight,
+	// and lingering is the share of that weight which fades only slowly.
+	halfLife  = 20
+	lingering = 0.15
+	// reach is how many rows back mentions are looked for.
+	reach = 600
+)
+
+func newFocus(rows []memory.Row) *focus {
+	f := &focus{weight: map[string]float64{}}
+	seenIn := map[string]int{}
+	for i := max(0, len(rows)-reach); i < len(rows); i++ {
+		weight := recency(len(rows) - 1 - i)
+		if rows[i].Role == memory.RoleResult {
+			weight /= 3 // the agent did not choose these words
+		}
+		for name := range namesIn(rows[i].Text) {
+			if seenIn[name] != i+1 {
+				seenIn[name] = i + 1
+				f.weight[name] += weight
+			}
+		}
+	}
+	for name, weight := range f.weight {
+		f.weight[name] = math.Sqrt(weight) // the tenth mention says less than the second
+	}
+	return f
+}
+
+// recency is the weight of a row that has the given number of rows after it.
+func recency(age int) float64 {
+	return (1-lingering)*math.Exp2(-float64(age)/halfLife) + lingering*math.Exp2(-float64(age)/(8*halfLife))
+}
+
+func (f *focus) clone() *focus { return &focus{maps.Clone(f.weight)} }
+
+// cover notes that the digest shows a text.
+func (f *focus) cover(text string) {
+	for name := range namesIn(text) {
+		delete(f.weight, name)
+	}
+}
+
+// candidate is a line that could be quoted.
+type candidate struct {
+	text  string
+	names []string
+	// Its worth is base plus the weight of its names, times factor.
+	base, factor float64
+	// group is what the line would be shown under, which costs characters once.
+	group  string
+	chosen bool
+}
+
+func (f *focus) candidate(text string, factor float64) *candidate {
+	return &candidate{text: text, factor: factor, names: slices.Compact(slices.Sorted(namesIn(text)))}
+}
+
+// choose returns the candidates, in their own order, that show the most weight
+// in the given number of characters. It takes the best value for length first.
+func (f *focus) choose(candidates []*candidate, room int) []*candidate {
+	const lineCost, groupCost = 3, 12
+	open := map[string]bool{"": true}
+	for {
+		var best *candidate
+		var bestValue float64
+		var bestCost int
+		for _, c := range candidates {
+			cost := len(c.text) + lineCost
+			if !open[c.group] {
+				cost += len(c.group) + groupCost
+			}
+			if c.chosen || cost > room {
+				continue
+			}
+			worth := c.base
+			for _, name := range c.names {
+				worth += f.weight[name]
+			}
+			// The padding keeps scraps from beating whole lines.
+			if value := worth * c.factor / float64(cost+20); value > bestValue {
+				best, bestValue, bestCost = c, value, cost
+			}
+		}
+		if best == nil {
+			return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !c.chosen })
+		}
+		best.chosen, open[best.group], room = true, true, room-bestCost
+		f.cover(best.text)
+	}
+}
+
+// names returns an entry of the weightiest names that the agent itself used and
+// the digest does not show, for it to search by.
+func (f *focus) names(rows []memory.Row, room int) []memory.Entry {
+	source := map[string]*memory.Row{}
+	for i := max(0, len(rows)-reach); i < len(rows); i++ {
+		if rows[i].Role == memory.RoleResult {
+			continue
+		}
+		for name := range namesIn(rows[i].Text) {
+			if f.weight[name] > 0 {
+				source[name] = &rows[i]
+			}
+		}
+	}
+	value := func(name string) float64 { return f.weight[name] / float64(len(name)+10) }
+	entry := memory.Entry{Topic: topicNames}
+	var list []string
+	for _, name := range slices.SortedFunc(maps.Keys(source), func(a, b string) int {
+		return cmp.Or(cmp.Compare(value(b), value(a)), cmp.Compare(a, b))
+	}) {
+		if room -= len(name) + len(", "); room < 0 {
+			break
+		}
+		list = append(list, name)
+		if sha := source[name].SHA; sha != "" && !slices.Contains(entry.Evidence, sha) {
+			entry.Evidence = append(entry.Evidence, sha)
+		}
+	}
+	entry.Text = strings.Join(list, ", ")
+	return []memory.Entry{entry}
+}
+
+// namesIn yields the words of s that no natural language has: those in
+// camelCase or snake_case, and the names of files.
+func namesIn(s string) iter.Seq[string] {
+	const shortest, longest = 5, 60
+	return func(yield func(string) bool) {
+		for i := 0; i < len(s); {
+			start := i
+			compound := false
+			for ; i < len(s) && isWordByte(s[i]); i++ {
+				compound = compound || i > start && (s[i] == '_' || isUpper(s[i]) && !isUpper(s[i-1]))
+			}
+			if i == start {
+				i++
+				continue
+			}
+			if end := fileEnd(s, i); end > i {
+				i, compound = end, true
+			}
+			if n := i - start; compound && n >= shortest && n <= longest && s[start] > '9' && !yield(s[start:i]) {
+				return
+			}
+		}
+	}
+}
+
+// fileEnd returns where a file's name ends, if the word that ends at i starts one.
+func fileEnd(s string, i int) int {
+	const longestExtension = 4
+	dot := i
+	for dot < len(s) && dot-i < 40 && (s[dot] == '-' || isWordByte(s[dot])) {
+		dot++
+	}
+	if dot == len(s) || s[dot] != '.' {
+		return i
+	}
+	end := dot + 1
+	for end < len(s) && s[end] >= 'a' && s[end] <= 'z' {
+		end++
+	}
+	if n := end - dot - 1; n == 0 || n > longestExtension || end < len(s) && (isWordByte(s[end]) || s[end] == '(') {
+		return i
+	}
+	return end
+}
+
+func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || isUpper(c)
+}

@@ -1,0 +1,87 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// Split takes Markdown apart at its headings. An item is a line that is not
+// indented, with the indented lines after it.
+func Split(summary string) []Section {
+	sections := []Section{{}}
+	for line := range strings.Lines(summary) {
+		line = strings.TrimRight(line, "\r\n")
+		last := &sections[len(sections)-1]
+		switch heading := strings.TrimLeft(line, "#"); {
+		case strings.TrimSpace(line) == "":
+		case heading != line && strings.HasPrefix(heading, " "):
+			sections = append(sections, Section{Heading: strings.TrimSpace(heading)})
+		case line[0] == ' ' && len(last.Items) > 0:
+			last.Items[len(last.Items)-1] += "\n" + line
+		default:
+			last.Items = append(last.Items, line)
+		}
+	}
+	return sections
+}
+
+// Parse returns the entries of a summary that is only text: a digest's own, a
+// model's or a host's. They have no evidence.
+func Parse(summary string) []memory.Entry {
+	var entries []memory.Entry
+	add := func(topic, text string) { entries = append(entries, memory.Entry{Topic: topic, Text: text}) }
+	for _, section := range Split(safe(summary)) {
+		topic := topicUnder(section.Heading)
+		for _, item := range section.Items {
+			text := strings.TrimPrefix(item, bullet)
+			switch topic {
+			case topicRequest:
+				request, reply, answered := strings.Cut(text, "\n"+replyMark)
+				if add(topic, tidy(request)); answered {
+					add(topicOutcome, tidy(reply))
+				}
+			case topicCode:
+				add(topic, tidy(text))
+			default:
+				for _, line := range pieces(item) {
+					add(topic, line)
+				}
+			}
+		}
+	}
+	return entries
+}
+
+// pieces returns an item as lines of a size that a fitting can choose among.
+func pieces(item string) []string {
+	const longest = 2 * lineChars
+	lines := []string{unmarked(item)}
+	if length(lines[0]) > longest {
+		lines = sentences(item)
+	}
+	for i, line := range lines {
+		lines[i] = excerpt(line, longest)
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+}
+
+// topicUnder knows a digest's own headings, and those that the compaction
+// prompt asks a model for.
+func topicUnder(heading string) string {
+	switch heading {
+	case Answered, Live:
+		return topicRequest
+	case "Instructions":
+		return topicRule
+	case "Decisions":
+		return topicDecision
+	}
+	for _, section := range layout {
+		if section.heading == heading {
+			return section.topics[0]
+		}
+	}
+	return topicNote
+}

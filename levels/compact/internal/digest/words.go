@@ -1,0 +1,162 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
+)
+
+// lineChars is the most of one line that is quoted.
+const lineChars = 160
+
+func length(s string) int { return utf8.RuneCountInString(s) }
+
+func oneLine(s string) string { return text.Line(safe(s)) }
+
+func safe(s string) string { return own.Defuse(text.Printable(s)) }
+
+// tidy keeps a text's lines, without the blank ones and the fences of its code.
+func tidy(s string) string {
+	var lines []string
+	for line := range strings.Lines(safe(s)) {
+		if line = text.Line(line); line != "" && !strings.HasPrefix(line, "```") {
+			lines = append(lines, strings.TrimLeft(line, "# "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// excerpt returns s in at most limit characters. A long text keeps its end as
+// well as its start, since people paste first and ask last.
+func excerpt(s string, limit int) string {
+	const gap = " […] "
+	if len(s) <= limit || length(s) <= limit {
+		return s
+	}
+	if limit < 200 {
+		return text.Shorten(wholeWords(text.Cut(s, limit-1))+"…", limit)
+	}
+	tail := s
+	for range limit / 3 {
+		_, n := utf8.DecodeLastRuneInString(tail)
+		tail = tail[:len(tail)-n]
+	}
+	tail = s[len(tail):]
+	for _, boundary := range []string{"\n", ". ", " "} {
+		if i := strings.Index(tail, boundary); i >= 0 && i < len(tail)/2 {
+			tail = tail[i+len(boundary):]
+			break
+		}
+	}
+	return wholeWords(text.Cut(s, limit-length(tail)-length(gap))) + gap + tail
+}
+
+// wholeWords drops the last word of a text that was cut, unless that is most of it.
+func wholeWords(s string) string {
+	if i := strings.LastIndexAny(s, " \n"); i > len(s)*2/3 {
+		return s[:i]
+	}
+	return s
+}
+
+// withoutCode returns Markdown without its fenced blocks.
+func withoutCode(s string) string {
+	if !strings.Contains(s, "```") {
+		return s
+	}
+	var b strings.Builder
+	fenced := false
+	for line := range strings.Lines(s) {
+		if strings.HasPrefix(strings.TrimSpace(line), "```") {
+			fenced = !fenced
+		} else if !fenced {
+			b.WriteString(line)
+		}
+	}
+	return b.String()
+}
+
+// unmarked returns a line of Markdown without its heading or list mark and its bold.
+func unmarked(line string) string {
+	line = oneLine(strings.ReplaceAll(line, "**", ""))
+	mark, rest, _ := strings.Cut(line, " ")
+	numbered := len(mark) <= 3 && strings.HasSuffix(mark, ".") && strings.Trim(mark, "0123456789.") == ""
+	if numbered || strings.Trim(mark, "#-*•") == "" {
+		return rest
+	}
+	return line
+}
+
+func isTable(line string) bool { return strings.HasPrefix(line, "|") }
+
+// title returns the first line of a document.
+func title(s string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	return excerpt(unmarked(first), lineChars)
+}
+
+// sentences splits prose at the ends of lines and of sentences.
+func sentences(s string) []string {
+	var all []string
+	for line := range strings.Lines(s) {
+		line = unmarked(line)
+		if isTable(line) {
+			continue
+		}
+		start, inCode := 0, false
+		for i, r := range line {
+			end := i + utf8.RuneLen(r)
+			inCode = inCode != (r == '`')
+			stop := (r == '.' || r == '!' || r == '?') && strings.HasPrefix(line[end:], " ") && !inCode && !endsInAbbreviation(line[:end])
+			if stop || r == '。' || r == '！' || r == '？' || end == len(line) {
+				all, start = append(all, strings.TrimSpace(line[start:end])), end
+			}
+		}
+	}
+	return all
+}
+
+func endsInAbbreviation(s string) bool {
+	return slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", "..."}, func(a string) bool { return strings.HasSuffix(s, a) })
+}
+
+// plain returns the words of s in lower case, each between spaces, so that
+// phrases can be looked for whatever the punctuation.
+func plain(s string) string {
+	s = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(s))
+	words := strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return " " + strings.Join(words, " ") + " "
+}
+
+// says reports whether plain words hold one of the phrases, which "|" separates.
+func says(words, phrases string) bool {
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		if i := strings.Index(words, phrase); i >= 0 && (phrase[0] >= utf8.RuneSelf || strings.Contains(words[i-1:], " "+phrase+" ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// opens reports whether plain words start with one of the phrases.
+func opens(words, phrases string) bool {
+	_, ok := after(words, phrases)
+	return ok
+}
+
+// after returns the plain words that follow the phrase that they start with.
+func after(words, phrases string) (string, bool) {
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		if rest, ok := strings.CutPrefix(words[1:], phrase); ok && strings.HasPrefix(rest, " ") {
+			return rest, true
+		}
+	}
+	return words, false
+}
+
+// span returns s as inline code.
+func span(s string) string { return "`" + strings.ReplaceAll(s, "`", "'") + "`" }

@@ -1,0 +1,71 @@
+package compact
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels/compact/internal/wire"
+)
+
+// Markdown returns the result's messages for a person to read, or to paste into
+// a prompt. It is safe to print on a terminal.
+func (r Result) Markdown() string {
+	messages := r.Messages
+	if r.System != nil {
+		messages = append([]json.RawMessage{systemMessage(r.System)}, messages...)
+	}
+	var sections []string
+	add := func(heading, body string) {
+		if strings.TrimSpace(body) != "" {
+			sections = append(sections, own.Defuse(text.Printable("# "+heading+"\n\n"+strings.TrimRight(body, "\n"))))
+		}
+	}
+	for _, raw := range messages {
+		m, err := wire.Parse(raw)
+		if err != nil {
+			continue
+		}
+		if body := ownSummary(m); body != "" {
+			body, appended := strings.CutSuffix(strings.TrimRight(body, "\n"), strings.TrimRight(r.Contract, "\n"))
+			if add("Summary", body); appended && r.Contract != "" {
+				sections = append(sections, printableLines(strings.TrimSuffix(r.Contract, "\n")))
+			}
+			continue
+		}
+		var said []string
+		for _, part := range m.Parts {
+			switch part.Kind {
+			case wire.Text:
+				said = append(said, part.Text())
+			case wire.Image:
+				said = append(said, "(image)")
+			case wire.Call:
+				said = append(said, "Calls "+part.Name()+":\n\n"+fence(string(part.Arguments(nil))))
+			case wire.Result:
+				add("Tool result", fence(part.Text()))
+			}
+		}
+		add(strings.ToUpper(m.Role[:1])+m.Role[1:], paragraphs(said...))
+	}
+	return own.Begin + "\n" + paragraphs(sections...) + "\n" + own.End + "\n"
+}
+
+// printableLines is text.Printable, but leaves a file's line endings as they are.
+func printableLines(s string) string {
+	lines := strings.Split(s+"\n", "\r\n")
+	for i, line := range lines {
+		lines[i] = text.Printable(line)
+	}
+	return strings.TrimSuffix(strings.Join(lines, "\r\n"), "\n")
+}
+
+// fence returns s as a block of code that nothing in s can close.
+func fence(s string) string {
+	mark := "```"
+	for strings.Contains(s, mark) {
+		mark += mark
+	}
+	return mark + "\n" + strings.TrimRight(s, "\n") + "\n" + mark
+}

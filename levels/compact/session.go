@@ -1,0 +1,175 @@
+package compact
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/mem-engine/mem/levels/compact/internal/wire"
+	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Session is a conversation with what is known about it besides its messages.
+// An agent that has only messages can call [Compact] and never see this type.
+type Session struct {
+	// ID is what a contract's owner is compared with.
+	ID string
+	// System is the system prompt, as a JSON string or list of blocks, where it
+	// is not among the messages.
+	System   json.RawMessage
+	Messages []Message
+}
+
+// Message is one message of a session.
+type Message struct {
+	// JSON is the message, in OpenAI's or Anthropic's form.
+	JSON json.RawMessage
+	// Rows are what it says, redacted. Summaries are made from them alone.
+	Rows []memory.Row
+	// Tokens is the size of the context that the provider reported with this
+	// message, without its output, or zero.
+	Tokens int
+	// Summary marks a summary that the agent's host wrote.
+	Summary bool
+}
+
+// NewSession reads messages in OpenAI's or Anthropic's form.
+func NewSession(messages []json.RawMessage) (Session, error) {
+	for i, raw := range messages {
+		if _, err := wire.Parse(raw); err != nil {
+			return Session{}, &MessageError{i, err}
+		}
+	}
+	conversation, err := transcript.FromMessages(messages)
+	if err != nil {
+		return Session{}, fmt.Errorf("read messages: %w", err)
+	}
+	s := Session{Messages: make([]Message, len(conversation.Messages))}
+	for i, m := range conversation.Messages {
+		s.Messages[i] = Message{JSON: m.JSON, Rows: m.Rows, Tokens: m.Tokens, Summary: m.Summary}
+	}
+	return s, nil
+}
+
+// session is a Session in turns.
+type session struct {
+	id string
+	// messages and parsed are indexed alike, by wire.Message.Index.
+	messages     []Message
+	parsed       []*wire.Message
+	conversation *wire.Conversation
+
+	turns []turn
+	// pending holds the user's last words, when no reply has followed them.
+	// They are no turn yet, and so are never compacted.
+	pending turn
+	// hashes[i] covers the turns up to and including turn i.
+	hashes []memory.SHA
+}
+
+// turn is a session turn with the rows that a summary may be made from.
+type turn struct {
+	*wire.Turn
+	rows []memory.Row
+}
+
+// split groups the messages into turns. Rows that touch the contract at the given path are left out.
+func (s Session) split(contractPath string) (*session, error) {
+	out := &session{id: s.ID, messages: s.Messages}
+	if len(s.System) > 0 && string(s.System) != "null" {
+		out.messages = append([]Message{{JSON: systemMessage(s.System)}}, s.Messages...)
+	}
+	for i, m := range out.messages {
+		parsed, err := wire.Parse(m.JSON)
+		if err != nil {
+			return nil, &MessageError{i - len(out.messages) + len(s.Messages), err}
+		}
+		if m.Summary {
+			parsed.Role = wire.User // whoever the host has it said by, it is no reply
+		}
+		out.parsed = append(out.parsed, parsed)
+	}
+	out.conversation = wire.Split(out.parsed)
+
+	var hash memory.SHA
+	for _, t := range out.conversation.Turns {
+		rows := out.rowsOf(t)
+		shas := []memory.SHA{hash}
+		for i := range rows {
+			shas = append(shas, rows[i].SHA)
+		}
+		hash = memory.DigestOf(shas)
+		out.hashes = append(out.hashes, hash)
+		out.turns = append(out.turns, turn{t, withoutContract(rows, contractPath)})
+	}
+	out.pending = turn{out.conversation.Pending, out.rowsOf(out.conversation.Pending)}
+	return out, nil
+}
+
+func systemMessage(content json.RawMessage) json.RawMessage {
+	return slices.Concat([]byte(`{"role":"system","content":`), content, []byte("}"))
+}
+
+// rowsOf returns a turn's rows: its prompts', its reply's, its results', and
+// then those of whatever came with the results.
+func (s *session) rowsOf(t *wire.Turn) []memory.Row {
+	var rows []memory.Row
+	said := func(messages ...*wire.Message) {
+		for _, m := range messages {
+			for _, row := range s.messages[m.Index].Rows {
+				if row.Role != memory.RoleSummary && (row.Role != memory.RoleResult || m == t.Reply) {
+					rows = append(rows, row)
+				}
+			}
+		}
+	}
+	said(t.Prompts...)
+	if t.Reply != nil {
+		said(t.Reply)
+	}
+	for _, result := range t.Results {
+		if row := s.resultRow(result); row != nil {
+			rows = append(rows, *row)
+		}
+	}
+	said(t.Carriers...)
+	return rows
+}
+
+// resultRow returns the row of a tool result, or nil if it has none.
+func (s *session) resultRow(result *wire.Part) *memory.Row {
+	rows := s.messages[result.Of.Index].Rows
+	for i := range rows {
+		if rows[i].Role == memory.RoleResult && (rows[i].CallID == result.ID || len(result.Of.Parts) == 1) {
+			return &rows[i]
+		}
+	}
+	return nil
+}
+
+// name is the same for a session however it grows and wherever it is copied.
+func (s *session) name() memory.SHA { return s.hashes[0] }
+
+func rowsIn(turns []turn) []memory.Row {
+	size := 0
+	for _, t := range turns {
+		size += len(t.rows)
+	}
+	rows := make([]memory.Row, 0, size)
+	for _, t := range turns {
+		rows = append(rows, t.rows...)
+	}
+	return rows
+}
+
+// union returns the distinct texts of a and then of b.
+func union(a, b []string) []string {
+	var all []string
+	for _, s := range slices.Concat(a, b) {
+		if !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	return all
+}

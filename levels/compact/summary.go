@@ -1,0 +1,187 @@
+package compact
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels/compact/internal/digest"
+	"github.com/mem-engine/mem/memory"
+)
+
+// The headings that code adds to a summary with either engine.
+const (
+	pinsHeading  = "Pinned"
+	keepHeading  = "Kept word for word"
+	sinceHeading = "## Since the last summary"
+)
+
+// Part is one section of a summary.
+type Part struct {
+	// Heading is empty for a model's prose, which has its own.
+	Heading string
+	// Items are Markdown, and each makes sense without the others.
+	Items []string
+	// FromUser marks the user's standing instructions and latest request.
+	FromUser bool
+}
+
+// String returns the part as Markdown.
+func (p Part) String() string { return digest.Section(p).String() }
+
+func partsOf(sections []digest.Section) []Part {
+	var parts []Part
+	for _, section := range sections {
+		if len(section.Items) > 0 {
+			parts = append(parts, Part(section))
+		}
+	}
+	return parts
+}
+
+func join(parts []Part) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.String()
+	}
+	return paragraphs(texts...)
+}
+
+// Digest returns the summary that a compaction with no model gives of a session's
+// rows, in at most so many characters. It needs neither messages nor state.
+func Digest(ctx context.Context, rows []memory.Row, chars int) ([]Part, error) {
+	rows = withoutContract(slices.DeleteFunc(slices.Clone(rows), func(row memory.Row) bool {
+		return row.Subagent || row.Role == memory.RoleSummary
+	}), "")
+	c := &compaction{session: &session{turns: []turn{{rows: rows}}}, opts: Options{SummaryChars: chars}}
+	if err := c.opts.validate(); err != nil {
+		return nil, err
+	}
+	whole := memory.Range{End: 1}
+	frame, err := c.frame(whole)
+	if err == nil {
+		c.state.Unmerged, err = c.summarise(ctx, whole, frame.room)
+	}
+	if err != nil || len(c.state.Unmerged) == 0 {
+		return nil, err
+	}
+	return partsOf(append(digest.Sections(c.state.Unmerged[0].Entries, false), frame.files)), nil
+}
+
+// frame is what code puts around the narrative of a summary.
+type frame struct {
+	pins, keep, files digest.Section
+	// verbatim holds the texts of pins and keep.
+	verbatim []string
+	// room is the number of characters left for the narrative.
+	room int
+}
+
+func (c *compaction) frame(span memory.Range) (frame, error) {
+	all := union(c.state.Keep, verbatim(c.opts.Pins))
+	f := frame{
+		verbatim: all,
+		keep:     digest.Section{Heading: keepHeading, FromUser: true},
+		pins:     digest.Section{Heading: pinsHeading, FromUser: true},
+		room:     c.opts.SummaryChars,
+	}
+	for i, s := range all {
+		if i < len(c.state.Keep) {
+			f.keep.Items = append(f.keep.Items, "- "+s)
+		} else {
+			f.pins.Items = append(f.pins.Items, "- "+s)
+		}
+	}
+	take := func(sections ...digest.Section) {
+		if n := utf8.RuneCountInString(digest.Join(sections)); n > 0 {
+			f.room -= n + len("\n\n")
+		}
+	}
+	if take(f.pins, f.keep); f.room < -len("\n\n") {
+		return f, fmt.Errorf("%w: the pins and the text to keep take %d characters, and the summary may have %d; allow it more, or unpin some",
+			ErrCannotFit, c.opts.SummaryChars-f.room-len("\n\n"), c.opts.SummaryChars)
+	}
+
+	files := digest.ChangedFiles(rowsIn(c.turns[:span.End]))
+	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
+	f.files = digest.FileList(append(earlier, files...), f.room/4)
+	take(f.files)
+	f.room = max(f.room, 0)
+	return f, nil
+}
+
+// summary returns the text that is loaded in place of the span.
+func (c *compaction) summary(f frame, span memory.Range) []Part {
+	var narrative []digest.Section
+	switch entries := c.state.Standing.Entries; {
+	case len(c.state.Unmerged) > 0:
+		narrative = prosePart(f.once(c.narrative(f.room)), -1)
+	case digest.IsProse(entries):
+		narrative = prosePart(f.once(digest.Text(entries)), f.room)
+	default:
+		if span.End == len(c.turns) && len(c.pending.rows) > 0 {
+			// With no turn kept, the summary may be all that is passed on.
+			entries = digest.Merge(entries, digest.Read(c.pending.rows, f.room))
+		}
+		entries = slices.Clone(entries)
+		for i := range entries {
+			entries[i].Text = f.once(entries[i].Text)
+		}
+		superseded := span.End < len(c.turns) && digest.HasRequest(append(rowsIn(c.turns[span.End:]), c.pending.rows...))
+		narrative = digest.Sections(digest.Within(entries, f.room), superseded)
+	}
+	return partsOf(slices.Concat([]digest.Section{f.pins, f.keep}, narrative, []digest.Section{f.files}))
+}
+
+// prosePart returns prose as a section, cut to limit unless that is negative.
+func prosePart(s string, limit int) []digest.Section {
+	if limit >= 0 {
+		s = text.Cut(s, limit)
+	}
+	if s == "" {
+		return nil
+	}
+	return []digest.Section{{Items: []string{s}}}
+}
+
+// narrative returns the standing summary with whatever is not yet merged into
+// it. If they have grown too long side by side, it returns their digest in room characters.
+func (c *compaction) narrative(room int) string {
+	standing := paragraphs(c.state.Inherited, digest.Text(c.state.Standing.Entries))
+	if len(c.state.Unmerged) == 0 {
+		return standing
+	}
+	texts := []string{standing, sinceHeading}
+	for _, m := range c.state.Unmerged {
+		texts = append(texts, digest.Text(m.Entries))
+	}
+	if whole := paragraphs(texts...); utf8.RuneCountInString(whole) <= 3*c.opts.SummaryChars {
+		return whole
+	}
+	entries := digest.Merge(digest.Parse(c.state.Inherited), c.state.Standing.Entries)
+	for _, m := range c.state.Unmerged {
+		entries = digest.Fit(digest.Merge(entries, m.Entries), room)
+	}
+	return digest.Text(entries)
+}
+
+// once returns s without the texts that the frame has word for word, so that
+// each is in the summary once. A word or two may well occur by chance, and stay.
+func (f frame) once(s string) string {
+	const distinctive, mark = 12, "(see above)"
+	for _, pin := range f.verbatim {
+		if !strings.Contains(s, pin) {
+			continue
+		}
+		lines := slices.DeleteFunc(strings.Split(s, "\n"), func(line string) bool {
+			return strings.Trim(line, "-*•>\"“”. ") == strings.Trim(pin, "-*•>\"“”. ")
+		})
+		if s = strings.Join(lines, "\n"); utf8.RuneCountInString(pin) >= distinctive {
+			s = strings.ReplaceAll(s, pin, mark)
+		}
+	}
+	return s
+}
