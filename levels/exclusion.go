@@ -1,9 +1,65 @@
 package levels
 
-import "github.com/mem-engine/mem/memory"
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/levels/internal/restate"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
 
 // exclusion returns the test for the entries that are kept out of every run and
-// out of all that is shown. It is nil when there are none.
+// out of all that is shown. It is nil when there are none, and safe for concurrent use.
 func (p *Project) exclusion() (func(memory.Entry) bool, error) {
-	return nil, nil
+	retractions, err := p.corrections(log.Retract)
+	if len(retractions) == 0 {
+		return nil, err
+	}
+	return func(entry memory.Entry) bool {
+		id := entry.ID()
+		return slices.ContainsFunc(retractions, func(r log.Correction) bool {
+			barred, err := p.bars(r, entry, id)
+			// Where the store cannot be read, the user's word stands.
+			return barred || err != nil
+		})
+	}, nil
+}
+
+// bars reports whether an entry is what was retracted, in any wording, with
+// nothing said since to bear it out.
+func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, error) {
+	named := id == r.Target || slices.Contains(entry.Sources, r.Target)
+	related := slices.ContainsFunc(entry.Evidence, func(sha memory.SHA) bool { return slices.Contains(r.Entry.Evidence, sha) })
+	if !named && (!related || slices.Contains(r.Spared, id)) {
+		return false, nil
+	}
+	rows, err := p.Store.RowsBySHA(entry.Evidence)
+	if err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row) }) {
+		return false, err
+	}
+	if named {
+		return true, nil
+	}
+
+	cited := len(rows)
+	shared, err := p.Store.ReadRows(slices.DeleteFunc(rows, func(row store.RowInfo) bool {
+		return !slices.Contains(r.Entry.Evidence, row.SHA)
+	}))
+	var source strings.Builder
+	for _, row := range shared {
+		source.WriteString(row.Text + "\n")
+	}
+	verdict := restate.Judge(entry.Text, r.Entry.Text, source.String())
+	// With no word to go by, an entry that has no other evidence is taken for a rewording.
+	return verdict == restate.Same || verdict == restate.Unclear && len(shared) == cited, err
+}
+
+// saidSince reports whether a row is a fresh statement: stored after the
+// retraction, and no older than what was retracted. A tool's activity and a
+// host's summary only repeat the past.
+func saidSince(r log.Correction, row store.RowInfo) bool {
+	repeats := row.Role == memory.RoleCall || row.Role == memory.RoleResult || row.Role == memory.RoleSummary
+	return row.N > r.Rows && !repeats && (row.Time.IsZero() || !row.Time.Before(r.Entry.Date))
 }

@@ -20,6 +20,8 @@ type View struct {
 	Question string       `json:"question"`
 	Parents  []memory.SHA `json:"parents"`
 	Entries  []EntryView  `json:"entries"`
+	// Pins are shown with the project's memory, and are no part of its node.
+	Pins []Pin `json:"pins"`
 }
 
 // EntryView is an entry as it is shown.
@@ -45,7 +47,7 @@ type Evidence struct {
 }
 
 // Show returns a query's memory, or with an empty id the project's. If that has
-// not been made, the error is [ErrNoMemory].
+// not been made, and there are no pins to show either, the error is [ErrNoMemory].
 func (p *Project) Show(queryID string) (View, error) {
 	run, err := p.shownRun(queryID)
 	if err != nil {
@@ -54,7 +56,11 @@ func (p *Project) Show(queryID string) (View, error) {
 	if run.ID == "" && queryID != "" {
 		return View{}, fmt.Errorf("query %s: %w", queryID, ErrNoMemory)
 	} else if run.ID == "" {
-		return View{}, ErrNoMemory
+		view, err := p.viewOf(memory.Memory{Level: memory.L2})
+		if err == nil && len(view.Pins) == 0 {
+			err = ErrNoMemory
+		}
+		return view, err
 	}
 	return p.view(run.Memory)
 }
@@ -86,9 +92,11 @@ func (p *Project) viewOf(m memory.Memory) (View, error) {
 	if exclude != nil {
 		m.Entries = slices.DeleteFunc(slices.Clone(m.Entries), exclude)
 	}
-	view := View{SHA: m.SHA, Level: m.Level, Question: m.Question.Text, Parents: append([]memory.SHA{}, m.Parents...)}
+	view := View{SHA: m.SHA, Level: m.Level, Question: m.Question.Text, Parents: append([]memory.SHA{}, m.Parents...), Pins: []Pin{}}
 	if m.Question.ID != "" {
 		view.QueryID = &m.Question.ID
+	} else if view.Pins, err = p.Pins(); err != nil {
+		return View{}, err
 	}
 	view.Entries, err = p.entryViews(m.Entries, m.Question.ID)
 	return view, err
@@ -106,7 +114,7 @@ func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView,
 	}
 	places := make(map[memory.SHA]Evidence, len(rows))
 	for _, r := range rows {
-		places[r.SHA] = Evidence{r.SHA, r.Source, r.Line, r.Role, r.Time, r.Session, r.Branch}
+		places[r.SHA] = evidenceOf(r)
 	}
 
 	views := make([]EntryView, len(entries))
@@ -122,4 +130,8 @@ func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView,
 		}
 	}
 	return views, nil
+}
+
+func evidenceOf(r store.RowInfo) Evidence {
+	return Evidence{r.SHA, r.Source, r.Line, r.Role, r.Time, r.Session, r.Branch}
 }

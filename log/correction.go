@@ -15,6 +15,10 @@ type Correction struct {
 	// Nodes are the nodes concerned.
 	Nodes []memory.SHA `json:"nodes,omitempty"`
 	Time  time.Time    `json:"time"`
+	// Rows is the number of rows stored at a retraction. Only a later row can bring the entry back.
+	Rows int `json:"rows,omitempty"`
+	// Spared are the ids of entries that share a retracted entry's evidence, and stay.
+	Spared []string `json:"spared,omitempty"`
 
 	// Entry is the entry as it stood. It is the line's body.
 	Entry memory.Entry `json:"-"`

@@ -64,12 +64,26 @@ func Sections(entries []levels.EntryView) string {
 func Memory(project string, view levels.View) string {
 	var b strings.Builder
 	if view.QueryID == nil {
-		fmt.Fprintf(&b, "# Memory of %s\n%s", project, Sections(view.Entries))
+		unpinned := slices.DeleteFunc(slices.Clone(view.Entries), func(entry levels.EntryView) bool {
+			return slices.ContainsFunc(view.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID })
+		})
+		fmt.Fprintf(&b, "# Memory of %s\n%s%s", project, pinned(view.Pins), Sections(unpinned))
 	} else {
 		b.WriteString(answer(project, view))
 	}
-	if len(view.Entries) == 0 {
+	if len(view.Entries)+len(view.Pins) == 0 {
 		b.WriteString("\nNothing yet.\n")
+	}
+	return b.String()
+}
+
+func pinned(pins []levels.Pin) string {
+	var b strings.Builder
+	for i, pin := range pins {
+		if i == 0 {
+			b.WriteString("\n## Pinned\n\n")
+		}
+		b.WriteString(Pin(pin))
 	}
 	return b.String()
 }

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(historyCommand) }
+
+func historyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "history", Category: groupCorrecting, ArgsUsage: "[QUERY]",
+		Usage: "list what entered and left the memory, the latest first",
+		Description: `Examples:
+  mem history
+  mem history --limit 0 1-rules`,
+		Flags:  []cli.Flag{&cli.IntFlag{Name: "limit", Value: 200, Usage: "print at most `N` changes; 0 is all"}},
+		Action: action(0, 1, runHistory),
+	}
+}
+
+func runHistory(e *env) error {
+	limit := e.cli.Int("limit")
+	if limit < 0 {
+		return usagef("--limit cannot be negative")
+	}
+	return e.withProject(store.Existing, func(p *levels.Project) error {
+		events, err := p.History(e.cli.Args().First(), limit)
+		if err != nil {
+			return err
+		}
+		if limit > 0 && len(events) == limit {
+			defer e.notef("These are the latest %d changes; --limit 0 prints all.", limit)
+		}
+		return e.result(events, func(w io.Writer) { fmt.Fprint(w, render.History(events)) })
+	})
+}

@@ -1,0 +1,151 @@
+// Package review is the dialogue in which a person goes through a memory's entries.
+package review
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels"
+)
+
+const prompt = "[k]eep, re[w]ord, [p]in, [r]etract, [s]kip or [q]uit? "
+
+// Walk is one review.
+type Walk struct {
+	// In has the answers, one a line. Its end is the same as quitting.
+	In    io.Reader
+	Print func(string) error
+	// With opens the project for the length of a step, so that the store is
+	// not held while a person thinks.
+	With func(do func(*levels.Project) error) error
+}
+
+// dialogue is a walk under way.
+type dialogue struct {
+	Walk
+	lines <-chan string
+}
+
+// Run asks about each entry in turn, and saves each answer before the next question.
+func (w Walk) Run(ctx context.Context, entries []levels.EntryView) error {
+	if len(entries) == 0 {
+		return w.Print("Nothing is left to review.\n")
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	d := dialogue{w, readLines(ctx, w.In)}
+	done := 0
+	for i, entry := range entries {
+		settled, err := d.review(ctx, entry, fmt.Sprintf("%d of %d", i+1, len(entries)))
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if settled {
+			done++
+		}
+	}
+	return w.Print(fmt.Sprintf("\nReviewed %s; %d left.\n", text.Count(done, "entry"), len(entries)-done))
+}
+
+// review shows an entry and acts on the answer. The error is io.EOF if the person quits.
+func (d dialogue) review(ctx context.Context, entry levels.EntryView, place string) (settled bool, err error) {
+	var why levels.Explanation
+	err = d.With(func(p *levels.Project) (err error) {
+		why, err = p.Why(entry.ID)
+		return err
+	})
+	if err != nil || why.Standing != levels.IsCurrent { // an earlier answer has settled this one too
+		return err == nil, err
+	}
+	why.Sessions = entry.Sessions
+	question := "\n" + render.Review(why, place) + "\n" + prompt
+	for {
+		answer, err := d.ask(ctx, question)
+		if err != nil {
+			return false, err
+		}
+		switch verb, wording, _ := strings.Cut(answer, " "); strings.ToLower(verb) {
+		case "k", "keep":
+			return true, d.save("Kept.", func(p *levels.Project) error { return p.Keep(ctx, entry.ID) })
+		case "p", "pin":
+			return true, d.save("Pinned.", func(p *levels.Project) error {
+				_, err := p.Pin(ctx, entry.Text)
+				return err
+			})
+		case "r", "retract":
+			return true, d.save("Retracted.", func(p *levels.Project) error {
+				_, err := p.Retract(ctx, entry.ID)
+				return err
+			})
+		case "w", "reword":
+			if settled, err := d.reword(ctx, entry, wording); settled || err != nil {
+				return settled, err
+			}
+			question = prompt
+		case "s", "skip", "":
+			return false, nil
+		case "q", "quit":
+			return false, io.EOF
+		default:
+			question = fmt.Sprintf("%q is not one of the answers.\n%s", answer, prompt)
+		}
+	}
+}
+
+// reword asks for the wording if it was not given. An empty one changes nothing.
+func (d dialogue) reword(ctx context.Context, entry levels.EntryView, wording string) (settled bool, err error) {
+	if wording == "" {
+		if wording, err = d.ask(ctx, "Your wording: "); wording == "" {
+			return false, err
+		}
+	}
+	return true, d.save("Your wording is pinned in its place.", func(p *levels.Project) error {
+		_, err := p.Reword(ctx, entry.ID, wording)
+		return err
+	})
+}
+
+func (d dialogue) save(done string, change func(*levels.Project) error) error {
+	if err := d.With(change); err != nil {
+		return err
+	}
+	return d.Print(done + "\n")
+}
+
+func (d dialogue) ask(ctx context.Context, question string) (string, error) {
+	if err := d.Print(question); err != nil {
+		return "", err
+	}
+	select {
+	case line, ok := <-d.lines:
+		if ok {
+			return strings.TrimSpace(line), nil
+		}
+	case <-ctx.Done():
+	}
+	return "", io.EOF
+}
+
+// readLines reads in the background, so that an interrupt need not wait for a line.
+func readLines(ctx context.Context, in io.Reader) <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		for scanner := bufio.NewScanner(in); scanner.Scan(); {
+			select {
+			case lines <- scanner.Text():
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return lines
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(pinCommand) }
+
+func pinCommand() *cli.Command {
+	return &cli.Command{
+		Name: "pin", Category: groupCorrecting, ArgsUsage: "[TEXT | ENTRY]",
+		Usage: "keep a line word for word in every brief and every compaction",
+		Description: `With no argument, it lists the pins.
+
+Examples:
+  mem pin "Never edit the generated files under api/."
+  mem pin 3fa9c1d0
+  mem pin --global "Write commit messages in the imperative."`,
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "pin it for every project", DisableDefaultText: true}},
+		Action: action(0, anyNumber, runPin),
+	}
+}
+
+func runPin(e *env) error {
+	if e.cli.NArg() == 0 {
+		return listPins(e)
+	}
+	text := strings.Join(e.cli.Args().Slice(), " ")
+	if strings.TrimSpace(text) == "" {
+		return usagef("the text to pin is empty")
+	}
+	err := e.withProject(store.Existing, func(p *levels.Project) (err error) {
+		text, err = p.TextOf(text)
+		return err
+	})
+	if err != nil && !errors.Is(err, store.ErrNoProject) {
+		return err
+	}
+	return e.withPins(store.Create, e.cli.Bool("global"), func(p *levels.Project) error {
+		pin, err := p.Pin(e.cli.Context, text)
+		if err != nil {
+			return err
+		}
+		return e.result(pin, func(w io.Writer) { fmt.Fprint(w, "Pinned:\n", render.Pin(pin)) })
+	})
+}
+
+func listPins(e *env) error {
+	pins := []levels.Pin{}
+	list := func(p *levels.Project) (err error) {
+		pins, err = p.Pins()
+		return err
+	}
+	err := e.withPins(store.Existing, e.cli.Bool("global"), list)
+	if errors.Is(err, store.ErrNoProject) {
+		pins, err = levels.GlobalPins(e.ws.Home)
+	}
+	if err != nil {
+		return err
+	}
+	return e.result(pins, func(w io.Writer) {
+		for _, pin := range pins {
+			fmt.Fprint(w, render.Pin(pin))
+		}
+		if len(pins) == 0 {
+			fmt.Fprintln(w, "Nothing is pinned.")
+		}
+	})
+}
+
+// withPins is like withProject, but can open the project that holds the global pins.
+func (e *env) withPins(mode store.Mode, global bool, do func(*levels.Project) error) error {
+	if !global {
+		return e.withProject(mode, do)
+	}
+	s, err := store.Open(e.cli.Context, e.ws.Home, store.Global, e.storeOptions(mode))
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(&levels.Project{Store: s}), s.Close())
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(retractCommand) }
+
+func retractCommand() *cli.Command {
+	return &cli.Command{
+		Name: "retract", Category: groupCorrecting, ArgsUsage: "ENTRY",
+		Usage: "take a wrong entry out of the memory",
+		Description: `What has been read so far never brings it back, though saying it again can. Its
+evidence stays searchable; "mem forget" erases that. To undo it, pin the entry.
+
+Examples:
+  mem retract 3fa9c1d0`,
+		Action: action(1, 1, runRetract),
+	}
+}
+
+func runRetract(e *env) error {
+	return e.withProject(store.Existing, func(p *levels.Project) error {
+		entries, err := p.Retract(e.cli.Context, e.cli.Args().First())
+		if err != nil {
+			return err
+		}
+		return e.result(entries, func(w io.Writer) {
+			fmt.Fprintln(w, "Retracted:")
+			for _, entry := range entries {
+				fmt.Fprint(w, render.Entry(entry))
+			}
+		})
+	})
+}

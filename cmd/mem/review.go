@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/review"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(reviewCommand) }
+
+func reviewCommand() *cli.Command {
+	return &cli.Command{
+		Name: "review", Category: groupCorrecting, ArgsUsage: "[QUERY]",
+		Usage: "go through the entries not yet reviewed: keep, reword, pin or retract",
+		Description: `The most repeated come first. Answers are read from standard input, one a line,
+and each is saved at once. With --json it only lists the entries.
+
+Examples:
+  mem review
+  mem review 1-rules
+  printf 'keep\nretract\n' | mem review`,
+		Action: action(0, 1, runReview),
+	}
+}
+
+func runReview(e *env) error {
+	var entries []levels.EntryView
+	err := e.withProject(store.Existing, func(p *levels.Project) (err error) {
+		entries, err = p.Unreviewed(e.cli.Args().First())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if e.cli.Bool("json") {
+		return e.printJSON(entries)
+	}
+	return review.Walk{
+		In:    os.Stdin,
+		Print: e.print,
+		With:  func(do func(*levels.Project) error) error { return e.withProject(store.Existing, do) },
+	}.Run(e.cli.Context, entries)
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(searchCommand) }
+
+func searchCommand() *cli.Command {
+	return &cli.Command{
+		Name: "search", Category: groupEveryday, ArgsUsage: "TEXT",
+		Usage: "find what was said, done or remembered",
+		Description: `Any text is a valid query, and none of it is syntax. Exact matches come first.
+
+Examples:
+  mem search flaky upload test
+  mem search --role user --since 30d retryLimit
+  mem search -- --dry-run`,
+		Flags: append([]cli.Flag{
+			&cli.IntFlag{Name: "limit", Value: levels.DefaultMatches, Usage: "print at most `N` matches"},
+			&cli.IntFlag{Name: "level", Usage: "only level `N`: 0 for rows, 1 for the queries' entries, 2 for the project's", DefaultText: "all"},
+		}, filterFlags()...),
+		Action: action(1, anyNumber, runSearch),
+	}
+}
+
+func runSearch(e *env) (err error) {
+	options := levels.SearchOptions{Limit: e.cli.Int("limit")}
+	if options.Limit < 1 {
+		return usagef("--limit must be at least 1")
+	}
+	if level := memory.Level(e.cli.Int("level")); level < memory.L0 || level > memory.L2 {
+		return usagef("--level must be 0, 1 or 2")
+	} else if e.cli.IsSet("level") {
+		options.Levels = []memory.Level{level}
+	}
+	if options.Filter, err = e.rowFilter(); err != nil {
+		return err
+	}
+	return e.withProject(store.Existing, func(p *levels.Project) error {
+		matches, err := p.Search(strings.Join(e.cli.Args().Slice(), " "), options)
+		if err != nil {
+			return err
+		}
+		return e.result(matches, func(w io.Writer) { fmt.Fprint(w, render.Matches(matches)) })
+	})
+}

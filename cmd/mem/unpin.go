@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(unpinCommand) }
+
+func unpinCommand() *cli.Command {
+	return &cli.Command{
+		Name: "unpin", Category: groupCorrecting, ArgsUsage: "PIN",
+		Usage: "remove a pin, named by its id or its text",
+		Description: `The project's own pins are tried first, and then the global ones.
+
+Examples:
+  mem unpin 3fa9c1d0`,
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "try only the global pins", DisableDefaultText: true}},
+		Action: action(1, anyNumber, runUnpin),
+	}
+}
+
+func runUnpin(e *env) error {
+	ref := strings.Join(e.cli.Args().Slice(), " ")
+	for _, global := range []bool{e.cli.Bool("global"), true} {
+		err := e.withPins(store.Existing, global, func(p *levels.Project) error {
+			pin, err := p.Unpin(e.cli.Context, ref)
+			if err != nil {
+				return err
+			}
+			return e.result(pin, func(w io.Writer) { fmt.Fprint(w, "Unpinned:\n", render.Pin(pin)) })
+		})
+		if !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrNoProject) {
+			return err
+		}
+	}
+	return fmt.Errorf("no pin has the id or the text %q; `mem pin` lists them", ref)
+}

@@ -1,0 +1,179 @@
+package levels
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mem-engine/mem/levels/internal/answer"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+const (
+	// DefaultAskTurns is the most chunks that a question reads, unless it is told otherwise.
+	DefaultAskTurns = 5
+	// askChunkChars is small, because the first chunk is often the only one read.
+	askChunkChars = 8_000
+	answerChars   = 2_000
+	// hitsPerChunk is more than a chunk has room for, unless they are very short.
+	hitsPerChunk = 12
+)
+
+// AskOptions narrow a question. The zero value is usable.
+type AskOptions struct {
+	Turns  int
+	Filter store.RowFilter
+}
+
+// Answer is the memory that a question made. It has no entries if there is no
+// evidence, and only those pins that bear on the question.
+type Answer struct {
+	View
+	// Turns is the number of chunks read.
+	Turns int `json:"turns"`
+	// ExitGateTurn is nil if the gate did not fire.
+	ExitGateTurn *int `json:"exit_gate_turn"`
+}
+
+// Ask runs the loop over the rows that best match a question, with the exit
+// gate on, and logs the run. The same question over the same rows gives the
+// earlier answer. No lock is held while a model is asked.
+func (p *Project) Ask(ctx context.Context, question string, options AskOptions) (Answer, error) {
+	question, err := statement(question)
+	if err != nil {
+		return Answer{}, fmt.Errorf("cannot ask: %w", err)
+	}
+	search, err := p.Store.Search(question, options.Filter)
+	if err != nil {
+		return Answer{}, err
+	}
+	turns := cmp.Or(max(options.Turns, 0), DefaultAskTurns)
+	hits, err := search.Rows(min(turns, 1_000) * hitsPerChunk)
+	if err != nil {
+		return Answer{}, err
+	}
+	chunks, err := p.askChunks(ctx, search, hits, turns)
+	if err != nil {
+		return Answer{}, err
+	}
+
+	client, err := p.askClient(search, hits)
+	if err != nil {
+		return Answer{}, err
+	}
+	run, err := p.runAsk(ctx, question, chunks, client)
+	if err != nil {
+		return Answer{}, fmt.Errorf("ask: %w", err)
+	}
+	return p.answerOf(run, search)
+}
+
+func (p *Project) askClient(search *store.Search, hits []store.Hit) (loop.Client, error) {
+	if p.Model != nil {
+		return p.Model.Client, nil
+	}
+	scores := make(map[memory.SHA]float64, len(hits))
+	for _, hit := range hits {
+		scores[hit.SHA] = hit.Score
+	}
+	standing, err := p.standing()
+	var formers []memory.Former
+	for _, entry := range standing {
+		for _, former := range entry.Replaces {
+			if !slices.Contains(entry.Evidence, former.Row) {
+				formers = append(formers, former)
+			}
+		}
+	}
+	return answer.New(search, scores, formers), err
+}
+
+// askChunks packs the hits, each among its neighbours, into at most limit
+// chunks. No row is in two.
+func (p *Project) askChunks(ctx context.Context, search *store.Search, hits []store.Hit, limit int) ([]chunk, error) {
+	size := min(askChunkChars, cmp.Or(p.ChunkChars, DefaultChunkChars))
+	if p.Model != nil && p.Model.Fit != nil && len(hits) > 0 {
+		size = min(size, cmp.Or(p.Model.Fit(ctx, answerChars), size))
+	}
+	var chunks []chunk
+	taken, room := map[int]bool{}, 0
+	for _, hit := range hits {
+		if taken[hit.N] {
+			continue
+		}
+		before, after, err := p.neighbours(hit.RowInfo)
+		if err != nil {
+			return nil, err
+		}
+		var passage chunk
+		chars := hit.Chars
+		for _, row := range slices.Concat(before, []store.RowInfo{hit.RowInfo}, after) {
+			if row.N != hit.N {
+				if taken[row.N] || !search.Allows(row) || row.Chars > size/4 || chars+row.Chars > size {
+					continue
+				}
+				chars += row.Chars
+			}
+			passage, taken[row.N] = append(passage, row), true
+		}
+		if chars > room || len(chunks) == 0 {
+			if len(chunks) == limit {
+				break
+			}
+			chunks, room = append(chunks, nil), size
+		}
+		last := len(chunks) - 1
+		chunks[last], room = append(chunks[last], passage...), room-chars
+	}
+	return chunks, nil
+}
+
+// runAsk returns the run that answers the question from these chunks, making it if need be.
+func (p *Project) runAsk(ctx context.Context, question string, chunks []chunk, client loop.Client) (store.Run, error) {
+	exclude, err := p.exclusion()
+	if err != nil {
+		return store.Run{}, err
+	}
+	stored, err := p.storedRows()
+	if err != nil {
+		return store.Run{}, err
+	}
+	spec := loop.Spec{Level: memory.L1, Question: memory.Question{ID: log.Ask, Text: question},
+		ExitGate: true, Budget: answerChars, Parents: loop.Cited, Exclude: exclude}
+	header := p.runHeader(spec, p.engine(Query{}), chunkIDs(chunks))
+	header.Key = memory.Digest(question, header.Engine, header.ModelName, fmt.Sprint(stored), string(memory.DigestOf(header.Inputs)))
+	answered := store.RunFilter{Stream: log.Ask, Key: header.Key, Done: true}
+	if run, err := p.Store.LastRun(answered); err != nil || run.ID != "" {
+		return run, err
+	}
+
+	var records []log.Record
+	_, err = logRun(ctx, func(more ...log.Record) error {
+		records = append(records, more...)
+		return nil
+	}, header, spec, p.readChunks(chunks), client)
+	// A run that failed or was cancelled is logged too, for what it spent.
+	if err := errors.Join(err, p.Store.WriteRun(context.WithoutCancel(ctx), log.Ask, records...)); err != nil {
+		return store.Run{}, err
+	}
+	return p.Store.LastRun(answered)
+}
+
+func (p *Project) answerOf(run store.Run, search *store.Search) (Answer, error) {
+	view, err := p.view(run.Memory)
+	if err != nil {
+		return Answer{}, err
+	}
+	pins, err := p.Pins()
+	view.Pins = slices.DeleteFunc(pins, func(pin Pin) bool { return !answer.Bears(search, pin.Text) })
+	result := Answer{View: view, Turns: run.Turns}
+	if run.Reason == log.ExitGate {
+		result.ExitGateTurn = &run.Turns
+	}
+	return result, err
+}

@@ -1,0 +1,52 @@
+package levels
+
+import (
+	"context"
+	"time"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// correctionKey is the key of a run of corrections, which are all of one kind.
+// By it the start of a session reads the few pins and not the many reviews.
+func correctionKey(kind log.CorrectionKind) memory.SHA {
+	if kind == log.Unpin {
+		kind = log.Pin
+	}
+	return memory.Digest("mem/correction/1", string(kind))
+}
+
+// corrections returns the corrections of a kind, oldest first. Unpins come with
+// the pins. One whose text was erased keeps its target.
+func (p *Project) corrections(kind log.CorrectionKind) ([]log.Correction, error) {
+	runs, err := p.Store.Runs(store.RunFilter{Stream: log.Corrections, Key: correctionKey(kind), Done: true})
+	if err != nil {
+		return nil, err
+	}
+	var all []log.Correction
+	for _, run := range runs {
+		records, err := p.Store.Records(run)
+		if err != nil {
+			return nil, err
+		}
+		for _, record := range records {
+			if record.Correction != nil {
+				all = append(all, *record.Correction)
+			}
+		}
+	}
+	return all, nil
+}
+
+// correct logs corrections of one kind as a run.
+func (p *Project) correct(ctx context.Context, kind log.CorrectionKind, corrections ...log.Correction) error {
+	now := time.Now().UTC()
+	records := []log.Record{{Run: &log.Run{Key: correctionKey(kind)}}}
+	for _, c := range corrections {
+		c.Kind, c.Time = kind, now
+		records = append(records, log.Record{Correction: &c})
+	}
+	return p.Store.WriteRun(ctx, log.Corrections, append(records, log.Record{End: &log.End{Reason: log.Completed}})...)
+}

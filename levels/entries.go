@@ -1,0 +1,163 @@
+package levels
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// minRef is the fewest characters of an id that name it.
+const minRef = 4
+
+// held is an entry, with the memory that holds it. Its Topic is set at every level.
+type held struct {
+	memory.Entry
+	id    string
+	node  memory.SHA
+	level memory.Level
+}
+
+func heldBy(m memory.Memory) []held {
+	entries := make([]held, len(m.Entries))
+	for i, entry := range m.Entries {
+		if entry.Topic == "" {
+			entry.Topic = m.Question.ID
+		}
+		entries[i] = held{entry, entry.ID(), m.SHA, m.Level}
+	}
+	return entries
+}
+
+// standing returns the entries that are shown today: the project's, and then
+// each query's. Most of the project's are therefore there twice.
+func (p *Project) standing() ([]held, error) {
+	queries, err := p.queries()
+	if err != nil {
+		return nil, err
+	}
+	var entries []held
+	for _, id := range append([]string{""}, queryIDs(queries)...) {
+		run, err := p.shownRun(id)
+		if err != nil {
+			return nil, err
+		}
+		m, err := p.Store.Memory(run.Memory)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, heldBy(m)...)
+	}
+	exclude, err := p.exclusion()
+	return slices.DeleteFunc(entries, func(e held) bool { return exclude != nil && exclude(e.Entry) }), err
+}
+
+// distinctEntries keeps the first entry with each id.
+func distinctEntries(entries []held) []held {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(entries), func(e held) bool {
+		repeated := seen[e.id]
+		seen[e.id] = true
+		return repeated
+	})
+}
+
+// names reports whether ref is the text of the entry with that id, or the start of the id.
+func names(ref, id string) bool {
+	return strings.HasPrefix(id, idIn(ref)) && len(idIn(ref)) >= minRef || memory.Entry{Text: strings.TrimSpace(ref)}.ID() == id
+}
+
+// idIn returns the id in ref, without the brackets or quotes that it is printed
+// in. It is empty if ref is not one.
+func idIn(ref string) string {
+	id := strings.ToLower(strings.Trim(ref, " []()`"))
+	if strings.Trim(id, "0123456789abcdef") != "" {
+		return ""
+	}
+	return id
+}
+
+func ambiguous(ref, first, second string) error {
+	return fmt.Errorf("%q could be %s or %s; give more of the id", ref, first, second)
+}
+
+// pickEntry returns the first of the entries that ref names, or [store.ErrNotFound].
+func pickEntry(ref string, entries []held) (held, error) {
+	named := distinctEntries(slices.DeleteFunc(slices.Clone(entries), func(e held) bool { return !names(ref, e.id) }))
+	switch len(named) {
+	case 0:
+		return held{}, fmt.Errorf("entry %q: %w; `mem show` and `mem search` print the ids", ref, store.ErrNotFound)
+	case 1:
+		return named[0], nil
+	}
+	return held{}, ambiguous(ref, named[0].id, named[1].id)
+}
+
+// pastEntry finds an entry in the latest answer or earlier memory that held it.
+func (p *Project) pastEntry(ref string) (held, error) {
+	queries, err := p.queries()
+	if err != nil {
+		return held{}, err
+	}
+	for _, stream := range append([]string{log.Ask, log.Synthesis}, queryIDs(queries)...) {
+		runs, err := p.Store.Runs(store.RunFilter{Stream: stream, Done: true})
+		if err != nil {
+			return held{}, err
+		}
+		var last memory.SHA
+		for _, run := range slices.Backward(runs) {
+			if run.Memory == last {
+				continue
+			}
+			last = run.Memory
+			m, err := p.pastMemory(run.Memory)
+			if err != nil {
+				return held{}, err
+			}
+			if entry, err := pickEntry(ref, heldBy(m)); !errors.Is(err, store.ErrNotFound) {
+				return entry, err
+			}
+		}
+	}
+	return pickEntry(ref, nil)
+}
+
+// pastMemory reads a memory that may have been erased, which gives the empty one.
+func (p *Project) pastMemory(sha memory.SHA) (memory.Memory, error) {
+	m, err := p.Store.Memory(sha)
+	if errors.Is(err, store.ErrNotFound) {
+		return m, nil
+	}
+	return m, err
+}
+
+// findEntry finds an entry among those that stand, or else in the past.
+func (p *Project) findEntry(ref string, standing []held) (held, error) {
+	entry, err := pickEntry(ref, standing)
+	if errors.Is(err, store.ErrNotFound) {
+		return p.pastEntry(ref)
+	}
+	return entry, err
+}
+
+// TextOf returns the text of the entry whose id ref starts, present or past, or
+// else ref itself. A ref that can only be meant as an id, but is no entry's,
+// gives [store.ErrNotFound].
+func (p *Project) TextOf(ref string) (string, error) {
+	if len(idIn(ref)) < minRef {
+		return ref, nil
+	}
+	standing, err := p.standing()
+	if err != nil {
+		return "", err
+	}
+	entry, err := p.findEntry(ref, standing)
+	if errors.Is(err, store.ErrNotFound) && !strings.ContainsAny(ref, "0123456789") {
+		return ref, nil // a word, such as "facade"
+	}
+	return entry.Text, err
+}

@@ -1,0 +1,123 @@
+package levels
+
+import (
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// Change says what happened to an entry.
+type Change string
+
+// The changes in a memory's history.
+const (
+	Entered   Change = "entered"
+	Left      Change = "left"
+	Pinned    Change = "pinned"
+	Unpinned  Change = "unpinned"
+	Retracted Change = "retracted"
+)
+
+// Event is one change to a memory.
+type Event struct {
+	// Time is when the memory changed, and Date is that of the entry's latest evidence.
+	Time   time.Time `json:"time"`
+	Change Change    `json:"change"`
+	ID     string    `json:"id"`
+	Text   string    `json:"text"`
+	Date   time.Time `json:"date,omitzero"`
+	Topic  string    `json:"topic,omitempty"`
+	// Replaces lists what an entry that entered superseded, the latest first.
+	Replaces []memory.Former `json:"replaces"`
+}
+
+func eventOf(when time.Time, change Change, entry memory.Entry) Event {
+	return Event{when, change, entry.ID(), entry.Text, entry.Date, entry.Topic, append([]memory.Former{}, entry.Replaces...)}
+}
+
+// History returns the changes to a query's memory, or with an empty id the
+// project's, the latest first. It compares the memories that runs ended on. A
+// limit of zero is none.
+func (p *Project) History(queryID string, limit int) ([]Event, error) {
+	stream := log.Synthesis
+	if queryID != "" {
+		if _, err := p.pickQueries(queryID); err != nil {
+			return nil, err
+		}
+		stream = queryID
+	}
+	corrected, err := p.correctionEvents(queryID)
+	if err != nil {
+		return nil, err
+	}
+	events, err := p.runEvents(stream, limit)
+	if err != nil {
+		return nil, err
+	}
+	events = append(events, corrected...)
+	slices.SortStableFunc(events, func(a, b Event) int { return b.Time.Compare(a.Time) })
+	if limit > 0 && len(events) > limit {
+		events = events[:limit]
+	}
+	return events, nil
+}
+
+// runEvents walks back through a stream's runs until it has enough events.
+func (p *Project) runEvents(stream string, limit int) ([]Event, error) {
+	runs, err := p.Store.Runs(store.RunFilter{Stream: stream, Done: true})
+	if err != nil {
+		return nil, err
+	}
+	runs = slices.CompactFunc(runs, func(a, b store.Run) bool { return a.Memory == b.Memory })
+	runs = slices.Insert(runs, 0, store.Run{}) // the first run follows the empty memory
+	events := []Event{}
+	after, err := p.pastMemory(runs[len(runs)-1].Memory)
+	for i := len(runs) - 1; err == nil && i > 0 && (limit == 0 || len(events) < limit); i-- {
+		var before memory.Memory
+		before, err = p.pastMemory(runs[i-1].Memory)
+		when := log.RunTime(runs[i].ID)
+		events = slices.Concat(events, onlyIn(after, before, when, Entered), onlyIn(before, after, when, Left))
+		after = before
+	}
+	return events, err
+}
+
+// onlyIn returns an event for each entry that m has and other lacks.
+func onlyIn(m, other memory.Memory, when time.Time, change Change) []Event {
+	var events []Event
+	for _, e := range heldBy(m) {
+		if slices.ContainsFunc(other.Entries, func(o memory.Entry) bool { return o.Text == e.Text }) {
+			continue
+		}
+		if change == Left {
+			e.Replaces = nil
+		}
+		events = append(events, eventOf(when, change, e.Entry))
+	}
+	return events
+}
+
+// correctionEvents returns the user's own changes. Pins belong to no query.
+func (p *Project) correctionEvents(queryID string) ([]Event, error) {
+	retractions, err := p.corrections(log.Retract)
+	if err != nil {
+		return nil, err
+	}
+	pins, err := p.corrections(log.Pin)
+	changes := map[log.CorrectionKind]Change{log.Pin: Pinned, log.Unpin: Unpinned, log.Retract: Retracted}
+	texts := map[string]string{}
+	var events []Event
+	for _, c := range append(retractions, pins...) {
+		if c.Kind == log.Unpin {
+			c.Entry.Text = texts[c.Target]
+		}
+		texts[c.Target] = c.Entry.Text
+		if c.Entry.Text != "" && (queryID == "" || c.Entry.Topic == queryID) {
+			events = append(events, eventOf(c.Time, changes[c.Kind], c.Entry))
+		}
+	}
+	return events, err
+}

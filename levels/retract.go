@@ -1,0 +1,87 @@
+package levels
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// Retract takes an entry, named by its text or the start of its id, out of both
+// levels, and unpins it. The entries that a level 2 entry was made of go with
+// it, and all are returned, the named one first. No run makes them again from
+// the rows stored so far.
+func (p *Project) Retract(ctx context.Context, ref string) ([]EntryView, error) {
+	standing, err := p.standing()
+	if err != nil {
+		return nil, err
+	}
+	target, err := p.findEntry(ref, standing)
+	if errors.Is(err, store.ErrNotFound) {
+		if pins, _ := p.Pins(); slices.ContainsFunc(pins, func(pin Pin) bool { return names(ref, pin.ID) }) {
+			return nil, fmt.Errorf("%q is a pin and no entry; `mem unpin` removes it", ref)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	ingest, err := p.Store.LastRun(store.RunFilter{Stream: log.Evidence})
+	if err != nil {
+		return nil, err
+	}
+
+	var retractions []log.Correction
+	var entries []memory.Entry
+	for _, e := range withSources(target, standing) {
+		entries = append(entries, e.Entry)
+		retractions = append(retractions, retraction(e, standing, ingest.Position))
+	}
+	if err := p.correct(ctx, log.Retract, retractions...); err != nil {
+		return nil, err
+	}
+	if _, err := p.Unpin(ctx, target.id); err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	return p.entryViews(entries, "")
+}
+
+// withSources returns an entry and then those that it was made of.
+func withSources(entry held, standing []held) []held {
+	all := []held{entry}
+	for _, e := range standing {
+		if slices.Contains(entry.Sources, e.id) {
+			all = append(all, e)
+		}
+	}
+	return distinctEntries(all)
+}
+
+// retraction returns the record that retracts an entry. It has the evidence of
+// every copy, and spares the other entries that stand on the same rows: the user
+// has seen those, and left them. One that quotes the entry whole is not spared.
+func retraction(target held, standing []held, rows int) log.Correction {
+	r := log.Correction{Target: target.id, Rows: rows, Entry: memory.Entry{
+		Text: target.Text, Date: target.Date, Topic: target.Topic, Evidence: slices.Clone(target.Evidence),
+	}}
+	for _, e := range standing {
+		if e.id == target.id {
+			r.Entry.Evidence = append(r.Entry.Evidence, e.Evidence...)
+		}
+	}
+	slices.Sort(r.Entry.Evidence)
+	r.Entry.Evidence = slices.Compact(r.Entry.Evidence)
+
+	words := strings.ToLower(strings.TrimRight(target.Text, ".!"))
+	for _, e := range distinctEntries(standing) {
+		shares := slices.ContainsFunc(e.Evidence, func(sha memory.SHA) bool { return slices.Contains(r.Entry.Evidence, sha) })
+		if shares && !strings.Contains(strings.ToLower(e.Text), words) {
+			r.Spared = append(r.Spared, e.id)
+		}
+	}
+	return r
+}

@@ -1,0 +1,80 @@
+package levels
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Unreviewed returns the entries that the user has neither kept nor pinned, those
+// from the most sessions first. With an empty query id they are those of every
+// memory but the code map and the timeline, which are counted and hold no opinion.
+func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
+	if queryID != "" {
+		if _, err := p.pickQueries(queryID); err != nil {
+			return nil, err
+		}
+	}
+	settled, err := p.settled()
+	if err != nil {
+		return nil, err
+	}
+	standing, err := p.standing()
+	if err != nil {
+		return nil, err
+	}
+	var entries []memory.Entry
+	for _, e := range standing {
+		wanted := e.Topic == queryID || queryID == "" && e.Topic != memory.QueryCodeMap && e.Topic != memory.QueryTimeline
+		if wanted && !settled[e.id] {
+			settled[e.id] = true
+			entries = append(entries, e.Entry)
+		}
+	}
+
+	views, err := p.entryViews(entries, "")
+	for i, view := range views {
+		sessions := map[string]bool{}
+		for _, evidence := range view.Evidence {
+			sessions[evidence.Session] = true
+		}
+		views[i].Sessions = max(view.Sessions, len(sessions))
+	}
+	slices.SortStableFunc(views, func(a, b EntryView) int { return cmp.Compare(b.Sessions, a.Sessions) })
+	return views, err
+}
+
+// settled returns the ids of the entries that were kept or pinned.
+func (p *Project) settled() (map[string]bool, error) {
+	reviews, err := p.corrections(log.Review)
+	if err != nil {
+		return nil, err
+	}
+	pins, err := p.Pins()
+	ids := map[string]bool{}
+	for _, review := range reviews {
+		ids[review.Target] = true
+	}
+	for _, pin := range pins {
+		ids[pin.ID] = true
+	}
+	return ids, err
+}
+
+// Keep records that the user has reviewed the entry with that id, and wants it as it is.
+func (p *Project) Keep(ctx context.Context, id string) error {
+	return p.correct(ctx, log.Review, log.Correction{Target: id})
+}
+
+// Reword pins the user's own wording in place of an entry, which is retracted.
+func (p *Project) Reword(ctx context.Context, id, text string) (Pin, error) {
+	// The pin comes first, so that a failure between the two loses nothing.
+	pin, err := p.Pin(ctx, text)
+	if err == nil && pin.ID != id {
+		_, err = p.Retract(ctx, id)
+	}
+	return pin, err
+}

@@ -1,0 +1,128 @@
+package levels
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+const (
+	// DefaultMatches is how many matches a search gives, unless it is told otherwise.
+	DefaultMatches = 10
+	// matchChars is the size of a match's quote.
+	matchChars = 240
+	// entryWeight makes up for the neighbours that an entry lacks, and puts it
+	// just ahead of the row that it quotes.
+	entryWeight = 1.25
+)
+
+// SearchOptions narrow a search. The zero value finds ten matches of any level.
+type SearchOptions struct {
+	Limit  int
+	Levels []memory.Level
+	// Filter applies to an entry through its evidence, any of which may pass.
+	Filter store.RowFilter
+}
+
+// Match is a row, an entry or a pin that a search found. An entry has the sha of
+// its memory, and the place of its best evidence. A pin is of level 2, and has neither.
+type Match struct {
+	SHA   memory.SHA   `json:"sha"`
+	Level memory.Level `json:"level"`
+	// ID is what [Project.Why] takes.
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Quote is the part of the text that matches best, on one line.
+	Quote   string      `json:"quote"`
+	Source  string      `json:"source"`
+	Line    int         `json:"line"`
+	Role    memory.Role `json:"role,omitempty"`
+	Time    time.Time   `json:"time,omitzero"`
+	Session string      `json:"session,omitempty"`
+	Topic   string      `json:"topic,omitempty"`
+	Pinned  bool        `json:"pinned,omitempty"`
+
+	score float64
+}
+
+// Search returns the rows, present entries and pins that match a query, the best
+// first. Any text is a valid query.
+func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
+	search, err := p.Store.Search(query, options.Filter)
+	if err != nil {
+		return nil, err
+	}
+	limit := cmp.Or(max(options.Limit, 0), DefaultMatches)
+	matches := []Match{}
+	if options.wants(memory.L1) || options.wants(memory.L2) {
+		if matches, err = p.matchEntries(search, options); err != nil {
+			return nil, err
+		}
+	}
+	if options.wants(memory.L0) {
+		hits, err := search.Rows(limit)
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range hits {
+			match := Match{SHA: hit.SHA, ID: hit.SHA.Short(), Text: hit.Text, score: hit.Score}
+			matches = append(matches, match.at(hit.RowInfo))
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })
+	matches = matches[:min(limit, len(matches))]
+	for i := range matches {
+		matches[i].Quote, _ = search.Quote(matches[i].Text, matchChars)
+	}
+	return matches, nil
+}
+
+func (o SearchOptions) wants(level memory.Level) bool {
+	return len(o.Levels) == 0 || slices.Contains(o.Levels, level)
+}
+
+func (m Match) at(row store.RowInfo) Match {
+	m.Source, m.Line, m.Role, m.Time, m.Session = row.Source, row.Line, row.Role, row.Time, row.Session
+	return m
+}
+
+// matchEntries finds each matching entry once, at the highest level wanted.
+func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]Match, error) {
+	entries, err := p.standing()
+	if err != nil {
+		return nil, err
+	}
+	pins, err := p.Pins()
+	if err != nil {
+		return nil, err
+	}
+	for _, pin := range pins {
+		entries = append(entries, held{Entry: memory.Entry{Text: pin.Text}, id: pin.ID, level: memory.L2})
+	}
+	entries = distinctEntries(slices.DeleteFunc(entries, func(e held) bool { return !options.wants(e.level) }))
+
+	matches := []Match{}
+	for _, e := range entries {
+		match := Match{SHA: e.node, Level: e.level, ID: e.id, Text: e.Text, Topic: e.Topic,
+			Pinned: pinIndex(pins, e.id) >= 0, score: entryWeight * search.Score(e.Text)}
+		if match.score == 0 {
+			continue
+		}
+		rows, err := p.Store.RowsBySHA(e.Evidence)
+		if err != nil {
+			return nil, err
+		}
+		rows = slices.DeleteFunc(rows, func(row store.RowInfo) bool { return !search.Allows(row) })
+		if len(rows) > 0 {
+			matches = append(matches, match.at(slices.MinFunc(rows, func(a, b store.RowInfo) int {
+				return slices.Index(e.Evidence, a.SHA) - slices.Index(e.Evidence, b.SHA)
+			})))
+		} else if search.Allows(store.RowInfo{}) { // there is no filter
+			matches = append(matches, match)
+		}
+	}
+	return matches, nil
+}
