@@ -1,6 +1,10 @@
 package levels
 
-import "github.com/mem-engine/mem/levels/internal/transcript"
+import (
+	"path/filepath"
+
+	"github.com/mem-engine/mem/levels/internal/transcript"
+)
 
 // Header is what a transcript says of where it was made. What it does not say is empty.
 type Header struct {
@@ -17,9 +21,13 @@ type Header struct {
 // Headers reads only enough of a file to say where its sessions were made. A
 // database has a header for each session, and any other file has one.
 func Headers(path string) ([]Header, error) {
-	h, err := transcript.Head(path)
-	if err != nil {
-		return nil, err
+	heads, err := transcript.Heads(path)
+	headers := make([]Header, len(heads))
+	for i, h := range heads {
+		headers[i] = Header{path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}
+		if h.Format == transcript.FormatOpencode && filepath.Ext(path) == ".db" {
+			headers[i].Path += "#" + h.Session
+		}
 	}
-	return []Header{{path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}}, nil
+	return headers, err
 }

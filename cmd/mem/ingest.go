@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -23,15 +24,25 @@ func ingestCommand() *cli.Command {
 		Description: `Formats are known by content, and each message is stored once, with secrets
 redacted. With no path, it finds this project's transcripts.
 
-Example:
-  mem ingest session.jsonl docs/`,
+Examples:
+  mem ingest session.jsonl docs/
+  mem ingest --git`,
+		Flags:  []cli.Flag{gitFlag()},
 		Action: action(0, anyNumber, runIngest),
 	}
 }
 
+func gitFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "git", Usage: "also read the repository's commit messages", DisableDefaultText: true}
+}
+
 func runIngest(e *env) error {
+	paths, err := e.inputPaths()
+	if err != nil {
+		return err
+	}
 	return e.withProject(store.Create, func(p *levels.Project) error {
-		in, err := e.ingest(p)
+		in, err := e.ingest(p, paths)
 		if err != nil {
 			return err
 		}
@@ -41,9 +52,39 @@ func runIngest(e *env) error {
 	})
 }
 
-// ingest reads the command's paths, and names on stderr what it could not.
-func (e *env) ingest(p *levels.Project) (levels.Ingested, error) {
-	in, err := p.Ingest(e.cli.Context, e.cli.Args().Slice()...)
+// inputPaths returns the command's paths, or with none the project's transcripts.
+// To find nothing at all to read is a [workspace.NoTranscriptsError].
+func (e *env) inputPaths() ([]string, error) {
+	if e.cli.NArg() > 0 {
+		return e.cli.Args().Slice(), nil
+	}
+	search, err := e.ws.Transcripts(e.cli.Context)
+	if err != nil {
+		return nil, err
+	}
+	for _, stray := range search.Strays {
+		e.warnf("not read: %s from %s, which is gone; if it was this project's, see `mem projects`",
+			text.Count(len(stray.Paths), "transcript"), stray.Dir)
+	}
+	if len(search.Transcripts) == 0 && !e.cli.Bool("git") {
+		return nil, &workspace.NoTranscriptsError{Project: e.ws.Project.Name, Search: search}
+	}
+	return search.Paths(), nil
+}
+
+// ingest reads the paths, and names on stderr what it could not.
+func (e *env) ingest(p *levels.Project, paths []string) (in levels.Ingested, err error) {
+	if e.cli.Bool("git") {
+		checkout, err := e.ws.Checkout()
+		if err != nil {
+			return in, err
+		}
+		return e.reportProblems(p.IngestCommits(e.cli.Context, checkout.Root, paths...))
+	}
+	return e.reportProblems(p.Ingest(e.cli.Context, paths...))
+}
+
+func (e *env) reportProblems(in levels.Ingested, err error) (levels.Ingested, error) {
 	for i, problem := range in.Problems {
 		if i == maxProblems {
 			e.warnf("and %d more; `mem ingest --json` names them all", len(in.Problems)-i)

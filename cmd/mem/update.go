@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -19,19 +22,36 @@ transcripts where the agents keep them.
 
 Examples:
   mem update
+  mem update --all
   mem update --project shop ~/exports/shop docs/decisions`,
-		Flags:  extractFlags(),
+		Flags: append([]cli.Flag{
+			&cli.BoolFlag{Name: "all", Usage: "update every project that has transcripts on this machine", DisableDefaultText: true},
+			gitFlag(),
+		}, extractFlags()...),
 		Action: action(0, anyNumber, runUpdate),
 	}
 }
 
 func runUpdate(e *env) error {
+	if e.cli.Bool("all") {
+		return runUpdateAll(e)
+	}
+	paths, err := e.inputPaths()
+	// The log outlives the transcripts, and may have rows that a query has not read.
+	_, none := errors.AsType[*workspace.NoTranscriptsError](err)
+	if none && e.ws.Stored() {
+		e.warnf("%v", err)
+	} else if err != nil {
+		return err
+	}
 	return e.withProject(store.Create, func(p *levels.Project) error {
-		ingested, err := e.ingest(p)
-		if err != nil {
-			return err
+		if !none {
+			ingested, err := e.ingest(p, paths)
+			if err != nil {
+				return err
+			}
+			e.notef("Read %s: %s.", text.Count(ingested.Files, "file"), text.Count(ingested.Rows, "new row"))
 		}
-		e.notef("Read %s: %s.", text.Count(ingested.Files, "file"), text.Count(ingested.Rows, "new row"))
 		if err := e.useModel(p); err != nil {
 			return err
 		}

@@ -1,13 +1,71 @@
 package config
 
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+)
+
 // Context is the [context] table.
 type Context struct {
+	// Bytes is the most that a brief takes.
 	Bytes int `toml:"bytes"`
 }
 
-func (c Context) validate() error { return notNegative("context.bytes", c.Bytes) }
+// minContextBytes holds a brief's markers and its account of what was left out.
+const minContextBytes = 400
+
+func (c Context) validate() error {
+	if c.Bytes != 0 && c.Bytes < minContextBytes {
+		return fmt.Errorf("context.bytes is %d, but must be at least %d", c.Bytes, minContextBytes)
+	}
+	return nil
+}
 
 // Hooks is the [hooks] table.
-type Hooks struct{}
+type Hooks struct {
+	// Disable lists the folders in and under which the hooks do nothing.
+	Disable []string `toml:"disable"`
+}
 
-func (h Hooks) validate() error { return nil }
+func (h Hooks) validate() error {
+	for _, folder := range h.Disable {
+		if !filepath.IsAbs(underHome(folder)) {
+			return fmt.Errorf("hooks.disable has %q, but a folder must start with / or ~/", folder)
+		}
+	}
+	return nil
+}
+
+// Off returns a test of whether the hooks are off in a folder, or in the
+// repository that it is a worktree of.
+func (h Hooks) Off() func(dir string) bool {
+	var folders []string
+	for _, folder := range h.Disable {
+		folders = append(folders, filepath.Clean(underHome(folder)), project.Physical(underHome(folder)))
+	}
+	known := map[string]bool{"": false}
+	return func(dir string) bool {
+		off, ok := known[dir]
+		if !ok && len(folders) > 0 {
+			places := []string{dir, project.Physical(dir), project.RootOf(dir)}
+			off = slices.ContainsFunc(folders, func(folder string) bool {
+				return slices.ContainsFunc(places, func(place string) bool { return place != "" && project.Within(place, folder) })
+			})
+			known[dir] = off
+		}
+		return off
+	}
+}
+
+// underHome replaces a leading ~ with the user's home folder.
+func underHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
+}

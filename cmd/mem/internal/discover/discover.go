@@ -68,23 +68,25 @@ type Stray struct {
 // Result is the outcome of looking for one project's transcripts.
 type Result struct {
 	Transcripts
+	// Root is the project's folder.
+	Root string
 	// Strays might be the project's, or any other's.
 	Strays []Stray
 	// Looked lists the places that were searched.
 	Looked []string
 }
 
-// Of returns the transcripts of a project, which must be in the register.
+// Of returns the transcripts of a project.
 func (f Finder) Of(ctx context.Context, p project.Project) (Result, error) {
 	all, err := f.scan(ctx, append([]string{p.Root}, p.Folders...))
 	if err != nil {
 		return Result{}, err
 	}
-	owners, err := project.Owners(f.Home, all.origins())
+	owners, err := project.Owners(f.Home, p.Root, all.origins())
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Strays: all.strays(owners), Looked: append(f.places(), filepath.Join(p.Root, aiderHistory))}
+	result := Result{Root: p.Root, Strays: all.strays(owners), Looked: append(f.places(), filepath.Join(p.Root, aiderHistory))}
 	for _, t := range all {
 		if owners[t.Origin] == p.Name {
 			result.Transcripts = append(result.Transcripts, t)
@@ -105,13 +107,17 @@ type Survey struct {
 }
 
 // Survey sorts all transcripts by project, and changes nothing in the register.
-func (f Finder) Survey(ctx context.Context) (Survey, error) { return f.survey(ctx, false) }
+func (f Finder) Survey(ctx context.Context) (Survey, error) {
+	return f.survey(ctx, func(home string, origins []project.Origin) (map[project.Origin]string, error) {
+		return project.Owners(home, "", origins)
+	})
+}
 
 // Adopt is like Survey, but first enters every project that it meets, so that
 // none is unread. A stray folder becomes a project of its own.
-func (f Finder) Adopt(ctx context.Context) (Survey, error) { return f.survey(ctx, true) }
+func (f Finder) Adopt(ctx context.Context) (Survey, error) { return f.survey(ctx, project.Adopt) }
 
-func (f Finder) survey(ctx context.Context, adopt bool) (Survey, error) {
+func (f Finder) survey(ctx context.Context, assign func(home string, origins []project.Origin) (map[project.Origin]string, error)) (Survey, error) {
 	known, err := project.List(f.Home)
 	if err != nil {
 		return Survey{}, err
@@ -123,10 +129,6 @@ func (f Finder) survey(ctx context.Context, adopt bool) (Survey, error) {
 	all, err := f.scan(ctx, folders)
 	if err != nil {
 		return Survey{}, err
-	}
-	assign := project.Owners
-	if adopt {
-		assign = project.Adopt
 	}
 	owners, err := assign(f.Home, all.origins())
 	if err != nil {
@@ -160,7 +162,7 @@ func (ts Transcripts) strays(owners map[project.Origin]string) []Stray {
 			continue
 		}
 		if _, asked := stray[t.Origin.Dir]; !asked {
-			stray[t.Origin.Dir] = project.RootOf(t.Origin.Dir) == ""
+			stray[t.Origin.Dir] = !exists(t.Origin.Dir) && project.RootOf(t.Origin.Dir) == ""
 		}
 		if stray[t.Origin.Dir] {
 			byDir[t.Origin.Dir] = append(byDir[t.Origin.Dir], t.Path)

@@ -30,22 +30,23 @@ type header struct {
 
 // headers is the cache, by the digest of each file's path. It names no session,
 // so it is no concern of erasure.
-type headers map[[sha256.Size]byte]header
+type headers map[string]header
 
 // readHeaders fills in what each file says of itself.
 func readHeaders(ctx context.Context, home string, files []*candidate) error {
 	cachePath := filepath.Join(home, "cache", "_transcripts.gob")
-	var cached headers
+	cached := make(headers, len(files))
 	if data, err := userfile.Read(cachePath); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&cached) != nil {
 		cached = nil
 	}
 
-	keys, read := make([][sha256.Size]byte, len(files)), make([]header, len(files))
+	keys, read := make([]string, len(files)), make([]header, len(files))
 	changed := len(cached) != len(files)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
-		keys[i] = sha256.Sum256([]byte(file.Path))
+		digest := sha256.Sum256([]byte(file.Path))
+		keys[i] = string(digest[:16])
 		if h, ok := cached[keys[i]]; ok && (h.Stamp == "" || h.Stamp == stamp(file.Path)) {
 			read[i] = h
 			continue

@@ -17,11 +17,19 @@ type Origin struct {
 }
 
 // Owners returns the name of the known project that each origin belongs to. An
-// origin is left out if its project is not in the register, or cannot be told.
-func Owners(home string, origins []Origin) (map[Origin]string, error) {
+// origin is left out if its project is not known, or cannot be told. The project
+// of the folder here counts as known, in the register or not. Nothing is written.
+func Owners(home, here string, origins []Origin) (map[Origin]string, error) {
 	reg, err := load(home)
 	if err != nil {
 		return nil, err
+	}
+	if isDir(here) {
+		seen, err := observe(here)
+		if err != nil {
+			return nil, err
+		}
+		reg.enter(seen)
 	}
 	owners := map[Origin]string{}
 	for origin, rec := range reg.owners(origins) {
@@ -53,7 +61,7 @@ func Adopt(home string, origins []Origin) (map[Origin]string, error) {
 			if rec := owners[origin]; rec != nil {
 				names[origin] = rec.Name
 			} else {
-				names[origin] = reg.enter(outsideGit(physical(origin.Dir))).Name
+				names[origin] = reg.enter(outsideGit(Physical(origin.Dir))).Name
 			}
 		}
 	})
@@ -95,7 +103,7 @@ func (reg *register) place(dir string) place {
 	if err != nil {
 		return place{gone: true}
 	}
-	former, folder := reg.formerOwner(physical(dir))
+	former, folder := reg.formerOwner(Physical(dir))
 	if seen.inGit && len(seen.root) >= len(folder) || !gone {
 		// A folder can outlive its checkout, holding a build's leftovers.
 		if rec := reg.match(seen); rec != nil || seen.inGit {
@@ -163,7 +171,7 @@ func couldBeWorktree(origin Origin, checkout git.Checkout) bool {
 // that is named after it, as worktrees and former places do.
 func Resembles(dir, root string) bool {
 	name := filepath.Base(root)
-	return filepath.Dir(physical(dir)) == filepath.Dir(root) ||
+	return filepath.Dir(Physical(dir)) == filepath.Dir(root) ||
 		slices.ContainsFunc(strings.Split(dir, string(filepath.Separator)), func(part string) bool {
 			rest, ok := strings.CutPrefix(part, name)
 			return ok && (rest == "" || strings.ContainsAny(rest[:1], "-_."))
@@ -199,8 +207,8 @@ func nearest(dir string) (existing string, gone bool) {
 	return existing, gone
 }
 
-// physical returns dir without symbolic links, as far as it exists.
-func physical(dir string) string {
+// Physical returns dir without symbolic links, as far as it exists.
+func Physical(dir string) string {
 	existing, _ := nearest(dir)
 	resolved, err := filepath.EvalSymlinks(existing)
 	if err != nil || !filepath.IsAbs(dir) {
@@ -213,11 +221,11 @@ func physical(dir string) string {
 // the register knows it, and "" if dir is gone and no checkout is around it.
 func RootOf(dir string) string {
 	existing, gone := nearest(dir)
-	if checkout, ok := git.Find(physical(existing)); ok {
+	if checkout, ok := git.Find(Physical(existing)); ok {
 		return checkout.Main()
 	}
 	if gone || dir == "" {
 		return ""
 	}
-	return physical(dir)
+	return Physical(dir)
 }

@@ -25,6 +25,9 @@ type Project struct {
 	Folders []string
 }
 
+// Gone reports whether the project's folder no longer exists.
+func (p Project) Gone() bool { return !isDir(p.Root) }
+
 // Identify returns the project that dir belongs to, and records what it learnt
 // in the register under home, the store's folder. Usually there is nothing to
 // record. Any number of processes may call it at once.

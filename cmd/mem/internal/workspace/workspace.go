@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
@@ -32,6 +33,9 @@ type Workspace struct {
 	// Named says that the user named the project, so the checkout may be another's.
 	Named  bool
 	Config config.Config
+
+	// here is the working folder's own project, whatever was named.
+	here project.Project
 }
 
 // Find resolves a request. It writes nothing.
@@ -44,7 +48,7 @@ func Find(req Request) (*Workspace, error) {
 	if w.Project, err = project.Lookup(home, cmp.Or(req.Dir, ".")); err != nil {
 		return nil, err
 	}
-	if w.Named {
+	if w.here = w.Project; w.Named {
 		if err := log.CheckName(req.Project); err != nil {
 			return nil, fmt.Errorf("project name %w", err)
 		}
@@ -56,15 +60,39 @@ func Find(req Request) (*Workspace, error) {
 	return w, nil
 }
 
+// Claim records the working folder's project, so that it keeps its name and is
+// known again after a move. It does nothing for a project that was named.
+func (w *Workspace) Claim() error {
+	if w.Named {
+		return nil
+	}
+	claimed, err := project.Identify(w.Home, w.Project.Root)
+	if err == nil {
+		w.Project, w.here = claimed, claimed
+	}
+	return err
+}
+
+// Checkout returns where the project is worked on. For one that was named, that
+// is the folder which has that name, or failing that the working folder.
+func (w *Workspace) Checkout() (project.Project, error) {
+	if w.here.Name == w.Project.Name {
+		return w.here, nil
+	}
+	known, err := project.List(w.Home)
+	if i := slices.IndexFunc(known, func(p project.Project) bool { return p.Name == w.Project.Name }); i >= 0 {
+		return known[i], nil
+	}
+	return w.here, err
+}
+
 // Open opens the project's store, and gives it the settings' queries but no
 // model. The caller closes the store.
 func (w *Workspace) Open(ctx context.Context, options store.Options) (*levels.Project, error) {
-	if options.Mode == store.Create && !w.Named {
-		claimed, err := project.Identify(w.Home, w.Project.Root)
-		if err != nil {
+	if options.Mode == store.Create {
+		if err := w.Claim(); err != nil {
 			return nil, err
 		}
-		w.Project = claimed
 	}
 	st, err := store.Open(ctx, w.Home, w.Project.Name, options)
 	if err != nil {

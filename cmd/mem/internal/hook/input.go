@@ -1,0 +1,78 @@
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/git"
+)
+
+// Input is what a host tells a hook. The three hosts agree on these keys, and
+// any may be missing.
+type Input struct {
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Dir        string `json:"cwd"`
+	HostEvent  string `json:"hook_event_name"`
+	// Source is why a session starts, and Trigger why it is compacted.
+	Source  string `json:"source"`
+	Trigger string `json:"trigger"`
+}
+
+const (
+	// inputWait is how long a host has to write its input.
+	inputWait = 500 * time.Millisecond
+	// inputLimit leaves room for a long prompt.
+	inputLimit = 32 << 20
+)
+
+// readInput reads one JSON object, and does not wait for the stream to close.
+// When it fails, the input still names the working folder.
+func readInput(stream io.Reader) (Input, error) {
+	type result struct {
+		in  Input
+		err error
+	}
+	read := make(chan result, 1)
+	go func() {
+		var r result
+		r.err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&r.in)
+		read <- r
+	}()
+	var r result
+	select {
+	case r = <-read:
+	case <-time.After(inputWait):
+		r.err = fmt.Errorf("none came within %v", inputWait)
+	}
+	if errors.Is(r.err, io.EOF) {
+		r.err = errors.New("it is empty")
+	}
+	if r.err != nil {
+		r.err = fmt.Errorf("read the host's input: %w", r.err)
+	}
+	r.in.Dir = workingDir(r.in.Dir)
+	return r.in, r.err
+}
+
+// workingDir returns the folder that says which project a session is in.
+func workingDir(dir string) string {
+	dir, _ = filepath.Abs(dir) // If that fails, the project cannot be found, which is reported.
+	// The agent may have moved into a subfolder, but its transcript belongs to where it started.
+	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && project.Within(dir, start) && !inOwnCheckout(dir, start) {
+		return start
+	}
+	return dir
+}
+
+// inOwnCheckout reports whether dir is in a checkout below start, such as a worktree.
+func inOwnCheckout(dir, start string) bool {
+	checkout, ok := git.Find(dir)
+	return ok && checkout.Root != start && project.Within(checkout.Root, start)
+}

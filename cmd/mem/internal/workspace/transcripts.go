@@ -1,0 +1,80 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/cmd/mem/internal/discover"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/store"
+)
+
+// Finder returns what looks for the user's transcripts. It passes over those
+// made in the folders where the hooks are off.
+func (w *Workspace) Finder() (discover.Finder, error) {
+	folders, err := hosts.FromEnv()
+	if err != nil {
+		return discover.Finder{}, fmt.Errorf("find the agents' folders: %w", err)
+	}
+	return discover.Finder{Home: w.Home, Hosts: folders, Skip: w.Config.Hooks.Off()}, nil
+}
+
+// Transcripts finds the project's transcripts where the hosts keep them.
+func (w *Workspace) Transcripts(ctx context.Context) (discover.Result, error) {
+	finder, err := w.Finder()
+	if err != nil {
+		return discover.Result{}, err
+	}
+	checkout, err := w.Checkout()
+	if err != nil {
+		return discover.Result{}, err
+	}
+	// To ask for a folder's transcripts is to want them read.
+	if finder.Skip(checkout.Root) {
+		finder.Skip = nil
+	}
+	result, err := finder.Of(ctx, checkout)
+	result.Strays = slices.DeleteFunc(result.Strays, func(s discover.Stray) bool { return !project.Resembles(s.Dir, checkout.Root) })
+	return result, err
+}
+
+// NoTranscriptsError says where a project's transcripts were looked for in vain.
+type NoTranscriptsError struct {
+	Project string
+	Search  discover.Result
+}
+
+func (e *NoTranscriptsError) Error() string {
+	return fmt.Sprintf("found no transcripts of project %s (%s); name a path, or work there with an agent first. Looked in:\n  %s",
+		e.Project, e.Search.Root, strings.Join(e.Search.Looked, "\n  "))
+}
+
+// LatestTranscript returns the path of the project's transcript that was written last.
+func (w *Workspace) LatestTranscript(ctx context.Context) (string, error) {
+	search, err := w.Transcripts(ctx)
+	if latest := search.Latest(); err != nil || latest != "" {
+		return latest, err
+	}
+	return "", &NoTranscriptsError{w.Project.Name, search}
+}
+
+// Stored reports whether anything was ever stored for the project.
+func (w *Workspace) Stored() bool {
+	names, _ := store.Projects(w.Home) // Opening the store reports a home that cannot be read.
+	return slices.Contains(names, w.Project.Name)
+}
+
+// Of returns the workspace of another project in the register, with the same
+// user's settings file. If its folder is gone, the repository has none to add.
+func (w *Workspace) Of(p project.Project, configFlag string) (*Workspace, error) {
+	root := p.Root
+	if p.Gone() {
+		root = ""
+	}
+	settings, err := config.Load(configFlag, root)
+	return &Workspace{Home: w.Home, Project: p, Named: true, Config: settings, here: p}, err
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/internal/text"
+)
+
+func init() { register(projectsCommand) }
+
+func projectsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "projects", Category: groupEveryday,
+		Usage: "list the projects that have a memory or transcripts",
+		Description: `Also lists the transcripts that no project can claim, such as those of a
+worktree that was deleted before mem saw it.
+
+Example:
+  mem projects`,
+		Action: action(0, 0, runProjects),
+	}
+}
+
+func runProjects(e *env) error {
+	overview, err := e.ws.Overview(e.cli.Context)
+	if err != nil {
+		return err
+	}
+	return e.result(overview, func(w io.Writer) {
+		printProjects(w, overview.Projects)
+		if len(overview.Unmatched) > 0 {
+			fmt.Fprintln(w, "\nNo project can claim these transcripts. `mem update --project NAME PATH...` adds them to one.")
+		}
+		for _, stray := range overview.Unmatched {
+			fmt.Fprintf(w, "\n%s\n", cmp.Or(folderCell(stray.Dir, true), "(folder unknown)"))
+			for _, path := range stray.Paths {
+				fmt.Fprintf(w, "  %s\n", path)
+			}
+		}
+	})
+}
+
+func printProjects(w io.Writer, projects []workspace.Summary) {
+	if len(projects) == 0 {
+		fmt.Fprintln(w, "No projects yet.")
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "PROJECT\tSESSIONS READ\tLAST SESSION\tTRANSCRIPTS\tFOLDER")
+	var notes string
+	unread := 0
+	for _, p := range projects {
+		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%s\n", cmp.Or(p.Name, "-"), p.Sessions, timeCell(p.LastSession), p.Transcripts,
+			cmp.Or(folderCell(p.Folder, p.Gone), "-"))
+		if p.Error != "" {
+			notes += fmt.Sprintf("\n%s: %s\n", p.Name, p.Error)
+		} else if p.Sessions == 0 && p.Transcripts > 0 {
+			unread++
+		}
+	}
+	_ = table.Flush() // it writes to memory
+	if fmt.Fprint(w, notes); unread > 0 {
+		fmt.Fprintf(w, "\nNot read yet: %s. `mem update --all` reads them all.\n", text.Count(unread, "project"))
+	}
+}
+
+func folderCell(folder string, gone bool) string {
+	if gone && folder != "" {
+		return text.Line(folder) + " (gone)"
+	}
+	return text.Line(folder)
+}
+
+func timeCell(t time.Time) string {
+	if t.IsZero() {
+		return "-"
+	}
+	return t.Local().Format("2006-01-02 15:04")
+}

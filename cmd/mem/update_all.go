@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+// updated is the outcome of one project's part in `update --all`.
+type updated struct {
+	Project string `json:"project"`
+	Folder  string `json:"folder"`
+	// Gone says that the folder no longer exists.
+	Gone    bool   `json:"gone"`
+	Files   int    `json:"files"`
+	Rows    int    `json:"rows"`
+	Entries int    `json:"entries"`
+	Error   string `json:"error,omitempty"`
+}
+
+func runUpdateAll(e *env) error {
+	if e.cli.NArg() > 0 || e.ws.Named {
+		return usagef("--all finds the projects and their transcripts by itself, so it takes no path and no --project")
+	}
+	finder, err := e.ws.Finder()
+	if err != nil {
+		return err
+	}
+	survey, err := finder.Adopt(e.cli.Context)
+	if err != nil {
+		return err
+	}
+	for _, stray := range survey.Strays {
+		e.warnf("not read: %s that name no known folder; `mem projects` lists them", text.Count(len(stray.Paths), "transcript"))
+	}
+	if len(survey.ByProject) == 0 {
+		return fmt.Errorf("found no transcripts. Looked in:\n  %s", strings.Join(survey.Looked, "\n  "))
+	}
+	projects, err := project.List(e.ws.Home)
+	if err != nil {
+		return err
+	}
+
+	var all []updated
+	var failures []error
+	for _, p := range projects {
+		if transcripts := survey.ByProject[p.Name]; len(transcripts) > 0 && e.cli.Context.Err() == nil {
+			outcome := updated{Project: p.Name, Folder: p.Root, Gone: p.Gone()}
+			if err := e.updateOther(p, transcripts.Paths(), &outcome); err != nil {
+				outcome.Error, failures = err.Error(), append(failures, fmt.Errorf("%s: %w", p.Name, err))
+			}
+			all = append(all, outcome)
+		}
+	}
+	return errors.Join(e.result(all, func(w io.Writer) { printUpdated(w, all) }), errors.Join(failures...), e.cli.Context.Err())
+}
+
+// updateOther updates a project that need not be the working folder's.
+func (e *env) updateOther(other project.Project, paths []string, outcome *updated) (err error) {
+	there := *e
+	if there.ws, err = e.ws.Of(other, e.cli.String("config")); err != nil {
+		return err
+	}
+	return there.withProject(store.Create, func(p *levels.Project) error {
+		ingest := p.Ingest
+		if checkout, ok := git.At(other.Root); ok && e.cli.Bool("git") && checkout.Head() != "" {
+			ingest = func(ctx context.Context, paths ...string) (levels.Ingested, error) {
+				return p.IngestCommits(ctx, other.Root, paths...)
+			}
+		}
+		in, err := e.reportProblems(ingest(e.cli.Context, paths...))
+		if outcome.Files, outcome.Rows = in.Files, in.Rows; errors.Is(err, levels.ErrNothingUsable) {
+			return nil // A session that was opened and closed again is no failure.
+		} else if err != nil {
+			return err
+		}
+		if err := there.useModel(p); err != nil {
+			return err
+		}
+		if _, err := there.extract(p); err != nil {
+			return err
+		}
+		out, err := p.Synthesize(e.cli.Context)
+		outcome.Entries = len(out.Memory.Entries)
+		return err
+	})
+}
+
+func printUpdated(w io.Writer, all []updated) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "PROJECT\tFILES\tNEW ROWS\tENTRIES\tFOLDER")
+	for _, u := range all {
+		entries := fmt.Sprint(u.Entries)
+		if u.Error != "" {
+			entries = "failed"
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\n", u.Project, u.Files, u.Rows, entries, folderCell(u.Folder, u.Gone))
+	}
+	_ = table.Flush() // it writes to memory
+}

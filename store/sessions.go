@@ -1,0 +1,66 @@
+package store
+
+import (
+	"database/sql"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// Session is one conversation with an agent, together with its subagents'.
+type Session struct {
+	ID   string `json:"id"`
+	Host string `json:"host"`
+	// Branches are those that it worked on, the last one first.
+	Branches []string  `json:"branches"`
+	Started  time.Time `json:"started,omitzero"`
+	Ended    time.Time `json:"ended,omitzero"`
+	Rows     int       `json:"rows"`
+	// Source is the file that its earliest rows were read from.
+	Source string `json:"source"`
+}
+
+// Sessions returns all sessions, the one that ended last first.
+func (s *Store) Sessions() ([]Session, error) { return s.sessions(-1) }
+
+// RecentSessions returns the first of what [Store.Sessions] does, in a time that
+// does not grow with the store. Only their latest rows are sure to be counted.
+func (s *Store) RecentSessions() ([]Session, error) { return s.sessions(200) }
+
+// sessions gathers the newest spans, or with a negative limit all of them.
+func (s *Store) sessions(limit int) ([]Session, error) {
+	spans, err := collect(s.reads, func(rows *sql.Rows) (Session, error) {
+		span := Session{Branches: []string{""}}
+		var started, ended int64
+		err := rows.Scan(&span.ID, &span.Host, &span.Branches[0], &span.Source, &started, &ended, &span.Rows)
+		span.Started, span.Ended = fromUnixMilli(started), fromUnixMilli(ended)
+		return span, err
+	}, `SELECT session, host, branch, source, started, ended, last - first + 1 FROM spans INDEXED BY spans_by_end
+		WHERE session != '' ORDER BY ended DESC, first DESC LIMIT ?`, limit)
+
+	sessions, place := []Session{}, map[string]int{}
+	for _, span := range spans {
+		i, ok := place[span.ID]
+		if !ok {
+			i, place[span.ID] = len(sessions), len(sessions)
+			sessions = append(sessions, Session{ID: span.ID, Host: span.Host, Branches: []string{}, Ended: span.Ended})
+		}
+		session := &sessions[i]
+		session.Rows += span.Rows
+		if branch := span.Branches[0]; branch != "" && !slices.Contains(session.Branches, branch) {
+			session.Branches = append(session.Branches, branch)
+		}
+		if session.Started.IsZero() || !span.Started.IsZero() && span.Started.Before(session.Started) {
+			session.Started, session.Source = span.Started, span.Source
+		}
+	}
+	return sessions, err
+}
+
+// Requests returns the first few things that the user asked for in a session:
+// their own messages, and plans that they approved.
+func (s *Store) Requests(session string, limit int) ([]RowInfo, error) {
+	return s.selectRows(`n IN (SELECT n FROM spans JOIN rows ON n BETWEEN first AND last
+		WHERE session = ? AND role IN (?, ?) ORDER BY first, n LIMIT ?)`, session, memory.RoleUser, memory.RolePlan, limit)
+}
