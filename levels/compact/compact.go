@@ -66,10 +66,8 @@ func (s Session) Compact(ctx context.Context, state State, opts Options) (Result
 		return Result{State: state}, err
 	}
 	result := Result{Outcome: NotDue}
-	if opts.Window > 0 {
-		result.Tokens = c.tokens()
-	}
-	if opts.Window == 0 || result.Tokens > c.target() {
+	var due bool
+	if result.Tokens, due = c.due(); due {
 		before := c.state
 		if result.Outcome, err = c.run(ctx); err != nil {
 			before.Cache = c.cache
@@ -85,6 +83,18 @@ func (s Session) Compact(ctx context.Context, state State, opts Options) (Result
 	}
 	result.Usage, result.Warnings = c.usage, c.warnings
 	return result, nil
+}
+
+// Due reports whether Compact would summarise or merge anything now, for a
+// caller that has something to get ready or to announce first.
+func (s Session) Due(ctx context.Context, state State, opts Options) (bool, error) {
+	c, err := s.begin(ctx, state, opts)
+	if err != nil {
+		return false, err
+	}
+	_, due := c.due()
+	epoch, _ := c.ranges()
+	return due && (epoch.Start < epoch.End || len(c.state.Unmerged) > 0), nil
 }
 
 // Load returns the session as the state's block has it, or whole if there is
@@ -133,15 +143,21 @@ func (s Session) begin(ctx context.Context, state State, opts Options) (*compact
 
 func (c *compaction) warn(err error) { c.warnings = append(c.warnings, err) }
 
+// ranges returns the turns of the new epoch, and those of all epochs. Either may be empty.
+func (c *compaction) ranges() (epoch, span memory.Range) {
+	epoch = memory.Range{Start: c.opts.KeepFirst, End: len(c.turns) - c.opts.KeepRecent}
+	if c.state.Block == nil {
+		return epoch, epoch
+	}
+	covered := c.state.Block.KeepCompacted
+	epoch.Start = covered.End
+	return epoch, memory.Range{Start: covered.Start, End: max(epoch.End, covered.End)}
+}
+
 // run makes the new epoch's memories, merges, and sets the new block.
 func (c *compaction) run(ctx context.Context) (Outcome, error) {
 	old := c.state.Block
-	epoch := memory.Range{Start: c.opts.KeepFirst, End: len(c.turns) - c.opts.KeepRecent}
-	span := epoch
-	if old != nil {
-		epoch.Start = old.KeepCompacted.End
-		span = memory.Range{Start: old.KeepCompacted.Start, End: max(epoch.End, epoch.Start)}
-	}
+	epoch, span := c.ranges()
 	if span.Start >= span.End {
 		return NothingNew, nil
 	}

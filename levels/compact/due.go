@@ -13,6 +13,15 @@ const attachmentTokens = 1500
 // target is the size of context past which a compaction is due.
 func (c *compaction) target() int { return int(c.opts.At * float64(c.opts.Window)) }
 
+// due reports whether the context has passed the target, and its size if there is a window.
+func (c *compaction) due() (tokens int, due bool) {
+	if c.opts.Window == 0 {
+		return 0, true
+	}
+	tokens = c.tokens()
+	return tokens, tokens > c.target()
+}
+
 // tokens returns the size of the session's context: the provider's last figure
 // with an estimate of what came after it. A figure from before a compaction, the
 // host's or ours, is of a context that is gone.

@@ -93,6 +93,7 @@ func (s Session) split(contractPath string) (*session, error) {
 	out.conversation = wire.Split(out.parsed)
 
 	var hash memory.SHA
+	seen := map[memory.SHA]bool{}
 	for _, t := range out.conversation.Turns {
 		rows := out.rowsOf(t)
 		shas := []memory.SHA{hash}
@@ -101,9 +102,15 @@ func (s Session) split(contractPath string) (*session, error) {
 		}
 		hash = memory.DigestOf(shas)
 		out.hashes = append(out.hashes, hash)
+		// A host can write one record twice, and a node is consumed once.
+		rows = slices.DeleteFunc(rows, func(row memory.Row) bool {
+			repeated := seen[row.SHA]
+			seen[row.SHA] = true
+			return repeated
+		})
 		out.turns = append(out.turns, turn{t, withoutContract(rows, contractPath)})
 	}
-	out.pending = turn{out.conversation.Pending, out.rowsOf(out.conversation.Pending)}
+	out.pending = turn{out.conversation.Pending, withoutContract(out.rowsOf(out.conversation.Pending), contractPath)}
 	return out, nil
 }
 
