@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
+	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/log"
@@ -49,12 +49,9 @@ func (p *Project) Compact(ctx context.Context, session compact.Session, opts com
 		rec.engine = log.Model
 	}
 	for _, m := range session.Messages {
-		for _, row := range m.Rows {
-			if !strings.Contains(row.Text, memory.ContractHeading+"\n") || row.Role == memory.RoleUser {
-				rec.unstored = append(rec.unstored, row)
-			}
-		}
+		rec.unstored = append(rec.unstored, m.Rows...)
 	}
+	rec.unstored = own.WithoutContract(rec.unstored, opts.Contract.Path)
 	opts.Recorder = rec
 	return session.Compact(ctx, compact.State{}, opts)
 }
@@ -70,15 +67,15 @@ type sessionLog struct {
 }
 
 func (l *sessionLog) Record(ctx context.Context, run compact.Run) error {
+	inputs := make([]memory.SHA, len(run.Inputs))
+	for i, input := range run.Inputs {
+		inputs[i] = input.ID()
+	}
 	if l.unstored != nil {
 		if _, err := l.project.storeRows(ctx, l.unstored); err != nil {
 			return err
 		}
 		l.unstored = nil
-	}
-	inputs := make([]memory.SHA, len(run.Inputs))
-	for i, input := range run.Inputs {
-		inputs[i] = input.ID()
 	}
 	header := l.project.runHeader(run.Spec, l.engine, inputs)
 	header.Key = run.Request

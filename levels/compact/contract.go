@@ -2,7 +2,6 @@ package compact
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/own"
@@ -165,28 +164,4 @@ func agree(said, want memory.Terms) bool {
 		}
 	}
 	return literal >= 3
-}
-
-// withoutContract drops the rows that hold a contract's words, with the other
-// half of each such call. Through them it would reach the model and the log, and
-// outlive its "clear".
-func withoutContract(rows []memory.Row, path string) []memory.Row {
-	holds := func(row *memory.Row) bool {
-		if row.Role != memory.RoleUser && strings.Contains(row.Text, memory.ContractHeading+"\n") {
-			return true
-		}
-		return row.Role == memory.RoleCall && (len(own.Invocations(row.Text, "contract")) > 0 ||
-			slices.ContainsFunc(row.Paths, func(p string) bool {
-				return own.IsFile(p) || path != "" && (p == path || strings.HasSuffix(path, "/"+p))
-			}))
-	}
-	dropped := map[string]bool{}
-	for i := range rows {
-		if rows[i].CallID != "" && holds(&rows[i]) {
-			dropped[rows[i].CallID] = true
-		}
-	}
-	return slices.DeleteFunc(rows, func(row memory.Row) bool {
-		return row.Role != memory.RoleUser && dropped[row.CallID] || row.CallID == "" && holds(&row)
-	})
 }

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/levels/compact/internal/digest"
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/levels/compact/internal/digest"
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
 )

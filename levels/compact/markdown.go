@@ -30,7 +30,7 @@ func (r Result) Markdown() string {
 		if body := ownSummary(m); body != "" {
 			body, appended := strings.CutSuffix(strings.TrimRight(body, "\n"), strings.TrimRight(r.Contract, "\n"))
 			if add("Summary", body); appended && r.Contract != "" {
-				sections = append(sections, printableLines(strings.TrimSuffix(r.Contract, "\n")))
+				sections = append(sections, strings.TrimSuffix(text.PrintableFile(r.Contract), "\n"))
 			}
 			continue
 		}
@@ -50,15 +50,6 @@ func (r Result) Markdown() string {
 		add(strings.ToUpper(m.Role[:1])+m.Role[1:], paragraphs(said...))
 	}
 	return own.Begin + "\n" + paragraphs(sections...) + "\n" + own.End + "\n"
-}
-
-// printableLines is text.Printable, but leaves a file's line endings as they are.
-func printableLines(s string) string {
-	lines := strings.Split(s+"\n", "\r\n")
-	for i, line := range lines {
-		lines[i] = text.Printable(line)
-	}
-	return strings.TrimSuffix(strings.Join(lines, "\r\n"), "\n")
 }
 
 // fence returns s as a block of code that nothing in s can close.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/tokens"
-	"github.com/mem-engine/mem/levels/compact/internal/digest"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"

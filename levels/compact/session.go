@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/memory"
@@ -108,9 +109,9 @@ func (s Session) split(contractPath string) (*session, error) {
 			seen[row.SHA] = true
 			return repeated
 		})
-		out.turns = append(out.turns, turn{t, withoutContract(rows, contractPath)})
+		out.turns = append(out.turns, turn{t, own.WithoutContract(rows, contractPath)})
 	}
-	out.pending = turn{out.conversation.Pending, withoutContract(out.rowsOf(out.conversation.Pending), contractPath)}
+	out.pending = turn{out.conversation.Pending, own.WithoutContract(out.rowsOf(out.conversation.Pending), contractPath)}
 	return out, nil
 }
 

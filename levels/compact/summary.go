@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels/compact/internal/digest"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -53,9 +53,7 @@ func join(parts []Part) string {
 // Digest returns the summary that a compaction with no model gives of a session's
 // rows, in at most so many characters. It needs neither messages nor state.
 func Digest(ctx context.Context, rows []memory.Row, chars int) ([]Part, error) {
-	rows = withoutContract(slices.DeleteFunc(slices.Clone(rows), func(row memory.Row) bool {
-		return row.Subagent || row.Role == memory.RoleSummary
-	}), "")
+	rows = digest.MainThread(rows)
 	c := &compaction{session: &session{turns: []turn{{rows: rows}}}, opts: Options{SummaryChars: chars}}
 	if err := c.opts.validate(); err != nil {
 		return nil, err

@@ -89,7 +89,7 @@ func (c Contract) Set(terms memory.Terms) (memory.Contract, error) {
 // Refresh is like Set, but a term that is not given stays as it is.
 func (c Contract) Refresh(terms memory.Terms) (memory.Contract, error) {
 	contract, err := c.Read()
-	if err != nil || terms == (memory.Terms{}) {
+	if err != nil || terms == (memory.Terms{}) && contract.Text != "" {
 		return contract, err
 	}
 	old := contract.Terms()

@@ -38,20 +38,26 @@ func (c call) failed() bool { return c.result != nil && c.result.Failed }
 // ChangedFiles returns the files that the rows' calls edit, by the time of their
 // last edit. An edit that failed or was refused does not count.
 func ChangedFiles(rows []memory.Row) []string {
-	var files []string
-	seen := map[string]bool{}
+	files, _ := Edits(rows)
+	return files
+}
+
+// Edits is like [ChangedFiles], and also counts the edits of each file.
+func Edits(rows []memory.Row) (files []string, counts map[string]int) {
+	counts = map[string]int{}
 	for _, c := range slices.Backward(pair(rows)) {
 		if c.Action != memory.ActionEdit || c.failed() {
 			continue
 		}
 		for _, name := range slices.Backward(c.Paths) {
-			if name = oneLine(name); !seen[name] {
-				seen[name], files = true, append(files, name)
+			name = oneLine(name)
+			if counts[name]++; counts[name] == 1 {
+				files = append(files, name)
 			}
 		}
 	}
 	slices.Reverse(files)
-	return files
+	return files, counts
 }
 
 // describe says in a line what a call did.

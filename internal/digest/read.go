@@ -4,8 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/memory"
 )
+
+// MainThread returns those of a session's rows that a digest may be made from.
+func MainThread(rows []memory.Row) []memory.Row {
+	return own.WithoutContract(slices.DeleteFunc(slices.Clone(rows), func(row memory.Row) bool {
+		return row.Subagent || row.Role == memory.RoleSummary
+	}), "")
+}
 
 // Read returns the digest of some consecutive rows, for about the given number
 // of characters. It is yet to be fitted.

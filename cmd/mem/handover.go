@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
+	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/memory"
+)
+
+func init() { register(handoverCommand) }
+
+func handoverCommand() *cli.Command {
+	note := func(name, what string) cli.Flag {
+		return &cli.StringSliceFlag{Name: name, Usage: "add `TEXT` to " + what}
+	}
+	return &cli.Command{
+		Name: "handover", Category: groupSessions,
+		Usage: "leave a note for a fresh session, which reads it once",
+		Description: `Examples:
+  mem handover dump --open "The retry test is still flaky."
+  mem handover load`,
+		Subcommands: []*cli.Command{{
+			Name: "dump", ArgsUsage: "[FILE]",
+			Usage: "write the handover from a transcript, by default this project's latest",
+			Flags: []cli.Flag{
+				note("plan", "the plan"), note("decision", "the decisions"), note("lesson", "the lessons"), note("open", "the open loops"),
+			},
+			Action: action(0, 1, runHandoverDump),
+		}, {
+			Name: "load", Usage: "print the handover, and delete it", Action: action(0, 0, runHandoverLoad),
+		}},
+	}
+}
+
+// handoverJSON is what both handover commands print with --json.
+type handoverJSON struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+func runHandoverDump(e *env) error {
+	notes := workstate.Notes{
+		Plan: e.cli.StringSlice("plan"), Decisions: e.cli.StringSlice("decision"),
+		Lessons: e.cli.StringSlice("lesson"), Open: e.cli.StringSlice("open"),
+	}
+	rows, err := e.handoverRows()
+	if err != nil {
+		return err
+	}
+	if len(rows) == 0 && notes.IsZero() {
+		return errors.New("there is no session to hand over; name a transcript, or give --plan, --decision, --lesson or --open")
+	}
+	handover, text := e.ws.Handover(), workstate.Compose(notes, rows)
+	if err := handover.Write(text); err != nil {
+		return err
+	}
+	return e.result(handoverJSON{handover.Path(), text}, func(w io.Writer) { fmt.Fprintln(w, "Wrote", handover.Path()) })
+}
+
+// handoverRows returns the rows of the named transcript, else of the project's latest session, if any.
+func (e *env) handoverRows() ([]memory.Row, error) {
+	path := e.cli.Args().First()
+	if path == "" {
+		return nil, nil
+	}
+	session, err := e.readSession(path)
+	var rows []memory.Row
+	for _, m := range session.Messages {
+		rows = append(rows, m.Rows...)
+	}
+	return own.WithoutContract(rows, e.ws.Contract().Path()), err
+}
+
+func runHandoverLoad(e *env) error {
+	handover := e.ws.Handover()
+	taken, err := handover.Take(func(text string) error {
+		return e.result(handoverJSON{handover.Path(), text}, func(w io.Writer) { fmt.Fprintln(w, own.Wrap(text)) })
+	})
+	if err != nil || taken {
+		return err
+	}
+	e.notef("There is no handover to load.")
+	return e.result(handoverJSON{Path: handover.Path()}, func(io.Writer) {})
+}

@@ -1,0 +1,75 @@
+package workstate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/memory"
+)
+
+// A handover is loaded as part of a brief, and has to leave room for the rest.
+const (
+	handoverChars = 5000
+	handoverFiles = 20
+)
+
+// Notes are what the author of a handover says, besides what the session shows.
+type Notes struct {
+	Plan, Decisions, Lessons, Open []string
+}
+
+// IsZero reports whether there are no notes.
+func (n Notes) IsZero() bool { return len(n.Plan)+len(n.Decisions)+len(n.Lessons)+len(n.Open) == 0 }
+
+// Compose returns the text of a handover: the notes, and quotes from a session's rows.
+func Compose(notes Notes, rows []memory.Row) string {
+	rows = digest.MainThread(rows)
+	quoted := map[string][]string{}
+	for _, section := range digest.Sections(digest.Fit(digest.Read(rows, handoverChars), handoverChars), false) {
+		quoted[section.Heading] = section.Items
+	}
+
+	var b strings.Builder
+	b.WriteString("# Handover\n")
+	section := func(heading string, notes []string, sources ...string) {
+		var items []string
+		for _, note := range notes {
+			items = append(items, "- "+strings.ReplaceAll(strings.TrimSpace(note), "\n", "\n  "))
+		}
+		for _, source := range sources {
+			if len(quoted[source]) > 0 {
+				items = slices.Concat(items, []string{"### " + source}, quoted[source])
+			}
+		}
+		if items == nil {
+			items = []string{"None."}
+		}
+		fmt.Fprintf(&b, "\n## %s\n%s\n", heading, strings.Join(items, "\n"))
+	}
+	section("Plan", notes.Plan, digest.Earlier, digest.Live, digest.Answered, digest.Plan)
+	section("Decisions", notes.Decisions, digest.Decisions)
+	section("Lessons", notes.Lessons, digest.Instructions, digest.Commands)
+	fmt.Fprintf(&b, "\n## Files\n%s", fileTable(rows))
+	section("Open loops", notes.Open, digest.Todo, digest.Failures, digest.Progress)
+	return text.Printable(b.String())
+}
+
+// fileTable lists the changed files, the latest first.
+func fileTable(rows []memory.Row) string {
+	files, edits := digest.Edits(rows)
+	if len(files) == 0 {
+		return "None.\n"
+	}
+	slices.Reverse(files)
+	table := "| File | Edits |\n|---|---|\n"
+	for _, file := range files[:min(len(files), handoverFiles)] {
+		table += fmt.Sprintf("| %s | %d |\n", strings.ReplaceAll(file, "|", `\|`), edits[file])
+	}
+	if more := len(files) - handoverFiles; more > 0 {
+		table += fmt.Sprintf("| and %s | |\n", text.Count(more, "earlier file"))
+	}
+	return table
+}

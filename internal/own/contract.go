@@ -1,0 +1,30 @@
+package own
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// WithoutContract deletes the rows that hold the words of a contract, which may
+// be at the given path as well as at the usual one. Through them it would reach
+// a model and the log, and outlive its "clear". A call takes its result with it.
+func WithoutContract(rows []memory.Row, path string) []memory.Row {
+	isContract := func(name string) bool {
+		return IsFile(name) || name == path || strings.HasSuffix(path, "/"+name)
+	}
+	dropped := map[string]bool{}
+	return slices.DeleteFunc(rows, func(row memory.Row) bool {
+		quotes := row.Role != memory.RoleUser && strings.Contains(row.Text, memory.ContractHeading+"\n")
+		switch row.Role {
+		case memory.RoleCall:
+			dropped[row.CallID] = quotes || slices.ContainsFunc(row.Paths, isContract) ||
+				row.Action == memory.ActionRun && len(Invocations(row.Text, "contract")) > 0
+			return dropped[row.CallID]
+		case memory.RoleResult:
+			return quotes || dropped[row.CallID]
+		}
+		return quotes
+	})
+}
