@@ -40,10 +40,19 @@ func ReadSession(ctx context.Context, path string) (session compact.Session, not
 	return session, notes, nil
 }
 
-// Compact compacts a session with the project's store as its recorder: the rows
-// go to the evidence log, and the runs and the state to the sessions' log. A
-// session is known there by its content. If there is nothing to compact, nothing is written.
+// Compact compacts a session with the project's pins, and with its store as the
+// recorder: the rows go to the evidence log, and the runs and the state to the
+// sessions' log, where a session is known by its content. If there is nothing to
+// compact, nothing is written.
 func (p *Project) Compact(ctx context.Context, session compact.Session, opts compact.Options) (compact.Result, error) {
+	pins, err := p.Pins()
+	if err != nil {
+		return compact.Result{}, err
+	}
+	opts.Pins = slices.Clone(opts.Pins)
+	for _, pin := range pins {
+		opts.Pins = append(opts.Pins, pin.Text)
+	}
 	rec := &sessionLog{project: p, engine: log.Embedded}
 	if opts.Model != nil {
 		rec.engine = log.Model

@@ -122,10 +122,7 @@ func (e *env) compactOptions() (compact.Options, error) {
 	}
 
 	var err error
-	if opts.Prompt, err = e.ws.Config.CompactPrompt(); err == nil {
-		opts.Model, err = e.compactModel()
-	}
-	if err != nil {
+	if opts.Prompt, err = e.ws.Config.CompactPrompt(); err != nil {
 		return opts, &compact.SummaryError{Err: err}
 	}
 	return opts, nil

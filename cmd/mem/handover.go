@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/memory"
@@ -66,7 +67,12 @@ func runHandoverDump(e *env) error {
 func (e *env) handoverRows() ([]memory.Row, error) {
 	path := e.cli.Args().First()
 	if path == "" {
-		return nil, nil
+		var err error
+		if path, err = e.ws.LatestTranscript(e.cli.Context); errors.As(err, new(*workspace.NoTranscriptsError)) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
 	}
 	session, err := e.readSession(path)
 	var rows []memory.Row
