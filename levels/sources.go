@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"iter"
 	"runtime"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
+	"unicode/utf8"
 
 	"github.com/mem-engine/mem/levels/internal/transcript"
 )
@@ -30,10 +32,22 @@ func fileSources(paths []string) (sources []source, problems []Problem) {
 	now := time.Now()
 	for _, file := range files {
 		sources = append(sources, source{file.Path, fileStamp(file.Info, now), func(ctx context.Context) (transcript.File, error) {
-			return transcript.Read(ctx, file.Path)
+			return readFile(ctx, file.Path)
 		}})
 	}
 	return sources, problems
+}
+
+// readFile reads a file's rows. A name can be any bytes, but the log holds only UTF-8.
+func readFile(ctx context.Context, path string) (transcript.File, error) {
+	file, err := transcript.Read(ctx, path)
+	if !utf8.ValidString(path) {
+		for i := range file.Rows {
+			row := &file.Rows[i]
+			row.Source, row.Session = strings.ToValidUTF8(row.Source, "\ufffd"), strings.ToValidUTF8(row.Session, "\ufffd")
+		}
+	}
+	return file, err
 }
 
 // fileStamp identifies a version of a file. A file written within the current
