@@ -11,11 +11,11 @@ import (
 	"github.com/mem-engine/mem/loop"
 )
 
-var errNotStarted = errors.New("not started, since the model failed for another query")
+var errStopped = errors.New("left for the next run")
 
 // runPaid does the jobs that a model answers. A bad reply ends only its own
 // run. Any other failure, such as a bad key, would meet the rest too, so those
-// that have not begun are left for next time.
+// that have not begun are left for next time, and it is reported only once.
 func (e *extractor) runPaid(ctx context.Context, jobs []*job) {
 	if len(jobs) == 0 {
 		return
@@ -26,9 +26,9 @@ func (e *extractor) runPaid(ctx context.Context, jobs []*job) {
 	for _, j := range jobs {
 		running.Go(func() error {
 			if failed.Load() {
-				j.err = errNotStarted
-			} else if j.err = e.runModel(ctx, j); j.err != nil && !errors.Is(j.err, loop.ErrBadReply) {
-				failed.Store(true)
+				j.err = errStopped
+			} else if j.err = e.runModel(ctx, j); j.err != nil && !errors.Is(j.err, loop.ErrBadReply) && failed.Swap(true) {
+				j.err = errStopped
 			}
 			return nil
 		})

@@ -85,7 +85,24 @@ func (p *Project) nextSet(ctx context.Context, pos position, stored int, since t
 		return set, pos.done.Memory, nil
 	}
 	set.Skip += pos.last.Turns
-	return set, pos.last.Memory, nil
+	older, err := p.chunksBefore(set, pos.reads(), since)
+	set.Skip += older
+	return set, pos.last.Memory, err
+}
+
+// chunksBefore counts the leading chunks of a set that end before a time. With
+// it a first read that proved too long can be cut short.
+func (p *Project) chunksBefore(set log.RowSet, reads []memory.Kind, since time.Time) (int, error) {
+	if !since.After(set.Since) {
+		return 0, nil
+	}
+	chunks, err := p.planChunks(set, reads)
+	for i, c := range chunks {
+		if c[0].Time.IsZero() || !c[len(c)-1].Time.Before(since) {
+			return i, nil
+		}
+	}
+	return len(chunks), err
 }
 
 func (p *Project) chunkChars(ctx context.Context, pos position, askModel bool) int {

@@ -3,9 +3,11 @@ package main
 import (
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/filter"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -19,17 +21,40 @@ func extractCommand() *cli.Command {
 		Usage: "answer the standing queries from the rows that they have not read",
 		Description: `Each query's answer is its level 1 memory, which "mem show QUERY" prints.
 
-Example:
-  mem extract --query 1-rules`,
+Examples:
+  mem extract --query 1-rules
+  mem extract --since 30d --dry-run`,
 		Flags:  append(extractFlags(), &cli.StringSliceFlag{Name: "query", Usage: "run only the query `ID`; may be repeated"}),
 		Action: action(0, 0, runExtract),
 	}
 }
 
 // extractFlags are those that update has too.
-func extractFlags() []cli.Flag { return nil }
+func extractFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "dry-run", Usage: "print the calls and tokens that it would take, and do nothing", DisableDefaultText: true},
+		&cli.StringFlag{
+			Name: "since", Usage: "pass over unread rows from before `DATE`, for good: 2026-03-14, or an age such as 30d",
+			Action: func(c *cli.Context, _ string) error { _, err := extractOptions(c); return err },
+		},
+	}
+}
+
+func extractOptions(c *cli.Context) (levels.ExtractOptions, error) {
+	rows, err := filter.Text{Since: c.String("since")}.Parse()
+	if err != nil {
+		return levels.ExtractOptions{}, usagef("--%w", err)
+	}
+	if rows.Since.After(time.Now()) {
+		return levels.ExtractOptions{}, usagef("--since %s is in the future, so every row would be passed over", c.String("since"))
+	}
+	return levels.ExtractOptions{Queries: c.StringSlice("query"), Since: rows.Since}, nil
+}
 
 func runExtract(e *env) error {
+	if e.cli.Bool("dry-run") {
+		return e.dryRun(levels.EstimateOptions{})
+	}
 	return e.withProject(store.Existing, func(p *levels.Project) error {
 		if err := e.useModel(p); err != nil {
 			return err
@@ -51,7 +76,14 @@ func runExtract(e *env) error {
 }
 
 func (e *env) extract(p *levels.Project) ([]levels.Extraction, error) {
-	runs, err := p.Extract(e.cli.Context, levels.ExtractOptions{Queries: e.cli.StringSlice("query")})
+	options, err := extractOptions(e.cli)
+	if err == nil {
+		err = e.announce(p, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	runs, err := p.Extract(e.cli.Context, options)
 	for _, run := range runs {
 		if run.Dropped > 0 {
 			e.warnf("%s: dropped %s that the evidence did not bear out", run.QueryID, text.Count(run.Dropped, "entry"))

@@ -3,10 +3,15 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/cmd/mem/internal/engine"
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/levels"
 )
 
 func init() { register(initCommand) }
@@ -14,30 +19,89 @@ func init() { register(initCommand) }
 func initCommand() *cli.Command {
 	return &cli.Command{
 		Name: "init", Category: groupSetup,
-		Usage: "write a settings file to start from",
-		Description: `mem needs no settings. A file that is there already is left as it is.
+		Usage: "write a settings file to start from, or set a model",
+		Description: `mem needs no settings. In a file that is there already, nothing is changed
+but to add a model. Setting one sends nothing yet, and prints what the next
+update would spend.
 
-Example:
-  mem init`,
+Presets: ` + strings.Join(config.PresetNames(), ", ") + `.
+
+Examples:
+  mem init
+  mem init --model claude
+  mem init --model ollama:qwen3:8b
+  mem init --model llama.cpp --base-url http://127.0.0.1:9000/v1`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "model", Usage: "use a model: `PRESET`, or PRESET:NAME"},
+			&cli.StringFlag{Name: "base-url", Usage: "reach the preset's server at `URL`"},
+		},
 		Action: plainAction(0, 0, runInit),
 	}
 }
 
-func runInit(e *env) error {
-	path, _ := config.Path(e.cli.String("config"))
-	created, err := config.Create(path)
-	if err != nil {
+// initialized is the outcome of `mem init`.
+type initialized struct {
+	Config  string `json:"config"`
+	Created bool   `json:"created"`
+	// Estimate is for the next update. It is nil with no --model, or nothing to read.
+	Estimate *workspace.Estimate `json:"estimate,omitempty"`
+}
+
+func runInit(e *env) (err error) {
+	var model config.Model
+	if e.cli.IsSet("model") {
+		if model, err = config.Preset(e.cli.String("model"), e.cli.String("base-url")); err != nil {
+			return usagef("%w", err)
+		}
+	} else if e.cli.IsSet("base-url") {
+		return usagef("--base-url needs --model")
+	}
+	var out initialized
+	out.Config, _ = config.Path(e.cli.String("config"))
+	if out.Created, err = config.Create(out.Config); err != nil {
 		return err
 	}
-	out := struct {
-		Config  string `json:"config"`
-		Created bool   `json:"created"`
-	}{path, created}
+	if e.cli.IsSet("model") {
+		return e.initModel(model, out)
+	}
 	return e.result(out, func(w io.Writer) {
-		if created {
-			fmt.Fprintf(w, "Wrote %s.\n", path)
+		if out.Created {
+			fmt.Fprintf(w, "Wrote %s.\n", out.Config)
 		} else {
-			fmt.Fprintf(w, "%s is there already, and was left as it is.\n", path)
+			fmt.Fprintf(w, "%s is there already, and was left as it is.\n", out.Config)
 		}
+	})
+}
+
+func (e *env) initModel(model config.Model, out initialized) (err error) {
+	if err := config.AddModel(out.Config, model); err != nil {
+		return err
+	}
+	if e.ws, err = workspace.Find(e.request()); err != nil {
+		return err
+	}
+	if model.APIKeyEnv != "" && os.Getenv(model.APIKeyEnv) == "" {
+		e.warnf("%s is not set; the key is read from it", model.APIKeyEnv)
+	}
+	// The model is set by now, so an estimate that cannot be made is no failure.
+	if found, err := e.ws.Transcripts(e.cli.Context); err != nil {
+		e.warnf("no estimate: %v", err)
+	} else if len(found.Transcripts) > 0 || e.ws.Stored() {
+		if estimate, err := e.ws.Estimate(e.cli.Context, levels.EstimateOptions{Paths: found.Paths(), Synthesize: true}); err != nil {
+			e.warnf("no estimate: %v", err)
+		} else {
+			out.Estimate = &estimate
+		}
+	}
+	return e.result(out, func(w io.Writer) {
+		fmt.Fprintf(w, "%s now sets the model %s. From the next `mem update`, it is sent\nparts of your transcripts, with secrets redacted.\n\n",
+			out.Config, engine.Name(&model))
+		if out.Estimate != nil {
+			printEstimate(w, *out.Estimate)
+		} else {
+			fmt.Fprintf(w, "Estimate for project %s: 0 calls and 0 tokens, since no transcripts were found.\n`mem update --dry-run PATH` estimates others.\n",
+				e.ws.Project.Name)
+		}
+		fmt.Fprintln(w, "\n`mem doctor` tries the model with one small turn.")
 	})
 }

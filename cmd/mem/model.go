@@ -1,22 +1,92 @@
 package main
 
 import (
-	"os"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/spend"
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/loop/chat"
+	"github.com/mem-engine/mem/memory"
 )
 
-// useModel gives the project the model that the settings name, if any. It contacts nothing.
+// useModel gives the project the model that the settings name, if it may have
+// one. It contacts nothing.
 func (e *env) useModel(p *levels.Project) error {
-	settings := e.ws.Config.Model
-	if settings == nil {
+	_, err := e.ws.UseModel(p)
+	return err
+}
+
+// announce says what a model is about to read, if it starts from the beginning.
+func (e *env) announce(p *levels.Project, options levels.ExtractOptions) error {
+	if p.Model == nil {
 		return nil
 	}
-	server, err := chat.NewServer(chat.ServerConfig{BaseURL: settings.BaseURL, Name: settings.Name, APIKey: os.Getenv(settings.APIKeyEnv)})
+	estimate, err := p.Estimate(e.cli.Context, levels.EstimateOptions{ExtractOptions: options})
 	if err != nil {
 		return err
 	}
-	p.Model = &levels.Model{Name: settings.Name, Client: chat.NewClient(server, chat.Options{Protocol: chat.Protocol(settings.Protocol)})}
+	var first, again []string
+	var usage memory.Usage
+	for _, q := range estimate.Queries {
+		if q.First && q.Calls > 0 {
+			first, usage = append(first, q.QueryID), usage.Add(q.Usage)
+		}
+		if q.Rereads && q.Calls > 0 {
+			again = append(again, q.QueryID)
+		}
+	}
+	switch {
+	case again != nil:
+		e.notef("%s will re-read the history for %s, and replace what the embedded client made: about %s.",
+			p.Model.Name, strings.Join(again, ", "), describeUsage(usage))
+	case first != nil:
+		e.notef("%s will read the history for %s: about %s.", p.Model.Name, strings.Join(first, ", "), describeUsage(usage))
+	}
 	return nil
+}
+
+// printModelStatus is the model's part of `mem status`. It is empty if none is set or was lately used.
+func printModelStatus(w io.Writer, s workspace.ModelStatus) {
+	switch {
+	case s.Name == "" && s.Month.Calls == 0:
+		return
+	case s.Name == "":
+		fmt.Fprintln(w, "\nModel: none")
+	case s.ExcludedBy != "":
+		fmt.Fprintf(w, "\nModel: %s, but not for this project, since model.exclude has %s\n", s.Name, s.ExcludedBy)
+	case s.Background:
+		fmt.Fprintf(w, "\nModel: %s, also in the updates that hooks start\n", s.Name)
+	default:
+		fmt.Fprintf(w, "\nModel: %s. Hooks do not use it, so its memories change only when you run `mem update`.\n", s.Name)
+	}
+	fmt.Fprintf(w, "Spent on this project in 30 days: %s\n", describeUsage(s.Month))
+	fmt.Fprintf(w, "Spent on all projects today: %s\n", describeDay(s.Report))
+}
+
+func describeDay(r spend.Report) string {
+	day := describeUsage(r.Today)
+	if r.DayCap > 0 {
+		day += ", of a cap of " + grouped(r.DayCap)
+	}
+	if r.Capped {
+		day += ". The cap is reached: the model rests until midnight, unless you raise model.max_day_tokens."
+	}
+	return day
+}
+
+func describeUsage(u memory.Usage) string {
+	return fmt.Sprintf("%s and %s tokens (%s in, %s out)",
+		text.Count(u.Calls, "call"), grouped(spend.Tokens(u)), grouped(u.InputTokens), grouped(u.OutputTokens))
+}
+
+// grouped writes a count with commas between its thousands.
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

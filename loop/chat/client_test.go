@@ -196,10 +196,10 @@ func TestAWindowThatNothingFitsIsAnError(t *testing.T) {
 func TestAChunkSizedToTheWindowTakesOneRequest(t *testing.T) {
 	model := saying(unchanged)
 	client := NewClient(model, Options{})
-	assert.Equal(t, 18000, client.ChunkChars(t.Context(), 4000, 18000))
+	assert.Greater(t, client.ChunkChars(t.Context(), 4000), 100_000)
 
 	model.window = 4096
-	size := client.ChunkChars(t.Context(), 4000, 18000)
+	size := client.ChunkChars(t.Context(), 4000)
 	assert.Less(t, size, 8000)
 	text := strings.Repeat("Run the tests in store/index.go first. ", size)[:size]
 	_, err := client.Step(t.Context(), turn(twentyEntries(), row(memory.RoleUser, 1, text)))

@@ -27,6 +27,8 @@ type CommandConfig struct {
 	// Dir is the working folder. An agent's CLI obeys the settings that it finds
 	// there, so it should be empty.
 	Dir string
+	// Env is added to the environment, as KEY=value.
+	Env []string
 	// Window is the model's context size in tokens, or zero if not known.
 	Window int
 	// Timeout limits each call. Zero is [DefaultTimeout].
@@ -87,7 +89,7 @@ func (c *Command) run(ctx context.Context, prompt string) (output string, starte
 	stdout, stderr := &boundedBuffer{full: stop}, &boundedBuffer{full: stop}
 	cmd := exec.CommandContext(running, program, c.config.Args[1:]...)
 	cmd.Dir = c.config.Dir
-	cmd.Env = append(cmd.Environ(), "MEM_DISABLE=1")
+	cmd.Env = slices.Concat(cmd.Environ(), c.config.Env, []string{"MEM_DISABLE=1"})
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(prompt), stdout, stderr
 	// A child that the program leaves behind may hold the pipes open.
 	cmd.WaitDelay = time.Second

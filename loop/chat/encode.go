@@ -54,8 +54,8 @@ type requestBody struct {
 const reasoningTokens = 8192
 
 // encode writes a request for the server, without the fields that it has rejected.
-func (k knowledge) encode(model string, req Request) requestBody {
-	body := requestBody{core: openai.ChatCompletionRequest{Model: model}, optional: map[fields]any{}}
+func (k knowledge) encode(req Request) requestBody {
+	body := requestBody{core: openai.ChatCompletionRequest{Model: k.name}, optional: map[fields]any{}}
 	set := func(field fields, value any) bool {
 		if k.rejected&field != 0 {
 			return false

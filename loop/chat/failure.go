@@ -29,6 +29,7 @@ const (
 	overflow                // send less
 	sharedContextFull       // send the same, but alone
 	rejectedField           // send the same without a field
+	moderated               // the server will not take this text, though it may take others
 	badKey
 	noQuota
 )
@@ -76,6 +77,8 @@ func classify(status int, body string, askedToWait bool) class {
 		"greater than the context length", "trying to keep the first", "prompt is too long", "exceed context limit",
 		"max_tokens must be at least 1"):
 		return overflow
+	case containsAny(body, "content_filter", "content_policy", "moderation", "was flagged"):
+		return moderated
 	case status == http.StatusServiceUnavailable && strings.Contains(body, "loading model"):
 		return loading
 	case status == http.StatusRequestTimeout, status >= 500 && status != http.StatusNotImplemented:
@@ -136,6 +139,8 @@ func (f *failure) Unwrap() error {
 	switch f.class {
 	case overflow, sharedContextFull:
 		return ErrContextFull
+	case moderated:
+		return errRefusal
 	case badKey:
 		return ErrKey
 	case noQuota:

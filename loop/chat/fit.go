@@ -91,13 +91,13 @@ func (c *Client) shrink(ctx context.Context, p part) bool {
 	return true
 }
 
-// ChunkChars returns the size of chunk, at most limit characters, that goes in
+// ChunkChars returns the size in characters of the largest chunk that goes in
 // one request beside a full memory of budget characters. Step copes with any
 // size; a chunk that fits loses less work when a run is interrupted.
-func (c *Client) ChunkChars(ctx context.Context, budget, limit int) int {
+func (c *Client) ChunkChars(ctx context.Context, budget int) int {
 	// Transcripts mix prose with code, and come to about three characters a token.
 	const charsPerToken, leastChars = 3, 500
 	_, room := c.frame(ctx, loop.Request{Budget: budget})
 	room = max(room-budget/charsPerToken, room/2)
-	return min(limit, max(room*charsPerToken, leastChars))
+	return max(room*charsPerToken, leastChars)
 }

@@ -37,6 +37,8 @@ func (d dialect) hosted() bool { return d == openAI || d == openRouter || d == a
 // knowledge is what a [Server] has learnt of the other end.
 type knowledge struct {
 	dialect dialect
+	// name is the model's.
+	name string
 	// window is in tokens, and zero while unknown. It only ever shrinks.
 	window   int
 	rejected fields

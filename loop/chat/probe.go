@@ -17,7 +17,7 @@ const probeTimeout = 3 * time.Second
 // shape of each answer, since some servers answer 200 at any path. It reports
 // false if the server could not tell yet, so that it is asked again.
 func (s *Server) probe(ctx context.Context) (settled bool) {
-	p := prober{Server: s, found: hostedDialect(s.base.Hostname())}
+	p := prober{Server: s, name: s.config.Name, found: hostedDialect(s.base.Hostname())}
 	steps := []func(context.Context){p.llamaCpp, p.modelList, p.ollama, p.lmStudio}
 	switch p.found {
 	case openAI, anthropic:
@@ -31,7 +31,7 @@ func (s *Server) probe(ctx context.Context) (settled bool) {
 		}
 	}
 	s.learn(func(k *knowledge) {
-		k.dialect = p.found
+		k.dialect, k.name = p.found, p.name
 		k.oneAtATime = k.oneAtATime || p.oneAtATime
 		k.narrow(p.window)
 	})
@@ -42,6 +42,7 @@ func (s *Server) probe(ctx context.Context) (settled bool) {
 type prober struct {
 	*Server
 	found      dialect
+	name       string
 	window     int
 	oneAtATime bool
 	// away says that the server is down or still loading, and silent that it left
@@ -75,8 +76,17 @@ func (p *prober) modelList(ctx context.Context) {
 	if !p.get(ctx, p.base.String()+"/models", &list) {
 		return
 	}
+	var chatty []string
 	for _, model := range list.Data {
-		if model.ID != p.config.Name && len(list.Data) > 1 {
+		if !strings.Contains(model.ID, "embed") {
+			chatty = append(chatty, model.ID)
+		}
+	}
+	if p.name == "" && len(chatty) == 1 {
+		p.name = chatty[0]
+	}
+	for _, model := range list.Data {
+		if model.ID != p.name && len(list.Data) > 1 {
 			continue
 		}
 		p.window = cmp.Or(model.MaxModelLen, model.Meta.Window, model.ContextLength)
@@ -98,7 +108,7 @@ func (p *prober) ollama(ctx context.Context) {
 	}
 	if window == 0 {
 		// Only a loaded model has a window. A request with no prompt loads it.
-		load, _ := json.Marshal(map[string]string{"model": p.config.Name})
+		load, _ := json.Marshal(map[string]string{"model": p.name})
 		p.fetch(ctx, http.MethodPost, p.root()+"/api/generate", load, p.config.Timeout)
 		window, _ = p.ollamaWindow(ctx)
 	}
@@ -116,7 +126,7 @@ func (p *prober) ollamaWindow(ctx context.Context) (window int, isOllama bool) {
 		return 0, false
 	}
 	for _, model := range running.Models {
-		if strings.EqualFold(strings.TrimSuffix(model.Name, ":latest"), strings.TrimSuffix(p.config.Name, ":latest")) {
+		if strings.EqualFold(strings.TrimSuffix(model.Name, ":latest"), strings.TrimSuffix(p.name, ":latest")) {
 			window = model.Window
 		}
 	}
@@ -143,7 +153,7 @@ func (p *prober) lmStudio(ctx context.Context) {
 			p.found = lmStudio
 		}
 		for _, instance := range model.Instances {
-			if model.Key == p.config.Name || instance.ID == p.config.Name || len(list.Models) == 1 {
+			if model.Key == p.name || instance.ID == p.name || len(list.Models) == 1 {
 				p.window = instance.Config.Window
 			}
 		}

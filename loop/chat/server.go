@@ -25,7 +25,8 @@ const DefaultTimeout = 10 * time.Minute
 type ServerConfig struct {
 	// BaseURL is what comes before /chat/completions. It usually ends in /v1.
 	BaseURL string
-	// Name is the model's name on the server.
+	// Name is the model's name on the server. If it is empty and the server lists
+	// just one model that can chat, that one is used.
 	Name   string
 	APIKey string
 	// Window is the model's context size in tokens. Zero asks the server.
@@ -77,7 +78,7 @@ func NewServer(config ServerConfig) (*Server, error) {
 		},
 		sleep: sleep,
 		lanes: semaphore.NewWeighted(allLanes),
-		known: knowledge{dialect: hostedDialect(base.Hostname()), window: config.Window},
+		known: knowledge{name: config.Name, dialect: hostedDialect(base.Hostname()), window: config.Window},
 	}, nil
 }
 
@@ -128,7 +129,7 @@ func (s *Server) attempt(ctx context.Context, req Request) (Response, error) {
 
 	// A request that waited for its turn gains from what the others have learnt.
 	known = s.know(ctx)
-	body := known.encode(s.config.Name, req)
+	body := known.encode(req)
 	reply, err := s.post(ctx, body)
 	if unreachable(err) {
 		return Response{}, err

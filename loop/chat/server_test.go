@@ -80,6 +80,18 @@ func TestEachServerIsRecognisedAndSpokenToInItsDialect(t *testing.T) {
 	}
 }
 
+func TestWithNoNameTheServersOwnModelIsAskedFor(t *testing.T) {
+	fake := &fakeServer{
+		pages:   map[string]string{"/v1/models": `{"data":[{"id":"only","max_model_len":5000}]}`},
+		replies: []canned{completed("Done.")},
+	}
+	server, err := NewServer(ServerConfig{BaseURL: localURL, Transport: fake})
+	require.NoError(t, err)
+	_, err = server.Complete(t.Context(), asking("hi"))
+	require.NoError(t, err)
+	assert.Equal(t, `"only"`, string(fake.bodies[0]["model"]))
+}
+
 func TestFailuresThatAreNotRetried(t *testing.T) {
 	for _, c := range []struct {
 		canned
@@ -97,8 +109,9 @@ func TestFailuresThatAreNotRetried(t *testing.T) {
 		{canned{429, `{"error":{"message":"No more","type":"insufficient_quota","code":null}}`, "1"}, ErrQuota, "No more", 0},
 		{canned{400, `{"error":{"message":"Your credit balance is too low"}}`, ""}, ErrQuota, "too low", 0},
 		{canned{200, `{"error":{"code":402,"message":"Add credits"}}`, ""}, ErrQuota, "Add credits", 0},
-		{canned{200, `{"choices":[{"message":{"content":"half"},"error":{"code":403,"message":"Flagged"}}]}`, ""}, nil, "Flagged", 0},
+		{canned{200, `{"choices":[{"message":{"content":"half"},"error":{"code":403,"message":"Not yours"}}]}`, ""}, nil, "Not yours", 0},
 		{canned{400, `{"error":{"message":"roles must alternate \u001b[31m"}}`, ""}, nil, "roles must alternate [31m", 0},
+		{canned{403, `{"error":{"code":403,"message":"Your input was flagged"}}`, ""}, loop.ErrBadReply, "flagged", 0},
 		{canned{404, "no such page", ""}, nil, "/v1", 0},
 		{canned{307, "", ""}, nil, "redirects", 0},
 		{canned{200, "<html>Sign in</html>", ""}, nil, "not a chat completion", 0},

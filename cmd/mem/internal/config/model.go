@@ -1,19 +1,132 @@
 package config
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
 
-// Model is the [model] table.
+	"github.com/mem-engine/mem/loop/chat"
+)
+
+// The defaults of the [model] table.
+const (
+	DefaultMaxRunTokens = 2_000_000
+	DefaultMaxDayTokens = 5_000_000
+	DefaultParallel     = 4
+)
+
+// Model is the [model] table. It has either BaseURL or Command.
 type Model struct {
-	BaseURL    string `toml:"base_url"`
-	Name       string `toml:"name"`
-	APIKeyEnv  string `toml:"api_key_env"`
-	Protocol   string `toml:"protocol"`
-	Background bool   `toml:"background"`
+	BaseURL string `toml:"base_url"`
+	Name    string `toml:"name"`
+	// APIKeyEnv is the name of the variable that holds the key.
+	APIKeyEnv string   `toml:"api_key_env"`
+	Command   []string `toml:"command"`
+
+	Protocol chat.Protocol `toml:"protocol"`
+	Prompts  Prompts       `toml:"prompts"`
+	// Window is the context size in tokens, where the server does not tell it.
+	Window         int `toml:"window"`
+	Parallel       int `toml:"parallel"`
+	TimeoutSeconds int `toml:"timeout_seconds"`
+
+	// Background lets an update that a hook started use the model.
+	Background bool `toml:"background"`
+	// Exclude lists the folders whose projects never use the model.
+	Exclude []string `toml:"exclude"`
+	// The caps are nil for the default, and zero for none.
+	MaxRunTokens *int `toml:"max_run_tokens"`
+	MaxDayTokens *int `toml:"max_day_tokens"`
+}
+
+// Prompts is the [model.prompts] table: files that replace the built-in prompts.
+type Prompts struct {
+	Extract    string `toml:"extract"`
+	Synthesize string `toml:"synthesize"`
+	Ask        string `toml:"ask"`
+	Edits      string `toml:"edits"`
+	Rewrite    string `toml:"rewrite"`
+}
+
+// Caps returns the most tokens that a run and a day may spend. Zero is no limit.
+func (m *Model) Caps() (run, day int) {
+	run, day = DefaultMaxRunTokens, DefaultMaxDayTokens
+	if m.MaxRunTokens != nil {
+		run = *m.MaxRunTokens
+	}
+	if m.MaxDayTokens != nil {
+		day = *m.MaxDayTokens
+	}
+	return run, day
 }
 
 func (m *Model) validate() error {
-	if m.BaseURL == "" {
-		return errors.New("[model] needs a base_url")
+	run, day := m.Caps()
+	errs := []error{
+		m.validateSource(),
+		notNegative("model.window", m.Window), notNegative("model.parallel", m.Parallel),
+		notNegative("model.timeout_seconds", m.TimeoutSeconds),
+		notNegative("model.max_run_tokens", run), notNegative("model.max_day_tokens", day),
+	}
+	if m.Protocol != "" && m.Protocol != chat.Edits && m.Protocol != chat.Rewrite {
+		errs = append(errs, fmt.Errorf("model.protocol is %q, but must be %q or %q", m.Protocol, chat.Edits, chat.Rewrite))
+	}
+	if strings.ContainsAny(m.APIKeyEnv, "-$= ") {
+		// The value is not shown, since it may be the key.
+		errs = append(errs, errors.New("model.api_key_env must be the name of a variable, such as OPENAI_API_KEY, and not the key"))
+	}
+	for _, folder := range m.Exclude {
+		if !filepath.IsAbs(underHome(folder)) || strings.ContainsAny(folder, "*?") {
+			errs = append(errs, fmt.Errorf("model.exclude has %q, but takes folders that start with / or ~/, and no patterns", folder))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (m *Model) validateSource() error {
+	switch {
+	case m.BaseURL != "" && m.Command != nil:
+		return errors.New("[model] has both base_url and command; keep one")
+	case m.BaseURL != "":
+		if _, err := chat.NewServer(chat.ServerConfig{BaseURL: m.BaseURL}); err != nil {
+			return fmt.Errorf("model.base_url: %w", err)
+		}
+	case len(m.Command) == 0 || m.Command[0] == "":
+		return errors.New("[model] needs a base_url or a command")
 	}
 	return nil
+}
+
+// ModelFile resolves a path in the [model] table: ~ is the home folder, and a
+// relative path starts beside the settings file.
+func (c *Config) ModelFile(path string) string {
+	if path = underHome(path); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(filepath.Dir(c.Path), path)
+}
+
+// ReadPrompts returns the text of the prompts that the settings replace.
+func (c *Config) ReadPrompts() (chat.Prompts, error) {
+	var errs []error
+	text := func(key, path string) string {
+		if path == "" {
+			return ""
+		}
+		data, err := read(c.ModelFile(path))
+		if err == nil && strings.TrimSpace(string(data)) == "" {
+			err = fmt.Errorf("%s is empty", c.ModelFile(path))
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("model.prompts.%s: %w", key, err))
+		}
+		return string(data)
+	}
+	files := c.Model.Prompts
+	prompts := chat.Prompts{
+		Extract: text("extract", files.Extract), Synthesize: text("synthesize", files.Synthesize), Ask: text("ask", files.Ask),
+		Edits: text("edits", files.Edits), Rewrite: text("rewrite", files.Rewrite),
+	}
+	return prompts, errors.Join(errs...)
 }

@@ -1,12 +1,18 @@
 package config
 
 import (
+	"bytes"
 	_ "embed"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/userfile"
 )
 
 //go:embed starter.toml
@@ -21,4 +27,60 @@ func Create(path string) (created bool, err error) {
 		return false, err
 	}
 	return true, disk.WriteFile(path, starter)
+}
+
+// AddModel puts a [model] table at the end of a settings file. A model that is set
+// already is never replaced, since its table may hold caps and exclusions.
+func AddModel(path string, m Model) error {
+	data, err := read(path)
+	if err != nil {
+		return err
+	}
+	var c Config
+	if err := decode(path, data, &c); err != nil {
+		return err
+	}
+	if set := c.Model; set != nil {
+		if set.BaseURL == m.BaseURL && set.Name == m.Name && slices.Equal(set.Command, m.Command) {
+			return nil
+		}
+		return fmt.Errorf("%s sets a model already; to change it, edit its [model] table to say:\n%s", path, strings.TrimSpace(m.source()))
+	}
+
+	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(data, '\n')
+	}
+	data = fmt.Appendf(data, `
+[model]
+%s# Let the updates that hooks start use the model.
+background = false
+# Input and output together. The day's cap is over all projects, and 0 is no cap.
+max_run_tokens = %d
+max_day_tokens = %d
+# Projects in these folders never use the model.
+exclude = []
+`, m.source(), DefaultMaxRunTokens, DefaultMaxDayTokens)
+	return userfile.Write(path, data, disk.FileMode)
+}
+
+// source returns the lines of a [model] table that say which model it is.
+func (m *Model) source() string {
+	var lines bytes.Buffer
+	// JSON's strings and lists of strings are TOML too.
+	values := json.NewEncoder(&lines)
+	values.SetEscapeHTML(false)
+	for _, setting := range [][2]string{{"base_url", m.BaseURL}, {"name", m.Name}, {"api_key_env", m.APIKeyEnv}} {
+		if setting[1] != "" {
+			lines.WriteString(setting[0] + " = ")
+			_ = values.Encode(setting[1]) // A string cannot fail.
+		}
+	}
+	if m.Command != nil {
+		lines.WriteString("command = ")
+		_ = values.Encode(m.Command)
+	}
+	if m.Parallel != 0 {
+		fmt.Fprintf(&lines, "parallel = %d\n", m.Parallel)
+	}
+	return lines.String()
 }

@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/loop/chat"
+)
+
+// command is a [chat.Command] that runs in a folder of mem's own, so that no
+// repository's settings, hooks or instructions apply to it.
+type command struct {
+	*chat.Command
+	prepare func() error
+}
+
+func newCommand(c chat.CommandConfig) (chat.Model, error) {
+	files := map[string]string{}
+	if filepath.Base(c.Args[0]) == "gemini" {
+		// Gemini CLI has no flag for either. It reads a folder's settings only if it trusts the folder.
+		files[config.GeminiPolicy] = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"
+		files[".gemini/settings.json"] = `{"hooksConfig": {"enabled": false}, "tools": {"core": []}}` + "\n"
+		c.Env = []string{"GEMINI_CLI_TRUST_WORKSPACE=true"}
+	}
+	inner, err := chat.NewCommand(c)
+	return command{inner, sync.OnceValue(func() error { return furnish(c.Dir, files) })}, err
+}
+
+func (c command) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
+	if err := c.prepare(); err != nil {
+		return chat.Response{}, err
+	}
+	return c.Command.Complete(ctx, req)
+}
+
+// furnish makes the folder, with the given files in it.
+func furnish(dir string, files map[string]string) error {
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if present, _ := os.ReadFile(path); string(present) == content {
+			continue
+		}
+		if err := disk.WriteFile(path, []byte(content)); err != nil {
+			return err
+		}
+	}
+	return disk.MkdirAll(dir)
+}

@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/engine"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/cmd/mem/internal/spend"
+	"github.com/mem-engine/mem/levels"
+)
+
+// Engine returns the configured model for one run, under the caps. It is nil if
+// none is set, or if model.exclude covers the project or any of the given places,
+// which are where the text to be sent came from. It contacts nothing.
+func (w *Workspace) Engine(places ...string) (*engine.Engine, error) {
+	if w.Config.Model == nil || w.Exclusion(places...) != "" {
+		return nil, nil
+	}
+	return engine.New(&w.Config, w.Home, w.Project.Name)
+}
+
+// UseModel gives the project the configured model, and returns its engine, which
+// is nil if the project may not have one. Each call starts a run, as the caps count them.
+func (w *Workspace) UseModel(p *levels.Project) (*engine.Engine, error) {
+	places, err := w.places(p)
+	if err != nil {
+		return nil, err
+	}
+	e, err := w.Engine(places...)
+	if e != nil && err == nil {
+		p.Model = e.Gated()
+	}
+	return e, err
+}
+
+// UseModelInBackground is UseModel for an update that a hook started. Without
+// model.background the project gets no model, and what one has made is kept.
+func (w *Workspace) UseModelInBackground(p *levels.Project) error {
+	e, err := w.UseModel(p)
+	if e != nil && !w.Config.Model.Background {
+		p.Model, p.KeepModelWork = nil, true
+	}
+	return err
+}
+
+// places returns where a project's rows came from, if that can matter.
+func (w *Workspace) places(p *levels.Project) ([]string, error) {
+	if w.Config.Model == nil || len(w.Config.Model.Exclude) == 0 {
+		return nil, nil
+	}
+	return p.Store.Places()
+}
+
+// Exclusion returns the folder of model.exclude that holds the working folder's
+// checkout, another checkout of its project or one of the places, or else "".
+func (w *Workspace) Exclusion(places ...string) string {
+	if w.Config.Model == nil || len(w.Config.Model.Exclude) == 0 {
+		return ""
+	}
+	var paths []string
+	for _, place := range slices.Concat(places, w.Project.Folders, []string{w.Project.Root}) {
+		if absolute, err := filepath.Abs(place); err == nil && place != "" {
+			paths = append(paths, absolute, project.Physical(absolute))
+			// A worktree may lie outside the folder of its repository.
+			if info, err := os.Stat(absolute); err == nil && info.IsDir() {
+				paths = append(paths, cmp.Or(project.RootOf(absolute), absolute))
+			}
+		}
+	}
+	for _, folder := range w.Config.Model.Exclude {
+		written := w.Config.ModelFile(folder)
+		physical := project.Physical(written)
+		if slices.ContainsFunc(paths, func(path string) bool { return project.Within(path, written) || project.Within(path, physical) }) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// ModelStatus is the model that a project uses, and what has been spent.
+type ModelStatus struct {
+	// Name is empty if no model is set.
+	Name string `json:"name"`
+	// ExcludedBy is the folder of model.exclude that keeps the project from the model.
+	ExcludedBy string `json:"excluded_by"`
+	Background bool   `json:"background"`
+	spend.Report
+}
+
+// ModelStatus reports on the model. It contacts nothing.
+func (w *Workspace) ModelStatus(p *levels.Project) (ModelStatus, error) {
+	places, err := w.places(p)
+	if err != nil {
+		return ModelStatus{}, err
+	}
+	status, dayCap := ModelStatus{ExcludedBy: w.Exclusion(places...)}, 0
+	if m := w.Config.Model; m != nil {
+		status.Name, status.Background = engine.Name(m), m.Background
+		_, dayCap = m.Caps()
+	}
+	status.Report, err = engine.Ledger(w.Home).Report(w.Project.Name, dayCap)
+	return status, err
+}

@@ -1,0 +1,201 @@
+package levels
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// Estimate is what a model would be asked for, to bring a project up to date.
+type Estimate struct {
+	// Usage is the total, which is zero with no model.
+	memory.Usage
+	Queries []QueryEstimate `json:"queries"`
+	// Synthesis is for a run that the exit gate does not shorten.
+	Synthesis memory.Usage `json:"synthesis"`
+}
+
+// QueryEstimate is one query's share of an [Estimate].
+type QueryEstimate struct {
+	QueryID string `json:"query_id"`
+	Engine  string `json:"engine"`
+	// Rows counts the rows that the engine would be sent.
+	Rows int `json:"rows"`
+	// First says that a model would read from the start, and Rereads that its
+	// memory would then replace one that the embedded client made.
+	First   bool `json:"first"`
+	Rereads bool `json:"rereads"`
+	memory.Usage
+}
+
+// What a turn is reckoned at. Transcripts mix prose with code.
+const (
+	turnPromptTokens = 560
+	turnAnswerTokens = 200
+	rowFramingTokens = 6
+	charsPerToken    = 3.6
+)
+
+func turnUsage(chars, rows int) memory.Usage {
+	input := turnPromptTokens + rows*rowFramingTokens + int(float64(chars)/charsPerToken)
+	return memory.Usage{Calls: 1, InputTokens: input, OutputTokens: turnAnswerTokens}
+}
+
+// EstimateOptions describe the work to be estimated.
+type EstimateOptions struct {
+	ExtractOptions
+	// Paths, and the commit messages of Repo if that is set, would be ingested first.
+	Paths []string
+	Repo  string
+	// Synthesize says that a synthesis would follow.
+	Synthesize bool
+}
+
+// Estimate reckons what the work would spend. It writes nothing and asks the client nothing.
+func (p *Project) Estimate(ctx context.Context, options EstimateOptions) (Estimate, error) {
+	queries, queriesErr := p.pickQueries(options.Queries...)
+	stored, storedErr := p.storedRows()
+	coming, comingErr := p.comingRows(ctx, options.Paths, options.Repo)
+	if err := errors.Join(queriesErr, storedErr, comingErr); err != nil {
+		return Estimate{}, err
+	}
+	estimate := Estimate{Queries: make([]QueryEstimate, len(queries))}
+	unread := false
+	for i, query := range queries {
+		q, err := p.estimateQuery(ctx, query, stored, coming, options.Since)
+		if err != nil {
+			return Estimate{}, err
+		}
+		estimate.Queries[i], estimate.Usage, unread = q, estimate.Add(q.Usage), unread || q.Rows > 0
+	}
+	if !options.Synthesize {
+		return estimate, nil
+	}
+	var err error
+	estimate.Synthesis, err = p.estimateSynthesis(unread)
+	estimate.Usage = estimate.Add(estimate.Synthesis)
+	return estimate, err
+}
+
+// comingRows describes the rows that an ingest would add.
+func (p *Project) comingRows(ctx context.Context, paths []string, repo string) ([]store.RowInfo, error) {
+	if len(paths) == 0 && repo == "" {
+		return nil, nil
+	}
+	sources, problems := fileSources(paths)
+	if repo != "" {
+		sources = append(sources, source{path: repo, read: func(ctx context.Context) (transcript.File, error) {
+			rows, err := transcript.Commits(ctx, repo)
+			return transcript.File{Rows: rows}, err
+		}})
+	}
+	var coming []store.RowInfo
+	seen := map[memory.SHA]bool{}
+	for read := range readAhead(ctx, sources) {
+		shas := make([]memory.SHA, len(read.file.Rows))
+		for i := range shas {
+			shas[i] = read.file.Rows[i].SHA
+		}
+		known, err := p.Store.KnownRows(shas)
+		if err := errors.Join(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		for _, sha := range known {
+			seen[sha] = true
+		}
+		for _, row := range read.file.Rows {
+			if !seen[row.SHA] {
+				seen[row.SHA] = true
+				coming = append(coming, store.RowInfo{Role: row.Role, Time: row.Time,
+					Chars: utf8.RuneCountInString(row.Text), Closing: row.Closing, Failed: row.Failed})
+			}
+		}
+	}
+	if len(seen) > 0 {
+		return coming, nil
+	}
+	errs := []error{ErrNothingUsable}
+	for _, problem := range problems {
+		errs = append(errs, errors.New(problem.String()))
+	}
+	return nil, errors.Join(errs...)
+}
+
+func (p *Project) estimateQuery(ctx context.Context, query Query, stored int, coming []store.RowInfo, since time.Time) (QueryEstimate, error) {
+	pos, err := p.position(query)
+	q := QueryEstimate{QueryID: query.Question.ID, Engine: pos.engine}
+	if err != nil || len(coming) == 0 && !p.due(pos, stored) {
+		return q, err
+	}
+	chunks, start, err := p.unreadChunks(ctx, pos, stored, coming, since)
+	if err != nil {
+		return q, err
+	}
+	m, err := p.Store.Memory(start)
+	// The memory is taken to grow by a tenth of what is read, until it is full.
+	held := memory.Size(m.Entries)
+	for _, c := range chunks {
+		chars := 0
+		for _, row := range c {
+			chars += row.Chars
+		}
+		if q.Rows += len(c); pos.engine == log.Model {
+			q.Usage, held = q.Add(turnUsage(held+chars, len(c))), min(held+chars/10, query.Chars)
+		}
+	}
+	q.First = pos.engine == log.Model && pos.last.ID == ""
+	q.Rereads = q.First && pos.current.Engine == log.Embedded
+	return q, err
+}
+
+// unreadChunks returns the chunks that a query would read, in the rest of an
+// unfinished run and then in a new one, and the memory that it would start from.
+func (p *Project) unreadChunks(ctx context.Context, pos position, stored int, coming []store.RowInfo, since time.Time) ([]chunk, memory.SHA, error) {
+	set, start, err := p.nextSet(ctx, pos, stored, since)
+	if err != nil {
+		return nil, "", err
+	}
+	var chunks []chunk
+	from := set.From
+	if pos.unfinished() {
+		if chunks, err = p.planChunks(set, pos.reads()); err != nil {
+			return nil, "", err
+		}
+		from = set.To
+	}
+	rows, err := p.Store.RowsBetween(from, stored)
+	rows = append(rows, coming...)
+	question := memory.Question{Reads: pos.reads()}
+	rows = slices.DeleteFunc(rows, func(r store.RowInfo) bool {
+		return !r.Time.IsZero() && r.Time.Before(since) || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
+	})
+	slices.SortStableFunc(rows, func(a, b store.RowInfo) int { return a.Time.Compare(b.Time) })
+	return append(chunks, divide(rows, p.chunkChars(ctx, pos, len(rows) > 0))...), start, err
+}
+
+// estimateSynthesis reckons with memories that are two thirds full, since most are still to be made.
+func (p *Project) estimateSynthesis(unread bool) (memory.Usage, error) {
+	var usage memory.Usage
+	queries, err := p.queries()
+	if err != nil || p.Model == nil {
+		return usage, err
+	}
+	if !unread {
+		if status, err := p.synthesisStatus(); err != nil || status.State == Current {
+			return usage, err
+		}
+	}
+	held := 0
+	for _, query := range queries {
+		chars := query.Chars * 2 / 3
+		usage, held = usage.Add(turnUsage(held+chars, 0)), min(held+chars/2, DefaultSynthesisChars)
+	}
+	return usage, nil
+}
