@@ -57,14 +57,22 @@ func (p *Project) Ask(ctx context.Context, question string, options AskOptions) 
 	if err != nil {
 		return Answer{}, err
 	}
+	known, hits, err := p.remembered(search, hits)
+	if err != nil {
+		return Answer{}, err
+	}
 	chunks, err := p.askChunks(ctx, search, hits, turns)
 	if err != nil {
 		return Answer{}, err
 	}
 
-	client, err := p.askClient(search, hits)
-	if err != nil {
-		return Answer{}, err
+	quoting := &answer.Client{Question: question, Matcher: search, Known: known, Scores: map[memory.SHA]float64{}}
+	for _, hit := range hits {
+		quoting.Scores[hit.SHA] = max(quoting.Scores[hit.SHA], hit.Score)
+	}
+	var client loop.Client = quoting
+	if p.Model != nil {
+		client = p.Model.Client
 	}
 	run, err := p.runAsk(ctx, question, chunks, client)
 	if err != nil {
@@ -73,24 +81,31 @@ func (p *Project) Ask(ctx context.Context, question string, options AskOptions) 
 	return p.answerOf(run, search)
 }
 
-func (p *Project) askClient(search *store.Search, hits []store.Hit) (loop.Client, error) {
-	if p.Model != nil {
-		return p.Model.Client, nil
-	}
-	scores := make(map[memory.SHA]float64, len(hits))
-	for _, hit := range hits {
-		scores[hit.SHA] = hit.Score
-	}
+// remembered returns the standing entries that bear on the question, and the
+// hits with the best evidence of those entries among them. The memory has often
+// found the answer already, in other words than the row's.
+func (p *Project) remembered(search *store.Search, hits []store.Hit) ([]memory.Entry, []store.Hit, error) {
 	standing, err := p.standing()
-	var formers []memory.Former
-	for _, entry := range standing {
-		for _, former := range entry.Replaces {
-			if !slices.Contains(entry.Evidence, former.Row) {
-				formers = append(formers, former)
-			}
+	if err != nil {
+		return nil, nil, err
+	}
+	var known []memory.Entry
+	for _, e := range distinctEntries(standing) {
+		// The timeline's lines name subjects, and say nothing of them.
+		if len(e.Evidence) == 0 || e.Topic == memory.QueryTimeline || !answer.Bears(search, e.Text) {
+			continue
+		}
+		rows, err := p.Store.RowsBySHA(e.Evidence[:1])
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(rows) == 1 && search.Allows(rows[0]) {
+			known = append(known, e.Entry)
+			hits = append(hits, store.Hit{RowInfo: rows[0], Score: entryWeight * search.Score(e.Text)})
 		}
 	}
-	return answer.New(search, scores, formers), err
+	slices.SortStableFunc(hits, func(a, b store.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return known, hits, nil
 }
 
 // askChunks packs the hits, each among its neighbours, into at most limit

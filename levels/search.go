@@ -75,7 +75,7 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })
 	matches = matches[:min(limit, len(matches))]
 	for i := range matches {
-		matches[i].Quote, _ = search.Quote(matches[i].Text, matchChars)
+		matches[i].Quote = search.Quote(matches[i].Text, matchChars)
 	}
 	return matches, nil
 }

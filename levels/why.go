@@ -169,8 +169,7 @@ func (p *Project) passages(entry memory.Entry) ([]Passage, error) {
 			return nil, err
 		}
 		at := len(before)
-		quote, _ := search.Quote(rows[at].Text, quoteChars)
-		passages = append(passages, Passage{rows[at], quote, rows[:at], rows[at+1:]})
+		passages = append(passages, Passage{rows[at], search.Quote(rows[at].Text, quoteChars), rows[:at], rows[at+1:]})
 	}
 	return passages, nil
 }

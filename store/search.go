@@ -80,10 +80,11 @@ func (q *Search) Allows(row RowInfo) bool {
 func (q *Search) Score(text string) float64 { return q.ranker.Score(text) }
 
 // Quote returns the stretch of text that has most of the query, on one line of
-// at most limit characters, and the share of the query that it has, from 0 to 1.
-func (q *Search) Quote(text string, limit int) (quote string, coverage float64) {
-	return q.ranker.Quote(text, limit)
-}
+// at most limit characters.
+func (q *Search) Quote(text string, limit int) string { return q.ranker.Quote(text, limit) }
+
+// Coverage returns the share of the query that a text has, from 0 to 1.
+func (q *Search) Coverage(text string) float64 { return q.ranker.Coverage(text) }
 
 // Rows returns up to limit rows, the best first. Of two equals the later comes
 // first, and then the lesser sha.

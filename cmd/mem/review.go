@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/review"
 	"github.com/mem-engine/mem/levels"
@@ -41,6 +42,7 @@ func runReview(e *env) error {
 	}
 	return review.Walk{
 		In:    os.Stdin,
+		Echo:  !term.IsTerminal(int(os.Stdin.Fd())),
 		Print: e.print,
 		With:  func(do func(*levels.Project) error) error { return e.withProject(store.Existing, do) },
 	}.Run(e.cli.Context, entries)

@@ -18,6 +18,8 @@ const (
 	sameSpelling = 1.15
 	// sameName is for each identifier or path of a longer query found as typed.
 	sameName = 1.5
+	// samePhrase is for each two neighbouring words of the query found side by side.
+	samePhrase = 1.2
 	// opening is for a text that starts with a word of the query. The first word
 	// tends to name the subject: a command, a commit's scope, a heading, a speaker.
 	opening = 1.3
@@ -31,9 +33,15 @@ func (r *Ranker) Fit(text string) float64 {
 	case !hasLiteral(text, r.query):
 		for _, c := range r.clauses {
 			if len(r.clauses) > 1 && c.Compound() && hasLiteral(text, c.Literal) {
-				fit = min(fit*sameName, verbatim/2)
+				fit *= sameName
 			}
 		}
+		for _, phrase := range r.phrases {
+			if strings.Contains(text, phrase) {
+				fit *= samePhrase
+			}
+		}
+		fit = min(fit, verbatim/2)
 	case r.plainWord():
 		fit = sameSpelling
 	default:
@@ -46,6 +54,22 @@ func (r *Ranker) Fit(text string) float64 {
 		break
 	}
 	return fit
+}
+
+// phrases returns each two neighbouring words of a query, the second without its ending.
+func phrases(query []terms.Clause) []string {
+	var pairs []string
+	for i := 1; i < len(query); i++ {
+		first, second := query[i-1], query[i]
+		if first.Filler || second.Filler {
+			continue
+		}
+		if stem := second.Forms[0].Terms[0]; !second.Compound() && strings.HasPrefix(second.Literal, stem) {
+			second.Literal = stem
+		}
+		pairs = append(pairs, first.Literal+" "+second.Literal)
+	}
+	return pairs[:min(len(pairs), maxClauses)]
 }
 
 // plainWord reports whether the query is one ordinary word, whose other endings are as good as itself.

@@ -10,57 +10,34 @@ import (
 
 // framing lists words with which people frame a question, and which the text
 // that answers it need not have.
-const framing = ` actually agree agreed call called choose chose currently decide decided decision discuss discussed
- end ended exactly explain get happen happened kind know mention mentioned need now pick picked project reason remember
- said say settle settled sort talk tell thing think told type up use used uses using want wanted way work works `
+const framing = " actually agree agreed call called choose chose currently decide decided decision discuss discussed" +
+	" end ended exactly explain get happen happened kind know long mention mentioned need now often pick picked project" +
+	" reason remember said say settle settled sort talk tell thing think told type up use used uses using want wanted" +
+	" way work works "
 
-// Quote returns the stretch of s, in at most limit characters and on one line,
-// that has most of the query. Coverage is the share of the query that it has,
-// from 0 to 1, with rare words counting for more.
-func (r *Ranker) Quote(s string, limit int) (quote string, coverage float64) {
-	spans := sentences(s)
-	held := make([][]int, len(spans))
-	for i, span := range spans {
-		held[i] = r.held(span)
+// Coverage returns the share of the query that a text has, from 0 to 1, with
+// rare words counting for more.
+func (r *Ranker) Coverage(s string) float64 {
+	sum := 0.0
+	for _, share := range r.shares(s) {
+		sum += share
 	}
-	stakes := r.stakes()
-
-	from, to := 0, 0 // the best run of sentences is spans[from:to+1]
-	for i := range spans {
-		got, size := make([]float64, len(r.clauses)), 0
-		for j := i; j < len(spans); j++ {
-			if size += utf8.RuneCountInString(spans[j]) + 1; size > limit && j > i {
-				break
-			}
-			sum := 0.0
-			for c, form := range held[j] {
-				if form >= 0 {
-					got[c] = max(got[c], stakes[c]*r.clauses[c].Forms[form].Likeness)
-				}
-				sum += got[c]
-			}
-			if sum > coverage || sum == coverage && j-i < to-from {
-				from, to, coverage = i, j, sum
-			}
-		}
-	}
-	if len(spans) == 0 {
-		return "", 0
-	}
-	// What follows a match often completes it: "Which port? 5000."
-	quote = strings.Join(spans[from:to+1], " ")
-	for _, next := range spans[to+1:] {
-		if utf8.RuneCountInString(quote)+1+utf8.RuneCountInString(next) > limit {
-			break
-		}
-		quote += " " + next
-	}
-	return r.clip(quote, limit), coverage
+	return sum
 }
 
-// stakes returns each clause's share of the query. They add up to 1.
-func (r *Ranker) stakes() []float64 {
-	stakes := make([]float64, len(r.clauses))
+// shares returns what each clause adds to a text's coverage.
+func (r *Ranker) shares(s string) []float64 {
+	shares := make([]float64, len(r.clauses))
+	for i, form := range r.held(s) {
+		if form >= 0 {
+			shares[i] = r.clauses[i].stake * r.clauses[i].Forms[form].Likeness
+		}
+	}
+	return shares
+}
+
+// setStakes gives each clause its share of the query. They add up to 1.
+func (r *Ranker) setStakes() {
 	known, total := 0.0, 0.0
 	for _, c := range r.clauses {
 		for _, m := range c.matches {
@@ -69,19 +46,70 @@ func (r *Ranker) stakes() []float64 {
 			}
 		}
 	}
-	for i, c := range r.clauses {
+	for i := range r.clauses {
 		// A word that no row has would otherwise outweigh all the rest. The 1
 		// keeps a word that most rows have from counting for nothing.
-		stakes[i] = 1 + min(c.matches[0].weight, known)
-		if strings.Contains(strings.ReplaceAll(framing, "\n", ""), " "+c.Literal+" ") {
-			stakes[i] /= 4
+		c := &r.clauses[i]
+		c.stake = 1 + min(c.matches[0].weight, known)
+		if strings.Contains(framing, " "+c.Literal+" ") {
+			c.stake /= 4
 		}
-		total += stakes[i]
+		total += c.stake
 	}
-	for i := range stakes {
-		stakes[i] /= total
+	for i := range r.clauses {
+		r.clauses[i].stake /= total
 	}
-	return stakes
+}
+
+// Quote returns the stretch of s that has most of the query, on one line of at
+// most limit characters.
+func (r *Ranker) Quote(s string, limit int) string {
+	spans := sentences(s)
+	if len(spans) == 0 {
+		return ""
+	}
+	from, to := r.bestRun(spans, limit)
+	quote := spans[from].text
+	for i := from + 1; i < len(spans); i++ {
+		// What follows a match often completes it: "Which port? 5000."
+		size := utf8.RuneCountInString(quote)
+		complete := spans[i].opensParagraph && size > limit/4 && !strings.HasSuffix(quote, ":")
+		if i > to && (complete || size+1+utf8.RuneCountInString(spans[i].text) > limit) {
+			break
+		}
+		quote += " " + spans[i].text
+	}
+	return r.clip(quote, limit)
+}
+
+// bestRun returns the first and last of the fewest sentences that fit the limit
+// and have most of the query.
+func (r *Ranker) bestRun(spans []sentence, limit int) (from, to int) {
+	shares := make([][]float64, len(spans))
+	for i, span := range spans {
+		if r.Empty() && strings.Contains(normal(span.text), r.query) {
+			return i, i
+		}
+		shares[i] = r.shares(span.text)
+	}
+	best := 0.0
+	for i := range spans {
+		got, size := make([]float64, len(r.clauses)), -1
+		for j := i; j < len(spans); j++ {
+			if size += 1 + utf8.RuneCountInString(spans[j].text); size > limit && j > i {
+				break
+			}
+			sum := 0.0
+			for c, share := range shares[j] {
+				got[c] = max(got[c], share)
+				sum += got[c]
+			}
+			if sum > best || sum == best && j-i < to-from {
+				from, to, best = i, j, sum
+			}
+		}
+	}
+	return from, to
 }
 
 // clip cuts a long line down to the part where the query's words begin.
@@ -114,22 +142,32 @@ func (r *Ranker) firstMatch(line string) int {
 	return at
 }
 
+type sentence struct {
+	text           string
+	opensParagraph bool
+}
+
 // sentences splits s at the ends of lines and sentences.
-func sentences(s string) []string {
-	var spans []string
+func sentences(s string) []sentence {
+	var spans []sentence
+	opens := false
 	add := func(span string) {
 		if span = text.Line(span); span != "" {
-			spans = append(spans, span)
+			spans, opens = append(spans, sentence{span, opens}), false
 		}
 	}
-	start, previous := 0, rune(0)
-	for i, r := range s {
-		if r == '\n' || r == ' ' && strings.ContainsRune(".!?", previous) || strings.ContainsRune("。！？", previous) {
-			add(s[start:i])
-			start = i
+	for line := range strings.Lines(s) {
+		opens = opens || strings.TrimSpace(line) == ""
+		start, previous := 0, rune(0)
+		for i, r := range line {
+			ends := r == ' ' && strings.ContainsRune(".!?", previous) || strings.ContainsRune("。！？", previous)
+			if ends && strings.Trim(line[start:i], " 0123456789.") != "" { // "2." starts an item of a list
+				add(line[start:i])
+				start = i
+			}
+			previous = r
 		}
-		previous = r
+		add(line[start:])
 	}
-	add(s[start:])
 	return spans
 }

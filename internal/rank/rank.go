@@ -46,6 +46,7 @@ type Index interface {
 type Ranker struct {
 	query   string // as normal returns it
 	clauses []clause
+	phrases []string
 	whole   []Key // the rows that have every word, if the query has fillers
 	last    int64
 	sizes   [16]float32
@@ -54,6 +55,7 @@ type Ranker struct {
 type clause struct {
 	terms.Clause
 	matches []match // one for each form
+	stake   float64 // its share of the query
 }
 
 type match struct {
@@ -65,6 +67,7 @@ type match struct {
 func New(query string, index Index) (*Ranker, error) {
 	r := &Ranker{query: normal(query), last: index.Last(), sizes: sizeWeights()}
 	all := terms.Parse(query)
+	r.phrases = phrases(all)
 	subject := slices.DeleteFunc(slices.Clone(all), func(c terms.Clause) bool { return c.Filler })
 	if len(subject) == 0 {
 		subject = all
@@ -76,6 +79,7 @@ func New(query string, index Index) (*Ranker, error) {
 		}
 		r.clauses = append(r.clauses, c)
 	}
+	r.setStakes()
 	if len(subject) == len(all) || len(all) > maxClauses {
 		return r, nil
 	}

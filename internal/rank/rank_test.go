@@ -112,15 +112,15 @@ func TestQuote(t *testing.T) {
 	long := "First we talked.\nThe staging port is 5000. It was 4000. " + strings.Repeat("More words follow here. ", 9)
 	x := apart(long, "a port")
 
-	quote, coverage := x.ranker(t, "what is the staging port?").Quote(long, 45)
+	r := x.ranker(t, "what is the staging port?")
+	quote := r.Quote(long, 45)
 	assert.Equal(t, "The staging port is 5000. It was 4000.", quote)
-	assert.InDelta(t, 1, coverage, 1e-9)
+	assert.InDelta(t, 1, r.Coverage(quote), 1e-9)
 
-	_, coverage = x.ranker(t, "which port has the cheapest bananas?").Quote(long, 45)
-	assert.InDelta(t, 0.33, coverage, 0.02)
+	assert.InDelta(t, 0.33, x.ranker(t, "which port has the cheapest bananas?").Coverage(long), 0.02)
 
 	line := strings.Repeat("filler ", 50) + "staging " + strings.Repeat("filler ", 50)
-	quote, _ = x.ranker(t, "staging").Quote(line, 40)
+	quote = x.ranker(t, "staging").Quote(line, 40)
 	assert.Equal(t, "…filler staging filler filler filler fi…", quote)
 }
 
@@ -151,10 +151,10 @@ func FuzzQuery(f *testing.F) {
 		x := texts{text}
 		r := x.ranker(t, query)
 		require.Equal(t, len(x.search(t, query)) > 0, !r.Empty() && r.Score(text) > 0, "the index and the text agree")
-		quote, coverage := r.Quote(text, 12)
+		quote := r.Quote(text, 12)
 		require.True(t, utf8.ValidString(quote))
 		require.LessOrEqual(t, utf8.RuneCountInString(quote), 12)
-		require.LessOrEqual(t, coverage, 1+1e-9)
+		require.LessOrEqual(t, r.Coverage(text), 1+1e-9)
 		Periods(query, time.Time{}, time.Time{})
 	})
 }

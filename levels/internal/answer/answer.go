@@ -7,7 +7,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -15,53 +14,44 @@ import (
 
 const (
 	maxEntries = 5
-	quoteChars = 320
 	// enough is the share of the question that a passage needs to count as
 	// evidence, and ample the share at which there is no need to read on.
-	enough, ample = 0.48, 0.75
+	enough, ample = 0.55, 0.75
 	// rival is how near the best passage's worth another's must be to be given too.
 	rival = 0.4
 )
 
-// Quoter finds the stretch of a text that has most of the question, and says
-// what share of the question that is.
-type Quoter interface {
-	Quote(text string, limit int) (quote string, coverage float64)
+// Matcher compares texts with the question.
+type Matcher interface {
+	// Quote returns the stretch of a text that has most of the question.
+	Quote(text string, limit int) string
+	// Score says how well a text matches, on the scale of [Client.Scores].
+	Score(text string) float64
+	// Coverage returns the share of the question that a text has, from 0 to 1.
+	Coverage(text string) float64
 }
 
 // Bears reports whether a text has enough of the question to count as evidence.
-func Bears(quoter Quoter, text string) bool {
-	_, coverage := quoter.Quote(text, quoteChars)
-	return coverage >= enough
-}
+func Bears(matcher Matcher, text string) bool { return matcher.Coverage(text) >= enough }
 
 // Client is a [loop.Client] for one run.
 type Client struct {
-	quoter   Quoter
-	scores   map[memory.SHA]float64
-	outdated []memory.Former
-	found    []passage
-}
+	Question string
+	Matcher  Matcher
+	// Scores are those that search gave the rows. A row without one is only context.
+	Scores map[memory.SHA]float64
+	// Known are the entries of the project's memories that bear on the question.
+	// Each speaks for its best row, and what it replaced is not quoted.
+	Known []memory.Entry
 
-type passage struct {
-	memory.Entry
-	coverage, worth float64
-}
-
-// New returns a client for the question that quoter holds. The scores are
-// those that search gave the rows; a row without one is only context. Formers
-// are the statements that the memory knows to be superseded: the row of one that
-// bears on the question is not quoted.
-func New(quoter Quoter, scores map[memory.SHA]float64, formers []memory.Former) *Client {
-	outdated := slices.DeleteFunc(slices.Clone(formers), func(former memory.Former) bool { return !Bears(quoter, former.Text) })
-	return &Client{quoter: quoter, scores: scores, outdated: outdated}
+	found []passage
 }
 
 // Step adds the chunk's passages to the answer. It ends the run when one has
 // ample of the question, or when reading on no longer changes the answer.
 func (c *Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
 	for i := range req.Input.Rows {
-		if p, ok := c.passageAt(req.Input.Rows, i); ok {
+		if p := c.passageAt(req.Input.Rows, i); p.coverage >= enough {
 			c.add(p)
 		}
 	}
@@ -77,48 +67,8 @@ func (c *Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
 	return reply, nil
 }
 
-func (c *Client) passageAt(rows []memory.Row, i int) (passage, bool) {
-	row := &rows[i]
-	if c.scores[row.SHA] == 0 {
-		return passage{}, false
-	}
-	quote, coverage := c.quoter.Quote(row.Text, quoteChars)
-	p := passage{memory.Entry{Text: quote, Date: row.Time, Evidence: []memory.SHA{row.SHA}}, coverage, coverage * c.scores[row.SHA]}
-	if coverage < enough || !onlyAsks(quote) {
-		return p, coverage >= enough
-	}
-	// The question was put before, so what answers it is the reply.
-	reply := replyTo(row, rows[i+1:])
-	if reply == nil {
-		return p, false
-	}
-	said, _ := c.quoter.Quote(reply.Text, quoteChars)
-	p.Text, p.Date, p.Evidence = quote+" → "+said, reply.Time, []memory.SHA{reply.SHA, row.SHA}
-	return p, true
-}
-
-// onlyAsks reports whether a quote is a question with no statement before it.
-func onlyAsks(quote string) bool {
-	return (strings.HasSuffix(quote, "?") || strings.HasSuffix(quote, "？")) && !strings.Contains(quote, ". ") && !strings.Contains(quote, "。")
-}
-
-// replyTo returns the other party's answer among the rows that follow, or nil.
-func replyTo(asked *memory.Row, rows []memory.Row) *memory.Row {
-	for i := range rows[:min(len(rows), 2)] {
-		row := &rows[i]
-		answers := row.Role == memory.RoleUser || row.Closing
-		if answers && row.Role != asked.Role && row.Session == asked.Session && row.Line >= asked.Line {
-			return row
-		}
-	}
-	return nil
-}
-
-// add keeps a passage, unless it is out of date. Of two with the same text, the later stands.
+// add keeps a passage. Of two with the same text, the later stands.
 func (c *Client) add(p passage) {
-	if slices.ContainsFunc(c.outdated, func(former memory.Former) bool { return former.Row == p.Evidence[0] }) {
-		return
-	}
 	at := slices.IndexFunc(c.found, func(other passage) bool { return other.Text == p.Text })
 	if at < 0 {
 		c.found = append(c.found, p)
@@ -127,8 +77,8 @@ func (c *Client) add(p passage) {
 	}
 }
 
-// best returns the passages worth giving. Of those that cover the question
-// equally, the latest comes first, being the likeliest still to hold.
+// best returns the passages worth giving. Of those that are worth about the
+// same, the latest comes first, being the likeliest still to hold.
 func (c *Client) best() []passage {
 	slices.SortStableFunc(c.found, func(a, b passage) int { return cmp.Compare(b.worth, a.worth) })
 	var best []passage
@@ -138,8 +88,9 @@ func (c *Client) best() []passage {
 			best = append(best, p)
 		}
 	}
+	tier := func(p passage) float64 { return math.Floor(4 * (1 - p.worth/c.found[0].worth)) }
 	slices.SortStableFunc(best, func(a, b passage) int {
-		return cmp.Or(cmp.Compare(math.Round(5*b.coverage), math.Round(5*a.coverage)), b.Date.Compare(a.Date))
+		return cmp.Or(cmp.Compare(tier(a), tier(b)), b.Date.Compare(a.Date))
 	})
 	return best
 }

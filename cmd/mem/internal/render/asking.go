@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ func Answer(answer levels.Answer) string {
 	case answer.Turns == 0:
 		return "No evidence: nothing in the history has the words of the question.\n"
 	}
-	return fmt.Sprintf("No evidence: the best matches (%s read) do not answer the question.\n", text.Count(answer.Turns, "chunk"))
+	return fmt.Sprintf("No evidence: the best matches (%s read) do not answer the question. A search lists them.\n", text.Count(answer.Turns, "chunk"))
 }
 
 // Explanation returns an entry with its evidence in context, and what it replaced.
@@ -74,11 +73,11 @@ func Explanation(why levels.Explanation) string {
 			quote = strings.ReplaceAll(strings.TrimSpace(passage.Text), "\n", "\n> ")
 		}
 		for _, row := range passage.Before {
-			fmt.Fprintf(&b, "  %s: %s\n", speaker(row), text.Shorten(text.Line(row.Text), contextChars))
+			b.WriteString(context(row))
 		}
-		fmt.Fprintf(&b, "> %s: %s\n", speaker(passage.RowView), quote)
+		fmt.Fprintf(&b, "> %d %s: %s\n", passage.Line, speaker(passage.RowView), quote)
 		for _, row := range passage.After {
-			fmt.Fprintf(&b, "  %s: %s\n", speaker(row), text.Shorten(text.Line(row.Text), contextChars))
+			b.WriteString(context(row))
 		}
 	}
 	if len(why.Evidence) == 0 {
@@ -140,8 +139,12 @@ func Pin(pin levels.Pin) string {
 	return "- " + noted(pin.Text, pin.ID, scope) + "\n"
 }
 
+func context(row levels.RowView) string {
+	return fmt.Sprintf("  %d %s: %s\n", row.Line, speaker(row), text.Shorten(text.Line(row.Text), contextChars))
+}
+
 func speaker(row levels.RowView) string {
-	return fields(" ", row.Tool, cmp.Or(string(row.Role), "row"))
+	return fields(" ", row.Tool, string(row.Role))
 }
 
 func place(source string, line int) string {

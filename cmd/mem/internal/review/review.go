@@ -19,7 +19,9 @@ const prompt = "[k]eep, re[w]ord, [p]in, [r]etract, [s]kip or [q]uit? "
 // Walk is one review.
 type Walk struct {
 	// In has the answers, one a line. Its end is the same as quitting.
-	In    io.Reader
+	In io.Reader
+	// Echo prints each answer, as a terminal would.
+	Echo  bool
 	Print func(string) error
 	// With opens the project for the length of a step, so that the store is
 	// not held while a person thinks.
@@ -126,7 +128,9 @@ func (d dialogue) ask(ctx context.Context, question string) (string, error) {
 	}
 	select {
 	case line, ok := <-d.lines:
-		if ok {
+		if ok && d.Echo {
+			return strings.TrimSpace(line), d.Print(line + "\n")
+		} else if ok {
 			return strings.TrimSpace(line), nil
 		}
 	case <-ctx.Done():
