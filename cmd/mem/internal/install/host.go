@@ -16,6 +16,8 @@ type Host struct {
 
 	hooksFile, serversFile string
 	hooks                  []hook
+	// shared says that the files are a repository's.
+	shared bool
 	// comments says that the host allows comments in its JSON files.
 	comments bool
 	// hookName and serverType are for the keys that only some hosts know.
@@ -74,7 +76,7 @@ func Find(name string, folders hosts.Folders, repo string) (Host, error) {
 	default:
 		return Host{}, fmt.Errorf("unknown host %q: name %s", name, Names)
 	}
-	if repo != "" {
+	if host.shared = repo != ""; host.shared {
 		host.Next = append(host.Next, trust)
 	}
 	host.Next = append(host.Next, fmt.Sprintf("Restart %s if it is running.", host.Title))

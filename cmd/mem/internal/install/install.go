@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/internal/userfile"
 )
@@ -38,6 +39,11 @@ type edit func(data []byte) ([]byte, error)
 // Add plans an install. Home is the store's folder.
 func Add(home string, host Host, program Program) (*Plan, error) {
 	p := &Plan{host: host, program: program, made: loadReceipt(home)}
+	if strings.Contains(program.Command, "/go-build") {
+		p.warn("the host will start %s, which `go run` made and will delete; use `go install`, and install again", program.Command)
+	} else if host.shared && program.Command != "mem" {
+		p.warn("the repository's settings will name %s; put mem on your PATH before you share them", program.Command)
+	}
 	return p, p.plan(p.inJSON(p.addHooks), p.inJSON(p.addServer), p.addServerTable)
 }
 
@@ -111,6 +117,9 @@ func (p *Plan) write(path string, data []byte) error {
 	}
 	for missing := path; !exists(missing); missing = filepath.Dir(missing) {
 		p.made.add(missing)
+	}
+	if p.host.shared {
+		return userfile.Write(path, data, 0o644)
 	}
 	return userfile.Write(path, data, 0o600)
 }

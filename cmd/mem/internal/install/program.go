@@ -46,9 +46,6 @@ func Self(config string) (Program, error) {
 	return program, nil
 }
 
-// Temporary reports whether the program is one that `go run` built, and will delete.
-func (p Program) Temporary() bool { return strings.Contains(p.Command, "/go-build") }
-
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)

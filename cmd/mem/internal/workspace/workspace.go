@@ -106,6 +106,9 @@ func (w *Workspace) Open(ctx context.Context, options store.Options) (*levels.Pr
 	}, nil
 }
 
+// CacheDir returns the folder for files made from the project's text, which erasure deletes.
+func (w *Workspace) CacheDir() string { return store.CacheDir(w.Home, w.Project.Name) }
+
 // Explain adds the way out to an error that says that the project is empty.
 func (w *Workspace) Explain(err error) error {
 	if !errors.Is(err, store.ErrNoProject) && !errors.Is(err, levels.ErrNoMemory) {

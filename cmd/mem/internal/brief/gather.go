@@ -1,0 +1,97 @@
+package brief
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/sessions"
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+// bestOfUnread is how many entries are taken from a needed query that the
+// synthesis did not get to.
+const bestOfUnread = 8
+
+// Gather reads the material for a session's brief, whose id may be empty. A
+// project with no store has only the global pins. With an error, the material
+// is what could still be had.
+func Gather(ctx context.Context, ws *workspace.Workspace, options store.Options, session string) (Material, error) {
+	m := Material{Project: ws.Project.Name}
+	p, err := ws.Open(ctx, options)
+	if err != nil {
+		var pinsErr error
+		if m.Pins, pinsErr = levels.GlobalPins(ws.Home); errors.Is(err, store.ErrNoProject) {
+			return m, pinsErr
+		}
+		return m, err
+	}
+	err = errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), session), p.Store.Close())
+	return m, errors.Join(err, m.keepTrue(ws))
+}
+
+func (m *Material) readMemory(p *levels.Project) error {
+	view, err := p.Show("")
+	if err != nil && !errors.Is(err, levels.ErrNoMemory) {
+		return err
+	}
+	m.Pins, m.Entries = view.Pins, view.Entries
+	unread, err := p.Unread()
+	for _, query := range unread {
+		if !query.Needed {
+			m.NotShown = append(m.NotShown, query.ID)
+			continue
+		}
+		answer, err := p.Show(query.ID)
+		if err != nil && !errors.Is(err, levels.ErrNoMemory) {
+			return err
+		}
+		if m.Entries = append(m.Entries, answer.Entries[:min(len(answer.Entries), bestOfUnread)]...); len(answer.Entries) > bestOfUnread {
+			m.NotShown = append(m.NotShown, "the rest of "+query.ID)
+		}
+	}
+	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
+		return slices.ContainsFunc(m.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID })
+	})
+	return err
+}
+
+func (m *Material) readLatest(st *store.Store, branch, own string) error {
+	latest, err := sessions.Latest(st, branch, own)
+	if errors.Is(err, sessions.ErrNone) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	about := "The latest session was with " + latest.Describe(time.Now())
+	if latest.Title != "" {
+		about += ": “" + latest.Title + "”"
+	}
+	m.Pointers = append(m.Pointers, fmt.Sprintf("%s. `mem resume %s` says where it left off.", about, latest.ID))
+	return nil
+}
+
+// keepTrue moves to LeftOut the entries that do not hold in the checkout today.
+func (m *Material) keepTrue(ws *workspace.Workspace) error {
+	checkout, err := ws.Checkout()
+	if err != nil || len(m.Entries) == 0 {
+		return err
+	}
+	// A project that was only ever named is taken to be that of the repository it is asked for in.
+	_, inGit := git.At(checkout.Root)
+	own := !checkout.Gone() && (checkout.Name == ws.Project.Name || inGit)
+	t := look(checkout.Root, checkout.Folders, own, time.Now(), m.Entries)
+	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
+		reason := t.objection(entry)
+		if reason != "" {
+			m.LeftOut = append(m.LeftOut, Omission{entry.ID, entry.Text, reason})
+		}
+		return reason != ""
+	})
+	return nil
+}

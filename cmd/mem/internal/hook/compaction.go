@@ -1,0 +1,152 @@
+package hook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/brief"
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/userfile"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/levels/compact"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// The files that are kept for a session, in a folder of the project's cache.
+const (
+	// contextFile is for people and agents, and partsFile has the same for the next brief.
+	contextFile, partsFile = "session-context.md", "session-context.json"
+	// compressionFile names the last compression of Gemini CLI's that a brief followed.
+	compressionFile = "compression"
+)
+
+// keptFor is how long a session's files outlast its last compaction.
+const keptFor = 30 * 24 * time.Hour
+
+// saved is what a session keeps across its host's compaction.
+type saved struct {
+	Parts []compact.Part `json:"parts"`
+	// Contract is the contract's text if it was verified as this session's.
+	Contract string `json:"contract"`
+}
+
+func (c *call) sessionFile(name string) string {
+	session := c.in.Session
+	if log.CheckName(session) != nil {
+		session = string(memory.Digest(session, c.in.Transcript))
+	}
+	return filepath.Join(c.ws.CacheDir(), "sessions", session, name)
+}
+
+func (c *call) preCompact(ctx context.Context) error {
+	if c.in.HostEvent != "PreCompress" {
+		return c.save(ctx)
+	}
+	// Gemini CLI sends this before every turn, ahead of deciding whether to compress.
+	if c.in.Trigger != "manual" {
+		return nil
+	}
+	return errors.Join(c.save(ctx), userfile.Write(c.sessionFile(compressionFile), []byte("manual"), disk.FileMode))
+}
+
+// beforePrompt gives the brief after a compression, for which Gemini CLI has no event.
+func (c *call) beforePrompt(ctx context.Context) error {
+	transcript, transcriptErr := userfile.Read(c.in.Transcript)
+	answered, answeredErr := userfile.Read(c.sessionFile(compressionFile))
+	latest := lastCompression(transcript)
+	if err := errors.Join(transcriptErr, answeredErr); err != nil || latest == string(answered) {
+		return err
+	}
+	return errors.Join(userfile.Write(c.sessionFile(compressionFile), []byte(latest), disk.FileMode),
+		c.save(ctx), c.giveBrief(ctx, "BeforeAgent", true))
+}
+
+// lastCompression returns a digest of the last summary in a transcript of Gemini CLI's, or "".
+func lastCompression(transcript []byte) string {
+	const tag, sample = "/state_snapshot", 4 << 10
+	end := bytes.LastIndex(transcript, []byte(tag))
+	if end < 0 {
+		return ""
+	}
+	start := bytes.LastIndex(transcript[:end], []byte(tag[1:]))
+	return string(memory.Digest(string(transcript[max(start, end-sample, 0):end])))
+}
+
+// save compacts the session with the embedded client, and keeps the outcome for the next start.
+func (c *call) save(ctx context.Context) error {
+	// What an earlier compaction left must not pass for this one's.
+	if err := os.RemoveAll(c.sessionFile(partsFile)); err != nil {
+		return err
+	}
+	if c.in.Transcript == "" {
+		return errors.New("the host named no transcript")
+	}
+	session, _, err := levels.ReadSession(ctx, c.in.Transcript)
+	if err != nil {
+		return err
+	}
+	if c.in.Session != "" {
+		session.ID = c.in.Session
+	}
+	opts := c.ws.Config.Compact.Options()
+	opts.KeepFirst, opts.KeepRecent = 0, 0
+	result, err := c.ws.Compact(ctx, session, opts, store.Options{Wait: 2 * time.Second})
+	if err != nil {
+		// The contract needs no store. A summary does, which knows what was erased.
+		opts.Contract, _ = c.ws.Contract().Read()
+		bare, _ := session.Compact(ctx, compact.State{}, opts)
+		result = compact.Result{Contract: bare.Contract}
+	}
+	if result.Summary == "" && result.Contract == "" {
+		return err
+	}
+	parts, marshalErr := json.Marshal(saved{result.Parts, result.Contract})
+	markdown := own.Wrap(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract) + "\n"
+	c.sweep()
+	return errors.Join(err, marshalErr, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
+		userfile.Write(c.sessionFile(partsFile), parts, disk.FileMode))
+}
+
+// sweep deletes the files of sessions that are long over. Any that it cannot wait for the next time.
+func (c *call) sweep() {
+	sessions := filepath.Dir(filepath.Dir(c.sessionFile(partsFile)))
+	entries, _ := os.ReadDir(sessions)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			_ = os.RemoveAll(filepath.Join(sessions, entry.Name()))
+		}
+	}
+}
+
+// recall adds to a brief what the session saved before its compaction.
+func (c *call) recall(m *brief.Material) error {
+	var kept saved
+	data, err := userfile.Read(c.sessionFile(partsFile))
+	if len(data) > 0 {
+		err = json.Unmarshal(data, &kept)
+	}
+	m.Summary = kept.Parts
+
+	// The file is read again, so that a contract that was cleared never comes back.
+	contract, contractErr := c.ws.Contract().Read()
+	switch {
+	case contract.Text == "":
+	case contract.Text == kept.Contract || c.in.Session != "" && contract.Terms().Owner == c.in.Session:
+		m.Contract = contract.Text
+	default:
+		m.Pointers = append(m.Pointers, "There is a contract at "+contract.Path+", but nothing shows that it is this session's.")
+	}
+	if len(kept.Parts) > 0 && (kept.Contract == m.Contract || !strings.HasPrefix(kept.Contract, memory.ContractHeading)) {
+		m.Pointers = append(m.Pointers, "The whole summary from before the compaction is in "+c.sessionFile(contextFile)+".")
+	}
+	return errors.Join(err, contractErr)
+}

@@ -1,0 +1,168 @@
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/brief"
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/store"
+)
+
+// Worker does a hook's work, in the child of [Supervise].
+type Worker struct {
+	// Request has the flags that the hook was given.
+	Request workspace.Request
+	// Update brings a project up to date from the paths. It is called for [CatchUp] alone.
+	Update func(ws *workspace.Workspace, paths []string) error
+	Stdin  io.Reader
+	Stdout io.Writer
+}
+
+// call is one hook at work.
+type call struct {
+	Worker
+	in Input
+	ws *workspace.Workspace
+}
+
+// Run does the work for an event.
+func (w Worker) Run(ctx context.Context, event string) error {
+	do, ok := map[string]func(*call, context.Context) error{
+		SessionStart: (*call).sessionStart,
+		PreCompact:   (*call).preCompact,
+		BeforePrompt: (*call).beforePrompt,
+		SessionEnd:   (*call).requestUpdate,
+		CatchUp:      (*call).catchUp,
+	}[event]
+	if !ok {
+		return fmt.Errorf("unknown event %q; the events are %s, %s, %s and %s", event, SessionStart, PreCompact, BeforePrompt, SessionEnd)
+	}
+	c := &call{Worker: w}
+	if err := json.NewDecoder(w.Stdin).Decode(&c.in); err != nil {
+		return fmt.Errorf("read the input: %w", err)
+	}
+	var err error
+	if c.Request.Dir, err = livingDir(c.in.Dir); err != nil {
+		return err
+	}
+	if c.ws, err = workspace.Find(c.Request); err != nil {
+		return err
+	}
+	if off := c.ws.Config.Hooks.Off(); off(c.in.Dir) || off(c.Request.Dir) {
+		return nil
+	}
+	return do(c, ctx)
+}
+
+// livingDir returns dir or, since a worktree can be deleted before its session
+// ends, another folder of the same project.
+func livingDir(dir string) (string, error) {
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	home, err := config.Home()
+	if err != nil {
+		return "", err
+	}
+	origin := project.Origin{Dir: dir}
+	owners, ownersErr := project.Owners(home, project.RootOf(dir), []project.Origin{origin})
+	known, listErr := project.List(home)
+	if i := slices.IndexFunc(known, func(p project.Project) bool { return p.Name == owners[origin] && !p.Gone() }); i >= 0 {
+		return known[i].Root, nil
+	}
+	if root := project.RootOf(dir); root != "" {
+		return root, nil
+	}
+	return "", errors.Join(fmt.Errorf("the session's folder %s is gone, and is of no known project", dir), ownersErr, listErr)
+}
+
+// peek is how a hook opens a store that the user is waiting on.
+var peek = store.Options{Mode: store.Peek, Wait: 500 * time.Millisecond}
+
+func (c *call) sessionStart(ctx context.Context) error {
+	// The update comes last, so that it takes no time from the brief.
+	return errors.Join(c.ws.Claim(), c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.requestUpdate(ctx))
+}
+
+// giveBrief prints as much of the brief as can be had.
+func (c *call) giveBrief(ctx context.Context, hostEvent string, compacted bool) error {
+	material, err := brief.Gather(ctx, c.ws, peek, c.in.Session)
+	give := func(b brief.Brief) error { return printContext(c.Stdout, hostEvent, b.Text) }
+	limit := c.ws.Config.Context.Bytes
+	if compacted {
+		// A handover and the latest session are for a fresh start.
+		material.Pointers = nil
+		return errors.Join(err, c.recall(&material), give(material.Write(limit)))
+	}
+
+	handover := c.ws.Handover()
+	var peekErr, takeErr error
+	material.Handover, peekErr = handover.Peek()
+	b := material.Write(limit)
+	if b.Handover {
+		var taken bool
+		if taken, takeErr = handover.Take(func(string) error { return give(b) }); taken {
+			return errors.Join(err, takeErr)
+		}
+		// Another session was quicker.
+		material.Handover = ""
+		b = material.Write(limit)
+	}
+	return errors.Join(err, peekErr, takeErr, give(b))
+}
+
+// printContext writes the one form of output that all three hosts accept.
+func printContext(w io.Writer, hostEvent, text string) error {
+	if text == "" {
+		return nil
+	}
+	var output struct {
+		Specific struct {
+			Event   string `json:"hookEventName"`
+			Context string `json:"additionalContext"`
+		} `json:"hookSpecificOutput"`
+	}
+	output.Specific.Event, output.Specific.Context = hostEvent, text
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(output)
+}
+
+func (c *call) requestUpdate(context.Context) error {
+	if err := c.ws.Claim(); err != nil {
+		return err
+	}
+	var flags []string
+	if c.Request.Project != "" {
+		flags = append(flags, "--project", c.Request.Project)
+	}
+	if c.Request.Config != "" {
+		path, err := filepath.Abs(c.Request.Config)
+		if err != nil {
+			return err
+		}
+		flags = append(flags, "--config", path)
+	}
+	return queue{c.ws.Home, c.ws.Project.Name}.request(c.in.Transcript, c.ws.Project.Root, flags)
+}
+
+func (c *call) catchUp(ctx context.Context) error {
+	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
+		search, err := c.ws.Transcripts(ctx)
+		paths := append(search.Paths(), named...)
+		if err != nil || len(paths) == 0 && !c.ws.Stored() {
+			return err
+		}
+		return c.Update(c.ws, paths)
+	})
+}
