@@ -58,7 +58,9 @@ func RunLoop(ctx context.Context, spec Spec, inputs iter.Seq2[Input, error], cli
 		}
 
 		nodes := input.nodes()
-		consumed = append(consumed, nodes...)
+		if spec.Parents == Consumed {
+			consumed = append(consumed, nodes...)
+		}
 		next, changed := spec.succeed(result.Memory, spec.fit(entries), consumed)
 		if rec != nil {
 			err := rec.Record(ctx, memory.Turn{

@@ -19,7 +19,8 @@ func Digest(fields ...string) SHA {
 	for _, field := range fields {
 		size += 8 + len(field)
 	}
-	buf := make([]byte, 0, 512)
+	var small [1536]byte // enough for most rows, without an allocation
+	buf := small[:0]
 	if size > cap(buf) {
 		buf = make([]byte, 0, size)
 	}
@@ -28,7 +29,7 @@ func Digest(fields ...string) SHA {
 		buf = append(buf, field...)
 	}
 	sum := sha256.Sum256(buf)
-	return SHA(hex.EncodeToString(sum[:]))
+	return SHA(hex.AppendEncode(small[:0], sum[:]))
 }
 
 // DigestOf hashes a list of shas, in order.

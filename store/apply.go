@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -142,7 +143,7 @@ func jsonList(shas []memory.SHA) string {
 		if i > 0 {
 			list = append(list, ',')
 		}
-		list = fmt.Appendf(list, "%q", sha)
+		list = strconv.AppendQuoteToASCII(list, string(sha))
 	}
 	return string(append(list, ']'))
 }

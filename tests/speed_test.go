@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -159,6 +160,10 @@ func (u *user) timeEach(b *testing.B, prepare func(), args ...string) {
 
 // timed runs a command, and returns its time and its peak resident bytes.
 func timed(b *testing.B, cmd *exec.Cmd) (time.Duration, int64) {
+	// On Linux a child starts with its parent's peak, so that is brought down first.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
+
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	took := time.Since(start)

@@ -33,6 +33,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // run carries out a command line.
 func run(ctx context.Context, args []string) error {
+	tuneCollector()
 	app := newApp()
 	args, err := flagsFirst(app.Commands, args)
 	if err != nil {
