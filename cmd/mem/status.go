@@ -2,12 +2,16 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/cmd/mem/internal/hook"
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -21,20 +25,66 @@ func statusCommand() *cli.Command {
 		Usage: "say what is stored, stale, failed and spent",
 		Description: `Example:
   mem status --json | jq '.queries[] | select(.state != "current")'`,
-		Action: action(0, 0, runStatus),
+		Action: plainAction(0, 0, runStatus),
 	}
 }
 
+// statusReport is all that status prints.
+type statusReport struct {
+	levels.Status
+	Model        workspace.ModelStatus `json:"model"`
+	HookFailures []hook.Failure        `json:"hook_failures"`
+	// Error says why the rest could not be found out.
+	Error string `json:"error,omitempty"`
+}
+
+// runStatus prints the hooks' failures whatever else goes wrong, since bad
+// settings and a broken store are among their causes.
 func runStatus(e *env) error {
+	home, err := config.Home()
+	if err != nil {
+		return err
+	}
+	report := statusReport{Status: levels.Status{Queries: []levels.MemoryStatus{}}, HookFailures: hook.Failures(home)}
+	failure := e.fillStatus(&report)
+	empty := errors.Is(failure, store.ErrNoProject)
+	if empty {
+		report.Project, report.Synthesis.State, failure = e.ws.Project.Name, levels.Missing, nil
+	} else if failure != nil {
+		report.Error = failure.Error()
+	}
+	return errors.Join(failure, e.result(report, func(w io.Writer) {
+		if empty {
+			fmt.Fprintf(w, "Project %s: nothing is stored yet. `mem update` reads its transcripts.\n", report.Project)
+		} else if failure == nil {
+			printStatus(w, report.Status)
+			printModelStatus(w, report.Model)
+		}
+		for i, f := range report.HookFailures {
+			if i == 0 {
+				fmt.Fprintln(w, "\nHooks:")
+			}
+			fmt.Fprintf(w, "- %s\n", f)
+		}
+	}))
+}
+
+func (e *env) fillStatus(report *statusReport) (err error) {
+	if e.ws, err = workspace.Find(e.request()); err != nil {
+		return err
+	}
 	return e.withProject(store.Existing, func(p *levels.Project) error {
+		// A model that cannot be used, for want of its key say, is no reason to say nothing.
 		if err := e.useModel(p); err != nil {
-			return err
+			e.warnf("%v", err)
 		}
 		status, err := p.Status()
 		if err != nil {
 			return err
 		}
-		return e.result(status, func(w io.Writer) { printStatus(w, status) })
+		report.Status = status
+		report.Model, err = e.ws.ModelStatus(p)
+		return err
 	})
 }
 
