@@ -22,6 +22,8 @@ const (
 	answerChars   = 2_000
 	// hitsPerChunk is more than a chunk has room for, unless they are very short.
 	hitsPerChunk = 12
+	// rememberedWeight favours what the memory has chosen to keep over what was merely said.
+	rememberedWeight = 2
 )
 
 // AskOptions narrow a question. The zero value is usable.
@@ -101,7 +103,7 @@ func (p *Project) remembered(search *store.Search, hits []store.Hit) ([]memory.E
 		}
 		if len(rows) == 1 && search.Allows(rows[0]) {
 			known = append(known, e.Entry)
-			hits = append(hits, store.Hit{RowInfo: rows[0], Score: entryWeight * search.Score(e.Text)})
+			hits = append(hits, store.Hit{RowInfo: rows[0], Score: rememberedWeight * search.Score(e.Text)})
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b store.Hit) int { return cmp.Compare(b.Score, a.Score) })

@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
-	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -25,11 +24,9 @@ func showCommand() *cli.Command {
 }
 
 func runShow(e *env) error {
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		view, err := p.Show(e.cli.Args().First())
-		if err != nil {
-			return err
-		}
-		return e.result(view, func(w io.Writer) { fmt.Fprint(w, render.Memory(p.Store.Project(), view)) })
-	})
+	view, err := e.ws.Show(e.cli.Context, e.cli.Args().First(), e.storeOptions(store.Existing))
+	if err != nil {
+		return err
+	}
+	return e.result(view, func(w io.Writer) { fmt.Fprint(w, render.Memory(e.ws.Project.Name, view)) })
 }
