@@ -92,16 +92,34 @@ func typed(command shell.Command) string {
 	return "cd " + command.Dir + " && " + command.String()
 }
 
-// commitMessage returns the message of a commit row or of a call to git commit, or "".
-func commitMessage(row *memory.Row) string {
-	if row.Role == memory.RoleCommit {
-		return row.Text
+// commits finds the commits that an agent makes.
+type commits struct {
+	Open calls `json:",omitempty"`
+}
+
+// resolve returns the row itself, unless it is the result of a git commit that
+// worked. For that it returns a commit row that holds the message and cites the call.
+func (c *commits) resolve(row *memory.Row) *memory.Row {
+	if isShellCall(row) && commitMessage(row.Text, row.Dir) != "" {
+		c.Open.open(row)
 	}
-	if !isShellCall(row) || !strings.Contains(row.Text, " commit ") {
+	if row.Role != memory.RoleResult {
+		return row
+	}
+	call, ok := c.Open.close(row)
+	if !ok || row.Failed {
+		return row
+	}
+	return &memory.Row{SHA: call.Row, Role: memory.RoleCommit, Text: commitMessage(call.Line, row.Dir), Time: row.Time, Session: row.Session}
+}
+
+// commitMessage returns the message with which a command line commits to the project, or "".
+func commitMessage(line, dir string) string {
+	if !strings.Contains(line, " commit ") || strings.Contains(line, "git init") {
 		return ""
 	}
-	for _, command := range shell.Parse(row.Text) {
-		if _, inside := within(command.Dir, row.Dir); inside {
+	for _, command := range shell.Parse(line) {
+		if _, inside := within(command.Dir, dir); inside {
 			if message := command.CommitMessage(); message != "" {
 				return message
 			}

@@ -24,7 +24,9 @@ type claim struct {
 	// Firm marks a person's own words, which are merged only with their equal.
 	Firm bool `json:",omitempty"`
 	// Echoes counts the related statements in other sessions.
-	Echoes   int             `json:",omitempty"`
+	Echoes int `json:",omitempty"`
+	// Revised marks an agent's statement that its session came back to, which is seldom the last word.
+	Revised  bool            `json:",omitempty"`
 	Replaces []memory.Former `json:",omitempty"`
 	support
 
@@ -47,7 +49,7 @@ type meaning struct {
 }
 
 func meaningOf(s prose.Sentence) meaning {
-	m := meaning{terms: s.Terms(), stance: s.Stance(), task: s.TermsOutside(prose.Deferral | prose.Undone | prose.Order | prose.Momentary)}
+	m := meaning{terms: s.Terms(), stance: s.Stance(), task: s.TermsOutside(prose.Postponing | prose.Order | prose.Momentary)}
 	if !s.Has(prose.Removal) {
 		m.names = s.NameTerms().Without(m.stance.Against)
 	}

@@ -19,53 +19,65 @@ const (
 	// longestPurpose is the most characters said of a file.
 	longestPurpose = 120
 	// testShare is what a test file keeps of its worth: it is found beside what it tests.
-	testShare = 0.5
+	testShare   = 0.5
+	errandLabel = "changed for: "
 )
 
 // codeMap finds the files most worked on, and what for.
 type codeMap struct {
 	// Files is in order of Path.
-	Files []*file
-	// Edited lists the files that each session has edited since the user last spoke.
-	Edited threads[[]string]
-	Now    time.Time `json:",omitzero"`
+	Files   []*file
+	Errands errands
+	Now     time.Time `json:",omitzero"`
 }
 
 type file struct {
 	Path  string
 	Edits int
-	// Purpose is the best thing said of the file, Said the row that says it, and Fit how good it is.
+	// Purpose is the best thing said of the file, and Said the row that says it.
 	Purpose string     `json:",omitempty"`
 	Said    memory.SHA `json:",omitempty"`
-	Fit     int        `json:",omitempty"`
-	Removed time.Time  `json:",omitzero"`
+	// Fit is the edits made for the purpose, or described if it describes the file.
+	Fit int `json:",omitempty"`
+	// Removed is set while the last thing done to the file was to remove it.
+	Removed bool `json:",omitempty"`
 	support
 }
 
+// described is the fit of a description, which is better than any errand's title.
+const described = math.MaxInt32
+
 func (m *codeMap) read(row *memory.Row) {
-	switch {
-	case row.Role == memory.RoleCall:
-		removed := removedFiles(row)
-		if row.Action == memory.ActionEdit {
-			for _, name := range row.Paths {
-				if name, inside := within(name, row.Dir); inside && name != "" && !slices.Contains(removed, name) {
-					m.edited(name, row)
+	if done, ok := m.Errands.read(row); ok {
+		paragraphs := prose.Paragraphs(row.Text)
+		for _, edited := range done.Edits {
+			if i, found := m.find(edited.Path); found {
+				f := m.Files[i]
+				f.explain(description(path.Base(f.Path), paragraphs), row.SHA, described)
+				if done.Title != "" {
+					f.explain(errandLabel+done.Title, done.TitleRow, edited.Count)
 				}
 			}
 		}
-		for _, name := range removed {
-			for _, f := range m.Files {
-				if f.Path == name || strings.HasPrefix(f.Path, name+"/") {
-					f.Removed = latest(f.Removed, row.Time.Add(time.Nanosecond))
-				}
+	}
+	if row.Role != memory.RoleCall {
+		return
+	}
+	for _, name := range editedFiles(row) {
+		m.edited(name, row)
+	}
+	for _, name := range removedFiles(row) {
+		for _, f := range m.Files {
+			if (f.Path == name || strings.HasPrefix(f.Path, name+"/")) && !row.Time.Before(f.Last) {
+				f.Removed, f.Last = true, row.Time
 			}
 		}
-	case isAgentProse(row) && row.Closing:
-		edited := m.Edited.of(row)
-		if len(*edited) > 0 {
-			m.describe(*edited, row)
-		}
-		*edited = nil
+	}
+}
+
+func (f *file) explain(purpose string, row memory.SHA, fit int) {
+	if purpose != "" && fit >= f.Fit {
+		f.Purpose, f.Said, f.Fit = shorten(purpose, longestPurpose), cloneSHA(row), fit
 	}
 }
 
@@ -75,13 +87,12 @@ func (m *codeMap) find(name string) (int, bool) {
 
 func (m *codeMap) edited(name string, row *memory.Row) {
 	m.Now = latest(m.Now, row.Time)
-	if edited := m.Edited.of(row); !slices.Contains(*edited, name) {
-		*edited = lastOf(append(*edited, strings.Clone(name)), openCalls)
-	}
 	i, found := m.find(name)
 	if found {
-		m.Files[i].Edits++
-		m.Files[i].absorb(supportOf(row))
+		f := m.Files[i]
+		f.Edits++
+		f.Removed = f.Removed && row.Time.Before(f.Last)
+		f.absorb(supportOf(row))
 		return
 	}
 	m.Files = slices.Insert(m.Files, i, &file{Path: strings.Clone(name), Edits: 1, support: supportOf(row)})
@@ -91,54 +102,22 @@ func (m *codeMap) edited(name string, row *memory.Row) {
 	}
 }
 
-// describe looks in the report of a turn for what was done to each of its files.
-func (m *codeMap) describe(edited []string, row *memory.Row) {
-	paragraphs := prose.Paragraphs(row.Text)
-	for _, name := range edited {
-		i, found := m.find(name)
-		if !found {
-			continue
-		}
-		f := m.Files[i]
-		if purpose, fit := purposeOf(path.Base(name), paragraphs, len(edited) == 1); fit > 0 && fit >= f.Fit {
-			f.Purpose, f.Said, f.Fit = strings.Clone(purpose), cloneSHA(row.SHA), fit
-		}
-	}
-}
-
-// How well a sentence says what a file is for.
-const (
-	fitImplied   = 1 + iota // it reports a turn that edited only this file
-	fitMentioned            // it names the file, or is listed under its name
-	fitLabelled             // it is of the form "file: what it does"
-)
-
-func purposeOf(base string, paragraphs []prose.Paragraph, alone bool) (best string, bestFit int) {
+// description finds a line such as "store.go: the index and its queries", and
+// returns what follows the name. A line that reports a change describes nothing.
+func description(base string, paragraphs []prose.Paragraph) string {
 	for _, p := range paragraphs {
-		named := strings.Contains(p.Text, base)
-		if p.Heading || !named && !alone && !(p.Item && strings.Contains(p.Under, base)) {
+		name, rest, _ := strings.Cut(p.Text, " ")
+		what := strings.TrimLeft(rest, "-—– ")
+		if path.Base(strings.Trim(name, "`:")) != base || what == rest && !strings.HasSuffix(name, ":") {
 			continue
 		}
-		for _, sentence := range prose.Split(p.Text) {
-			fit := fitImplied
-			if first, rest, _ := strings.Cut(sentence, " "); strings.Contains(first, base) {
-				sentence, fit = strings.TrimLeft(rest, "-—–: "), fitLabelled
-			} else if strings.Contains(sentence, base) || strings.Contains(p.Under, base) {
-				fit = fitMentioned
-			} else if !alone {
-				continue
-			}
-			if fit <= bestFit || len(sentence) > longestPurpose {
-				continue
-			}
-			s := prose.Parse(sentence).Trimmed()
-			if isWhole(s) && len(s.Terms())-s.Names() > fewestTerms && !s.Dangles() && !s.Asks() && !s.Has(prose.Narration|prose.Removal) &&
-				(fit > fitImplied || s.Has(prose.Done)) && (isTestFile(base) || !s.Has(prose.Upkeep)) {
-				best, bestFit = s.Text, fit
-			}
+		s := prose.Parse(prose.Split(what)[0])
+		if isWhole(s) && len(s.Terms()) > fewestTerms && !s.Dangles() && !s.Has(prose.Done|prose.Change|prose.Contrast) &&
+			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") {
+			return s.Text
 		}
 	}
-	return best, bestFit
+	return ""
 }
 
 func isTestFile(name string) bool {
@@ -159,12 +138,12 @@ func (m *codeMap) byWorth(a, b *file) int { return cmp.Compare(m.worth(b), m.wor
 func (m *codeMap) entries(room int) []memory.Entry {
 	var entries []memory.Entry
 	for _, f := range slices.SortedStableFunc(slices.Values(m.Files), m.byWorth) {
-		if f.Removed.After(f.Last) {
+		if f.Removed {
 			continue
 		}
 		entry := f.entry(code(f.Path))
 		if f.Purpose != "" {
-			entry.Text += ": " + f.Purpose
+			entry.Text += " — " + f.Purpose
 			entry.Evidence = append([]memory.SHA{f.Said}, lastOf(entry.Evidence, evidenceRows-1)...)
 		}
 		entries = append(entries, entry)

@@ -26,6 +26,11 @@ const (
 	// session, and overlap what it keeps when a related one is already shown.
 	crowding = 0.93
 	overlap  = 0.7
+	// revision is what a revised claim keeps.
+	revision = 0.9
+	// A claim longer than plainLength bytes takes room from others, and pays for it at this power.
+	plainLength = 140
+	lengthCost  = 0.3
 )
 
 // A policy says how a query values its claims.
@@ -62,8 +67,11 @@ func (l *ledger) add(c *claim, p policy) {
 			overruler = old
 		case same == nil && c.repeats(old):
 			same = old
-		case shared >= relatedTerms && old.Recent[0] != c.Recent[0] && m.terms.Likeness(was.terms) >= relatedLikeness:
+		case shared < relatedTerms || !areRelated(m.terms, was.terms):
+		case old.Recent[0] != c.Recent[0]:
 			related = append(related, old)
+		case apart && !old.Firm && !c.Last.Before(old.Last):
+			old.Revised = true
 		}
 	}
 	if len(m.stance.Values) > 0 && len(overruled) > 1 {
@@ -93,11 +101,22 @@ func (l *ledger) add(c *claim, p policy) {
 
 func (l *ledger) remove(gone func(*claim) bool) { l.Claims = slices.DeleteFunc(l.Claims, gone) }
 
-// worth is a claim's rank. What was said in several sessions does not age.
+// strength is a claim's weight with all that bears it out.
+func (c *claim) strength() float64 {
+	return c.Weight * c.repetition() * (1 + echoWeight*math.Log2(1+float64(c.Echoes)))
+}
+
+// worth is a claim's rank. What a person said in several sessions does not age.
 func (l *ledger) worth(c *claim, p policy) float64 {
-	worth := c.Weight * c.repetition() * (1 + echoWeight*math.Log2(1+float64(c.Echoes)))
+	worth := c.strength()
 	if c.Sessions > 1 && c.Firm {
 		return worth
+	}
+	if c.Revised {
+		worth *= revision
+	}
+	if len(c.Text) > plainLength {
+		worth *= math.Pow(plainLength/float64(len(c.Text)), lengthCost)
 	}
 	return worth * (1 - p.decay*(1-c.freshness(l.Now, p.halfLife)))
 }
@@ -122,7 +141,7 @@ func (l *ledger) choose(p policy, room int) []memory.Entry {
 	}
 	var pool []candidate
 	for _, c := range l.ranked(p) {
-		if c.Weight*c.repetition() >= p.floor && !l.Gone.retires(c) {
+		if c.strength() >= p.floor && !l.Gone.retires(c) {
 			pool = append(pool, candidate{c, l.worth(c, p)})
 		}
 	}

@@ -10,49 +10,59 @@ import (
 
 const (
 	mostOptions = 6
-	// longestPick is the most words in a reply that only picks or agrees.
-	longestPick = 14
+	// longestPick is how far into a reply, in words, the number of an option may come.
+	longestPick = 8
+	// offerSentences is how near the end of a message its proposal comes.
+	offerSentences = 4
+	// tellingTitle is the length from which an option's title needs no description.
+	tellingTitle = 60
+	agreedLabel  = "Agreed: "
 )
 
 // offer is what an agent's closing message put to the user, kept so that a
 // reply of "yes" or "option 2" can be quoted as what it stands for.
 type offer struct {
 	Row memory.SHA `json:",omitempty"`
-	// Advice is what the agent recommended.
-	Advice  string   `json:",omitempty"`
-	Options []option `json:",omitempty"`
+	// Proposal is what "yes" would accept.
+	Proposal string   `json:",omitempty"`
+	Options  []option `json:",omitempty"`
+	// Choice says that the options were put as a choice, and are not just a numbered list.
+	Choice bool `json:",omitempty"`
 }
 
 type option struct{ Label, Text string }
 
-func offerIn(paragraphs []prose.Paragraph, row *memory.Row) offer {
+func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) offer {
 	o := offer{Row: cloneSHA(row.SHA)}
-	named := false // whether the options call themselves so, and are not just a list
+	titled := false // whether the options call themselves so
 	for i, p := range paragraphs {
 		label, title := optionTitle(p.Text)
 		switch {
-		case label != "" && !named:
-			o.Options, named = nil, true
-		case label == "" && (named || p.Label == "" || p.Nested || !prose.Parse(p.Under).Has(prose.Options)):
+		case label != "" && !titled:
+			o.Options, o.Choice, titled = nil, true, true
+		case label != "":
+		case titled || p.Label == "" || p.Nested:
 			continue
-		case label == "":
+		case p.Label == "1" && !o.Choice:
+			o.Options, o.Choice = nil, prose.Parse(p.Under).Has(prose.Options)
+			fallthrough
+		default:
 			label, title = p.Label, p.Text
 		}
-		if sentences := prose.Split(title); len(sentences) > 0 && len(o.Options) < mostOptions {
-			title = sentences[0]
-			if next := i + 1; p.Heading && next < len(paragraphs) && !paragraphs[next].Heading && !paragraphs[next].Item {
-				if more := prose.Parse(prose.Split(paragraphs[next].Text)[0]); isWhole(more) && len(title)+len(more.Text) < longestEntry {
-					title += ": " + more.Text
-				}
-			}
-			o.Options = append(o.Options, option{strings.Clone(label), shorten(title, longestEntry)})
+		if len(o.Options) < mostOptions {
+			o.Options = append(o.Options, option{strings.Clone(label), describeOption(title, paragraphs[i+1:])})
 		}
 	}
-	for _, p := range passagesOf(lastOf(paragraphs, 3)) {
-		if p.Has(prose.Proposal) && p.Has(prose.Contrast|prose.Reason|prose.Choice|prose.Advice) {
-			if quote, ok := p.quote(); ok {
-				o.Advice = strings.Clone(quote.Text)
-			}
+	best := -1.0
+	for _, p := range lastOf(message, offerSentences) {
+		if !p.Has(prose.Proposal) {
+			continue
+		}
+		// An offer of one thing or another is not settled by "yes".
+		quote, ok := p.quote()
+		if weight := decisionWeight(quote); ok && weight > best && !strings.Contains(quote.Text, " or ") && len(quote.Terms()) > fewestTerms &&
+			(weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
+			o.Proposal, best = strings.Clone(quote.Text), weight
 		}
 	}
 	return o
@@ -68,15 +78,31 @@ func optionTitle(line string) (label, title string) {
 	return "", ""
 }
 
+// describeOption returns an option's first sentence, joined to the next paragraph's if it is only a title.
+func describeOption(title string, after []prose.Paragraph) string {
+	title = prose.Split(title)[0]
+	if len(title) < tellingTitle && len(after) > 0 && !after[0].Heading && after[0].Label == "" {
+		label, _ := optionTitle(after[0].Text)
+		more := prose.Parse(strings.TrimSuffix(prose.Split(after[0].Text)[0], ":"))
+		if label == "" && isWhole(more) && !more.Asks() && !more.Has(prose.Narration) {
+			title = strings.TrimRight(title, ".:") + ": " + more.Text
+		}
+	}
+	return shorten(title, longestEntry-len(agreedLabel))
+}
+
 // pickedBy returns the part of the offer that the user's reply accepts.
 func (o offer) pickedBy(reply []passage) (prose.Sentence, bool) {
 	if len(reply) == 0 || reply[0].Asks() || reply[0].Has(prose.Negation) {
 		return prose.Sentence{}, false
 	}
-	first := reply[0].Sentence
-	picked := bonusText(first.Has(prose.Assent) && len(first.Terms()) < fewestTerms, o.Advice)
+	first, picked := reply[0].Sentence, ""
+	if first.Has(prose.Assent) && len(first.Terms()) <= fewestTerms {
+		picked = o.Proposal
+	}
 	for i, w := range first.Words[:min(len(first.Words), longestPick)] {
-		if w.Kind != prose.Number && (i == 0 && len(first.Words) > 1 || i > 0 && first.Words[i-1].Cues&prose.Numbered == 0) {
+		called := i > 0 && (first.Words[i-1].Text == "option" || first.Words[i-1].Text == "approach")
+		if !called && !(o.Choice && (w.Kind == prose.Number || len(first.Words) == 1)) {
 			continue
 		}
 		if at := slices.IndexFunc(o.Options, func(opt option) bool { return opt.Label == w.Text }); at >= 0 {
@@ -84,43 +110,6 @@ func (o offer) pickedBy(reply []passage) (prose.Sentence, bool) {
 			break
 		}
 	}
-	if picked == "" {
-		return prose.Sentence{}, false
-	}
 	s := prose.Parse(picked)
-	return prose.Parse(agreedLabel + picked), isWhole(s) && len(s.Terms()) > fewestTerms && !s.Dangles()
-}
-
-const agreedLabel = "Agreed: "
-
-func bonusText(condition bool, s string) string {
-	if condition {
-		return s
-	}
-	return ""
-}
-
-// planTitle returns a plan's first heading, or "".
-func planTitle(paragraphs []prose.Paragraph) string {
-	for _, p := range paragraphs[:min(len(paragraphs), 2)] {
-		if p.Heading {
-			return strings.TrimPrefix(p.Text, "Plan: ")
-		}
-	}
-	return ""
-}
-
-// planGist returns a plan's title, with the first sentence of its summary if it has one.
-func planGist(paragraphs []prose.Paragraph) (prose.Sentence, bool) {
-	gist := planTitle(paragraphs)
-	for _, p := range paragraphs {
-		if !p.Heading && prose.Parse(p.Under).Starts(prose.Summary) {
-			if first := prose.Parse(prose.Split(p.Text)[0]); isWhole(first) && !first.Dangles() {
-				gist = strings.TrimPrefix(gist+": "+first.Text, ": ")
-			}
-			break
-		}
-	}
-	s := prose.Parse(shorten(gist, longestEntry))
-	return s, len(s.Terms()) > fewestTerms
+	return prose.Parse(agreedLabel + picked), isWhole(s) && !s.Dangles()
 }

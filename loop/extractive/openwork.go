@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/loop/extractive/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -21,7 +22,8 @@ const (
 	closingCoverage = 0.6
 	keptReports     = 300
 	// longestReport is the most terms in a report; a longer one would match anything.
-	longestReport = 24
+	longestReport = 30
+	longestList   = 20
 )
 
 var openPolicy = policy{floor: 2, decay: 0.9, halfLife: 14 * day}
@@ -31,8 +33,11 @@ type openWork struct {
 	Ledger ledger
 	// Reports are the latest reports of work done, for items that are read after them.
 	Reports []report `json:",omitempty"`
-	// Lists holds the unticked items of each session's to-do list.
-	Lists threads[[]string]
+	// Passed is when the tests last passed, which closes what says that they fail.
+	Passed  time.Time `json:",omitzero"`
+	Tests   calls     `json:",omitempty"`
+	Commits commits
+	Lists   threads[todoList]
 }
 
 type report struct {
@@ -40,89 +45,135 @@ type report struct {
 	Time  time.Time `json:",omitzero"`
 }
 
+// todoList is the state of a session's to-do list.
+type todoList struct {
+	Unticked []string `json:",omitempty"`
+	// Worked says whether the agent has edited since it wrote the list.
+	Worked bool `json:",omitempty"`
+}
+
 func (o *openWork) read(row *memory.Row) {
-	switch {
-	case row.Role == memory.RoleNote:
+	switch row = o.Commits.resolve(row); row.Role {
+	case memory.RoleNote:
 		if c := noteClaim(row, memory.QueryOpenWork); c != nil {
 			o.open(c)
 		} else {
 			o.readProse(passages(row.Text), 0, row)
 		}
-	case row.Role == memory.RoleUser:
-		if len(row.Text) <= pastedLength {
-			o.readProse(userPassages(row), openByUser, row)
-		}
-	case isAgentProse(row) && row.Closing, row.Role == memory.RolePlan, row.Role == memory.RoleDocument:
+	case memory.RoleUser:
+		o.readProse(userPassages(row), openByUser, row)
+	case memory.RolePlan, memory.RoleDocument, memory.RoleCommit:
 		o.readProse(passages(row.Text), 0, row)
-	case row.Role == memory.RoleCall && row.Action == memory.ActionTodo:
+	case memory.RoleAssistant:
+		if row.Closing && !row.Subagent {
+			o.readClosing(row)
+		}
+	case memory.RoleCall:
+		o.readCall(row)
+	case memory.RoleResult:
+		if call, ok := o.Tests.close(row); ok && !slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return failed(c, row) }) {
+			o.Passed = latest(o.Passed, row.Time)
+			o.Ledger.remove(func(c *claim) bool { return !row.Time.Before(c.Last) && saysTestsFail(c) })
+		}
+	}
+}
+
+func (o *openWork) readCall(row *memory.Row) {
+	o.Ledger.Gone.noteCall(row)
+	switch {
+	case row.Action == memory.ActionTodo && !row.Subagent:
 		o.readList(row)
-	default:
-		o.Ledger.Gone.noteCall(row)
-		for _, p := range passages(commitMessage(row)) {
-			if !p.Has(prose.Deferral | prose.Undone) {
-				o.done(p.Sentence, row)
+	case row.Action == memory.ActionEdit:
+		o.Lists.of(row).Worked = true
+	case row.Action == memory.ActionRun && strings.Contains(row.Text, "test") && slices.ContainsFunc(work(row.Text, row.Dir), shell.Command.RunsAllTests):
+		o.Tests.open(row)
+	}
+}
+
+func saysTestsFail(c *claim) bool {
+	return strings.Contains(c.Text, "fail") || strings.Contains(c.Text, "test") && prose.Parse(c.Text).Has(prose.Trouble)
+}
+
+// readClosing reads the end of a turn. Agents often finish their list without
+// ticking it, so a report of work that leaves nothing open clears the list.
+func (o *openWork) readClosing(row *memory.Row) {
+	message := passages(row.Text)
+	if list := o.Lists.of(row); list.Worked && len(only(message, prose.Done)) > 0 && len(only(message, prose.Deferral|prose.Undone|prose.Someday)) == 0 {
+		o.forget(list)
+	}
+	o.readProse(message, 0, row)
+}
+
+func (o *openWork) readProse(message []passage, source float64, row *memory.Row) {
+	// What a message reports as done comes first, so that it cannot close what the same message leaves open.
+	for _, p := range message {
+		reports := row.Role == memory.RoleCommit || p.Has(prose.Done) && row.Role != memory.RolePlan
+		if reports && !p.Has(prose.Deferral|prose.Undone|prose.Hedge) && !p.Asks() {
+			o.Ledger.Gone.noteSentence(p.Sentence, row)
+			o.done(p.Sentence, row)
+		}
+	}
+	for _, p := range message {
+		if weight := openWeight(p, row); weight > 0 {
+			if quote, ok := p.quote(); ok && !quote.IsVague() && len(quote.TermsOutside(prose.Postponing)) >= fewestTerms {
+				o.open(newClaim(quote, weight+source, row))
 			}
 		}
 	}
 }
 
-func (o *openWork) readProse(message []passage, source float64, row *memory.Row) {
-	// What a message reports as done cannot close what the same message leaves open.
-	for _, p := range message {
-		if p.Has(prose.Done) && !p.Has(prose.Deferral|prose.Undone|prose.Hedge) && !p.Asks() && row.Role != memory.RolePlan {
-			o.Ledger.Gone.noteSentence(p.Sentence, row)
-			o.done(p.Sentence, row)
-		}
+// openWeight says how much the passage sounds like open work, or zero if not at all.
+func openWeight(p passage, row *memory.Row) float64 {
+	const longestHeading = 40
+	under := p.paragraph.Under
+	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && len(under) <= longestHeading && prose.Parse(under).Has(prose.Agenda)
+	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Has(prose.Condition) || p.Starts(prose.Removal) ||
+		p.Has(prose.Hedge) && row.Role != memory.RoleUser {
+		return 0
 	}
-	var under string
-	var headed bool
-	for _, p := range message {
-		if p.paragraph.Under != under {
-			under = p.paragraph.Under
-			headed = prose.Parse(under).Has(prose.Agenda)
-		}
-		weight := max(bonus(p.Has(prose.Deferral), saysDeferred), bonus(p.Has(prose.Undone), saysUndone),
-			bonus(headed && p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0, openHeaded))
-		if weight == 0 || p.Asks() || p.Has(prose.Hedge) && row.Role != memory.RoleUser {
-			continue
-		}
-		if quote, ok := p.quote(); ok && len(quote.Terms()) > fewestTerms {
-			o.open(newClaim(quote, weight+source, row))
-		}
-	}
+	return max(
+		bonus(p.Has(prose.Deferral) || p.Has(prose.Someday) && p.Has(prose.Pledge), saysDeferred),
+		bonus(p.Has(prose.Undone), saysUndone),
+		bonus(listed && !p.Starts(prose.Errand), openHeaded),
+	)
 }
 
 // readList follows a to-do list. Each version replaces the session's last.
 func (o *openWork) readList(row *memory.Row) {
 	list := o.Lists.of(row)
-	before := *list
-	*list = nil
-	o.Ledger.remove(func(c *claim) bool { return slices.Contains(before, c.Text) })
+	o.forget(list)
 	for line := range strings.Lines(row.Text) {
 		if item, ok := strings.CutPrefix(line, "[x] "); ok {
 			o.done(prose.Parse(item), row)
 		}
 	}
 	for line := range strings.Lines(row.Text) {
-		if item, ok := strings.CutPrefix(line, "[ ] "); ok {
+		if item, ok := strings.CutPrefix(line, "[ ] "); ok && len(list.Unticked) < longestList {
 			if s := prose.Parse(strings.TrimSpace(item)); isWhole(s) && !s.Dangles() {
 				c := newClaim(s, weightTodo, row)
-				*list = append(*list, c.Text)
+				list.Unticked = append(list.Unticked, c.Text)
 				o.open(c)
 			}
 		}
 	}
 }
 
+func (o *openWork) forget(list *todoList) {
+	o.Ledger.remove(func(c *claim) bool { return slices.Contains(list.Unticked, c.Text) })
+	*list = todoList{}
+}
+
 func (o *openWork) open(c *claim) {
-	if !slices.ContainsFunc(o.Reports, func(r report) bool { return r.Time.After(c.Last) && r.closes(c) }) {
+	closed := o.Passed.After(c.Last) && saysTestsFail(c) ||
+		slices.ContainsFunc(o.Reports, func(r report) bool { return r.Time.After(c.Last) && r.closes(c) })
+	if !closed {
 		o.Ledger.add(c, openPolicy)
 	}
 }
 
 func (o *openWork) done(s prose.Sentence, row *memory.Row) {
 	r := report{s.TermsWithParts(), row.Time}
-	if len(r.Terms) < fewestTerms || len(s.Terms()) > longestReport {
+	if len(r.Terms) < fewestTerms || len(r.Terms) > longestReport {
 		return
 	}
 	o.Ledger.Now = latest(o.Ledger.Now, row.Time)

@@ -14,10 +14,14 @@ const (
 	saysChronic = 0.9 // "flaky", "in CI"
 	saysRemedy  = 0.6 // "the workaround"
 
-	pitfallNamed   = 0.4  // it names what goes wrong
-	pitfallClosing = 0.3  // it is a conclusion, not a guess along the way
-	pitfallByUser  = 0.5  // the user took the trouble to say it
-	pitfallUpkeep  = -0.8 // it is about a test or a lint finding of the day
+	pitfallTooling  = 0.7  // it is about the tools or the machine
+	pitfallNamed    = 0.3  // it names what goes wrong
+	pitfallClosing  = 0.3  // it is a conclusion, not a guess along the way
+	pitfallByUser   = 0.5  // the user took the trouble to say it
+	pitfallOnTopic  = 1.0  // at most, for being about what the user asked
+	pitfallPassing  = -1.2 // it is a slip of the day, or reports the cure
+	pitfallVague    = -0.8 // it is about "the test"
+	pitfallSupposed = -0.5 // it starts with "if"
 
 	// fewestPitfallTerms is the least that can name both a symptom and a cause.
 	fewestPitfallTerms = 4
@@ -29,28 +33,27 @@ var pitfallPolicy = policy{floor: 2, decay: 0.4, halfLife: 45 * day}
 type pitfalls struct {
 	Ledger  ledger
 	Repairs repairs
+	Commits commits
+	Topics  topics
 }
 
 func (p *pitfalls) read(row *memory.Row) {
 	if c := p.Repairs.read(row); c != nil {
 		p.Ledger.add(c, pitfallPolicy)
 	}
-	switch {
+	switch row = p.Commits.resolve(row); {
 	case row.Role == memory.RoleNote:
 		if c := noteClaim(row, memory.QueryPitfalls); c != nil {
 			p.Ledger.add(c, pitfallPolicy)
 		}
 	case row.Role == memory.RoleUser:
-		if len(row.Text) <= pastedLength {
-			p.readProse(userPassages(row), pitfallByUser, row)
-		}
-	case isAgentProse(row), row.Role == memory.RolePlan, row.Role == memory.RoleDocument:
-		p.readProse(passages(row.Text), bonus(row.Closing, pitfallClosing), row)
-	default:
+		message := userPassages(row)
+		p.Topics.note(message, row)
+		p.readProse(message, pitfallByUser, row)
+	case isAgentProse(row), row.Role == memory.RolePlan, row.Role == memory.RoleDocument, row.Role == memory.RoleCommit:
+		p.readProse(passages(row.Text), bonus(row.Closing || row.Role != memory.RoleAssistant, pitfallClosing), row)
+	case row.Role == memory.RoleCall:
 		p.Ledger.Gone.noteCall(row)
-		if message := commitMessage(row); message != "" {
-			p.readProse(passages(message), pitfallClosing, row)
-		}
 	}
 }
 
@@ -59,31 +62,42 @@ func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row)
 		if row.Role != memory.RoleDocument {
 			p.Ledger.Gone.noteSentence(passage.Sentence, row)
 		}
-		weight := pitfallWeight(passage.Sentence)
+		weight := pitfallWeight(passage)
 		if weight == 0 {
 			continue
 		}
 		quote, ok := passage.quote()
-		if ok && len(quote.Terms()) >= fewestPitfallTerms && !quote.Has(prose.Narration) {
-			p.Ledger.add(newClaim(quote, weight+source, row), pitfallPolicy)
+		if terms := quote.Terms(); ok && len(terms) >= fewestPitfallTerms && !quote.Has(prose.Narration) {
+			p.Ledger.add(newClaim(quote, weight+source+pitfallOnTopic*p.Topics.relevance(terms, row), row), pitfallPolicy)
 		}
 	}
 }
 
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
-func pitfallWeight(s prose.Sentence) float64 {
-	explained := s.Has(prose.Trouble) && s.Has(prose.Reason|prose.Chronic|prose.Remedy)
-	if !explained && !s.Has(prose.Cause|prose.Quirk) || s.Asks() || s.Has(prose.Hedge|prose.Proposal) {
+func pitfallWeight(p passage) float64 {
+	diagnoses := p.Has(prose.Cause) || p.leads && isDiagnosis(p.paragraph.Under)
+	explains := p.Has(prose.Trouble) && p.Has(prose.Reason|prose.Chronic|prose.Remedy)
+	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Done|prose.Order) {
 		return 0
 	}
-	return max(0, bonus(s.Has(prose.Cause), saysCause)+
-		bonus(s.Has(prose.Quirk), saysQuirk)+
-		bonus(s.Has(prose.Trouble), saysTrouble)+
-		bonus(s.Has(prose.Reason), saysWhy)+
-		bonus(s.Has(prose.Chronic), saysChronic)+
-		bonus(s.Has(prose.Remedy), saysRemedy)+
-		bonus(s.Names() > 0, pitfallNamed)+
-		bonus(s.Has(prose.Upkeep) && !s.Has(prose.Chronic), pitfallUpkeep))
+	return max(0, bonus(diagnoses, saysCause)+
+		bonus(p.Has(prose.Quirk), saysQuirk)+
+		bonus(p.Has(prose.Trouble), saysTrouble)+
+		bonus(p.Has(prose.Reason), saysWhy)+
+		bonus(p.Has(prose.Chronic), saysChronic)+
+		bonus(p.Has(prose.Remedy), saysRemedy)+
+		bonus(p.Has(prose.Tooling), pitfallTooling)+
+		bonus(p.Names() > 0, pitfallNamed)+
+		bonus(p.Has(prose.Passing), pitfallPassing)+
+		bonus(p.IsVague(), pitfallVague)+
+		bonus(p.Starts(prose.Condition), pitfallSupposed))
+}
+
+// isDiagnosis reports whether a heading or a lead-in, such as "Root cause", announces one.
+func isDiagnosis(heading string) bool {
+	const mostWords = 6
+	s := prose.Parse(heading)
+	return len(s.Words) <= mostWords && s.Has(prose.Cause)
 }
 
 func (p *pitfalls) entries(room int) []memory.Entry { return p.Ledger.choose(pitfallPolicy, room) }

@@ -2,7 +2,6 @@ package extractive
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/loop/extractive/internal/shell"
 	"github.com/mem-engine/mem/memory"
@@ -88,10 +87,12 @@ func (f failure) fixedBy(command shell.Command) string {
 		}
 		return ""
 	}
-	if !isNear(strings.Fields(typed(before)), strings.Fields(typed(after))) ||
-		after.IsNarrow() && !before.IsNarrow() || // it only runs less
-		before.Shape() == after.Shape() && before.Dir == after.Dir && !shell.ShowsLack(f.Error) ||
-		before.Program() == after.Program() && before.Task() != after.Task() && !shell.ShowsLack(f.Error) {
+	if !isNear(before.Args, after.Args) ||
+		after.IsNarrow() != before.IsNarrow() { // it only runs other tests
+		return ""
+	}
+	// Unless something was missing, the fix is a change of settings that leaves the targets alone.
+	if !shell.ShowsLack(f.Error) && (before.Shape() == after.Shape() && before.Dir == after.Dir || !slices.Equal(before.Targets(), after.Targets())) {
 		return ""
 	}
 	return code(typed(after)) + " worked"

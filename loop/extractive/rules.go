@@ -1,6 +1,8 @@
 package extractive
 
 import (
+	"slices"
+
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -13,8 +15,11 @@ const (
 	moodBan        = 1.6 // "don't": mostly about the task at hand, so not enough alone
 	moodNorm       = 1.4 // "should", "make sure"
 	moodDirective  = 1.1 // "use", "keep"
+	moodRestraint  = 1.0 // a request that sets a limit: "can you … without …"
 
 	ruleGeneral    = 0.7  // it speaks of every case
+	rulePractice   = 0.6  // it is about a way of working
+	ruleWritten    = 1.5  // it is to go into an agent's instruction file
 	ruleContrast   = 0.6  // it names what not to do as well
 	ruleReason     = 0.3  // it says why
 	ruleShared     = 0.5  // it speaks for the team: "we should"
@@ -22,7 +27,7 @@ const (
 	ruleReaction   = 0.3  // it answers work that the agent has just done
 	ruleHedged     = -1.2 // the user is unsure
 	ruleSpecific   = -0.2 // for each name past the first
-	rulePasted     = -1.5 // the message is too long to have been typed
+	ruleVague      = -0.6 // it is about "the script"
 )
 
 var rulePolicy = policy{floor: 2, decay: 0.3, halfLife: 60 * day}
@@ -54,46 +59,62 @@ func (r *rules) readUser(row *memory.Row) {
 	}
 	worked := r.Worked.of(row)
 	corrects := row.Via == memory.ViaRejection || message[0].Starts(prose.Correction)
-	setting := bonus(corrects, ruleCorrection) + bonus(*worked, ruleReaction) + bonus(len(row.Text) > pastedLength, rulePasted)
+	setting := bonus(corrects, ruleCorrection) + bonus(*worked, ruleReaction)
 	*worked = false
 
 	for _, p := range message {
 		r.Ledger.Gone.noteSentence(p.Sentence, row)
+		quote, whole := p.quote()
 		weight := ruleWeight(p.Sentence)
-		if weight == 0 && len(row.Text) <= pastedLength {
+		if weight == 0 || !whole {
+			// The rule may be one clause: "can you change this? we don't want …"
+			if clause := p.ClauseWith(prose.Standing | prose.Preference | prose.Ban); ruleWeight(clause) > 0 && !p.Has(prose.Condition) {
+				quote, whole, weight = clause, isWhole(clause) && !clause.Dangles(), ruleWeight(clause)
+			}
+		}
+		if weight < moodBan {
 			r.Habits.note(p.Sentence, row)
 		}
-		if weight == 0 && !isNews(p.Sentence) {
-			continue
-		}
-		if quote, ok := p.quote(); ok {
-			r.Ledger.add(newClaim(quote, bonus(weight > 0, max(0, weight+setting)), row), rulePolicy)
+		if whole && (weight > 0 || isNews(p.Sentence)) {
+			r.Ledger.add(newClaim(quote, bonus(weight > 0, weight+setting), row), rulePolicy)
 		}
 	}
 }
 
 // ruleWeight says how much the sentence sounds like a rule, or zero if not at all.
 func ruleWeight(s prose.Sentence) float64 {
-	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && !(s.Starts(prose.Request) && s.Has(prose.Standing)) {
+	requests := s.Starts(prose.Request | prose.Order)
+	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && !requests {
 		return 0
 	}
 	mood := max(
 		bonus(s.Has(prose.Standing), moodStanding),
 		bonus(s.Has(prose.Preference), moodPreference),
 		bonus(s.Has(prose.Ban), moodBan),
-		bonus(s.Has(prose.Norm), moodNorm),
+		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm),
 		bonus(s.Has(prose.Directive), moodDirective),
+		bonus(requests && s.Has(prose.Restraint), moodRestraint),
 	)
 	if mood == 0 {
 		return 0
 	}
 	return max(0, mood+
 		bonus(s.Has(prose.General), ruleGeneral)+
+		bonus(s.Has(prose.Practice), rulePractice)+
+		bonus(namesInstructions(s), ruleWritten)+
 		bonus(s.Has(prose.Contrast), ruleContrast)+
 		bonus(s.Has(prose.Reason), ruleReason)+
 		bonus(s.Has(prose.Shared), ruleShared)+
-		bonus(s.Has(prose.Hedge), ruleHedged)+
+		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
+		bonus(s.IsVague(), ruleVague)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
+}
+
+// namesInstructions reports whether the sentence names a file from which agents take their standing orders.
+func namesInstructions(s prose.Sentence) bool {
+	return slices.ContainsFunc(s.Words, func(w prose.Word) bool {
+		return w.Text == "agents.md" || w.Text == "claude.md" || w.Text == "gemini.md"
+	})
 }
 
 // isNews reports whether the sentence tells of a change, which may overrule a rule without being one.

@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	// pastedLength is the length past which a message was more likely pasted than typed.
+	// pastedLength is the length of prose past which a message was more likely pasted than typed.
 	pastedLength = 1200
 	// fewestTerms is the least that a sentence must say to be worth quoting.
 	fewestTerms = 2
@@ -22,6 +23,8 @@ type passage struct {
 	// paragraph is where it stands, and before is the sentence before it there, if any.
 	paragraph *prose.Paragraph
 	before    prose.Sentence
+	// leads marks the first sentence after a heading, or after a line that ends in a colon.
+	leads bool
 }
 
 // passages returns the sentences of a text, headings left out.
@@ -34,8 +37,9 @@ func passagesOf(paragraphs []prose.Paragraph) []passage {
 			continue
 		}
 		var before prose.Sentence
-		for _, s := range prose.Sentences(paragraphs[i].Text) {
-			out = append(out, passage{s, &paragraphs[i], before})
+		leads := i > 0 && paragraphs[i-1].Text == paragraphs[i].Under
+		for j, s := range prose.Sentences(paragraphs[i].Text) {
+			out = append(out, passage{s, &paragraphs[i], before, leads && j == 0})
 			before = s
 		}
 	}
@@ -59,7 +63,8 @@ func (p passage) quote() (prose.Sentence, bool) {
 // isWhole reports whether the sentence is complete, and neither too slight nor too long for an entry.
 func isWhole(s prose.Sentence) bool {
 	return utf8.RuneCountInString(s.Text) <= longestEntry && !strings.HasSuffix(s.Text, ":") &&
-		strings.Count(s.Text, "`")%2 == 0 && len(s.Terms()) >= fewestTerms-btoi(s.Has(prose.Standing))
+		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
+		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewestTerms-btoi(s.Has(prose.Standing))
 }
 
 func btoi(b bool) int {
@@ -82,14 +87,44 @@ func userPassages(row *memory.Row) []passage {
 		return out
 	}
 	all := passages(row.Text)
-	if !isReview(all) {
-		return all
+	switch {
+	case len(all) == 0 || len(only(all, prose.Template)) > 0 && len(row.Text) > pastedLength/2:
+		return nil
+	case isReview(all):
+		// What introduces a pasted review is still the user's.
+		if all[0].Has(prose.Person) && !all[0].Has(prose.Review) {
+			return all[:1]
+		}
+		return nil
+	case isPasted(all):
+		// A person types before and after what they paste.
+		first, last := all[0].paragraph, all[len(all)-1].paragraph
+		return slices.DeleteFunc(all, func(p passage) bool {
+			return p.paragraph != first && p.paragraph != last || p.paragraph.Item || p.paragraph.Under != "" && !p.Has(prose.Person)
+		})
 	}
-	// What introduces a pasted review is still the user's.
-	if len(all) > 0 && speaksInPerson(all[0].Sentence) && !all[0].Has(prose.Review) {
-		return all[:1]
+	return all
+}
+
+// isPasted reports whether a message is too long to have been typed. A list of
+// conventions is the user's however long it is.
+func isPasted(message []passage) bool {
+	length := 0
+	for _, p := range message {
+		length += len(p.Text)
 	}
-	return nil
+	return length > pastedLength && 2*len(only(message, prose.Standing|prose.Ban|prose.Directive|prose.Preference)) < len(message)
+}
+
+// only returns the passages that have one of the cues.
+func only(message []passage, cues prose.Cue) []passage {
+	var out []passage
+	for _, p := range message {
+		if p.Has(cues) {
+			out = append(out, p)
+		}
+	}
+	return out
 }
 
 // isReview reports whether a message reads like a reviewer's finding: it has a
@@ -98,12 +133,12 @@ func isReview(message []passage) bool {
 	const long = 180
 	length, names, personal := 0, 0, false
 	for _, p := range message {
-		if p.Has(prose.Review) {
+		if p.Has(prose.Review) && len(message) > 1 {
 			return true
 		}
 		length += len(p.Text)
 		names += p.Names()
-		personal = personal || speaksInPerson(p.Sentence) || p.Has(prose.Standing|prose.Preference)
+		personal = personal || p.Has(prose.Person|prose.Standing|prose.Preference)
 	}
 	return length > long && names > 0 && !personal && opensDescription(message[0].Words)
 }
@@ -111,8 +146,6 @@ func isReview(message []passage) bool {
 func opensDescription(words []prose.Word) bool {
 	return len(words) > 0 && strings.Contains(" the this when after if in ", " "+words[0].Text+" ")
 }
-
-func speaksInPerson(s prose.Sentence) bool { return s.Has(prose.Person) }
 
 // answer is a user's reply to a question that the agent asked with a tool.
 type answer struct{ question, answer string }

@@ -4,87 +4,54 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
-const (
-	keptEvents   = 200
-	longestEvent = 150
-)
+const keptEvents = 200
 
-// timeline finds what was done when: each commit and approved plan, and for a
-// session that edited files without either, what it was asked to do.
+// timeline finds what was done when: each commit, and for each day of a session
+// without commits, the largest piece of work.
 type timeline struct {
 	// Events is in order of time.
 	Events  []event
-	Threads threads[errand]
+	Errands errands
+	Commits commits
 }
 
 type event struct {
 	Text string
-	// Asked marks a request, which gives way to its session's commits.
-	Asked bool `json:",omitempty"`
+	// Edits is the size of a piece of work, and zero for a commit.
+	Edits int `json:",omitempty"`
 	support
 }
 
-// errand is the state of a session.
-type errand struct {
-	// Request is the last one that could name the work, until the agent acts on it.
-	Request *event `json:",omitempty"`
-	// Listed says whether the session has an event.
-	Listed bool `json:",omitempty"`
-}
-
 func (t *timeline) read(row *memory.Row) {
-	switch {
-	case row.Role == memory.RoleUser:
-		if thread := t.Threads.of(row); !thread.Listed {
-			if request := requestIn(row); request != "" {
-				thread.Request = &event{Text: request, Asked: true, support: supportOf(row)}
-			}
+	if done, ok := t.Errands.read(row); ok && done.Title != "" {
+		e := event{Text: done.Title, Edits: done.size(), support: supportOf(row)}
+		e.Rows = union([]memory.SHA{done.TitleRow}, e.Rows)
+		if !slices.ContainsFunc(t.Events, func(old event) bool { return old.sharesDay(e) && (old.Edits == 0 || old.Edits >= e.Edits) }) {
+			t.record(e)
 		}
-	case row.Role == memory.RolePlan:
-		t.record(planTitle(prose.Paragraphs(row.Text)), row)
-	case row.Role == memory.RoleCall && row.Action == memory.ActionEdit:
-		if thread := t.Threads.of(row); !thread.Listed && thread.Request != nil {
-			thread.Request.absorb(supportOf(row))
-			t.insert(*thread.Request)
-			*thread = errand{Listed: true}
+	}
+	if row = t.Commits.resolve(row); row.Role == memory.RoleCommit {
+		if subject, _, _ := strings.Cut(row.Text, "\n"); strings.Contains(subject, " ") && !strings.HasPrefix(subject, "Merge ") {
+			t.record(event{Text: shorten(subject, longestTitle), support: supportOf(row)})
 		}
-	default:
-		subject, _, _ := strings.Cut(commitMessage(row), "\n")
-		t.record(subject, row)
 	}
 }
 
-// requestIn returns the first sentence of a user's message that could name a piece of work, or "".
-func requestIn(row *memory.Row) string {
-	for _, p := range userPassages(row) {
-		s := p.Trimmed()
-		if len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":") && (!s.Asks() || s.Starts(prose.Request)) {
-			return shorten(s.Text, longestEvent)
+func (e event) sharesDay(other event) bool {
+	return e.Recent[0] == other.Recent[0] && e.Last.Truncate(day).Equal(other.Last.Truncate(day))
+}
+
+// record lists an event in place of any lesser work of its session and day.
+func (t *timeline) record(e event) {
+	t.Events = slices.DeleteFunc(t.Events, func(old event) bool {
+		if old.Text == e.Text {
+			e.absorb(old.support)
 		}
-	}
-	return ""
-}
-
-// record lists a commit or a plan in place of its session's request.
-func (t *timeline) record(title string, row *memory.Row) {
-	if title == "" {
-		return
-	}
-	e := event{Text: shorten(title, longestEvent), support: supportOf(row)}
-	*t.Threads.of(row) = errand{Listed: true}
-	t.Events = slices.DeleteFunc(t.Events, func(old event) bool { return old.Asked && old.Recent[0] == e.Recent[0] })
-	t.insert(e)
-}
-
-func (t *timeline) insert(e event) {
-	if i := slices.IndexFunc(t.Events, func(old event) bool { return old.Text == e.Text }); i >= 0 {
-		e.absorb(t.Events[i].support)
-		t.Events = slices.Delete(t.Events, i, i+1)
-	}
+		return old.Text == e.Text || old.Edits > 0 && old.sharesDay(e)
+	})
 	at := len(t.Events)
 	for at > 0 && t.Events[at-1].Last.After(e.Last) {
 		at--

@@ -14,6 +14,7 @@ const (
 	// How a sentence is built.
 	Stop      Cue = 1 << iota // a word that says nothing of the subject
 	Filler                    // an opening that can be cut: "ok", "by the way"
+	Idiom                     // a phrase whose first word gives none of its usual cues
 	Question                  // opens a question
 	Inquiry                   // a word of a question that its answer would not repeat
 	Request                   // opens a polite request: "can you"
@@ -22,12 +23,14 @@ const (
 	Pointer                   // points at something in view: "this"
 	Local                     // a pointer or pronoun that needs no context: "this repo"
 	Elsewhere                 // refers to another part of the conversation: "above"
+	Vague                     // names a thing only by its kind: "the script"
 	Numbered                  // does so when a label follows: "option"
 	Copula                    // the verb of a plain statement of fact: "is", "uses"
 	Setup                     // the verb of a statement of what is built on what: "uses"
 	Negation                  // what follows is denied
 	Person                    // the speaker, or the one spoken to
 	Hedge                     // the speaker is unsure, or supposing
+	Condition                 // opens a supposed case
 
 	// What a user wants.
 	Standing   // meant to last: "always", "from now on"
@@ -36,24 +39,30 @@ const (
 	Ban        // an order not to
 	Preference // "I prefer", "we don't want"
 	Directive  // an order that says how, not what: "use", "keep"
+	Restraint  // a request says how the work must not be done, or how far it must go
 	General    // speaks of a class of cases: "every", "whenever"
+	Practice   // about a way of working, which outlasts a feature
 	Correction // opens a correction: "no"
 	Momentary  // bound to the task at hand: "for now", "yet"
 	Assent     // "yes", "go ahead"
 	Chore      // a request that moves a session along and shows no taste: "commit", "continue"
 	Review     // the voice of a review bot
+	Template   // the voice of a prepared prompt
 
 	// Choices and changes.
 	Choice   // "we decided", "let's go with"
+	Intent   // the user commits to a course: "let's"
 	Contrast // what follows was passed over: "instead of"
 	Reason   // "because"
 	Change   // the state is new: "now", "no longer"
 	Removal  // what follows is gone: "removed", "renamed"
 	Design   // names a principle or a constraint of design
 	Proposal // the agent offers to do something
+	Errand   // work that decides nothing
 	Advice   // the agent recommends
 	Options  // introduces a list to choose from
 	Summary  // heads the gist of a plan
+	Concepts // heads a list of what a project rests on
 	Done     // opens a report of finished work
 
 	// Trouble and unfinished work.
@@ -61,19 +70,28 @@ const (
 	Trouble   // "fails", "crashes"
 	Quirk     // a tool does not do what one would expect
 	Chronic   // the trouble is not of today's making: "flaky"
+	Tooling   // about the tools and the machine, whose traps stay when a bug is fixed
+	Passing   // a slip of the day, mended at once
 	Remedy    // "the fix is"
 	Deferral  // put off: "in a follow-up"
+	Someday   // a time to come, which puts work off only with an intent
+	Pledge    // someone means to do it
 	Undone    // not finished: "not yet implemented"
 	Agenda    // heads a list of things still to do
 	Narration // the agent says what it is doing: "let me"
 	Upkeep    // about tests, lint or comments rather than the product
 )
 
+// Postponing holds the cues that say that work is open, as opposed to what it is.
+const Postponing = Deferral | Someday | Undone
+
 // phrase is a run of words that gives cues.
 type phrase struct {
 	rest []string // the words after the first
 	// opening phrases count only at the start of a clause.
 	opening bool
+	// closing phrases count only at the end of one.
+	closing bool
 	cue     Cue
 }
 
@@ -84,11 +102,12 @@ var lexicon = sync.OnceValue(func() index {
 	ix := index{}
 	add := func(cue Cue, entry string) {
 		entry, opening := strings.CutPrefix(strings.TrimSpace(entry), "^")
+		entry, closing := strings.CutSuffix(entry, "$")
 		var texts []string
 		for _, w := range words(entry) {
 			texts = append(texts, w.Text)
 		}
-		ix[texts[0]] = append(ix[texts[0]], phrase{rest: texts[1:], opening: opening, cue: cue})
+		ix[texts[0]] = append(ix[texts[0]], phrase{rest: texts[1:], opening: opening, closing: closing, cue: cue})
 	}
 	for word := range strings.FieldsSeq(stopWords) {
 		add(Stop, word)
@@ -120,9 +139,10 @@ func (ix index) mark(words []Word) Cue {
 				filler = max(filler, 1+len(p.rest))
 			}
 		}
-		if filler > 0 && filler < w.Span {
-			w.Cues &^= Filler // the "no" of "no need to"
-		} else if filler > 0 && i+filler < len(words) {
+		if w.Cues&Idiom != 0 {
+			w.Cues &= Idiom | Stop | Person | Hedge
+		}
+		if filler > 0 && i+filler < len(words) {
 			words[i+filler].Opens = true
 		}
 		all |= w.Cues
@@ -139,5 +159,5 @@ func (p phrase) follows(words []Word) bool {
 			return false
 		}
 	}
-	return true
+	return !p.closing || len(words) == len(p.rest) || words[len(p.rest)].Opens
 }

@@ -67,8 +67,8 @@ func (s Sentence) Find(cues Cue) int {
 
 // Starts reports whether the sentence begins with one of the cues, after any fillers.
 func (s Sentence) Starts(cues Cue) bool {
-	for i := 0; i < len(s.Words); i += max(1, s.Words[i].Span) {
-		if w := s.Words[i]; w.Cues&cues != 0 || w.Cues&Filler == 0 {
+	for _, w := range s.Words {
+		if w.Opens && (w.Cues&cues != 0 || w.Cues&Filler == 0) {
 			return w.Cues&cues != 0
 		}
 	}
@@ -116,7 +116,10 @@ func (s Sentence) Before(i int) Sentence {
 func (s Sentence) Trimmed() Sentence {
 	i := 0
 	for i < len(s.Words) && s.Words[i].Cues&Filler != 0 {
-		i += s.Words[i].Span
+		i++
+		for i < len(s.Words) && !s.Words[i].Opens {
+			i++
+		}
 	}
 	return s.From(i)
 }
@@ -132,10 +135,12 @@ func (s Sentence) Dangles() bool {
 	for i, w := range s.Words {
 		switch {
 		case w.Cues&Local != 0:
-		case w.Cues&Elsewhere != 0:
+		case w.Cues&Elsewhere != 0, w.Kind == Plain && (w.Text == "b" || w.Text == "d"):
 			return true
 		case w.Cues&Numbered != 0 && i+1 < len(s.Words) && isLabel(s.Words[i+1]):
 			return true
+		case i == 0 && w.Kind == Number && len(w.Text) == 1 && len(s.Words) > 1 && s.Words[1].Cues&Stop != 0:
+			return true // "2 is better"
 		case w.Cues&Pronoun != 0 && substance < antecedentWords:
 			return true
 		case w.Cues&Pointer != 0 && (substance < antecedentWords || !w.Opens):
@@ -147,6 +152,18 @@ func (s Sentence) Dangles() bool {
 		}
 	}
 	return false
+}
+
+// IsVague reports whether the sentence speaks of "the test" or "the script" and names none.
+func (s Sentence) IsVague() bool { return s.Has(Vague) && s.Names() == 0 }
+
+// ClauseWith returns the sentence from the start of the clause that has one of the cues.
+func (s Sentence) ClauseWith(cues Cue) Sentence {
+	i := s.Find(cues)
+	for i > 0 && !s.Words[i].Opens {
+		i--
+	}
+	return s.From(max(0, i)).Trimmed()
 }
 
 // isLabel reports whether the word could be the 2 of "option 2" or the B of "case B".

@@ -61,7 +61,7 @@ func Paragraphs(message string) []Paragraph {
 		case p.Heading:
 			p.Under, heading, under = heading, p.Text, p.Text
 			out = append(out, p)
-		case wraps && !p.Item:
+		case wraps && !p.Item && continues(out[len(out)-1].Text, p.Text):
 			out[len(out)-1].Text += " " + p.Text
 		default:
 			if !p.Item {
@@ -77,6 +77,13 @@ func Paragraphs(message string) []Paragraph {
 			!strings.ContainsAny(p.Text[len(p.Text)-1:], ".!?:") && len(out[len(out)-1].Text) < longestLine
 	}
 	return out
+}
+
+// continues reports whether a line carries on the sentence of the line before.
+func continues(before, line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	last := Parse(before[strings.LastIndexByte(before, ' ')+1:])
+	return unicode.IsLower(first) || first == '(' || strings.HasSuffix(before, ",") || last.Has(Stop)
 }
 
 // paragraph reads one line, and reports false if it is not prose.
@@ -96,6 +103,9 @@ func paragraph(line string) (p Paragraph, ok bool) {
 		p.Heading = true
 	}
 	p.Text = plain(line)
+	if number, rest, found := strings.Cut(p.Text[:min(len(p.Text), 4)], ". "); found && isDigits(number) {
+		p.Item, p.Label, p.Text = !p.Heading, number, rest+p.Text[min(len(p.Text), 4):]
+	}
 	return p, p.Text != "" && !IsOutput(p.Text)
 }
 
@@ -135,7 +145,7 @@ func plain(line string) string {
 func IsOutput(line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
 	if strings.ContainsRune("|>+{}<$#=❯➜│├└─┌⎿⏺✓", first) || strings.HasPrefix(line, "--- ") ||
-		strings.HasPrefix(line, "//") || strings.HasPrefix(line, "::") || strings.HasSuffix(line, "{") {
+		strings.HasPrefix(line, "//") || strings.HasPrefix(line, "::") || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") {
 		return true
 	}
 	if head, _, _ := strings.Cut(line, " "); isLogPrefix(head) {
@@ -174,7 +184,7 @@ func isLogPrefix(word string) bool {
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
-// Split cuts a paragraph into the texts of its sentences.
+// Split cuts a paragraph into the texts of its sentences. There is at least one.
 func Split(paragraph string) []string {
 	var out []string
 	start, inCode, inQuote, depth := 0, false, false, 0
@@ -200,14 +210,23 @@ func Split(paragraph string) []string {
 			}
 		}
 		if end > 0 && !inCode && !inQuote && depth == 0 {
-			out = append(out, strings.TrimSpace(paragraph[start:end]))
+			out = append(out, unbracket(paragraph[start:end]))
 			start = end
 		}
 	}
-	if rest := strings.TrimSpace(paragraph[start:]); rest != "" {
+	if rest := unbracket(paragraph[start:]); rest != "" || len(out) == 0 {
 		out = append(out, rest)
 	}
 	return out
+}
+
+// unbracket trims a sentence, and takes it out of brackets that hold all of it.
+func unbracket(s string) string {
+	s = strings.TrimSpace(s)
+	if strings.HasPrefix(s, "(") && strings.IndexByte(s, ')') == len(s)-1 {
+		return s[1 : len(s)-1]
+	}
+	return s
 }
 
 // isAbbreviation reports whether a full stop after s would not end a sentence.

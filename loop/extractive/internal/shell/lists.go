@@ -62,7 +62,7 @@ func absenceMarks() []string {
 // errorWords mark the line of an output that says what went wrong, the most telling first.
 func errorWords() []string {
 	return []string{"not found", "no such", "cannot", "can't", "could not", "couldn't", "denied", "not permitted", "refused", "unknown",
-		"unrecognized", "missing", "not set", "no module", "unsupported", "requires", "required", "must ", "exclude", "invalid", "timed out",
+		"unrecognized", "undefined", "missing", "not set", "no module", "unsupported", "requires", "required", "must ", "exclude", "invalid", "timed out",
 		"timeout of", "sigabrt", "sigsegv", "fatal", "panic", "error", "failed"}
 }
 

@@ -55,6 +55,9 @@ func Expansion(output string) string {
 		}
 		found = command
 	}
+	if strings.Contains(found, "…") || strings.HasPrefix(found, "~") || strings.HasPrefix(found, "/") {
+		return "" // cut short, or a script's path on one machine
+	}
 	return found
 }
 

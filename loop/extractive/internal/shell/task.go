@@ -15,7 +15,7 @@ func (c Command) IsWork() bool {
 		return false
 	}
 	for i, arg := range c.Args {
-		if strings.ContainsAny(arg, "\n`") || strings.Contains(arg, "$") || IsScratch(arg) || i == 1 && isInquiry(arg) ||
+		if strings.ContainsAny(arg, "\n`") || strings.Contains(arg, "$") || strings.Contains(arg, "…") || IsScratch(arg) || i == 1 && isInquiry(arg) ||
 			arg == "--help" || arg == "--version" {
 			return false
 		}
@@ -79,4 +79,17 @@ func (c Command) IsNarrow() bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		return isSelector(flag) || strings.Contains(arg, "::")
 	})
+}
+
+// Targets returns the arguments that name files of the project.
+func (c Command) Targets() []string {
+	return slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool {
+		return !strings.ContainsAny(arg, "/.") || strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "/dev/")
+	})
+}
+
+// RunsAllTests reports whether the command runs tests, and does not pick among them.
+func (c Command) RunsAllTests() bool {
+	return strings.Contains(c.Task(), "test") && !c.IsNarrow() &&
+		!slices.ContainsFunc(c.Targets(), func(target string) bool { return target != "./..." && target != "." })
 }
