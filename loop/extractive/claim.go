@@ -85,6 +85,13 @@ func (c *claim) repeats(other *claim) bool {
 	return c.Text == other.Text || c.meaning().paraphrases(*other.meaning())
 }
 
+// overrules reports whether the claim leaves an earlier one untrue. An agent
+// denies many things in passing, so its word counts only when given as news.
+func (c *claim) overrules(earlier *claim) bool {
+	stance := c.meaning().stance
+	return (c.Firm || stance.Changed || len(stance.Values) > 0) && stance.Overrules(earlier.meaning().stance)
+}
+
 // merge takes in a repetition. The wording changes only for a stronger one,
 // since an entry's id depends on it.
 func (c *claim) merge(other *claim) {

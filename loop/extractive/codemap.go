@@ -17,10 +17,10 @@ const (
 	// fileHalfLife is the age at which a file's edits count for half.
 	fileHalfLife = 45 * day
 	// longestPurpose is the most characters said of a file.
-	longestPurpose = 120
+	longestPurpose = 170
 	// testShare is what a test file keeps of its worth: it is found beside what it tests.
 	testShare   = 0.5
-	errandLabel = "changed for: "
+	errandLabel = "main change: "
 )
 
 // codeMap finds the files most worked on, and what for.
@@ -64,9 +64,16 @@ func (m *codeMap) read(row *memory.Row) {
 		return
 	}
 	for _, name := range editedFiles(row) {
-		m.edited(name, row)
+		m.Now = latest(m.Now, row.Time)
+		f := m.file(name, row)
+		f.Edits++
+		f.Removed = f.Removed && row.Time.Before(f.Last)
+		f.absorb(supportOf(row))
 	}
 	for _, name := range removedFiles(row) {
+		if path.Ext(name) != "" {
+			m.file(name, row) // so that an edit read later is known to be older
+		}
 		for _, f := range m.Files {
 			if (f.Path == name || strings.HasPrefix(f.Path, name+"/")) && !row.Time.Before(f.Last) {
 				f.Removed, f.Last = true, row.Time
@@ -85,21 +92,17 @@ func (m *codeMap) find(name string) (int, bool) {
 	return slices.BinarySearchFunc(m.Files, name, func(f *file, name string) int { return cmp.Compare(f.Path, name) })
 }
 
-func (m *codeMap) edited(name string, row *memory.Row) {
-	m.Now = latest(m.Now, row.Time)
-	i, found := m.find(name)
-	if found {
-		f := m.Files[i]
-		f.Edits++
-		f.Removed = f.Removed && row.Time.Before(f.Last)
-		f.absorb(supportOf(row))
-		return
+// file returns the record of a file, which is new if there was none.
+func (m *codeMap) file(name string, row *memory.Row) *file {
+	if i, found := m.find(name); found {
+		return m.Files[i]
 	}
-	m.Files = slices.Insert(m.Files, i, &file{Path: strings.Clone(name), Edits: 1, support: supportOf(row)})
-	if len(m.Files) > keptFiles {
-		weakest := slices.Index(m.Files, slices.MaxFunc(m.Files, m.byWorth))
-		m.Files = slices.Delete(m.Files, weakest, weakest+1)
+	if len(m.Files) == keptFiles {
+		m.Files = withoutWeakest(m.Files, m.byWorth)
 	}
+	i, _ := m.find(name)
+	m.Files = slices.Insert(m.Files, i, &file{Path: strings.Clone(name), support: supportOf(row)})
+	return m.Files[i]
 }
 
 // description finds a line such as "store.go: the index and its queries", and
@@ -113,21 +116,16 @@ func description(base string, paragraphs []prose.Paragraph) string {
 		}
 		s := prose.Parse(prose.Split(what)[0])
 		if isWhole(s) && len(s.Terms()) > fewestTerms && !s.Dangles() && !s.Has(prose.Done|prose.Change|prose.Contrast) &&
-			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") {
+			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") && !isClerical(s) {
 			return s.Text
 		}
 	}
 	return ""
 }
 
-func isTestFile(name string) bool {
-	return strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
-		strings.HasPrefix(path.Base(name), "test_")
-}
-
 func (m *codeMap) worth(f *file) float64 {
-	worth := (float64(f.Sessions) + math.Log2(float64(f.Edits))) * f.freshness(m.Now, fileHalfLife)
-	if isTestFile(f.Path) {
+	worth := (float64(f.Sessions) + math.Log2(float64(1+f.Edits))) * f.freshness(m.Now, fileHalfLife)
+	if prose.IsTest(f.Path) {
 		return worth * testShare
 	}
 	return worth

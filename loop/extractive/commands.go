@@ -16,6 +16,8 @@ const (
 	shapesPerTask = 3
 	// commandHalfLife is the age at which a command has half its worth.
 	commandHalfLife = 45 * day
+	// commandTrial is how long a command that was run in one session only is shown.
+	commandTrial = 7 * day
 	// longestExpansion is the most characters quoted of what a task runner ran.
 	longestExpansion = 90
 
@@ -39,8 +41,8 @@ type usage struct {
 	// Line is the plainest command of the shape, and Runs what its runner said that it ran.
 	Line string
 	Runs string `json:",omitempty"`
-	// Share is the part of its worth that the kind of command keeps.
-	Share float64
+	// Routine marks a job that every project has, and Narrow a run of some tests only.
+	Routine, Narrow bool `json:",omitempty"`
 	// Absent is when the command was last found not to exist.
 	Absent time.Time `json:",omitzero"`
 	support
@@ -85,13 +87,8 @@ func (c *commands) find(shape string) (int, bool) {
 }
 
 func (c *commands) succeeded(command shell.Command, call call, result *memory.Row, alone bool) {
-	now := &usage{Shape: command.Shape(), Task: command.Task(), Line: typed(command), Share: 1, support: call.support(result)}
-	if !command.IsRoutine() {
-		now.Share *= commandUnfamiliar
-	}
-	if command.IsNarrow() {
-		now.Share *= commandNarrow
-	}
+	now := &usage{Shape: command.Shape(), Task: command.Task(), Line: typed(command),
+		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), support: call.support(result)}
 	if runs := shell.Expansion(result.Text); alone && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
 		now.Runs = strings.Clone(runs)
 		now.Rows = append(now.Rows, cloneSHA(result.SHA))
@@ -101,8 +98,7 @@ func (c *commands) succeeded(command shell.Command, call call, result *memory.Ro
 	if !found {
 		c.Shapes = slices.Insert(c.Shapes, i, now)
 		if len(c.Shapes) > keptCommands {
-			weakest := slices.Index(c.Shapes, slices.MaxFunc(c.Shapes, c.byWorth))
-			c.Shapes = slices.Delete(c.Shapes, weakest, weakest+1)
+			c.Shapes = withoutWeakest(c.Shapes, c.byWorth)
 		}
 		return
 	}
@@ -117,7 +113,14 @@ func (c *commands) succeeded(command shell.Command, call call, result *memory.Ro
 }
 
 func (c *commands) worth(u *usage) float64 {
-	return u.Share * u.repetition() * u.freshness(c.Now, commandHalfLife)
+	worth := u.repetition() * u.freshness(c.Now, commandHalfLife)
+	if !u.Routine {
+		worth *= commandUnfamiliar
+	}
+	if u.Narrow {
+		worth *= commandNarrow
+	}
+	return worth
 }
 
 func (c *commands) byWorth(a, b *usage) int { return cmp.Compare(c.worth(b), c.worth(a)) }
@@ -128,12 +131,13 @@ func (c *commands) entries(room int) []memory.Entry {
 		worth float64
 	}
 	var shown []candidate
-	shapes := map[string]int{}
+	shapes, repeated := map[string]int{}, 0
 	for _, u := range slices.SortedStableFunc(slices.Values(c.Shapes), c.byWorth) {
 		others := shapes[u.Task]
-		// Once is enough only for the first way to do a familiar job.
-		once := u.Sessions == 1 && (others > 0 || u.Share < commandNarrow || u.Share < 1 && len(c.Shapes) > 2*shapesPerTask)
-		if once || others >= shapesPerTask || u.Absent.After(u.Last) {
+		// One session is enough only for the first way to do a familiar job, and not for long once others have been repeated.
+		doubtful := u.Sessions == 1 && (others > 0 || !u.Routine || repeated >= shapesPerTask && c.Now.Sub(u.Last) > commandTrial)
+		repeated += btoi(u.Sessions > 1)
+		if doubtful || others >= shapesPerTask || u.Absent.After(u.Last) {
 			continue
 		}
 		shapes[u.Task]++

@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
@@ -10,16 +11,15 @@ import (
 // What makes a sentence a decision: what it says, and then where it stands.
 const (
 	saysChoice   = 2.0 // "we decided"
-	saysContrast = 1.2 // "instead of"
+	saysContrast = 0.9 // "instead of"
 	saysReason   = 0.9 // "because"
-	saysChange   = 0.8 // "now", "no longer"
+	saysChange   = 0.6 // "now", "no longer"
 	saysDesign   = 0.9 // "source of truth"
 	saysFact     = 1.8 // a user's short, plain statement: "the API uses Postgres"
 
-	decisionOnTopic = 1.6  // at most, for being about what the user asked
+	decisionOnTopic = 1.2  // at most, for being about what the user asked
 	decisionUpkeep  = -1.0 // it is about tests, lint or comments
 	decisionVague   = -0.8 // it is about "the script"
-	decisionDetail  = -0.3 // for each name past the second
 
 	byUser     = 0.6
 	byPlan     = 0.7
@@ -27,13 +27,22 @@ const (
 	byDocument = 0.3
 
 	// What is decided without any cue.
-	standsPicked  = 2.0 // what the user chose or agreed to
-	standsGist    = 2.0 // the gist of an approved plan
+	standsPicked  = 1.8 // what the user chose or agreed to
+	standsGist    = 2.6 // the gist of an approved plan
 	standsConcept = 1.4 // listed under a heading such as "Key decisions"
-	standsFirst   = 0.6 // the first thing that a report of work says
+
+	// What was at stake in a turn.
+	stakeTalk  = 0.35 // for each exchange that led up to it
+	mostTalk   = 3
+	stakeEdits = 0.2  // for each doubling of its edits
+	stakeChore = -1.0 // it answered a pasted review or log, or touched only tests
+
+	// quotesPerReport and quotesPerText bound what one row gives.
+	quotesPerReport = 2
+	quotesPerText   = 5
 )
 
-var decisionPolicy = policy{floor: 2, decay: 0.5, halfLife: 30 * day}
+var decisionPolicy = policy{floor: 2, decay: 0.6, halfLife: 21 * day}
 
 // decisions finds the choices that stand, and the facts that the user stated.
 type decisions struct {
@@ -45,10 +54,16 @@ type decisions struct {
 
 // discussion is the state of a session's exchange.
 type discussion struct {
-	// Worked says whether the agent has edited since the user last spoke.
-	Worked bool  `json:",omitempty"`
+	// Talk counts the exchanges since the last work, and Edits the edits since the user last spoke.
+	Talk, Edits int `json:",omitempty"`
+	// Product says whether one of those edits was to something other than a test.
+	Product bool `json:",omitempty"`
+	// Pasted says whether the user's last message was not in their own words.
+	Pasted bool  `json:",omitempty"`
 	Offer  offer `json:",omitzero"`
 }
+
+func (t *discussion) deliberation() float64 { return stakeTalk * float64(min(t.Talk, mostTalk)) }
 
 func (d *decisions) read(row *memory.Row) {
 	switch row = d.Commits.resolve(row); row.Role {
@@ -77,15 +92,17 @@ func (d *decisions) read(row *memory.Row) {
 	case memory.RoleCall:
 		d.Ledger.Gone.noteCall(row)
 		if row.Action == memory.ActionEdit {
-			d.Threads.of(row).Worked = true
+			thread := d.Threads.of(row)
+			thread.Edits++
+			thread.Product = thread.Product || len(row.Paths) == 0 || !prose.IsTest(row.Paths[0])
 		}
 	}
 }
 
 func (d *decisions) readUser(row *memory.Row) {
 	thread := d.Threads.of(row)
-	offered := thread.Offer
-	*thread = discussion{}
+	message, offered, stake := userPassages(row), thread.Offer, thread.deliberation()
+	*thread = discussion{Talk: thread.Talk, Pasted: len(message) == 0 || len(row.Text) > pastedLength}
 	if row.Via == memory.ViaAnswer {
 		for _, a := range answersIn(row.Text) {
 			if s := prose.Parse(a.question + " → " + a.answer); isWhole(s) && !s.Dangles() {
@@ -95,17 +112,16 @@ func (d *decisions) readUser(row *memory.Row) {
 		return
 	}
 
-	message := userPassages(row)
 	if picked, ok := offered.pickedBy(message); ok {
-		c := d.claim(picked, standsPicked+decisionWeight(picked), row)
-		c.Rows = []memory.SHA{offered.Row, c.Rows[0]}
+		c := d.claim(picked, standsPicked+stake+decisionWeight(picked), row)
+		c.Firm, c.Rows = false, []memory.SHA{offered.Row, c.Rows[0]}
 		d.Ledger.add(c, decisionPolicy)
 	}
 	for _, p := range message {
 		d.Ledger.Gone.noteSentence(p.Sentence, row)
 		if weight := statedWeight(p.Trimmed()); weight > 0 {
 			if quote, ok := p.quote(); ok {
-				d.add(quote, weight+byUser, row)
+				d.add(quote, weight+byUser+stake, row)
 			}
 		}
 	}
@@ -129,14 +145,14 @@ func statedWeight(s prose.Sentence) float64 {
 // isFact reports whether the sentence is a short statement of how the project is set up.
 func isFact(s prose.Sentence) bool {
 	const mostWords = 16
-	if len(s.Words) > mostWords || s.Has(prose.Trouble|prose.Momentary|prose.Undone|prose.Deferral|prose.Narration|prose.Norm) {
+	if len(s.Words) == 0 || len(s.Words) > mostWords || s.Has(prose.Trouble|prose.Momentary|prose.Undone|prose.Deferral|prose.Narration|prose.Norm) {
 		return false
 	}
 	stance := s.Stance()
-	if len(stance.Values) == 1 && len(stance.Frame) > 0 {
+	if len(stance.Values) == 1 && len(stance.Frame) > 0 && s.Words[0].Kind != prose.Number {
 		return s.Has(prose.Copula) || s.Starts(prose.Change|prose.Directive|prose.Order) && slices.ContainsFunc(s.Words, isTo)
 	}
-	return s.Has(prose.Setup) && len(stance.Object) > 0 || s.Has(prose.Copula) && s.Has(prose.Change) && len(stance.Subject) > 0 && len(stance.Object) > 0 ||
+	return s.Has(prose.Setup) && len(stance.Object) > 0 || s.Has(prose.Copula) && s.Has(prose.Change) && len(stance.Subject) > 0 && len(stance.Object) == 1 ||
 		s.Has(prose.Removal) && s.Starts(prose.Person)
 }
 
@@ -150,44 +166,55 @@ func (d *decisions) readClosing(row *memory.Row) {
 	paragraphs := prose.Paragraphs(row.Text)
 	message := passagesOf(paragraphs)
 	thread.Offer = offerIn(paragraphs, message, row)
-	if !thread.Worked {
-		message = slices.DeleteFunc(message, func(p passage) bool {
-			return !p.Has(prose.Choice) && !(p.Has(prose.Contrast) && p.Has(prose.Reason))
-		})
+	if thread.Edits == 0 {
+		thread.Talk++
+		d.readProse(slices.DeleteFunc(message, func(p passage) bool { return !p.Has(prose.Choice) || !p.Has(prose.Person) && !p.Starts(prose.Choice) }), 0, row)
+		return
 	}
-	if first := slices.IndexFunc(message, isOutcome); thread.Worked && first >= 0 {
-		d.readProse(message[first:first+1], standsFirst, row)
-		message = slices.Delete(message, first, first+1)
+	for _, p := range message {
+		d.Ledger.Gone.noteSentence(p.Sentence, row)
 	}
-	d.readProse(message, 0, row)
-}
-
-// isOutcome reports whether the passage says what a piece of work changed in the product.
-func isOutcome(p passage) bool {
-	const fewest = 5
-	return p.Has(prose.Done|prose.Change) && !p.Has(prose.Upkeep) && len(p.Terms()) >= fewest && isWhole(p.Sentence) && !p.Trimmed().Dangles()
+	stake := thread.deliberation() + stakeEdits*math.Log2(float64(thread.Edits)) + bonus(thread.Pasted || !thread.Product, stakeChore)
+	*thread = discussion{Offer: thread.Offer}
+	d.addBest(outcomes(message), quotesPerReport, stake, row)
 }
 
 // isConcept reports whether the passage is listed under a heading such as "Key decisions".
 func isConcept(p passage) bool {
-	const longestHeading, fewest = 40, 5
-	under := p.paragraph.Under
-	return p.paragraph.Item && len(under) <= longestHeading && prose.Parse(under).Has(prose.Concepts) && len(p.Terms()) >= fewest
+	return p.paragraph.Item && isTitled(p.paragraph.Under, prose.Concepts) && len(p.Terms()) >= fewestOutcomeTerms
 }
 
 func (d *decisions) readProse(message []passage, source float64, row *memory.Row) {
+	var found []weighed
 	for _, p := range message {
 		if row.Role != memory.RoleDocument {
 			d.Ledger.Gone.noteSentence(p.Sentence, row)
 		}
 		weight := decisionWeight(p.Sentence) + bonus(isConcept(p), standsConcept)
-		if weight <= 0 || p.Asks() || p.Has(prose.Hedge|prose.Cause|prose.Proposal) || p.Has(prose.Narration) && !p.Has(prose.Choice) {
+		if weight <= 0 || !isAssertion(p.Sentence) {
 			continue
 		}
 		if quote, ok := p.quote(); ok && len(quote.Terms()) > fewestTerms {
-			d.add(quote, weight+source, row)
+			found = append(found, weighed{quote, weight + bonus(isClerical(quote), outcomeClerical)})
 		}
 	}
+	d.addBest(found, quotesPerText, source, row)
+}
+
+// addBest enters the n best quotes of a row, once their topic is counted.
+func (d *decisions) addBest(quotes []weighed, n int, source float64, row *memory.Row) {
+	for i, quote := range quotes {
+		quotes[i].weight += source + d.onTopic(quote.Sentence, row)
+	}
+	for _, quote := range best(quotes, n) {
+		if quote.weight > 0 {
+			d.Ledger.add(newClaim(quote.Sentence, quote.weight, row), decisionPolicy)
+		}
+	}
+}
+
+func (d *decisions) onTopic(s prose.Sentence, row *memory.Row) float64 {
+	return decisionOnTopic * d.Topics.relevance(s.TermsWithParts(), row)
 }
 
 func (d *decisions) add(s prose.Sentence, weight float64, row *memory.Row) {
@@ -195,22 +222,18 @@ func (d *decisions) add(s prose.Sentence, weight float64, row *memory.Row) {
 }
 
 func (d *decisions) claim(s prose.Sentence, weight float64, row *memory.Row) *claim {
-	return newClaim(s, weight+decisionOnTopic*d.Topics.relevance(s.TermsWithParts(), row), row)
+	return newClaim(s, weight+d.onTopic(s, row), row)
 }
 
-// decisionWeight says how much the sentence sounds like a decision, or zero if not at all.
+// decisionWeight says how much the sentence sounds like a decision.
 func decisionWeight(s prose.Sentence) float64 {
-	if !s.Has(prose.Choice | prose.Contrast | prose.Design | prose.Change | prose.Reason) {
-		return 0
-	}
-	return max(0, bonus(s.Has(prose.Choice), saysChoice)+
-		bonus(s.Has(prose.Contrast), saysContrast)+
-		bonus(s.Has(prose.Reason), saysReason)+
-		bonus(s.Has(prose.Change), saysChange)+
-		bonus(s.Has(prose.Design), saysDesign)+
-		bonus(s.Has(prose.Upkeep), decisionUpkeep)+
-		bonus(s.IsVague(), decisionVague)+
-		decisionDetail*float64(max(0, s.Names()-2)))
+	return bonus(s.Has(prose.Choice), saysChoice) +
+		bonus(s.Has(prose.Contrast), saysContrast) +
+		bonus(s.Has(prose.Reason), saysReason) +
+		bonus(s.Has(prose.Change), saysChange) +
+		bonus(s.Has(prose.Design), saysDesign) +
+		bonus(s.Has(prose.Upkeep), decisionUpkeep) +
+		bonus(s.IsVague(), decisionVague)
 }
 
 func (d *decisions) entries(room int) []memory.Entry { return d.Ledger.choose(decisionPolicy, room) }

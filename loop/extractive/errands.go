@@ -74,7 +74,9 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 		if len(thread.Edits) == 0 {
 			break
 		}
-		thread.name(outcomeIn(row), row)
+		if outcome := outcomeIn(row); len(outcome) <= longestTitle || thread.Title == "" {
+			thread.name(outcome, row)
+		}
 		done := *thread
 		*thread = errand{}
 		return done, true
@@ -86,7 +88,7 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 func requestIn(row *memory.Row) string {
 	for _, p := range userPassages(row) {
 		s := p.Trimmed()
-		if s.Has(prose.Request|prose.Order|prose.Norm|prose.Directive|prose.Intent|prose.Chore) && (!s.Asks() || s.Starts(prose.Request)) &&
+		if s.Has(prose.Request|prose.Order|prose.Norm|prose.Directive|prose.Intent|prose.Errand) && !s.Has(prose.Perusal) && (!s.Asks() || s.Starts(prose.Request)) &&
 			len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":") {
 			return s.Text
 		}
@@ -96,11 +98,9 @@ func requestIn(row *memory.Row) string {
 
 // outcomeIn returns the sentence with which a report of work says what was done, or "".
 func outcomeIn(row *memory.Row) string {
-	const openingParagraphs = 3
-	paragraphs := prose.Paragraphs(row.Text)
-	for _, p := range passagesOf(paragraphs[:min(len(paragraphs), openingParagraphs)]) {
-		if s := p.Trimmed(); isOutcome(p) && !p.paragraph.Item && !s.IsVague() && len(s.Text) <= longestTitle {
-			return s.Text
+	for _, outcome := range best(outcomes(passages(row.Text)), 1) {
+		if outcome.weight > 0 {
+			return outcome.Text
 		}
 	}
 	return ""
@@ -114,7 +114,7 @@ func editedFiles(row *memory.Row) []string {
 	var files []string
 	removed := removedFiles(row)
 	for _, name := range row.Paths {
-		if name, inside := within(name, row.Dir); inside && name != "" && !slices.Contains(removed, name) {
+		if name, inside := within(name, row.Dir); inside && name != "" && !strings.ContainsAny(name, "\n`") && !slices.Contains(removed, name) {
 			files = append(files, name)
 		}
 	}

@@ -54,8 +54,7 @@ func (h *habits) note(s prose.Sentence, row *memory.Row) {
 		(*h)[i].absorb(asked.support)
 	}
 	if len(*h) > keptRequests {
-		weakest := slices.Index(*h, slices.MaxFunc(*h, byRepetition))
-		*h = slices.Delete(*h, weakest, weakest+1)
+		*h = withoutWeakest(*h, byRepetition)
 	}
 }
 

@@ -24,10 +24,12 @@ const (
 	echoWeight = 0.15
 	// crowding is what a claim keeps of its worth for each better one from the same
 	// session, and overlap what it keeps when a related one is already shown.
-	crowding = 0.93
+	crowding = 0.88
 	overlap  = 0.7
 	// revision is what a revised claim keeps.
 	revision = 0.9
+	// An agent's claim with fewer terms than this says too little away from its context.
+	tellingTerms = 8
 	// A claim longer than plainLength bytes takes room from others, and pays for it at this power.
 	plainLength = 140
 	lengthCost  = 0.3
@@ -40,6 +42,8 @@ type policy struct {
 	// A claim loses up to the share decay of its worth as it ages, half of that in halfLife.
 	decay    float64
 	halfLife time.Duration
+	// scale, if set, multiplies a claim's weight when entries are chosen.
+	scale func(*claim) float64
 }
 
 // ledger holds the claims of a query, and settles what repeats and what replaces what.
@@ -61,9 +65,9 @@ func (l *ledger) add(c *claim, p policy) {
 		shared := m.terms.Shared(was.terms)
 		switch apart := old.Rows[0] != c.Rows[0]; {
 		case shared == 0 && len(m.terms) > 0:
-		case apart && !c.Last.Before(old.Last) && m.stance.Overrules(was.stance):
+		case apart && !c.Last.Before(old.Last) && c.overrules(old):
 			overruled = append(overruled, old)
-		case apart && c.Last.Before(old.Last) && was.stance.Overrules(m.stance):
+		case apart && c.Last.Before(old.Last) && old.overrules(c):
 			overruler = old
 		case same == nil && c.repeats(old):
 			same = old
@@ -115,6 +119,9 @@ func (l *ledger) worth(c *claim, p policy) float64 {
 	if c.Revised {
 		worth *= revision
 	}
+	if terms := len(c.meaning().terms); !c.Firm && terms < tellingTerms {
+		worth *= math.Sqrt(float64(terms) / tellingTerms)
+	}
 	if len(c.Text) > plainLength {
 		worth *= math.Pow(plainLength/float64(len(c.Text)), lengthCost)
 	}
@@ -140,9 +147,13 @@ func (l *ledger) choose(p policy, room int) []memory.Entry {
 		worth float64
 	}
 	var pool []candidate
-	for _, c := range l.ranked(p) {
-		if c.strength() >= p.floor && !l.Gone.retires(c) {
-			pool = append(pool, candidate{c, l.worth(c, p)})
+	for _, c := range slices.Backward(l.Claims) {
+		scale := 1.0
+		if p.scale != nil {
+			scale = p.scale(c)
+		}
+		if scale*c.strength() >= p.floor && !l.Gone.retires(c) {
+			pool = append(pool, candidate{c, scale * l.worth(c, p)})
 		}
 	}
 	var entries []memory.Entry

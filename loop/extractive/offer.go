@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -53,16 +54,16 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 			o.Options = append(o.Options, option{strings.Clone(label), describeOption(title, paragraphs[i+1:])})
 		}
 	}
-	best := -1.0
+	heaviest := math.Inf(-1)
 	for _, p := range lastOf(message, offerSentences) {
 		if !p.Has(prose.Proposal) {
 			continue
 		}
 		// An offer of one thing or another is not settled by "yes".
 		quote, ok := p.quote()
-		if weight := decisionWeight(quote); ok && weight > best && !strings.Contains(quote.Text, " or ") && len(quote.Terms()) > fewestTerms &&
+		if weight := decisionWeight(quote); ok && weight > heaviest && !strings.Contains(quote.Text, " or ") && len(quote.Terms()) > fewestTerms &&
 			(weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
-			o.Proposal, best = strings.Clone(quote.Text), weight
+			o.Proposal, heaviest = strings.Clone(quote.Text), weight
 		}
 	}
 	return o

@@ -124,16 +124,15 @@ func (o *openWork) readProse(message []passage, source float64, row *memory.Row)
 
 // openWeight says how much the passage sounds like open work, or zero if not at all.
 func openWeight(p passage, row *memory.Row) float64 {
-	const longestHeading = 40
-	under := p.paragraph.Under
-	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && len(under) <= longestHeading && prose.Parse(under).Has(prose.Agenda)
-	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Has(prose.Condition) || p.Starts(prose.Removal) ||
+	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && isTitled(p.paragraph.Under, prose.Agenda) ||
+		isLabelled(p.Sentence, prose.Agenda)
+	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Has(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
 		p.Has(prose.Hedge) && row.Role != memory.RoleUser {
 		return 0
 	}
 	return max(
 		bonus(p.Has(prose.Deferral) || p.Has(prose.Someday) && p.Has(prose.Pledge), saysDeferred),
-		bonus(p.Has(prose.Undone), saysUndone),
+		bonus(p.Has(prose.Undone) && !p.Starts(prose.Order), saysUndone),
 		bonus(listed && !p.Starts(prose.Errand), openHeaded),
 	)
 }
@@ -173,6 +172,9 @@ func (o *openWork) open(c *claim) {
 
 func (o *openWork) done(s prose.Sentence, row *memory.Row) {
 	r := report{s.TermsWithParts(), row.Time}
+	if s.Has(prose.Negation) {
+		r.Terms = r.Terms.Without(s.Stance().Against)
+	}
 	if len(r.Terms) < fewestTerms || len(r.Terms) > longestReport {
 		return
 	}

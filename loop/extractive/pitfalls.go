@@ -1,6 +1,8 @@
 package extractive
 
 import (
+	"strings"
+
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -21,6 +23,7 @@ const (
 	pitfallOnTopic  = 1.0  // at most, for being about what the user asked
 	pitfallPassing  = -1.2 // it is a slip of the day, or reports the cure
 	pitfallVague    = -0.8 // it is about "the test"
+	pitfallListed   = -0.4 // it is an item of a list, often a fragment
 	pitfallSupposed = -0.5 // it starts with "if"
 
 	// fewestPitfallTerms is the least that can name both a symptom and a cause.
@@ -58,6 +61,7 @@ func (p *pitfalls) read(row *memory.Row) {
 }
 
 func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row) {
+	var found []weighed
 	for _, passage := range message {
 		if row.Role != memory.RoleDocument {
 			p.Ledger.Gone.noteSentence(passage.Sentence, row)
@@ -68,19 +72,24 @@ func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row)
 		}
 		quote, ok := passage.quote()
 		if terms := quote.Terms(); ok && len(terms) >= fewestPitfallTerms && !quote.Has(prose.Narration) {
-			p.Ledger.add(newClaim(quote, weight+source+pitfallOnTopic*p.Topics.relevance(terms, row), row), pitfallPolicy)
+			found = append(found, weighed{quote, weight + source + pitfallOnTopic*p.Topics.relevance(terms, row)})
 		}
+	}
+	for _, quote := range best(found, quotesPerReport) {
+		p.Ledger.add(newClaim(quote.Sentence, quote.weight, row), pitfallPolicy)
 	}
 }
 
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
 func pitfallWeight(p passage) float64 {
-	diagnoses := p.Has(prose.Cause) || p.leads && isDiagnosis(p.paragraph.Under)
-	explains := p.Has(prose.Trouble) && p.Has(prose.Reason|prose.Chronic|prose.Remedy)
-	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Done|prose.Order) {
+	diagnoses := p.Has(prose.Cause) || p.leads && isTitled(p.paragraph.Under, prose.Cause)
+	mends := p.Starts(prose.Mended) && strings.Contains(p.Text, " by ")
+	explains := p.Has(prose.Trouble) && p.Has(prose.Reason|prose.Chronic|prose.Remedy) || mends
+	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Order) ||
+		p.Starts(prose.Done) && !mends {
 		return 0
 	}
-	return max(0, bonus(diagnoses, saysCause)+
+	return max(0, bonus(diagnoses || mends, saysCause)+
 		bonus(p.Has(prose.Quirk), saysQuirk)+
 		bonus(p.Has(prose.Trouble), saysTrouble)+
 		bonus(p.Has(prose.Reason), saysWhy)+
@@ -90,14 +99,8 @@ func pitfallWeight(p passage) float64 {
 		bonus(p.Names() > 0, pitfallNamed)+
 		bonus(p.Has(prose.Passing), pitfallPassing)+
 		bonus(p.IsVague(), pitfallVague)+
+		bonus(p.paragraph.Item, pitfallListed)+
 		bonus(p.Starts(prose.Condition), pitfallSupposed))
-}
-
-// isDiagnosis reports whether a heading or a lead-in, such as "Root cause", announces one.
-func isDiagnosis(heading string) bool {
-	const mostWords = 6
-	s := prose.Parse(heading)
-	return len(s.Words) <= mostWords && s.Has(prose.Cause)
 }
 
 func (p *pitfalls) entries(room int) []memory.Entry { return p.Ledger.choose(pitfallPolicy, room) }

@@ -72,7 +72,7 @@ func (r *repairs) read(row *memory.Row) *claim {
 		return nil
 	}
 	*last = failure{}
-	c := &claim{Text: code(typed(was.Command)) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, Firm: true, support: call.support(row)}
+	c := &claim{Text: code(typed(was.Command)) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, support: call.support(row)}
 	c.Rows = append(c.Rows, was.Rows...)
 	return c
 }
@@ -92,7 +92,8 @@ func (f failure) fixedBy(command shell.Command) string {
 		return ""
 	}
 	// Unless something was missing, the fix is a change of settings that leaves the targets alone.
-	if !shell.ShowsLack(f.Error) && (before.Shape() == after.Shape() && before.Dir == after.Dir || !slices.Equal(before.Targets(), after.Targets())) {
+	if !shell.ShowsLack(f.Error) && (before.Shape() == after.Shape() && before.Dir == after.Dir || !slices.Equal(before.Targets(), after.Targets()) ||
+		before.Program() == after.Program() && before.Task() != after.Task() && len(before.Targets()) == 0) {
 		return ""
 	}
 	return code(typed(after)) + " worked"

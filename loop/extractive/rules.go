@@ -17,10 +17,11 @@ const (
 	moodDirective  = 1.1 // "use", "keep"
 	moodRestraint  = 1.0 // a request that sets a limit: "can you … without …"
 
+	ruleExplicit   = 0.4  // a ban says just what is banned
 	ruleGeneral    = 0.7  // it speaks of every case
 	rulePractice   = 0.6  // it is about a way of working
 	ruleWritten    = 1.5  // it is to go into an agent's instruction file
-	ruleContrast   = 0.6  // it names what not to do as well
+	ruleContrast   = 0.9  // it names what not to do as well
 	ruleReason     = 0.3  // it says why
 	ruleShared     = 0.5  // it speaks for the team: "we should"
 	ruleCorrection = 0.7  // it corrects the agent, or refuses a call
@@ -84,13 +85,13 @@ func (r *rules) readUser(row *memory.Row) {
 // ruleWeight says how much the sentence sounds like a rule, or zero if not at all.
 func ruleWeight(s prose.Sentence) float64 {
 	requests := s.Starts(prose.Request | prose.Order)
-	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && !requests {
+	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && (!requests || s.Has(prose.Chore)) {
 		return 0
 	}
 	mood := max(
 		bonus(s.Has(prose.Standing), moodStanding),
 		bonus(s.Has(prose.Preference), moodPreference),
-		bonus(s.Has(prose.Ban), moodBan),
+		bonus(isBan(s), moodBan+bonus(len(s.Terms()) > fewestTerms, ruleExplicit)),
 		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm),
 		bonus(s.Has(prose.Directive), moodDirective),
 		bonus(requests && s.Has(prose.Restraint), moodRestraint),
@@ -108,6 +109,12 @@ func ruleWeight(s prose.Sentence) float64 {
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
 		bonus(s.IsVague(), ruleVague)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
+}
+
+// isBan also knows the form "No default exports in this repo".
+func isBan(s prose.Sentence) bool {
+	return s.Has(prose.Ban) || len(s.Words) > 0 && s.Words[0].Text == "no" && s.Words[0].Cues&(prose.Filler|prose.Idiom) == 0 &&
+		s.Has(prose.General) && !s.Has(prose.Copula|prose.Pronoun)
 }
 
 // namesInstructions reports whether the sentence names a file from which agents take their standing orders.

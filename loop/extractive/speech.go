@@ -86,7 +86,9 @@ func userPassages(row *memory.Row) []passage {
 		}
 		return out
 	}
-	all := passages(row.Text)
+	all := slices.DeleteFunc(passages(row.Text), func(p passage) bool {
+		return p.paragraph.AfterOutput && !p.Has(prose.Person|prose.Standing|prose.Norm|prose.Ban)
+	})
 	switch {
 	case len(all) == 0 || len(only(all, prose.Template)) > 0 && len(row.Text) > pastedLength/2:
 		return nil

@@ -105,6 +105,12 @@ func latest(a, b time.Time) time.Time {
 // lastOf returns the last n elements of s.
 func lastOf[T any](s []T, n int) []T { return s[max(0, len(s)-n):] }
 
+// withoutWeakest removes the element that would come last in the given order.
+func withoutWeakest[T comparable](s []T, order func(a, b T) int) []T {
+	i := slices.Index(s, slices.MaxFunc(s, order))
+	return slices.Delete(s, i, i+1)
+}
+
 // fill returns the first entries, up to the one that fills room characters.
 func fill(entries []memory.Entry, room int) []memory.Entry {
 	for i, entry := range entries {

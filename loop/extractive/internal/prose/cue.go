@@ -59,11 +59,12 @@ const (
 	Design   // names a principle or a constraint of design
 	Proposal // the agent offers to do something
 	Errand   // work that decides nothing
-	Advice   // the agent recommends
+	Perusal  // a request to look, which does not name the work that follows
 	Options  // introduces a list to choose from
 	Summary  // heads the gist of a plan
 	Concepts // heads a list of what a project rests on
 	Done     // opens a report of finished work
+	Verdict  // reports on the checks, not on the work
 
 	// Trouble and unfinished work.
 	Cause     // introduces a diagnosis: "the root cause is"
@@ -73,6 +74,7 @@ const (
 	Tooling   // about the tools and the machine, whose traps stay when a bug is fixed
 	Passing   // a slip of the day, mended at once
 	Remedy    // "the fix is"
+	Mended    // opens the report of a fix
 	Deferral  // put off: "in a follow-up"
 	Someday   // a time to come, which puts work off only with an intent
 	Pledge    // someone means to do it
@@ -126,6 +128,9 @@ func (ix index) mark(words []Word) Cue {
 	for i := range words {
 		w := &words[i]
 		if w.Kind != Plain {
+			if IsTest(w.Text) {
+				all |= Upkeep
+			}
 			continue
 		}
 		filler := 0

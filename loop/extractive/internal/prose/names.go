@@ -69,3 +69,9 @@ func isPartial(word string) bool {
 	}
 	return false
 }
+
+// IsTest reports whether a name, in lower case, is that of a test or a file of tests.
+func IsTest(name string) bool {
+	return strings.HasPrefix(name[strings.LastIndexByte(name, '/')+1:], "test") ||
+		strings.Contains(name, "_test") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
+}

@@ -31,6 +31,8 @@ type Word struct {
 	// Cues are those of the phrases that start here, and Span is the length of the longest.
 	Cues Cue
 	Span int
+	// ordinary marks a code span that would be a plain word without its backticks.
+	ordinary bool
 }
 
 // Sentence is a sentence with its words and cues.
@@ -166,6 +168,18 @@ func (s Sentence) ClauseWith(cues Cue) Sentence {
 	return s.From(max(0, i)).Trimmed()
 }
 
+// Clauses cuts the words where a clause opens, and at "and" and "or".
+func (s Sentence) Clauses() [][]Word {
+	var clauses [][]Word
+	start := 0
+	for i, w := range s.Words {
+		if i > start && (w.Opens || w.Text == "and" || w.Text == "or") {
+			clauses, start = append(clauses, s.Words[start:i]), i
+		}
+	}
+	return append(clauses, s.Words[start:])
+}
+
 // isLabel reports whether the word could be the 2 of "option 2" or the B of "case B".
 func isLabel(w Word) bool {
 	return w.Kind == Number || len(w.Text) == 1 && w.Text >= "b" && w.Text <= "e"
@@ -189,9 +203,9 @@ func words(text string) []Word {
 		case r == '`':
 			if length := strings.IndexByte(text[i+1:], '`'); length > 0 {
 				size = length + 2
-				w.Text, w.Kind = strings.ToLower(text[i+1:i+1+length]), Name
-				if isNumber(w.Text) {
-					w.Kind = Number
+				span := text[i+1 : i+1+length]
+				if w.Text, w.Kind = classify(span); w.Kind == Plain {
+					w.Kind, w.ordinary = Name, !strings.ContainsAny(span, " /:(0123456789")
 				}
 			}
 		case isUnspaced(r):
@@ -205,6 +219,9 @@ func words(text string) []Word {
 			opens = opens || strings.ContainsRune(",;:(.!?-—–→，、。；：", r)
 		}
 		if w.Text != "" {
+			if n := len(out); n > 0 && isSpeaker(w.Text) && isConjunction(out[n-1].Text) {
+				w.Opens = true
+			}
 			out = append(out, w)
 			opens = false
 		}
@@ -212,6 +229,10 @@ func words(text string) []Word {
 	}
 	return out
 }
+
+func isSpeaker(word string) bool { return word == "i" || word == "we" || word == "i'd" }
+
+func isConjunction(word string) bool { return word == "and" || word == "but" }
 
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {

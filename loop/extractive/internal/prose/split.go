@@ -30,15 +30,18 @@ type Paragraph struct {
 	Label string
 	// Nested marks an indented list item.
 	Nested bool
+	// AfterOutput marks what follows a program's output that was not fenced off, and may be more of it.
+	AfterOutput bool
 }
 
 // Paragraphs returns the prose of a message. It leaves out code blocks, tables,
 // block quotes and lines that look like a program's output.
 func Paragraphs(message string) []Paragraph {
 	var (
-		out            []Paragraph
-		heading, under string
-		fenced, wraps  bool
+		out                   []Paragraph
+		heading, under        string
+		fenced, wraps         bool
+		inOutput, afterOutput bool
 	)
 	for raw := range strings.Lines(message) {
 		line := strings.TrimSpace(raw)
@@ -48,14 +51,17 @@ func Paragraphs(message string) []Paragraph {
 			continue
 		}
 		if fenced || line == "" || len(line) > longestLine {
-			wraps = false
+			wraps, inOutput = false, false
 			continue
 		}
 		p, ok := paragraph(line)
-		if !ok {
-			wraps = false
+		if !ok || inOutput && !p.Item && !p.Heading {
+			// Output runs on to the next blank line. Quotes, tables and rules do not.
+			wraps, inOutput = false, inOutput || line[0] != '>' && line[0] != '|' && len(line) > 3 && p.Text != "" && !p.Item
+			afterOutput = afterOutput || inOutput
 			continue
 		}
+		p.AfterOutput, inOutput = afterOutput, false
 		p.Nested = p.Item && (raw[0] == ' ' || raw[0] == '\t')
 		switch {
 		case p.Heading:

@@ -14,28 +14,36 @@ type Stance struct {
 	Subject, Object, Purpose Terms
 	// Changed marks a statement that says that it is news.
 	Changed bool
+	// Dropped marks one that says that a thing is gone: "we removed Redis".
+	Dropped bool
 }
 
 // longestDenial is the most terms that a denial may have and still be matched:
 // a longer one is a description, which nothing repeats word for word.
 const longestDenial = 4
 
-// Stance works out the sentence's stance.
+// Stance works out the sentence's stance. A reason given for it is no part of it.
 func (s Sentence) Stance() Stance {
+	words := s.Words
+	if at := s.Find(Reason); at > 0 {
+		words = words[:at]
+	}
+	st := Stance{Changed: s.Has(Change | Contrast), Dropped: s.Has(Removal) && s.Starts(Person) && !s.Has(Change)}
 	var affirmed, denied, values, frame []Word
 	denying := false
-	for i := 0; i < len(s.Words); i++ {
-		w := s.Words[i]
-		switch {
-		case w.Cues&(Negation|Contrast) != 0 && w.Cues&Filler == 0, w.Text == "from" && s.Has(Change) && s.hasAfter(i, "to"):
-			denying = true
-			i += max(1, w.Span) - 1
-			continue
-		case w.Opens, w.Cues&Reason != 0, w.Text == "to" && s.Has(Change), endsDenial(w.Text):
+	for i := 0; i < len(words); i++ {
+		w := words[i]
+		if w.Opens || endsDenial(w.Text) || w.Text == "to" && s.Has(Change) {
 			denying = false
 		}
 		switch {
-		case w.Cues&(Change|Copula|Standing|Choice|Directive) != 0 && !isUnspaced([]rune(w.Text)[0]), w.Text == "set":
+		case w.Cues&(Negation|Contrast) != 0 && w.Cues&Filler == 0, w.Cues&Removal != 0 && st.Dropped,
+			w.Text == "from" && s.Has(Change) && s.hasAfter(i, "to"):
+			denying = true
+			i += max(1, w.Span) - 1
+		case w.Cues&(Choice|Intent) != 0 && w.Span > 1 && words[min(i+1, len(words)-1)].Cues&(Negation|Contrast) == 0:
+			i++ // past the verb of "we decided"
+		case w.Cues&(Change|Copula|Standing|Choice|Directive) != 0 && w.Span == 1, w.Text == "set":
 		case denying:
 			denied = append(denied, w)
 		case w.Kind == Number:
@@ -44,18 +52,15 @@ func (s Sentence) Stance() Stance {
 			affirmed, frame = append(affirmed, w), append(frame, w)
 		}
 	}
-	st := Stance{For: TermsOf(affirmed), Values: TermsOf(values), Frame: TermsOf(frame), Changed: s.Has(Change | Contrast)}
+	st.For, st.Values, st.Frame = TermsOf(affirmed), TermsOf(values), TermsOf(frame)
 	st.Against = TermsOf(denied).Without(st.For)
-	if verb := s.Find(Copula); verb >= 0 {
-		rest := s.Words[verb+1:]
-		tail := slices.IndexFunc(rest, func(w Word) bool { return w.Text == "for" || w.Text == "as" || w.Cues&Reason != 0 })
-		if tail >= 0 {
-			if rest[tail].Cues&Reason == 0 {
-				st.Purpose = TermsOf(rest[tail:])
-			}
-			rest = rest[:tail]
+
+	if verb := slices.IndexFunc(words, func(w Word) bool { return w.Cues&Copula != 0 }); verb >= 0 {
+		object := words[verb+1:]
+		if tail := slices.IndexFunc(object, func(w Word) bool { return w.Text == "for" || w.Text == "as" }); tail >= 0 {
+			object, st.Purpose = object[:tail], TermsOf(object[tail:])
 		}
-		st.Subject, st.Object = TermsOf(s.Words[:verb]), TermsOf(rest).Without(st.Against)
+		st.Subject, st.Object = TermsOf(words[:verb]).Both(st.For), TermsOf(object).Both(st.For)
 	}
 	return st
 }
@@ -78,6 +83,9 @@ func (st Stance) Overrules(earlier Stance) bool {
 func (st Stance) denies(earlier Stance) bool {
 	if len(st.Against) == 0 || len(st.Against) > longestDenial || !st.Against.Within(earlier.For) {
 		return false
+	}
+	if st.Dropped {
+		return len(st.For) == 0 && st.Against.Shared(earlier.Object) > 0
 	}
 	rest := earlier.For.Without(st.Against)
 	if len(rest) == 0 {

@@ -81,16 +81,12 @@ func (s Sentence) TermsWithParts() Terms {
 	return terms.sorted()
 }
 
-// Term returns the word's term.
+// Term returns the word's term. Names and numbers must match to the letter.
 func (w Word) Term() Term {
-	if w.Kind == Number {
-		return hash(w.Text)
+	if w.Kind == Plain && !strings.ContainsAny(w.Text, "0123456789") || w.ordinary {
+		return hash(stem(w.Text))
 	}
-	name := strings.TrimSuffix(w.Text, "()")
-	if w.Kind == Name && (len(name) > 2*stemLetters-2 || strings.ContainsAny(name, "_./- :")) {
-		return hash(name)
-	}
-	return hash(stem(name))
+	return hash(strings.TrimSuffix(w.Text, "()"))
 }
 
 func stem(word string) string {
@@ -157,6 +153,11 @@ func (t Terms) Within(u Terms) bool { return len(t) <= len(u) && t.Shared(u) == 
 
 // Without returns the terms of t that are not in u.
 func (t Terms) Without(u Terms) Terms { return slices.DeleteFunc(slices.Clone(t), u.Has) }
+
+// Both returns the terms of t that are in u.
+func (t Terms) Both(u Terms) Terms {
+	return slices.DeleteFunc(slices.Clone(t), func(term Term) bool { return !u.Has(term) })
+}
 
 // With returns the terms in either set.
 func (t Terms) With(u Terms) Terms { return slices.Concat(t, u).sorted() }

@@ -32,8 +32,11 @@ var (
 	// isRunner: words that hand over to the next one, which names the real task.
 	isRunner = set(`run exec x dlx -m npx bunx uvx compose bundle`)
 
+	// isCompiler: tools whose "run" runs the project itself.
+	isCompiler = set(`go cargo dotnet swift zig flutter`)
+
 	// isTask: names of the jobs that every project has, and of well-known tools that do only such a job.
-	isTask = set(`test tests build lint check checks fmt format vet typecheck types compile bench dev start serve install ci e2e migrate
+	isTask = set(`test tests build lint check checks fmt format vet typecheck types compile bench dev start serve install ci e2e migrate run main cli app server manage
 		generate deploy release package verify coverage clippy tidy up sync watch make tsc pytest unittest jest vitest mocha rspec phpunit
 		tox nox eslint prettier biome ruff mypy pyright black flake8 rubocop gofmt shellcheck mvn gradle gradlew cmake ctest rake xcodebuild`)
 

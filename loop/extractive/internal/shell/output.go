@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,21 +19,24 @@ func ShowsAbsence(line string) bool {
 	return slices.ContainsFunc(absenceMarks(), func(mark string) bool { return strings.Contains(line, mark) })
 }
 
-// ErrorLine returns the line of an output that best says what went wrong, or "".
+// ErrorLine returns the line of an output that best says what went wrong, else its last.
 func ErrorLine(output string) string {
-	words := errorWords()
-	best := ""
+	words := append(absenceMarks(), errorWords()...)
+	best, last := "", ""
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		if len(line) < 10 || len(line) > 300 || strings.HasPrefix(line, "✔") || strings.HasPrefix(line, "✓") {
 			continue
 		}
 		lower := strings.ToLower(line)
+		if !strings.Contains(lower, "exit") {
+			last = line
+		}
 		if rank := slices.IndexFunc(words, func(word string) bool { return strings.Contains(lower, word) }); rank >= 0 {
 			best, words = line, words[:rank]
 		}
 	}
-	return text.Line(best)
+	return text.Line(cmp.Or(best, last))
 }
 
 // Expansion returns the command that a task runner says that it ran, as in

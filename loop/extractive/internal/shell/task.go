@@ -34,7 +34,7 @@ func IsScratch(path string) bool {
 func (c Command) Task() string {
 	words := []string{c.Program()}
 	for i, arg := range c.Args[1:] {
-		if isRunner(arg) {
+		if isRunner(arg) && (arg != "run" || !isCompiler(c.Program())) {
 			continue
 		}
 		script := i == 0 && strings.Contains(arg, ".") && !isTask(c.Program())
@@ -57,7 +57,7 @@ func (c Command) Shape() string {
 	settings := slices.Clone(c.Env)
 	for i := 1; i < len(c.Args); i++ {
 		flag, value, joined := strings.Cut(c.Args[i], "=")
-		if !strings.HasPrefix(flag, "-") || isCosmetic(flag) {
+		if !strings.HasPrefix(flag, "-") && !isAssignment(c.Args[i]) || isCosmetic(flag) {
 			continue
 		}
 		if !joined && i+1 < len(c.Args) && !strings.ContainsAny(c.Args[i+1], "-/.") {

@@ -1,0 +1,34 @@
+package extractive_test
+
+import (
+	"testing"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+func TestCommands(t *testing.T) {
+	check(t, memory.QueryCommands, []scenario{
+		{"without pipes and wrappers", one(ran("cd /src/shop && time cargo test --workspace 2>&1 | tail -20", "ok")),
+			[]string{"`cargo test --workspace`"}},
+		{"each of a chain", one(ran("make fmt && make lint", "")), []string{"`make fmt`", "`make lint`"}},
+		{"with its folder and settings", one(ran("cd web && CI=1 npm test", "ok")), []string{"`cd web && CI=1 npm test`"}},
+		{"with what the runner ran", one(ran("npm run lint", "> shop@1.0.0 lint\n> eslint src\n")),
+			[]string{"`npm run lint` runs `eslint src`"}},
+		{"not one that failed", one(broke("npm test", "boom"), ran("pnpm test", "ok")), []string{"`pnpm test`"}},
+		{"not one whose failure a pipe hid", one(ran("go test ./... | tail", "FAIL\tshop 0.1s")), nil},
+		{"not looking around", one(ran("git status && ls -la && grep -rn test .", ""), ran("go version", ""), ran("python -c 'print(1)'", "")), nil},
+		{"not another project's", one(ran("cd /tmp/clone && make test", "")), nil},
+		{"the plainest of a kind", one(ran("pytest tests/test_cart.py -v", ""), ran("pytest", ""), ran("pytest tests/test_tax.py", "")),
+			[]string{"`pytest`"}},
+		{"an unfamiliar one only when repeated", history{
+			on(1, ran("./bin/seed --small", ""), ran("convert a.png b.jpg", "")), on(2, ran("./bin/seed --small", "")),
+		}, []string{"`./bin/seed --small`"}},
+		{"retired when it is gone", history{
+			on(1, ran("make check", "")), on(2, broke("make check", "make: *** No rule to make target 'check'.  Stop."), ran("just check", "")),
+		}, []string{"`just check`"}},
+		{"not retired by an older absence", history{
+			on(2, ran("make check", "")), on(1, broke("make check", "make: *** No rule to make target 'check'.  Stop.")),
+		}, []string{"`make check`"}},
+		{"not retired by a failing test", one(ran("make test", ""), broke("make test", "FAIL cart_test")), []string{"`make test`"}},
+	})
+}

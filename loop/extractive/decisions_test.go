@@ -1,0 +1,107 @@
+package extractive_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+const twoOptions = `There are two ways to keep the carts:
+
+1. Store carts in Postgres with a nightly sweep.
+2. Store carts in Redis with a one-day expiry.
+
+Which do you prefer?`
+
+func TestDecisions(t *testing.T) {
+	check(t, memory.QueryDecisions, []scenario{
+		{"a choice with its reason", one(user("Let's use SQLite instead of Postgres, because the app runs on one machine.")),
+			[]string{"Let's use SQLite instead of Postgres, because the app runs on one machine."}},
+		{"the agent's choice", one(agent("I chose JWT cookies instead of server sessions because the API is stateless.")),
+			[]string{"I chose JWT cookies instead of server sessions because the API is stateless."}},
+		{"a report of work", one(user("speed up the search page"), edit("search.go"),
+			agent("All tests pass.\n\nSearch now reads from a prebuilt index instead of scanning every product, so it stays fast.")),
+			[]string{"Search now reads from a prebuilt index instead of scanning every product, so it stays fast."}},
+		{"an option by its number", one(agent(twoOptions), user("option 2")),
+			[]string{"Agreed: Store carts in Redis with a one-day expiry."}},
+		{"an option by a bare number", one(agent(twoOptions), user("let's do 1")),
+			[]string{"Agreed: Store carts in Postgres with a nightly sweep."}},
+		{"a titled option", one(agent("## Option A: Polling\nAsk the server every minute.\n\n## Option B: Webhooks\nThe bank calls us on each payment."), user("go with option B")),
+			[]string{"Agreed: Webhooks: The bank calls us on each payment."}},
+		{"an option refused", one(agent(twoOptions), user("not option 2")), nil},
+		{"another session's option", history{on(1, agent(twoOptions)), on(2, user("option 2"))}, nil},
+		{"yes", one(agent("I suggest we store prices as integer cents rather than floats. Shall I go ahead?"), user("yes")),
+			[]string{"Agreed: I suggest we store prices as integer cents rather than floats."}},
+		{"yes to a question", one(agent("Shall I switch the session cache to Redis?"), user("yes please")),
+			[]string{"Agreed: Shall I switch the session cache to Redis?"}},
+		{"no", one(agent("Shall I switch the session cache to Redis?"), user("no")), nil},
+		{"yes to a chore", one(agent("Want me to run the full test suite?"), user("yes")), nil},
+		{"an answer", one(via(memory.ViaAnswer, `"Which queue should the mailer use?"="SQS (Recommended)", "Retry failed sends?"="Three times"`)),
+			[]string{"Which queue should the mailer use? → SQS", "Retry failed sends? → Three times"}},
+		{"an approved plan", one(said(memory.RolePlan, "# Plan: Offline mode\n\n## Summary\n\nQueue writes locally and replay them on reconnect.\n\n## Steps\n\n1. Add the queue")),
+			[]string{"Offline mode: Queue writes locally and replay them on reconnect."}},
+		{"a commit that the agent made", one(ran("git commit -m \"$(cat <<'EOF'\nRound tax per line\n\nRound each line instead of the total, because the tax office\nchecks invoices line by line.\nEOF\n)\"", "")),
+			[]string{"Round each line instead of the total, because the tax office checks invoices line by line."}},
+		{"a commit that failed", one(broke(`git commit -m "Round each line instead of the total, because audits need it"`, "hook failed")), nil},
+		{"a note", one(said(memory.RoleNote, "Invoices are numbered per tenant.")), []string{"Invoices are numbered per tenant."}},
+		{"musing", one(agent("We could use Redis instead of Postgres, because it might be faster."), user("what about Mongo instead of Redis?")), nil},
+		{"a dangling sentence", one(edit("a.go"), agent("This now uses the shared retry helper instead of a hand-written loop.")), nil},
+
+		{"similar facts stay", one(user("API uses Postgres"), user("API uses Redis for caching"), user("worker uses SQLite")),
+			[]string{"API uses Postgres", "API uses Redis for caching", "worker uses SQLite"}},
+		{"two ports stay", one(user("The API port is 3000."), user("The admin port is 4000.")),
+			[]string{"The API port is 3000.", "The admin port is 4000."}},
+		{"a change touches only its subject", one(user("The API uses Postgres."), user("The worker uses Postgres."), user("The API now uses MySQL.")),
+			[]string{"The worker uses Postgres.", "The API now uses MySQL."}},
+		{"a change touches only its purpose", one(user("API uses Postgres"), user("API uses Redis for caching"), user("API now uses Valkey for caching")),
+			[]string{"API uses Postgres", "API now uses Valkey for caching"}},
+		{"a choice reversed", history{
+			on(1, user("We decided to use MongoDB for the catalog.")), on(2, user("Let's use Postgres instead of MongoDB for the catalog.")),
+		}, []string{"Let's use Postgres instead of MongoDB for the catalog."}},
+		{"a thing dropped", history{on(1, user("API uses Redis for caching"), user("API uses Postgres")), on(2, user("We removed Redis."))},
+			[]string{"API uses Postgres", "We removed Redis."}},
+		{"a renamed function", history{
+			on(1, user("We decided that `loadCart` owns the currency conversion.")), on(2, edit("a.go"), agent("Renamed `loadCart` to `fetchCart`.")),
+		}, nil},
+		{"a deleted file, read out of order", history{
+			on(2, ran("git rm src/rates.go", "")), on(1, user("We decided to keep exchange rates in rates.go.")),
+		}, nil},
+		{"a removed use is not a removed thing", history{
+			on(1, user("We decided that `loadCart` owns the currency conversion.")), on(2, edit("a.go"), agent("Removed `loadCart` from the header.")),
+		}, []string{"We decided that `loadCart` owns the currency conversion."}},
+	})
+}
+
+func TestTheLatestValueWinsInAnyOrderOfReading(t *testing.T) {
+	for _, wording := range [][3]string{
+		{"The dev server runs on port 3000.", "the port is now 4000", "Change the port to 5000."},
+		{"The port is 3000", "The port is 4000", "The port is 5000"},
+		{"Use port 3000 for the API.", "Use port 4000 for the API.", "Use port 5000 for the API."},
+		{"We decided to use port 3000.", "We switched to port 4000 because 3000 is taken.", "Let's use port 5000 instead of 4000."},
+		{"The server listens on port 3000.", "Actually, the server now listens on port 4000.", "We moved the server from port 4000 to port 5000."},
+	} {
+		for _, order := range [][]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
+			var h history
+			for _, i := range order {
+				h = append(h, on(i+1, user(wording[i])))
+			}
+			entries := h.entries(t, memory.QueryDecisions)
+			require.Equal(t, []string{wording[2]}, texts(entries), order)
+			require.Len(t, entries[0].Replaces, 2, "%v %v", wording, order)
+			assert.Contains(t, entries[0].Replaces[0].Text, "4000")
+			first := h[slices.Index(order, 0)][0]
+			assert.Equal(t, memory.Former{Text: wording[0], Date: first.Time, Row: first.SHA}, entries[0].Replaces[1])
+		}
+	}
+}
+
+func TestAPickCitesTheOfferAndTheReply(t *testing.T) {
+	h := one(agent(twoOptions), user("option 2"))
+	entries := h.entries(t, memory.QueryDecisions)
+	require.Len(t, entries, 1)
+	assert.Equal(t, []memory.SHA{h[0][0].SHA, h[0][1].SHA}, entries[0].Evidence)
+}

@@ -1,0 +1,80 @@
+package extractive
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+)
+
+// What makes a sentence of a report the one that says what the work came to.
+const (
+	outcomeLabelled = 1.2  // it follows "Solution:" or "Summary"
+	outcomeFirst    = 0.8  // it is the first that says anything
+	outcomeListed   = -0.4 // it is one item of a list of changes
+	outcomeClerical = -0.8 // it is about files, lines and calls rather than behaviour
+
+	// fewestOutcomeTerms is the least that can say what changed and how.
+	fewestOutcomeTerms = 5
+)
+
+// weighed is a quote with its weight.
+type weighed struct {
+	prose.Sentence
+	weight float64
+}
+
+// best returns the n heaviest quotes, of equals the first.
+func best(quotes []weighed, n int) []weighed {
+	slices.SortStableFunc(quotes, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
+	return quotes[:min(n, len(quotes))]
+}
+
+// outcomes returns the sentences of a report of work that say what it changed.
+func outcomes(report []passage) []weighed {
+	var found []weighed
+	for _, p := range report {
+		labelled := isLabelled(p.Sentence, prose.Summary) || p.leads && isTitled(p.paragraph.Under, prose.Summary)
+		s := p.Trimmed()
+		if !labelled && !s.Has(prose.Done|prose.Change|prose.Choice|prose.Contrast|prose.Design) || !isAssertion(s) || s.Has(prose.Verdict) {
+			continue
+		}
+		quote, ok := p.quote()
+		if !ok || len(quote.Terms()) < fewestOutcomeTerms {
+			continue
+		}
+		found = append(found, weighed{quote, decisionWeight(quote) +
+			bonus(labelled, outcomeLabelled) +
+			bonus(len(found) == 0 && !p.paragraph.Item, outcomeFirst) +
+			bonus(p.paragraph.Item, outcomeListed) +
+			bonus(isClerical(quote), outcomeClerical)})
+	}
+	return found
+}
+
+// isAssertion reports whether an agent states the sentence as settled.
+func isAssertion(s prose.Sentence) bool {
+	return !s.Asks() && !s.Has(prose.Hedge|prose.Cause|prose.Proposal) && (!s.Has(prose.Narration) || s.Has(prose.Choice) && !s.Has(prose.Pledge))
+}
+
+// isClerical reports whether the sentence is mostly names, or gives a place in a file.
+func isClerical(s prose.Sentence) bool {
+	const wordsPerName = 5
+	return s.Names()*wordsPerName > len(s.Words) || slices.ContainsFunc(s.Words, func(w prose.Word) bool {
+		_, line, placed := strings.Cut(w.Text, ":")
+		return w.Kind == prose.Name && placed && line != "" && '0' <= line[0] && line[0] <= '9'
+	})
+}
+
+// isTitled reports whether a heading or a lead-in is short and has one of the cues.
+func isTitled(heading string, cues prose.Cue) bool {
+	const longestHeading = 40
+	return heading != "" && len(heading) <= longestHeading && prose.Parse(heading).Has(cues)
+}
+
+// isLabelled reports whether the sentence starts with a label, as in "Remaining: …", that has one of the cues.
+func isLabelled(s prose.Sentence, cues prose.Cue) bool {
+	label, _, found := strings.Cut(s.Text, ": ")
+	return found && s.Starts(cues) && isTitled(label, cues)
+}

@@ -1,0 +1,38 @@
+package extractive_test
+
+import (
+	"testing"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+func TestPitfalls(t *testing.T) {
+	check(t, memory.QueryPitfalls, []scenario{
+		{"a missing flag", one(broke("go test ./db", "build constraints exclude all Go files"), ran("go test -tags sqlite ./db", "ok")),
+			[]string{"`go test ./db` failed (build constraints exclude all Go files); `go test -tags sqlite ./db` worked"}},
+		{"a missing setting", one(broke("pytest", "collecting\nKeyError: DATABASE_URL is not set"), ran("DATABASE_URL=sqlite:// pytest", "ok")),
+			[]string{"`pytest` failed (KeyError: DATABASE_URL is not set); `DATABASE_URL=sqlite:// pytest` worked"}},
+		{"another program", one(broke("python manage.py migrate", "zsh: command not found: python"), ran("python3 manage.py migrate", "")),
+			[]string{"`python manage.py migrate` failed (zsh: command not found: python); `python3 manage.py migrate` worked"}},
+		{"another package manager", one(broke("npm install", "npm ERR! Unsupported URL Type workspace:"), ran("pnpm install", "")),
+			[]string{"`npm install` failed (npm ERR! Unsupported URL Type workspace:); `pnpm install` worked"}},
+		{"an error in no known words", one(broke("make test", "Exit code 2\nSegmentation violation in libfoo"), ran("make test JOBS=1", "")),
+			[]string{"`make test` failed (Segmentation violation in libfoo); `make test JOBS=1` worked"}},
+		{"a missing step", one(broke("make test", "dial tcp: connection refused"), ran("docker compose up -d", ""), ran("make test", "ok")),
+			[]string{"`make test` failed (dial tcp: connection refused); it worked after `docker compose up -d`"}},
+		{"an edit made the difference", one(broke("go test ./db", "FAIL: missing row"), edit("db/db.go"), ran("go test -race ./db", "ok")), nil},
+		{"fewer tests are no fix", one(broke("pytest", "2 failed"), ran("pytest -k cart", "ok")), nil},
+		{"another task is no fix", one(broke("npm run lint", "error: unused variable"), ran("npm run test", "ok")), nil},
+		{"another session's success is no fix", history{on(1, broke("pytest", "KeyError: HOME is not set")), on(2, ran("HOME=x pytest", ""))}, nil},
+		{"a root cause", one(aside("Found it. The root cause is that the proxy strips the Authorization header on redirects.")),
+			[]string{"The root cause is that the proxy strips the Authorization header on redirects."}},
+		{"a cause under a heading", one(agent("## Root cause\n\nThe driver returns timestamps in local time on Alpine images.")),
+			[]string{"The driver returns timestamps in local time on Alpine images."}},
+		{"a failure with its reason", one(agent("The build failed because sharp needs libvips.")),
+			[]string{"The build failed because sharp needs libvips."}},
+		{"a guess", one(aside("The problem is probably that the proxy strips the Authorization header.")), nil},
+		{"a slip of the day", one(aside("The test is failing because it expects the old button label text.")), nil},
+		{"narration", one(aside("Let me check whether the upload fails because the bucket name is wrong.")), nil},
+		{"a note", one(said(memory.RoleNote, "The seed script crashes without Redis.")), []string{"The seed script crashes without Redis."}},
+	})
+}
