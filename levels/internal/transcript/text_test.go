@@ -1,0 +1,121 @@
+package transcript
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/own"
+)
+
+const secretBody = "Zq8Xw3Lm5Vn7Bk2Jh4Gf6Ds9Ap1Oi0UyTrEw"
+
+var secret = "gh" + "p_" + secretBody
+
+// assertNoPartOfSecret fails if any six characters of the secret are in s.
+func assertNoPartOfSecret(t *testing.T, s string) {
+	t.Helper()
+	for i := range len(secretBody) - 5 {
+		require.NotContains(t, s, secretBody[i:i+6])
+	}
+}
+
+func TestOutputKeepsHeadTailAndErrorLines(t *testing.T) {
+	filler := strings.Repeat("if err != nil { return errors.New(x) }\n", 200)
+	output := "first\n" + filler + "timer.go:3:9: undefined: Ring\n" + filler + "--- FAIL: TestRing\n" + filler + "last"
+	text := read(t, exchange("Bash", `{"command":"make"}`, output, false)).Rows[1].Text
+	assert.True(t, strings.HasPrefix(text, "first\n") && strings.HasSuffix(text, "\nlast"), text)
+	assert.Contains(t, text, "}\n[…]\ntimer.go:3:9: undefined: Ring\n--- FAIL: TestRing\n[…]\nif ")
+	assert.Less(t, len(text), 1000)
+
+	assert.Greater(t, len(read(t, exchange("Bash", `{"command":"make"}`, output, true)).Rows[1].Text), len(text))
+	assert.Less(t, len(read(t, exchange("Read", `{"file_path":"a"}`, output, false)).Rows[1].Text), 320)
+}
+
+func TestInputKeepsDeclarationsAndCommitMessages(t *testing.T) {
+	filler := strings.Repeat("\tcount++\n", 300)
+	edit := read(t, exchange("Write", `{"file_path":"a.go","content":`+quote(filler+"func Ring() {\n"+filler)+`}`, "ok", false)).Rows[0]
+	assert.Contains(t, edit.Text, "[…]\nfunc Ring() {\n[…]")
+
+	commit := "git commit -m '" + strings.Repeat("A reason. ", 300) + "'"
+	assert.Equal(t, commit, read(t, exchange("Bash", `{"command":`+quote(commit)+`}`, "ok", false)).Rows[0].Text)
+}
+
+func TestNoCutLeavesPartOfASecret(t *testing.T) {
+	for _, filler := range []string{"a line\n", "word ", "é,"} {
+		for _, c := range []cut{cutOutput, cutListing} {
+			for n := 0; n < 1400; n += 7 {
+				near, far := strings.Repeat(filler, n/len(filler)), strings.Repeat(filler, 3000)
+				assertNoPartOfSecret(t, c.apply(near+secret+" "+far))
+				assertNoPartOfSecret(t, c.apply(far+secret+" "+near))
+				assertNoPartOfSecret(t, c.apply(far+"\nerror: "+near[:len(near)/len(filler)/4*len(filler)]+secret+"\n"+far))
+			}
+		}
+	}
+}
+
+func TestNoCutLeavesPartOfAPrivateKey(t *testing.T) {
+	key := "-----BEGIN RSA PRIVATE" + " KEY-----\n" + strings.Repeat(secretBody+secretBody[:28]+"\n", 110) + "-----END RSA PRIVATE" + " KEY-----\n"
+	filler := strings.Repeat("a line\n", 400)
+	for _, content := range []string{
+		exchange("Bash", `{"command":"cat key"}`, filler+key, false), exchange("Read", `{"file_path":"key"}`, key, false), filler + key,
+	} {
+		assertNoPartOfSecret(t, strings.Join(brief(read(t, content).Rows), "\n"))
+	}
+}
+
+func TestSecretsAreRedactedInEveryField(t *testing.T) {
+	content := strings.NewReplacer("timer", " "+secret+" ", "/work", "/"+secret, "main", secret, "claude-", secret+" ", "Bash", secret,
+		"Never", secret[:12]+`\u001b[1m`+secret[12:]).Replace(sample(t, "claude.jsonl"))
+	rows := string(encode(read(t, content).Rows))
+	assert.Contains(t, rows, "[redacted:")
+	assertNoPartOfSecret(t, rows)
+}
+
+func TestTextIsMadeSafe(t *testing.T) {
+	for in, want := range map[string]string{
+		"\x1b[1;31mred\x1b[0m \x1b(Bplain":                  "red plain",
+		"\x1b]0;title\aa\x1b]8;;http://x\x1b\\b\x1b":        "ab",
+		"a\r\nb\rc\x00\x7f\u0085\u202e\td":                  "a\nb\nc\td",
+		"a\xffb":                                            "a\ufffdb",
+		"see ," + strings.Repeat("iVBORw0KGgo/", 50) + " x": "see ,[base64] x",
+		strings.Repeat("=", 300):                            strings.Repeat("=", 300),
+	} {
+		assert.Equal(t, want, prose(in))
+	}
+}
+
+func TestOwnOutputGivesNoRow(t *testing.T) {
+	brief, block := own.Wrap("- Always use tabs."), own.BlockBegin+"\n- Always use tabs.\n"+own.BlockEnd
+	for name, content := range map[string]string{
+		"a pasted brief":     says("user", brief),
+		"an echoed brief":    says("assistant", brief),
+		"an exported file":   block,
+		"an MCP call":        exchange("mcp__mem__note", `{"text":"Always use tabs."}`, "- Always use tabs.", false),
+		"a shell call":       exchange("Bash", `{"command":"cd app && mem show"}`, "- Always use tabs.", false),
+		"a model call":       claudeSays("user", "1", "", own.ModelCall+" Summarise.") + "\n" + claudeSays("assistant", "2", "1", "Tabs."),
+		"in a system prompt": says("system", own.ModelCall) + "\n" + says("user", "Summarise."),
+	} {
+		assert.Empty(t, read(t, content).Rows, name)
+	}
+}
+
+func TestWhatSurroundsOwnOutputIsKept(t *testing.T) {
+	block := own.BlockBegin + "\n" + strings.Repeat("- Always use tabs.\n", 300) + own.BlockEnd
+	assert.Equal(t, []string{
+		"1 user: Is this right?",
+		"2 user: What is " + own.ModelCall + "?",
+		"3 call/read: AGENTS.md",
+		"4 result/read: Written by hand.",
+		"5 call/run: mem contract set --skill bake",
+		"7 call/read: .temp/state/skill-contract.md",
+	}, brief(read(t,
+		says("user", own.Wrap("- Always use tabs.")+"\nIs this right?"),
+		says("user", "What is "+own.ModelCall+"?"),
+		exchange("Read", `{"file_path":"AGENTS.md"}`, block+"\nWritten by hand.", false),
+		exchange("Bash", `{"command":"mem contract set --skill bake"}`, "saved", false),
+		exchange("Read", `{"file_path":".temp/state/skill-contract.md"}`, "## Active Skill Contract", false),
+	).Rows))
+}
