@@ -16,7 +16,7 @@ func IsTool(name string) bool {
 	// opencode joins server and tool with one underscore, which other tools'
 	// names have too.
 	tool, ok := strings.CutPrefix(name, "mem_")
-	return ok && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note", "remember"}, tool)
+	return ok && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, tool)
 }
 
 // IsFile reports whether a slash-separated path is where mem keeps a contract,

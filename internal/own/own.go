@@ -7,9 +7,11 @@ import "strings"
 const (
 	// Begin and End are the lines around text that mem hands to an agent. They
 	// have no angle brackets, which some hosts escape.
-	Begin, End = "[mem:begin]", "[mem:end]"
+	Begin = "[mem:begin]"
+	End   = "[mem:end]"
 	// BlockBegin and BlockEnd are the lines around an export.
-	BlockBegin, BlockEnd = "<!-- mem:begin -->", "<!-- mem:end -->"
+	BlockBegin = "<!-- mem:begin -->"
+	BlockEnd   = "<!-- mem:end -->"
 	// ModelCall is in each prompt to a model that is run as a command. A
 	// transcript whose first prompt has it is not read at all.
 	ModelCall = "[mem:model-call]"
@@ -36,23 +38,28 @@ func Defuse(s string) string {
 	return s
 }
 
-// Strip returns s without the marked text in it, markers included.
+// Strip returns s without the marked text in it, markers included, and without
+// the entries of a printed memory.
 //
 // Hosts and pipes cut text, so a marker without its partner counts too, if it
 // stands as a line: an opening one then reaches to the end of s, and a closing
 // one back to the start. One that is mentioned in a sentence is left alone.
-func Strip(s string) string { return replaceMarked(s, func(string) string { return "" }) }
+func Strip(s string) string { return replace(s, func(string) string { return "" }) }
 
 // Blank is like [Strip], but keeps the newlines, so that the lines of s keep their numbers.
 func Blank(s string) string {
-	return replaceMarked(s, func(marked string) string { return strings.Repeat("\n", strings.Count(marked, "\n")) })
+	return replace(s, func(gone string) string { return strings.Repeat("\n", strings.Count(gone, "\n")) })
+}
+
+func replace(s string, with func(gone string) string) string {
+	return replaceEntries(replaceMarked(s, with), with)
 }
 
 func replaceMarked(s string, with func(marked string) string) string {
 	var out strings.Builder
 	from, open := 0, -1 // s[from:] is undecided; open is where marked text began
 	stands := false     // whether the marker at open stands as a line
-	replace := func(start, end int) {
+	drop := func(start, end int) {
 		out.WriteString(s[from:start])
 		out.WriteString(with(s[start:end]))
 		from, open = end, -1
@@ -63,13 +70,13 @@ func replaceMarked(s string, with func(marked string) string) string {
 			open, stands = m.start, endsLine(s[m.end:])
 		case m.opens:
 		case open >= 0:
-			replace(open, m.end)
+			drop(open, m.end)
 		case startsLine(s[:m.start]) && endsLine(s[m.end:]):
-			replace(from, m.end)
+			drop(from, m.end)
 		}
 	}
 	if open >= 0 && stands {
-		replace(open, len(s))
+		drop(open, len(s))
 	}
 	if from == 0 {
 		return s

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/memory"
 )
 
 func TestStrip(t *testing.T) {
@@ -27,6 +29,20 @@ func TestStrip(t *testing.T) {
 	}
 }
 
+func TestStripKnowsAPrintedEntryByItsID(t *testing.T) {
+	const text = "Run make test (not go test) - always."
+	entry := "- " + text + " (" + memory.Entry{Text: text}.ID()
+	for _, printed := range []string{
+		"# Memory of oven\n\n## Pinned\n\n" + entry + ", every project)\n\n## Rules\n\n" + entry + ", 2026-03-02)\r\n" + entry + ")",
+		"# oven: Rules\n\nWhat is wanted?\n\n" + entry + ")",
+		"  12→" + entry + ")",
+	} {
+		assert.Equal(t, []string{"Before.", "After."}, strings.Fields(Strip("Before.\n"+printed+"\nAfter.")), printed)
+	}
+	changelog := "## Fixed\n\n- The timer rings (1a2b3c4d, 2026-03-02)\n"
+	assert.Equal(t, changelog, Strip(changelog))
+}
+
 func TestBlankKeepsLineNumbers(t *testing.T) {
 	assert.Equal(t, "a\n\n\n\nb", Blank("a\n"+Wrap("x")+"\nb"))
 }
@@ -39,7 +55,6 @@ func FuzzWrappedTextNeverSurvives(f *testing.F) {
 		require.Equal(t, "a\n\nb", Strip("a\n"+Wrap(s)+"\nb"))
 		require.NotContains(t, Defuse(s), ModelCall)
 		require.Equal(t, strings.Count(s, "\n"), strings.Count(Blank(s), "\n"))
-		require.Equal(t, Defuse(s), Strip(Defuse(s)))
 	})
 }
 

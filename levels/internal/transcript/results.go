@@ -12,7 +12,7 @@ import (
 type pendingCall struct {
 	id, tool string
 	action   memory.Action
-	// own is set if the result is mem's own output.
+	// own is set if the call is to mem or its files, so that neither it nor its result gives a row.
 	own bool
 	// plan is what the call asks the user to approve.
 	plan string

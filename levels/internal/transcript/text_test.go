@@ -95,10 +95,23 @@ func TestOwnOutputGivesNoRow(t *testing.T) {
 		"an exported file":   block,
 		"an MCP call":        exchange("mcp__mem__note", `{"text":"Always use tabs."}`, "- Always use tabs.", false),
 		"a shell call":       exchange("Bash", `{"command":"cd app && mem show"}`, "- Always use tabs.", false),
+		"a contract read":    exchange("Bash", `{"command":"cat .temp/state/skill-contract.md"}`, "- skill: bake", false),
 		"a model call":       claudeSays("user", "1", "", own.ModelCall+" Summarise.") + "\n" + claudeSays("assistant", "2", "1", "Tabs."),
 		"in a system prompt": says("system", own.ModelCall) + "\n" + says("user", "Summarise."),
 	} {
 		assert.Empty(t, read(t, content).Rows, name)
+	}
+}
+
+func TestWritingAContractGivesNoRowButIsLoaded(t *testing.T) {
+	for _, content := range []string{
+		exchange("Bash", `{"command":"mem contract set --skill bake"}`, "saved", false),
+		exchange("Write", `{"file_path":".temp/state/skill-contract.md","content":"- skill: bake"}`, "saved", false),
+	} {
+		assert.Empty(t, read(t, content).Rows)
+		c, err := Load(t.Context(), write(t, t.TempDir(), "file", content))
+		require.NoError(t, err)
+		assert.Contains(t, string(c.Messages[0].JSON), "bake")
 	}
 }
 
@@ -109,13 +122,9 @@ func TestWhatSurroundsOwnOutputIsKept(t *testing.T) {
 		"2 user: What is " + own.ModelCall + "?",
 		"3 call/read: AGENTS.md",
 		"4 result/read: Written by hand.",
-		"5 call/run: mem contract set --skill bake",
-		"7 call/read: .temp/state/skill-contract.md",
 	}, brief(read(t,
 		says("user", own.Wrap("- Always use tabs.")+"\nIs this right?"),
 		says("user", "What is "+own.ModelCall+"?"),
 		exchange("Read", `{"file_path":"AGENTS.md"}`, block+"\nWritten by hand.", false),
-		exchange("Bash", `{"command":"mem contract set --skill bake"}`, "saved", false),
-		exchange("Read", `{"file_path":".temp/state/skill-contract.md"}`, "## Active Skill Contract", false),
 	).Rows))
 }
