@@ -53,12 +53,15 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 		}
 		switch e.Topic {
 		case topicOutcome:
-			if outcomes++; outcomes == 1 && i > live {
+			if outcomes++; outcomes == 1 && said == 1 {
 				e.Text = excerpt(e.Text, budget/6)
 			} else {
 				e.Text = gist(e.Text)
 			}
 		case topicRequest, topicFollowUp:
+			if i != live {
+				e = ownWords(e) // the reply before it says that
+			}
 			switch {
 			case i == live:
 				e.Text = excerpt(e.Text, budget/4)
@@ -81,7 +84,7 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 		if e.Topic == topicRequest || e.Topic == topicFollowUp {
 			// A wish is not stored beside its message, so it is found again here,
 			// in case the message is now dropped.
-			for _, wish := range slices.Backward(instructions(entries[i])) {
+			for _, wish := range slices.Backward(instructions(ownWords(entries[i]))) {
 				if wish.Topic == topicWish && !strings.Contains(wish.Text, "…") {
 					add(wish)
 				}
@@ -90,6 +93,11 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 	}
 	slices.Reverse(out)
 	return out
+}
+
+func ownWords(e memory.Entry) memory.Entry {
+	e.Text, _, _ = strings.Cut(e.Text, answering)
+	return e
 }
 
 func lastInDialogue(entries []memory.Entry) int {
@@ -117,10 +125,13 @@ func gist(reply string) string {
 	}
 	start := all[0]
 	for _, next := range all[1:] {
-		if length(start) > lineChars/2 && !strings.HasSuffix(start, ":") {
+		if length(start) > lineChars/2 && !strings.HasSuffix(start, ":") || length(start) > lineChars/4 && strings.HasSuffix(next, ":") {
 			break
+		}
+		if !strings.ContainsAny(start[len(start)-1:], ".:!?") {
+			start += ";" // the items of a list
 		}
 		start += " " + next
 	}
-	return excerpt(start, lineChars-length(question)) + question
+	return excerpt(strings.TrimSuffix(start, ":"), lineChars-length(question)) + question
 }

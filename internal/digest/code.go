@@ -10,9 +10,9 @@ import (
 // code returns, for each file lately edited, the lines written to it that say
 // most about the names in focus. The file edited last comes last.
 func code(calls []call, focus *focus, room int) []memory.Entry {
-	const mostEdits = 40
+	// The latest edits are worth showing for themselves, and not just for their names.
+	const mostEdits, inHand = 60, 2
 	var lines []*candidate
-	source := map[*candidate]*memory.Row{}
 	seen := map[string]bool{}
 	edits := 0
 	for _, c := range slices.Backward(calls) {
@@ -24,17 +24,19 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 		}
 		for _, line := range slices.Backward(strings.Split(c.Text, "\n")) {
 			line = oneLine(line)
-			if len(line) < 12 || len(line) > lineChars || seen[line] || slices.Contains(c.Paths, line) || strings.HasPrefix(line, "```") {
+			if len(line) < 8 || len(line) > longLine || seen[line] || slices.Contains(c.Paths, line) || strings.HasPrefix(line, "```") {
 				continue
 			}
 			seen[line] = true
-			factor := 1.0
+			candidate := focus.candidate(c.Row, line, 1)
 			if declares(line) {
-				factor = 2 // a signature tells how to use what it names
+				candidate.factor = 2 // a signature tells how to use what it names
 			}
-			candidate := focus.candidate(line, factor)
-			if candidate.group = c.files(); len(candidate.names) > 0 {
-				lines, source[candidate] = append(lines, candidate), c.Row
+			if edits <= inHand {
+				candidate.base = 0.05
+			}
+			if candidate.group = c.names(); candidate.base > 0 || len(candidate.names) > 0 {
+				lines = append(lines, candidate)
 			}
 		}
 	}
@@ -42,12 +44,11 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 	var entries []memory.Entry
 	quoted := map[string][]string{}
 	for _, line := range focus.choose(lines, room) {
-		row := source[line]
 		i := slices.IndexFunc(entries, func(e memory.Entry) bool { return e.Text == line.group })
 		if i < 0 {
-			entries = append(entries, quoting(row, topicCode, line.group))
-		} else if row.SHA != "" && !slices.Contains(entries[i].Evidence, row.SHA) {
-			entries[i].Evidence = append(entries[i].Evidence, row.SHA)
+			entries = append(entries, quoting(line.row, topicCode, line.group))
+		} else {
+			cite(&entries[i], line.row)
 		}
 		quoted[line.group] = append(quoted[line.group], line.text)
 	}

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/memory"
@@ -21,24 +22,60 @@ const (
 	passing = "for now|yet|this time|right now|for the moment|never mind|dont know|dont think|dont see|dont understand|dont worry|" +
 		"dont care|dont get|keep going|must be something|must have"
 
-	assents = "y|yes|yeah|yep|yup|sure|ok|okay|k|go|go ahead|go on|do it|do that|continue|proceed|carry on|keep going|resume|try again|" +
-		"retry|please|thanks|thank you|sounds good|lgtm|great|good|option|no|nope|1|2|3|a|b|c|继续|好|好的|はい|続けて"
+	assents = "y|yes|yeah|yep|yup|sure|ok|okay|k|go ahead|do it|do that|go|please|thanks|thank you|sounds good|lgtm|great|good|" +
+		"option|no|nope|and|both|1|2|3|4|a|b|c|好|好的|はい"
+	goingOn = "continue|go on|carry on|keep going|proceed|resume|try again|retry|继续|続けて"
 
-	deciding = "instead of|rather than|decided|decision|chose|going with|go with|root cause|the problem is|the problem was|the issue is|" +
+	deciding = "instead of|rather than|decided|decision is|decision was|chose|going with|go with|root cause|the problem is|the problem was|the issue is|" +
 		"the issue was|the bug is|the bug was|the cause|the fix is|the fix was|the solution is|caused by|turns out|because|switched to|ruled out"
 	musing = "let me|lets|maybe|might|perhaps|could|would|wait|i think|if|actually|unless"
 )
 
-// isAssent reports whether a message only agrees, declines or says to go on.
+// shortMessage is the most bytes in a message that may say nothing of its own.
+const shortMessage = 60
+
+// isAssent reports whether a message only agrees, declines or picks an option.
 func isAssent(message string) bool {
-	if len(message) > 60 {
+	return len(message) <= shortMessage && strings.TrimSpace(skip(plain(message), assents)) == ""
+}
+
+// saysGoOn reports whether a short message only tells the agent to go on.
+func saysGoOn(message string) bool {
+	words := plain(message[:min(len(message), shortMessage)])
+	if len(message) > shortMessage || !says(words, goingOn) {
 		return false
 	}
-	words, more := plain(message), true
-	for more && len(words) > 1 {
-		words, more = after(words, assents)
+	for _, clause := range strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(",.;!", r) }) {
+		if rest, ok := after(skip(plain(clause), assents), goingOn); ok && skip(rest, assents+"|from where you left off") == " " {
+			return true
+		}
 	}
-	return strings.TrimSpace(words) == ""
+	return false
+}
+
+// isAnswer reports whether a short message takes up what the agent has just offered.
+func isAnswer(message string) bool {
+	return len(message) <= shortMessage && !saysGoOn(message) && !says(plain(message), "thanks|thank you") &&
+		(isAssent(message) || opens(plain(message), "yes|yeah|yep|sure|option|go with|lets do"))
+}
+
+// isOnlyRules reports whether a message is nothing but standing instructions.
+func isOnlyRules(message string) bool {
+	if len(message) > longLine {
+		return false
+	}
+	found := instructions(memory.Entry{Text: message})
+	return len(found) > 0 && len(found) == len(sentences(message)) && !slices.ContainsFunc(found, func(e memory.Entry) bool {
+		return e.Topic != topicRule || !opens(skip(plain(e.Text), fillers), standing+"|"+lasting)
+	})
+}
+
+// skip returns plain words without those of the phrases that they start with.
+func skip(words, phrases string) string {
+	for more := true; more && len(words) > 1; {
+		words, more = after(words, phrases)
+	}
+	return words
 }
 
 // instructions returns the sentences of a user's message that say how to work.
@@ -50,10 +87,7 @@ func instructions(said memory.Entry) []memory.Entry {
 		if length(sentence) > longest || strings.HasPrefix(sentence, ">") || strings.HasPrefix(sentence, `"`) || strings.HasSuffix(sentence, "?") {
 			continue
 		}
-		words := plain(sentence)
-		for filler := true; filler && len(words) > 1; {
-			words, filler = after(words, fillers)
-		}
+		words := skip(plain(sentence), fillers)
 		// What follows a label or a clause opens too: "One rule: never push."
 		clause := " "
 		if i := strings.LastIndexAny(sentence, ":,;"); i >= 0 {
@@ -61,7 +95,7 @@ func instructions(said memory.Entry) []memory.Entry {
 		}
 		e := said
 		switch e.Text = sentence; {
-		case len(words) < 10 || says(words, passing):
+		case len(words) < 10 || says(words, passing) || opens(words, "keep in mind|this|that|it"):
 			continue
 		case opens(words, standing) || opens(clause, standing) || says(words, lasting):
 			e.Topic = topicRule
@@ -75,12 +109,16 @@ func instructions(said memory.Entry) []memory.Entry {
 	return found
 }
 
-// isDecision reports whether one of the agent's sentences states a choice or a
-// cause, and makes sense alone.
+// isDecision reports whether one of the agent's sentences states a choice or a cause.
 func isDecision(sentence string) bool {
-	if len(sentence) < 40 || len(sentence) > 260 || strings.HasSuffix(sentence, "?") {
+	return standsAlone(sentence) && says(plain(sentence), deciding)
+}
+
+// standsAlone reports whether a sentence states something that makes sense out of its place.
+func standsAlone(sentence string) bool {
+	if len(sentence) < 40 || len(sentence) > longLine || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "because:") {
 		return false
 	}
 	words := plain(sentence)
-	return says(words, deciding) && !says(words, musing) && !opens(words, "this|that|it|its|they|these|but|so|and|which|or")
+	return !says(words, musing) && !opens(words, "this|that|it|its|they|these|but|so|and|which|or|now|next|then|ill|i will|i need|here|heres|need to|should")
 }

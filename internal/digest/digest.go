@@ -30,6 +30,7 @@ const (
 	topicProgress = "progress" // its latest words on an unanswered request
 	topicStep     = "step"     // its latest calls
 	topicDecision = "decision"
+	topicRemark   = "remark" // what it said about the code
 	topicFailure  = "failure"
 	topicCommand  = "command"
 	topicRead     = "read"  // the files that it looked at last
@@ -76,7 +77,7 @@ func Merge(earlier, later []memory.Entry) []memory.Entry {
 		switch e.Topic {
 		case topicProgress, topicStep:
 			return movedOn
-		case topicPlan, topicTodo, topicRead, topicNames:
+		case topicPlan, topicTodo, topicRead, topicNames, topicRemark:
 			return has[e.Topic]
 		}
 		k := key(e)
@@ -124,8 +125,13 @@ func structured(entries []memory.Entry) []memory.Entry {
 // quoting returns an entry that rests on the row.
 func quoting(row *memory.Row, topic, text string) memory.Entry {
 	e := memory.Entry{Topic: topic, Text: text, Date: row.Time, Evidence: []memory.SHA{}}
-	if row.SHA != "" {
-		e.Evidence = append(e.Evidence, row.SHA)
-	}
+	cite(&e, row)
 	return e
+}
+
+// cite adds a row to an entry's evidence.
+func cite(e *memory.Entry, row *memory.Row) {
+	if row.SHA != "" && !slices.Contains(e.Evidence, row.SHA) {
+		e.Evidence = append(slices.Clip(e.Evidence), row.SHA)
+	}
 }

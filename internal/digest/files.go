@@ -12,10 +12,10 @@ import (
 const FilesHeading = "Files changed"
 
 // FileList returns the section that lists files, given oldest first, in at most
-// limit characters. To fit, it groups them by folder and then leaves out the oldest.
+// limit characters. A long list is grouped by folder, and then loses its oldest.
 func FileList(files []string, limit int) Section {
 	section := Section{Heading: FilesHeading, Items: bullets(files)}
-	if length(section.String()) <= limit {
+	if length(section.String()) <= min(limit, max(limit/2, 400)) {
 		return section
 	}
 	for n := min(len(files), limit/4); n > 0; n-- {

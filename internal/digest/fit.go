@@ -9,13 +9,20 @@ import (
 
 // The shares of a budget, in percent, that are used outside the table of claims.
 const (
-	planShare = 14
-	readShare = 4
-	codeShare = 40
+	planShare   = 14
+	readShare   = 4
+	codeShare   = 40
+	remarkShare = 12
+	namesShare  = 10
 )
 
-// namesRoom is the most characters of bare identifiers.
-func namesRoom(budget int) int { return min(budget/10, 400) }
+const (
+	// bareChars is the most characters of identifiers and paths with nothing said
+	// about them, besides the changed files.
+	bareChars = 480
+	// headingChars is what a heading costs besides its text.
+	headingChars = len("## \n\n")
+)
 
 // A claim takes entries, in its own order, until it has its share of the budget.
 type claim struct {
@@ -32,7 +39,7 @@ func firstClaims() []claim {
 		{newest(1, topicProgress), 15},
 		{oldest(topicTodo), 8},
 		{newest(3, topicFailure), 10},
-		{newest(12, topicRequest, topicFollowUp), 45},
+		{newest(16, topicRequest, topicFollowUp), 55},
 		{(*selection).goal, 6},
 		{newest(0, topicWish), 6},
 		{newest(0, topicNote), 50},
@@ -50,11 +57,12 @@ func allClaims() []claim {
 	return append(firstClaims(),
 		claim{newest(1, topicNames), 15},
 		claim{newest(0, topicCode), codeShare + 5},
+		claim{newest(0, topicRemark), remarkShare + 2},
 		claim{newest(0, topicProgress, topicStep), 10},
 		claim{bothEnds(topicRule), 20},
 		claim{newest(0, topicWish), 8},
 		claim{newest(12, topicOutcome), 15},
-		claim{newest(10, topicDecision, topicFailure), 12},
+		claim{newest(10, topicDecision), 12},
 		claim{newest(0, topicRequest, topicFollowUp), 25},
 		claim{newest(5, topicCommand), 4},
 		claim{newest(0, topicOutcome, topicNote, topicTodo), 100},
@@ -82,7 +90,23 @@ func Within(entries []memory.Entry, budget int) []memory.Entry {
 	if size(entries) > budget {
 		return Fit(entries, budget)
 	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e memory.Entry) bool { return e.Text == "" })
+	return entries
+}
+
+// Edit returns the entries with each text passed through edit. One that is left
+// empty is dropped, and so is the reply to it.
+func Edit(entries []memory.Entry, edit func(string) string) []memory.Entry {
+	var edited []memory.Entry
+	orphaned := false
+	for _, e := range entries {
+		if e.Text = edit(e.Text); e.Text != "" && (e.Topic != topicOutcome || !orphaned) {
+			edited = append(edited, e)
+		}
+		if inDialogue(e) {
+			orphaned = e.Text == ""
+		}
+	}
+	return edited
 }
 
 // size is the length of a digest as text, whichever way it is shown.
@@ -116,7 +140,7 @@ func fit(entries []memory.Entry, budget int, claims func() []claim) []memory.Ent
 				continue
 			}
 			if !headed[heading] {
-				cost += len(heading) + len("## \n\n")
+				cost += len(heading) + headingChars
 			}
 			if cost <= room {
 				s.taken[i], headed[heading], room, share = true, true, room-cost, share-length(e.Text)
@@ -142,6 +166,8 @@ func (s *selection) needless(i int) bool {
 				return !s.taken[j] || s.entries[j].Topic == topicOutcome
 			}
 		}
+	case topicFollowUp: // that is listed as a rule
+		return i < s.liveFrom && slices.ContainsFunc(oldest(topicRule)(s), func(j int) bool { return s.taken[j] && s.entries[j].Text == e.Text })
 	case topicWish, topicDecision: // beside the message that it is from
 		for j, other := range s.entries {
 			if s.taken[j] && (inDialogue(other) || other.Topic == topicProgress) && strings.Contains(unmarked(other.Text), e.Text) {

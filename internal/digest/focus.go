@@ -30,8 +30,8 @@ func newFocus(rows []memory.Row) *focus {
 	seenIn := map[string]int{}
 	for i := max(0, len(rows)-reach); i < len(rows); i++ {
 		weight := recency(len(rows) - 1 - i)
-		if rows[i].Role == memory.RoleResult {
-			weight /= 3 // the agent did not choose these words
+		if !chosen(&rows[i]) {
+			weight /= 3
 		}
 		for name := range namesIn(rows[i].Text) {
 			if seenIn[name] != i+1 {
@@ -44,6 +44,12 @@ func newFocus(rows []memory.Row) *focus {
 		f.weight[name] = math.Sqrt(weight) // the tenth mention says less than the second
 	}
 	return f
+}
+
+// chosen reports whether the user or the agent chose a row's words, and not a
+// tool or the form of its arguments.
+func chosen(row *memory.Row) bool {
+	return row.Role != memory.RoleResult && (row.Role != memory.RoleCall || row.Action != "")
 }
 
 // recency is the weight of a row that has the given number of rows after it.
@@ -62,6 +68,7 @@ func (f *focus) cover(text string) {
 
 // candidate is a line that could be quoted.
 type candidate struct {
+	row   *memory.Row
 	text  string
 	names []string
 	// Its worth is base plus the weight of its names, times factor.
@@ -71,14 +78,14 @@ type candidate struct {
 	chosen bool
 }
 
-func (f *focus) candidate(text string, factor float64) *candidate {
-	return &candidate{text: text, factor: factor, names: slices.Compact(slices.Sorted(namesIn(text)))}
+func (f *focus) candidate(row *memory.Row, text string, factor float64) *candidate {
+	return &candidate{row: row, text: text, factor: factor, names: slices.Compact(slices.Sorted(namesIn(text)))}
 }
 
 // choose returns the candidates, in their own order, that show the most weight
 // in the given number of characters. It takes the best value for length first.
 func (f *focus) choose(candidates []*candidate, room int) []*candidate {
-	const lineCost, groupCost = 3, 12
+	const lineCost, groupCost = len(replyIndent) + 1, len(bullet) + 1
 	open := map[string]bool{"": true}
 	for {
 		var best *candidate
@@ -111,10 +118,10 @@ func (f *focus) choose(candidates []*candidate, room int) []*candidate {
 
 // names returns an entry of the weightiest names that the agent itself used and
 // the digest does not show, for it to search by.
-func (f *focus) names(rows []memory.Row, room int) []memory.Entry {
+func (f *focus) names(rows []memory.Row, room int) memory.Entry {
 	source := map[string]*memory.Row{}
 	for i := max(0, len(rows)-reach); i < len(rows); i++ {
-		if rows[i].Role == memory.RoleResult {
+		if !chosen(&rows[i]) {
 			continue
 		}
 		for name := range namesIn(rows[i].Text) {
@@ -133,12 +140,10 @@ func (f *focus) names(rows []memory.Row, room int) []memory.Entry {
 			break
 		}
 		list = append(list, name)
-		if sha := source[name].SHA; sha != "" && !slices.Contains(entry.Evidence, sha) {
-			entry.Evidence = append(entry.Evidence, sha)
-		}
+		cite(&entry, source[name])
 	}
 	entry.Text = strings.Join(list, ", ")
-	return []memory.Entry{entry}
+	return entry
 }
 
 // namesIn yields the words of s that no natural language has: those in
@@ -180,7 +185,8 @@ func fileEnd(s string, i int) int {
 	for end < len(s) && s[end] >= 'a' && s[end] <= 'z' {
 		end++
 	}
-	if n := end - dot - 1; n == 0 || n > longestExtension || end < len(s) && (isWordByte(s[end]) || s[end] == '(') {
+	if n := end - dot - 1; n == 0 || n > longestExtension || end < len(s) && (isWordByte(s[end]) || s[end] == '(') ||
+		slices.Contains([]string{"com", "org", "net", "io", "dev"}, s[dot+1:end]) {
 		return i
 	}
 	return end

@@ -20,6 +20,7 @@ func MainThread(rows []memory.Row) []memory.Row {
 func Read(rows []memory.Row, budget int) []memory.Entry {
 	focus := newFocus(rows)
 	calls := pair(rows)
+	read := consulted(calls, min(budget*readShare/100, bareChars*2/5))
 	entries := slices.Concat(
 		dialogue(rows, budget),
 		plan(rows, focus, budget),
@@ -27,108 +28,18 @@ func Read(rows []memory.Row, budget int) []memory.Entry {
 		progress(rows, calls, budget),
 		decisions(rows),
 		checks(calls),
-		consulted(calls, budget),
+		[]memory.Entry{read},
 	)
 
-	// Code gets the room that words leave, and shows what they do not.
+	// Code gets the room that words leave, and shows the names that they do not.
 	words := fit(entries, budget, firstClaims)
 	focus.cover(Text(words))
 	focus.cover(strings.Join(ChangedFiles(rows), " "))
-	room := budget - size(words) - namesRoom(budget)
-	entries = append(entries, code(calls, focus, min(room, budget*codeShare/100))...)
-	return append(entries, focus.names(rows, namesRoom(budget))...)
-}
-
-// dialogue returns what the user said, and the agent's last word on each request.
-func dialogue(rows []memory.Row, budget int) []memory.Entry {
-	var entries []memory.Entry
-	for i := range rows {
-		row := &rows[i]
-		switch {
-		case row.Role == memory.RoleUser:
-			topic, said := topicFollowUp, row.Text
-			if opensRequest(row) {
-				topic = topicRequest
-			}
-			if row.Via == memory.ViaCommand {
-				said = strings.TrimSpace(row.Tool + " " + said)
-			}
-			entries = append(entries, instructions(quoting(row, topic, said))...)
-			entries = append(entries, quoting(row, topic, excerpt(tidy(said), budget/4)))
-		case row.Role == memory.RolePlan && (i == 0 || rows[i-1].Role != memory.RoleResult):
-			// A plan that answers no call was handed over as the request.
-			entries = append(entries, quoting(row, topicRequest, "Carry out the approved plan: "+title(row.Text)))
-		case row.Role == memory.RoleAssistant && row.Closing && (i == len(rows)-1 || isPrompt(&rows[i+1])):
-			entries = append(entries, quoting(row, topicOutcome, excerpt(tidy(row.Text), budget/6)))
-		}
-	}
-	return entries
-}
-
-func isPrompt(row *memory.Row) bool {
-	return row.Role == memory.RoleUser || row.Role == memory.RolePlan
-}
-
-// opensRequest reports whether a row asks for something new, rather than
-// steering or approving what is under way.
-func opensRequest(row *memory.Row) bool {
-	return row.Role == memory.RoleUser && (row.Via == "" || row.Via == memory.ViaCommand) && !isAssent(row.Text)
-}
-
-// HasRequest reports whether the user asks for something new in the rows.
-func HasRequest(rows []memory.Row) bool {
-	return slices.ContainsFunc(rows, func(row memory.Row) bool { return opensRequest(&row) })
-}
-
-// progress returns the agent's latest words and calls, if it had not finished.
-func progress(rows []memory.Row, calls []call, budget int) []memory.Entry {
-	const mostWords, mostSteps = 3, 5
-	if n := len(rows); n == 0 || rows[n-1].Role == memory.RoleAssistant && rows[n-1].Closing {
-		return nil
-	}
-	var entries []memory.Entry
-	start := len(rows)
-	for ; start > 0 && !isPrompt(&rows[start-1]); start-- {
-		if row := &rows[start-1]; row.Role == memory.RoleAssistant && len(entries) < mostWords {
-			limit := budget / 8 / (1 + len(entries))
-			entries = append(entries, quoting(row, topicProgress, excerpt(oneLine(withoutCode(row.Text)), limit)))
-		}
-	}
-	steps := 0
-	for _, c := range slices.Backward(calls) {
-		if c.at < start || steps == mostSteps {
-			break
-		}
-		step := c.describe()
-		if step != "" && !slices.ContainsFunc(entries, func(e memory.Entry) bool { return e.Text == step }) {
-			entries, steps = append(entries, quoting(c.Row, topicStep, step)), steps+1
-		}
-	}
-	slices.Reverse(entries)
-	return entries
-}
-
-// todo returns what is open on the agent's latest list.
-func todo(calls []call) []memory.Entry {
-	for _, c := range slices.Backward(calls) {
-		if c.Action != memory.ActionTodo {
-			continue
-		}
-		var entries []memory.Entry
-		var done []string
-		for line := range strings.Lines(c.Text) {
-			if item, ok := strings.CutPrefix(line, "[x] "); ok {
-				done = append(done, oneLine(item))
-			} else if strings.HasPrefix(line, "[ ] ") {
-				entries = append(entries, quoting(c.Row, topicTodo, excerpt(oneLine(line), lineChars)))
-			}
-		}
-		if len(done) > 0 {
-			entries = append(entries, quoting(c.Row, topicTodo, excerpt("[x] "+strings.Join(done, "; "), 2*lineChars)))
-		}
-		return entries
-	}
-	return nil
+	forNames := min(budget*namesShare/100, bareChars-length(read.Text))
+	room := budget - size(words) - forNames - len(Names) - len(Code) - 2*headingChars
+	quoted := code(calls, focus, min(room, budget*codeShare/100))
+	remarks := remarks(rows, focus, min(room-size(quoted)-len(Remarks), budget*remarkShare/100))
+	return append(slices.Concat(entries, quoted, remarks), focus.names(rows, forNames))
 }
 
 // plan returns the latest approved plan: its headings and its lines about what
@@ -142,7 +53,7 @@ func plan(rows []memory.Row, focus *focus, budget int) []memory.Entry {
 		for line := range strings.Lines(withoutCode(rows[i].Text)) {
 			heading := strings.HasPrefix(line, "#")
 			if line = excerpt(unmarked(line), lineChars); len(strings.Fields(line)) >= 3 && !isTable(line) {
-				c := focus.candidate(line, 1)
+				c := focus.candidate(&rows[i], line, 1)
 				if c.base = 2 / float64(2+len(lines)); heading {
 					c.base += 0.5
 				}
@@ -175,5 +86,25 @@ func decisions(rows []memory.Row) []memory.Entry {
 		}
 	}
 	slices.Reverse(entries)
+	return entries
+}
+
+// remarks returns the agent's sentences about the names in focus that nothing else shows.
+func remarks(rows []memory.Row, focus *focus, room int) []memory.Entry {
+	var said []*candidate
+	for i := max(0, len(rows)-reach); i < len(rows); i++ {
+		if rows[i].Role != memory.RoleAssistant {
+			continue
+		}
+		for _, sentence := range sentences(withoutCode(rows[i].Text)) {
+			if strings.Contains(sentence, "`") && strings.Count(sentence, " ") >= 5 && standsAlone(sentence) {
+				said = append(said, focus.candidate(&rows[i], strings.TrimSuffix(sentence, ":"), recency(len(rows)-1-i)))
+			}
+		}
+	}
+	var entries []memory.Entry
+	for _, c := range focus.choose(said, room) {
+		entries = append(entries, quoting(c.row, topicRemark, c.text))
+	}
 	return entries
 }

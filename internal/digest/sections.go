@@ -42,13 +42,14 @@ func Text(entries []memory.Entry) string { return Join(Sections(entries, false))
 // The headings of a digest.
 const (
 	Instructions = "The user's instructions"
-	Earlier      = "Earlier requests (done or replaced)"
+	Earlier      = "Earlier requests (done or replaced; their constraints hold)"
 	Live         = "Live request (not finished)"
 	Answered     = "Latest request (done or answered)"
 	Progress     = "Where the work stood"
 	Todo         = "To do"
 	Plan         = "From the approved plan"
 	Decisions    = "Decisions and findings"
+	Remarks      = "What the agent noted about the code"
 	Failures     = "What failed"
 	Commands     = "Commands"
 	Consulted    = "Files read last"
@@ -72,6 +73,7 @@ var layout = [...]struct {
 	{Decisions, []string{topicDecision}},
 	{Failures, []string{topicFailure}},
 	{Commands, []string{topicCommand}},
+	{Remarks, []string{topicRemark}},
 	{Code, []string{topicCode}},
 	{Names, []string{topicNames}},
 	{Consulted, []string{topicRead}},

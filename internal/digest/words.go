@@ -10,8 +10,9 @@ import (
 	"github.com/mem-engine/mem/internal/text"
 )
 
-// lineChars is the most of one line that is quoted.
-const lineChars = 160
+// lineChars is the most of one line that is quoted, where it can be shortened.
+// Where it cannot, one longer than longLine is passed over.
+const lineChars, longLine = 160, 260
 
 func length(s string) int { return utf8.RuneCountInString(s) }
 
@@ -40,19 +41,28 @@ func excerpt(s string, limit int) string {
 	if limit < 200 {
 		return text.Shorten(wholeWords(text.Cut(s, limit-1))+"…", limit)
 	}
-	tail := s
-	for range limit / 3 {
-		_, n := utf8.DecodeLastRuneInString(tail)
-		tail = tail[:len(tail)-n]
+	tail := strings.TrimPrefix(ending(s, limit/3), "…")
+	return wholeWords(text.Cut(s, limit-length(tail)-length(gap))) + gap + tail
+}
+
+// ending returns the end of s in at most limit characters, from the start of a
+// line, a sentence or a word if one is near.
+func ending(s string, limit int) string {
+	if length(s) <= limit {
+		return s
 	}
-	tail = s[len(tail):]
+	start := len(s)
+	for range limit - 1 {
+		_, n := utf8.DecodeLastRuneInString(s[:start])
+		start -= n
+	}
+	tail := s[start:]
 	for _, boundary := range []string{"\n", ". ", " "} {
 		if i := strings.Index(tail, boundary); i >= 0 && i < len(tail)/2 {
-			tail = tail[i+len(boundary):]
-			break
+			return "…" + tail[i+len(boundary):]
 		}
 	}
-	return wholeWords(text.Cut(s, limit-length(tail)-length(gap))) + gap + tail
+	return "…" + tail
 }
 
 // wholeWords drops the last word of a text that was cut, unless that is most of it.
@@ -113,7 +123,10 @@ func sentences(s string) []string {
 			inCode = inCode != (r == '`')
 			stop := (r == '.' || r == '!' || r == '?') && strings.HasPrefix(line[end:], " ") && !inCode && !endsInAbbreviation(line[:end])
 			if stop || r == '。' || r == '！' || r == '？' || end == len(line) {
-				all, start = append(all, strings.TrimSpace(line[start:end])), end
+				if sentence := strings.TrimSpace(line[start:end]); sentence != "" {
+					all = append(all, sentence)
+				}
+				start = end
 			}
 		}
 	}

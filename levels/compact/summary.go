@@ -124,10 +124,7 @@ func (c *compaction) summary(f frame, span memory.Range) []Part {
 			// With no turn kept, the summary may be all that is passed on.
 			entries = digest.Merge(entries, digest.Read(c.pending.rows, f.room))
 		}
-		entries = slices.Clone(entries)
-		for i := range entries {
-			entries[i].Text = f.once(entries[i].Text)
-		}
+		entries = digest.Edit(entries, f.once)
 		superseded := span.End < len(c.turns) && digest.HasRequest(append(rowsIn(c.turns[span.End:]), c.pending.rows...))
 		narrative = digest.Sections(digest.Within(entries, f.room), superseded)
 	}

@@ -1,0 +1,76 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// task is one item of the agent's to-do list.
+type task struct {
+	id, text string
+	done     bool
+	row      *memory.Row
+}
+
+// todo returns what is open on the agent's latest list, and one entry of what is done.
+func todo(calls []call) []memory.Entry {
+	var tasks []task
+	for _, c := range calls {
+		if !c.failed() {
+			tasks = c.applyTo(tasks)
+		}
+	}
+	var entries []memory.Entry
+	var done []string
+	for _, t := range tasks {
+		if t.done {
+			done = append(done, t.text)
+		} else {
+			entries = append(entries, quoting(t.row, topicTodo, excerpt("[ ] "+t.text, lineChars)))
+		}
+	}
+	if len(done) > 0 {
+		entries = append(entries, quoting(tasks[0].row, topicTodo, excerpt("[x] "+strings.Join(done, "; "), 2*lineChars)))
+	}
+	return entries
+}
+
+// applyTo returns the list as a call leaves it. Most hosts set the whole list at
+// once; Claude Code also has tools that add and change one item.
+func (c call) applyTo(tasks []task) []task {
+	switch {
+	case c.Action == memory.ActionTodo:
+		tasks = nil
+		for line := range strings.Lines(c.Text) {
+			if box, text, ok := strings.Cut(oneLine(line), "] "); ok && (box == "[x" || box == "[") {
+				tasks = append(tasks, task{text: text, done: box == "[x", row: c.Row})
+			}
+		}
+	case c.Tool == "TaskCreate" && c.result != nil && c.argument("subject") != "":
+		_, id, _ := strings.Cut(c.result.Text, "#")
+		id, _, _ = strings.Cut(id, " ")
+		tasks = append(tasks, task{id: id, text: c.argument("subject"), row: c.Row})
+	case c.Tool == "TaskUpdate":
+		i := slices.IndexFunc(tasks, func(t task) bool { return t.id == c.argument("taskId") })
+		switch status := c.argument("status"); {
+		case i < 0 || status == "":
+		case status == "deleted":
+			tasks = slices.Delete(tasks, i, i+1)
+		default:
+			tasks[i].done = status == "completed"
+		}
+	}
+	return tasks
+}
+
+// argument returns the first line of a named argument of the call.
+func (c call) argument(name string) string {
+	for line := range strings.Lines(c.Text) {
+		if value, ok := strings.CutPrefix(line, name+": "); ok {
+			return oneLine(value)
+		}
+	}
+	return ""
+}
