@@ -55,9 +55,13 @@ func runCompact(e *env) error {
 	if err != nil {
 		return err
 	}
-	session, err := e.readSession(e.cli.Args().First())
+	path := e.cli.Args().First()
+	session, err := e.readSession(path)
 	if err != nil {
 		return err
+	}
+	if opts.Model, err = e.ws.ModelFor(path, session); err != nil {
+		return &compact.SummaryError{Err: err}
 	}
 	result, err := e.ws.Compact(e.cli.Context, session, opts, e.storeOptions(store.Create))
 	if err != nil {

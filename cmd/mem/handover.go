@@ -11,6 +11,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
 )
 
 func init() { register(handoverCommand) }
@@ -56,7 +57,7 @@ func runHandoverDump(e *env) error {
 	if len(rows) == 0 && notes.IsZero() {
 		return errors.New("there is no session to hand over; name a transcript, or give --plan, --decision, --lesson or --open")
 	}
-	handover, text := e.ws.Handover(), workstate.Compose(notes, rows)
+	handover, text := e.ws.Handover(), workstate.Compose(notes, own.WithoutContract(rows, e.ws.Contract().Path()))
 	if err := handover.Write(text); err != nil {
 		return err
 	}
@@ -65,21 +66,11 @@ func runHandoverDump(e *env) error {
 
 // handoverRows returns the rows of the named transcript, else of the project's latest session, if any.
 func (e *env) handoverRows() ([]memory.Row, error) {
-	path := e.cli.Args().First()
-	if path == "" {
-		var err error
-		if path, err = e.ws.LatestTranscript(e.cli.Context); errors.As(err, new(*workspace.NoTranscriptsError)) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
+	if e.cli.NArg() == 0 {
+		return e.ws.LatestRows(e.cli.Context, e.storeOptions(store.Existing))
 	}
-	session, err := e.readSession(path)
-	var rows []memory.Row
-	for _, m := range session.Messages {
-		rows = append(rows, m.Rows...)
-	}
-	return own.WithoutContract(rows, e.ws.Contract().Path()), err
+	session, err := e.readSession(e.cli.Args().First())
+	return workspace.RowsOf(session), err
 }
 
 func runHandoverLoad(e *env) error {

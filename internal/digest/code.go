@@ -7,11 +7,14 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
+// mostEdits is how many of the latest edits are quoted from.
+const mostEdits = 50
+
 // code returns, for each file lately edited, the lines written to it that say
 // most about the names in focus. The file edited last comes last.
 func code(calls []call, focus *focus, room int) []memory.Entry {
 	// The latest edits are worth showing for themselves, and not just for their names.
-	const mostEdits, inHand = 60, 2
+	const inHand = 2
 	var lines []*candidate
 	seen := map[string]bool{}
 	edits := 0

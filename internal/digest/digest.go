@@ -8,6 +8,7 @@
 package digest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ type Client struct {
 	// Opening holds the rows of the session's first turns, which are kept whole.
 	// The digest must still say what became of the requests in them.
 	Opening []memory.Row
+	// Written, if set, returns all that an edit wrote, of which its row has a part.
+	Written func(*memory.Row) string
 	// Inherited is a summary, in any form, of what came before everything else.
 	Inherited string
 }
@@ -56,7 +59,13 @@ func (c Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
 		for i := range opening {
 			opening[i].SHA = "" // not an input, and so not evidence
 		}
-		entries = Merge(entries, Read(append(opening, rows...), req.Budget))
+		rows = append(opening, rows...)
+		for i, edits := len(rows)-1, 0; i >= 0 && edits < mostEdits && c.Written != nil; i-- {
+			if row := &rows[i]; row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
+				row.Text, edits = cmp.Or(c.Written(row), row.Text), edits+1
+			}
+		}
+		entries = Merge(entries, Read(rows, req.Budget))
 	}
 	for _, m := range req.Input.Memories {
 		entries = Fit(Merge(entries, m.Entries), req.Budget)

@@ -39,10 +39,12 @@ func firstClaims() []claim {
 		{newest(1, topicProgress), 15},
 		{oldest(topicTodo), 8},
 		{newest(3, topicFailure), 10},
-		{newest(16, topicRequest, topicFollowUp), 55},
+		{newest(4, topicRequest, topicFollowUp), 15},
+		{(*selection).typed, 45},
 		{(*selection).goal, 6},
 		{newest(0, topicWish), 6},
 		{newest(0, topicNote), 50},
+		{newest(14, topicRequest, topicFollowUp), 12},
 		{newest(3, topicOutcome), 6},
 		{newest(3, topicStep), 4},
 		{oldest(topicPlan), planShare},
@@ -221,6 +223,15 @@ func (s *selection) live() []int {
 		return nil
 	}
 	return append([]int{places[0]}, places[max(1, len(places)-4):]...)
+}
+
+// typed orders the user's last dozen messages that were typed and not pasted,
+// and say more than yes. They are where corrections and constraints are.
+func (s *selection) typed() []int {
+	places := slices.DeleteFunc(newest(0, topicRequest, topicFollowUp)(s), func(i int) bool {
+		return strings.Contains(s.entries[i].Text, gap) || length(s.entries[i].Text) < 20
+	})
+	return places[:min(len(places), 12)]
 }
 
 // goal is the request that the session began with.

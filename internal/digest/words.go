@@ -14,6 +14,9 @@ import (
 // Where it cannot, one longer than longLine is passed over.
 const lineChars, longLine = 160, 260
 
+// gap stands where the middle of a text was left out.
+const gap = " […] "
+
 func length(s string) int { return utf8.RuneCountInString(s) }
 
 func oneLine(s string) string { return text.Line(safe(s)) }
@@ -34,7 +37,6 @@ func tidy(s string) string {
 // excerpt returns s in at most limit characters. A long text keeps its end as
 // well as its start, since people paste first and ask last.
 func excerpt(s string, limit int) string {
-	const gap = " […] "
 	if len(s) <= limit || length(s) <= limit {
 		return s
 	}

@@ -127,7 +127,7 @@ func (s Session) begin(ctx context.Context, state State, opts Options) (*compact
 	if err := opts.validate(); err != nil {
 		return nil, err
 	}
-	split, err := s.split(opts.Contract.Path)
+	split, err := s.split(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (s Session) begin(ctx context.Context, state State, opts Options) (*compact
 	}
 	c := &compaction{session: split, opts: opts, state: state, cache: map[memory.SHA]memory.Memory{}}
 	maps.Copy(c.cache, state.Cache)
-	c.state.Keep = union(state.Keep, verbatim(opts.Keep))
+	c.state.Keep = union(state.Keep, c.verbatim(opts.Keep))
 	c.newKeep = len(c.state.Keep) > len(state.Keep)
 	return c, nil
 }

@@ -6,11 +6,13 @@ import (
 	_ "embed" // for the prompts
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"
@@ -35,7 +37,7 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 
 	if c.opts.Model == nil {
 		// Code has no window to fit, and selects better from the whole.
-		client := digest.Client{}
+		client := digest.Client{Written: c.written(turns)}
 		if c.state.Block == nil {
 			client.Opening = rowsIn(c.turns[:epoch.Start])
 		}
@@ -73,6 +75,23 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 		}
 	}
 	return memories, nil
+}
+
+// written returns a lookup of all that an edit in the turns wrote.
+func (c *compaction) written(turns []turn) func(*memory.Row) string {
+	return func(edit *memory.Row) string {
+		for _, t := range slices.Backward(turns) {
+			if t.Turn == nil || !slices.ContainsFunc(t.rows, func(row memory.Row) bool { return row.SHA == edit.SHA }) {
+				continue
+			}
+			for _, call := range t.Calls() {
+				if call.ID == edit.CallID {
+					return c.scrub(transcript.Written(call.Name(), call.Arguments(nil)))
+				}
+			}
+		}
+		return ""
+	}
 }
 
 // summariser is the client of one chunk's run.

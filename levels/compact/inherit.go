@@ -32,12 +32,12 @@ func (c *compaction) inherit(epoch memory.Range) {
 					keep[len(keep)-1] += "\n" + item
 				}
 			}
-			c.state.Keep = union(verbatim(keep), c.state.Keep)
+			c.state.Keep = union(c.verbatim(keep), c.state.Keep)
 		default:
 			narrative = append(narrative, section)
 		}
 	}
-	if entries := prose(digest.Join(narrative), 3*c.opts.SummaryChars); entries != nil {
+	if entries := prose(c.scrub(digest.Join(narrative)), 3*c.opts.SummaryChars); entries != nil {
 		c.state.Inherited = entries[0].Text
 	}
 }
@@ -46,7 +46,7 @@ func (c *compaction) inherit(epoch memory.Range) {
 func (c *compaction) inheritedFiles(span memory.Range) []string {
 	for _, section := range c.inherited(memory.Range{End: span.End}) {
 		if section.Heading == digest.FilesHeading {
-			return verbatim(digest.ListedFiles(section.Items))
+			return c.verbatim(digest.ListedFiles(section.Items))
 		}
 	}
 	return nil

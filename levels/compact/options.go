@@ -25,6 +25,10 @@ type Options struct {
 	// Recorder, if set, is given every run and state, and is asked for earlier ones.
 	Recorder Recorder
 
+	// Scrub, if set, removes what must reach neither the model nor the state,
+	// besides the secrets that always are removed. Kept turns are left as they are.
+	Scrub func(string) string
+
 	// Pins are put word for word in this compaction's summary. Keep is the same,
 	// but is remembered in the state for all that follow. Both count against
 	// SummaryChars.

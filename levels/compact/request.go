@@ -80,7 +80,7 @@ func (c *compaction) context() []chat.Message {
 	for _, m := range c.conversation.System {
 		system = append(system, m.Text())
 	}
-	if prompt := redact.Text(own.Strip(strings.Join(system, "\n\n"))); strings.TrimSpace(prompt) != "" {
+	if prompt := c.scrub(own.Strip(strings.Join(system, "\n\n"))); strings.TrimSpace(prompt) != "" {
 		messages = append(messages, chat.Message{Role: "system", Content: prompt})
 	}
 	if carry := c.narrative(c.opts.SummaryChars); carry != "" {
@@ -134,7 +134,7 @@ func (c *compaction) spoken(t turn) []chat.Message {
 			if i < 0 {
 				continue
 			}
-			call := chat.Call{ID: row.CallID, Name: calls[i].Name(), Arguments: arguments(calls[i], row)}
+			call := chat.Call{ID: row.CallID, Name: calls[i].Name(), Arguments: c.arguments(calls[i], row)}
 			if call.ID == "" || slices.ContainsFunc(reply.Calls, func(k chat.Call) bool { return k.ID == call.ID }) {
 				call.ID = "call_" + strconv.Itoa(t.Reply.Index) + "_" + strconv.Itoa(len(reply.Calls))
 			}
@@ -168,8 +168,8 @@ func (c *compaction) output(t turn, call *wire.Part) string {
 }
 
 // arguments returns a call's arguments, redacted and cut.
-func arguments(call *wire.Part, row memory.Row) string {
-	args := call.Arguments(func(s string) string { return cutMiddle(redact.Text(own.Strip(s)), argumentBytes) })
+func (c *compaction) arguments(call *wire.Part, row memory.Row) string {
+	args := call.Arguments(func(s string) string { return cutMiddle(c.scrub(own.Strip(s)), argumentBytes) })
 	// Some secrets are known only by the name of their member.
 	if redacted := redact.Text(string(args)); json.Valid([]byte(redacted)) {
 		return redacted

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
+	"github.com/mem-engine/mem/levels/internal/redact"
 	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
@@ -56,6 +57,8 @@ func NewSession(messages []json.RawMessage) (Session, error) {
 // session is a Session in turns.
 type session struct {
 	id string
+	// extra is [Options.Scrub].
+	extra func(string) string
 	// messages and parsed are indexed alike, by wire.Message.Index.
 	messages     []Message
 	parsed       []*wire.Message
@@ -75,9 +78,13 @@ type turn struct {
 	rows []memory.Row
 }
 
-// split groups the messages into turns. Rows that touch the contract at the given path are left out.
-func (s Session) split(contractPath string) (*session, error) {
-	out := &session{id: s.ID, messages: s.Messages}
+// split groups the messages into turns. Rows that touch the contract are left out.
+func (s Session) split(opts Options) (*session, error) {
+	out := &session{id: s.ID, messages: s.Messages, extra: opts.Scrub}
+	if opts.Scrub != nil {
+		s.Messages = scrubbed(s.Messages, opts.Scrub)
+		out.messages = s.Messages
+	}
 	if len(s.System) > 0 && string(s.System) != "null" {
 		out.messages = append([]Message{{JSON: systemMessage(s.System)}}, s.Messages...)
 	}
@@ -109,10 +116,38 @@ func (s Session) split(contractPath string) (*session, error) {
 			seen[row.SHA] = true
 			return repeated
 		})
-		out.turns = append(out.turns, turn{t, own.WithoutContract(rows, contractPath)})
+		out.turns = append(out.turns, turn{t, own.WithoutContract(rows, opts.Contract.Path)})
 	}
-	out.pending = turn{out.conversation.Pending, own.WithoutContract(out.rowsOf(out.conversation.Pending), contractPath)}
+	out.pending = turn{out.conversation.Pending, own.WithoutContract(out.rowsOf(out.conversation.Pending), opts.Contract.Path)}
 	return out, nil
+}
+
+// scrubbed returns the messages with their rows passed through scrub.
+func scrubbed(messages []Message, scrub func(string) string) []Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		messages[i].Rows = slices.Clone(messages[i].Rows)
+		for j := range messages[i].Rows {
+			row := &messages[i].Rows[j]
+			if text := scrub(row.Text); text != row.Text {
+				row.Text = text
+				row.SHA = row.Sum()
+			}
+			row.Paths = slices.Clone(row.Paths)
+			for k, path := range row.Paths {
+				row.Paths[k] = scrub(path)
+			}
+		}
+	}
+	return messages
+}
+
+// scrub makes a text that comes from no row fit to send and to keep.
+func (s *session) scrub(text string) string {
+	if text = redact.Text(text); s.extra != nil {
+		return s.extra(text)
+	}
+	return text
 }
 
 func systemMessage(content json.RawMessage) json.RawMessage {

@@ -79,7 +79,7 @@ type frame struct {
 }
 
 func (c *compaction) frame(span memory.Range) (frame, error) {
-	all := union(c.state.Keep, verbatim(c.opts.Pins))
+	all := union(c.state.Keep, c.verbatim(c.opts.Pins))
 	f := frame{
 		verbatim: all,
 		keep:     digest.Section{Heading: keepHeading, FromUser: true},

@@ -46,11 +46,11 @@ func prose(reply string, budget int) []memory.Entry {
 
 // verbatim returns the texts that are not blank, changed only where they hold a
 // secret or one of mem's markers.
-func verbatim(texts []string) []string {
+func (s *session) verbatim(texts []string) []string {
 	var kept []string
-	for _, s := range texts {
-		if strings.TrimSpace(s) != "" {
-			kept = append(kept, own.Defuse(redact.Text(s)))
+	for _, t := range texts {
+		if strings.TrimSpace(t) != "" {
+			kept = append(kept, own.Defuse(s.scrub(t)))
 		}
 	}
 	return kept
