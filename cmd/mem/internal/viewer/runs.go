@@ -1,0 +1,141 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// maxRuns is how many runs of a stream are drawn. Hooks add one with every session.
+const maxRuns = 10
+
+// stream is the runs that made one memory, or one kind of memory.
+type stream struct {
+	ID, Title string
+	Latest    run
+	// Earlier has the newest first, and Omitted counts those that are older still.
+	Earlier []run
+	Omitted int
+}
+
+type run struct {
+	store.Run
+	Started time.Time
+	// Question is set where a stream's runs each have their own.
+	Question  string
+	ModelName string
+	Error     string
+	Chart     chart
+}
+
+// Ending says how the run ended.
+func (r run) Ending() string {
+	switch r.Reason {
+	case log.Completed:
+		return "read all its input"
+	case log.ExitGate:
+		return "ended by the exit gate"
+	case log.BadReply:
+		return "failed on a bad reply"
+	case "":
+		return "unfinished"
+	}
+	return string(r.Reason)
+}
+
+// streams returns those streams of the loop that have a run.
+func (g *gatherer) streams(ctx context.Context, queries []levels.MemoryStatus) ([]stream, error) {
+	all := []stream{{ID: log.Synthesis, Title: "Project memory"}}
+	for _, query := range queries {
+		all = append(all, stream{ID: query.QueryID, Title: render.Title(query.QueryID)})
+	}
+	all = append(all, stream{ID: log.Ask, Title: "Questions asked"}, stream{ID: log.Sessions, Title: "Compactions"})
+	for i := range all {
+		if err := cmp.Or(ctx.Err(), g.addRuns(&all[i])); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(all, func(s stream) bool { return s.Latest.ID == "" }), nil
+}
+
+func (g *gatherer) addRuns(s *stream) error {
+	stored, err := g.project.Store.Runs(store.RunFilter{Stream: s.ID})
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	s.Omitted = max(len(stored)-maxRuns, 0)
+	var runs []run
+	for _, one := range slices.Backward(stored[s.Omitted:]) {
+		r, err := g.run(one)
+		if err != nil {
+			return err
+		}
+		runs = append(runs, r)
+	}
+	s.Latest, s.Earlier = runs[0], runs[1:]
+	return nil
+}
+
+func (g *gatherer) run(stored store.Run) (run, error) {
+	records, err := g.project.Store.Records(stored)
+	if err != nil {
+		return run{}, err
+	}
+	header := records[0].Run
+	r := run{Run: stored, Started: log.RunTime(stored.ID), ModelName: header.ModelName}
+	var turns []log.Turn
+	for _, record := range records {
+		if record.Turn != nil {
+			turns = append(turns, *record.Turn)
+		} else if record.End != nil {
+			r.Error = record.End.Error
+		}
+	}
+	var names []string
+	switch stored.Stream {
+	case log.Ask:
+		r.Question = header.Question
+	case log.Synthesis:
+		names, err = g.queriesOf(header.Inputs)
+	}
+	r.Chart = newChart(header, turns, names)
+	return r, err
+}
+
+// unread returns the queries that came after the exit gate, in the run that made the project's memory.
+func (g *gatherer) unread() ([]string, error) {
+	last, err := g.project.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Done: true})
+	if err != nil || last.ID == "" {
+		return nil, err
+	}
+	records, err := g.project.Store.Records(last)
+	if err != nil {
+		return nil, err
+	}
+	inputs := records[0].Run.Inputs
+	return g.queriesOf(inputs[min(last.Turns, len(inputs)):])
+}
+
+// queriesOf returns the query id of each level 1 memory, and "" for one that was erased.
+func (g *gatherer) queriesOf(memories []memory.SHA) ([]string, error) {
+	ids := make([]string, len(memories))
+	for i, sha := range memories {
+		if _, ok := g.queryOf[sha]; !ok {
+			m, err := g.project.Store.Memory(sha)
+			if err != nil && !errors.Is(err, store.ErrNotFound) {
+				return nil, err
+			}
+			g.queryOf[sha] = m.Question.ID
+		}
+		ids[i] = g.queryOf[sha]
+	}
+	return ids, nil
+}

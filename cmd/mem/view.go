@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/viewer"
+	"github.com/mem-engine/mem/internal/userfile"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+func init() { register(viewCommand) }
+
+func viewCommand() *cli.Command {
+	return &cli.Command{
+		Name: "view", Category: groupEveryday,
+		Usage: "open the memory, its evidence and its runs as a web page",
+		Description: `The page is one file that loads nothing. It is kept in the store, where
+"mem forget" deletes it, and is opened only when the output is a terminal.
+
+Examples:
+  mem view
+  mem view --out memory.html --no-open`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "out", Usage: "write the page to `FILE`", TakesFile: true},
+			&cli.BoolFlag{Name: "no-open", Usage: "do not open a browser", DisableDefaultText: true},
+		},
+		Action: action(0, 0, runView),
+	}
+}
+
+func runView(e *env) error {
+	var written struct {
+		Path string `json:"path"`
+	}
+	// The page is written while the store is open, so that it cannot follow an erasure.
+	err := e.withProject(store.Existing, func(p *levels.Project) error {
+		page, err := viewer.HTML(e.cli.Context, p)
+		if err != nil {
+			return err
+		}
+		if written.Path, err = filepath.Abs(cmp.Or(e.cli.String("out"), filepath.Join(p.Store.CacheDir(), "view.html"))); err != nil {
+			return err
+		}
+		return userfile.Write(written.Path, page, 0o600)
+	})
+	if err != nil {
+		return err
+	}
+	if err := e.result(written, func(w io.Writer) { fmt.Fprintln(w, written.Path) }); err != nil {
+		return err
+	}
+	if !e.cli.Bool("no-open") && term.IsTerminal(int(os.Stdout.Fd())) {
+		if err := viewer.Open(written.Path); err != nil {
+			e.warnf("no browser was opened (%v); open the file above in one", err)
+		}
+	}
+	return nil
+}
