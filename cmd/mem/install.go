@@ -67,7 +67,9 @@ func runInstall(e *env) error {
 	if err != nil {
 		return err
 	}
-	out.Next = host.Next
+	if !out.DryRun {
+		out.Next = host.Next
+	}
 	if !e.cli.Bool("json") {
 		var b strings.Builder
 		printChanges(&b, out, "Added mem to "+host.Title, "mem is installed in "+host.Title+" already.")
@@ -85,7 +87,9 @@ func runInstall(e *env) error {
 		if out.Brief != "" {
 			fmt.Fprintf(w, "\nA session here will start with this:\n\n%s", out.Brief)
 		}
-		fmt.Fprintf(w, "\n%s\n", strings.Join(out.Next, "\n"))
+		if len(out.Next) > 0 {
+			fmt.Fprintf(w, "\n%s\n", strings.Join(out.Next, "\n"))
+		}
 	})
 }
 

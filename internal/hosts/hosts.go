@@ -14,6 +14,11 @@ type Folders struct {
 	ClaudeState string
 }
 
+// Title returns a host's name for people, given the name that rows and commands use.
+func Title(host string) string {
+	return cmp.Or(map[string]string{"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "messages": "an agent"}[host], host)
+}
+
 // FromEnv returns the folders that the hosts would use in this environment.
 func FromEnv() (Folders, error) {
 	home, err := os.UserHomeDir()

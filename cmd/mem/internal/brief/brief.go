@@ -161,7 +161,7 @@ func (m Material) addSummary(p *page, fromUser bool) {
 			if fromUser {
 				it.rank, it.within = rankInstruction, i
 			}
-			p.add(strings.TrimSuffix("Before the compaction: "+part.Heading, ": "), it)
+			p.add(strings.TrimSuffix("This session: "+part.Heading, ": "), it)
 		}
 	}
 }

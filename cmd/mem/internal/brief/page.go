@@ -105,7 +105,7 @@ func (p *page) String() string {
 // size returns the bytes that s takes inside a JSON string, so that a limit
 // holds whether a host measures the text or all that the hook prints.
 func size(s string) int {
-	n := len(s)
+	n := len(s) + 3*(strings.Count(s, "\u2028")+strings.Count(s, "\u2029"))
 	for i := range len(s) {
 		if c := s[i]; c == '"' || c == '\\' || c < ' ' {
 			n++

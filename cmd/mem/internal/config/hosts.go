@@ -17,7 +17,7 @@ type Context struct {
 }
 
 // minContextBytes holds a brief's markers and its account of what was left out.
-const minContextBytes = 400
+const minContextBytes = 500
 
 func (c Context) validate() error {
 	if c.Bytes != 0 && c.Bytes < minContextBytes {

@@ -48,7 +48,6 @@ func Find(name string, folders hosts.Folders, repo string) (Host, error) {
 	switch name {
 	case "claude":
 		host = Host{
-			Title:     "Claude Code",
 			hooksFile: filepath.Join(folders.Claude, "settings.json"), serversFile: folders.ClaudeState,
 			hooks:      []hook{{"SessionStart", "session-start", 10}, {"PreCompact", "pre-compact", 30}, {"SessionEnd", "session-end", 10}},
 			serverType: "stdio",
@@ -56,7 +55,6 @@ func Find(name string, folders hosts.Folders, repo string) (Host, error) {
 		trust = "Claude Code will ask you to trust this folder and to approve the MCP server."
 	case "codex":
 		host = Host{
-			Title:     "Codex",
 			Next:      []string{"Codex skips new hooks until you trust them: start Codex, run /hooks and trust mem's."},
 			hooksFile: filepath.Join(folders.Codex, "hooks.json"), serversFile: filepath.Join(folders.Codex, "config.toml"),
 			hooks: []hook{{"SessionStart", "session-start", 10}, {"PreCompact", "pre-compact", 30}, {"SessionEnd", "session-end", 3}},
@@ -65,7 +63,6 @@ func Find(name string, folders hosts.Folders, repo string) (Host, error) {
 	case "gemini":
 		settings := filepath.Join(folders.Gemini, "settings.json")
 		host = Host{
-			Title:     "Gemini CLI",
 			hooksFile: settings, serversFile: settings, comments: true, hookName: "mem",
 			hooks: []hook{
 				{"SessionStart", "session-start", 10_000}, {"PreCompress", "pre-compact", 30_000},
@@ -76,6 +73,7 @@ func Find(name string, folders hosts.Folders, repo string) (Host, error) {
 	default:
 		return Host{}, fmt.Errorf("unknown host %q: name %s", name, Names)
 	}
+	host.Title = hosts.Title(name)
 	if host.shared = repo != ""; host.shared {
 		host.Next = append(host.Next, trust)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/hosts"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -117,7 +118,7 @@ func titled(st *store.Store, session store.Session) (Session, error) {
 
 // Describe says in a few words which agent had the session, where and when.
 func (s Session) Describe(now time.Time) string {
-	words := s.Host
+	words := hosts.Title(s.Host)
 	if s.Branch() != "" {
 		words += " on branch " + s.Branch()
 	}
