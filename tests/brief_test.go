@@ -60,12 +60,12 @@ func TestTheBriefLeavesOutOldWorkAndOtherBranches(t *testing.T) {
 	u := newDeveloper(t)
 	gittest.Run(t, u.dir, "switch", "-qc", "queue")
 	gittest.Commit(t, u.dir, "Try a queue")
-	u.keep(u.sessionHere("old", 31).says("Look at the site.").replies("Looked.").says("Leave the sitemap generator for later, we still need to do that."))
+	u.keep(u.sessionHere("old", 31).says("Look at the site.").replies("Looked.").says("TODO: write the sitemap generator for the docs site."))
 	branch := u.sessionHere("branch", 2)
 	branch.branch = "queue"
 	u.keep(branch.says("Look at the jobs.").replies("Looked.").says(pnpmRule).replies("Yes.").
 		says("We decided to use Redis instead of Postgres for the queue, because polling was slow.").replies("Done.").
-		says("Leave the retry metrics for later, we still need to do that."))
+		says("TODO: send the retry metrics to the dashboard."))
 	u.ok("update")
 	reasons := func() []string {
 		return []string{u.reasonFor("sitemap"), u.reasonFor("Redis"), u.reasonFor("retry metrics"), u.reasonFor("never npm")}

@@ -25,6 +25,8 @@ func TestUpdateSaysWhereItLooked(t *testing.T) {
 	assert.NoDirExists(t, u.store)
 
 	u.fails(1, "update", "no-such-file")
+	u.fails(1, "ingest", u.write("empty.jsonl", ""))
+	assert.NoDirExists(t, u.store)
 	assert.Contains(t, u.ok("projects"), "No projects yet")
 }
 

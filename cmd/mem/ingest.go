@@ -41,7 +41,7 @@ func runIngest(e *env) error {
 	if err != nil {
 		return err
 	}
-	return e.withProject(store.Create, func(p *levels.Project) error {
+	return e.withProjectFor(paths, func(p *levels.Project) error {
 		in, err := e.ingest(p, paths)
 		if err != nil {
 			return err
@@ -50,6 +50,17 @@ func runIngest(e *env) error {
 			fmt.Fprintf(w, "Read %s: %s, %d skipped.\n", text.Count(in.Files, "file"), text.Count(in.Rows, "new row"), in.Skipped)
 		})
 	})
+}
+
+// withProjectFor is like withProject, and makes the project if it is new and the
+// paths hold anything to store in it.
+func (e *env) withProjectFor(paths []string, do func(*levels.Project) error) error {
+	if !e.ws.Stored() && !e.cli.Bool("git") {
+		if _, err := e.reportProblems(levels.Probe(e.cli.Context, paths...)); err != nil {
+			return err
+		}
+	}
+	return e.withProject(store.Create, do)
 }
 
 // inputPaths returns the command's paths, or with none the project's transcripts.

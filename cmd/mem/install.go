@@ -12,10 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/hosts"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func init() { register(installCommand) }
@@ -149,7 +148,7 @@ func (e *env) firstBrief() (string, error) {
 		return "", err
 	}
 	if n := len(search.Transcripts); n > 0 && e.wantsHistory(n) {
-		if err := e.withProject(store.Create, func(p *levels.Project) error { return e.updateQuietly(p, search.Paths(), false) }); err != nil {
+		if err := e.ws.Update(e.cli.Context, search.Paths(), workspace.UpdateOptions{Progress: e.progress.update}); err != nil {
 			return "", err
 		}
 	}

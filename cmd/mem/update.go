@@ -8,7 +8,6 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func init() { register(updateCommand) }
@@ -33,6 +32,12 @@ Examples:
 }
 
 func runUpdate(e *env) error {
+	if e.cli.Bool("all") && (e.cli.NArg() > 0 || e.ws.Named) {
+		return usagef("--all finds the projects and their transcripts by itself, so it takes no path and no --project")
+	}
+	if e.cli.Bool("dry-run") {
+		return e.dryRunUpdate()
+	}
 	if e.cli.Bool("all") {
 		return runUpdateAll(e)
 	}
@@ -44,7 +49,7 @@ func runUpdate(e *env) error {
 	} else if err != nil {
 		return err
 	}
-	return e.withProject(store.Create, func(p *levels.Project) error {
+	return e.withProjectFor(paths, func(p *levels.Project) error {
 		if !none {
 			ingested, err := e.ingest(p, paths)
 			if err != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 // updated is the outcome of one project's part in `update --all`.
@@ -28,9 +27,6 @@ type updated struct {
 }
 
 func runUpdateAll(e *env) error {
-	if e.cli.NArg() > 0 || e.ws.Named {
-		return usagef("--all finds the projects and their transcripts by itself, so it takes no path and no --project")
-	}
 	finder, err := e.ws.Finder()
 	if err != nil {
 		return err
@@ -70,7 +66,7 @@ func (e *env) updateOther(other project.Project, paths []string, outcome *update
 	if there.ws, err = e.ws.Of(other, e.cli.String("config")); err != nil {
 		return err
 	}
-	return there.withProject(store.Create, func(p *levels.Project) error {
+	err = there.withProjectFor(paths, func(p *levels.Project) error {
 		ingest := p.Ingest
 		if checkout, ok := git.At(other.Root); ok && e.cli.Bool("git") && checkout.Head() != "" {
 			ingest = func(ctx context.Context, paths ...string) (levels.Ingested, error) {
@@ -78,9 +74,7 @@ func (e *env) updateOther(other project.Project, paths []string, outcome *update
 			}
 		}
 		in, err := e.reportProblems(ingest(e.cli.Context, paths...))
-		if outcome.Files, outcome.Rows = in.Files, in.Rows; errors.Is(err, levels.ErrNothingUsable) {
-			return nil // A session that was opened and closed again is no failure.
-		} else if err != nil {
+		if outcome.Files, outcome.Rows = in.Files, in.Rows; err != nil {
 			return err
 		}
 		if err := there.useModel(p); err != nil {
@@ -93,6 +87,10 @@ func (e *env) updateOther(other project.Project, paths []string, outcome *update
 		outcome.Entries = len(out.Memory.Entries)
 		return err
 	})
+	if errors.Is(err, levels.ErrNothingUsable) {
+		return nil // A session that was opened and closed again is no failure.
+	}
+	return err
 }
 
 func printUpdated(w io.Writer, all []updated) {

@@ -22,10 +22,8 @@ import (
 type Worker struct {
 	// Request has the flags that the hook was given.
 	Request workspace.Request
-	// Update brings a project up to date from the paths. It is called for [CatchUp] alone.
-	Update func(ws *workspace.Workspace, paths []string) error
-	Stdin  io.Reader
-	Stdout io.Writer
+	Stdin   io.Reader
+	Stdout  io.Writer
 }
 
 // call is one hook at work.
@@ -159,10 +157,9 @@ func (c *call) requestUpdate(context.Context) error {
 func (c *call) catchUp(ctx context.Context) error {
 	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
 		search, err := c.ws.Transcripts(ctx)
-		paths := append(search.Paths(), named...)
-		if err != nil || len(paths) == 0 && !c.ws.Stored() {
+		if err != nil {
 			return err
 		}
-		return c.Update(c.ws, paths)
+		return c.ws.Update(ctx, append(search.Paths(), named...), workspace.UpdateOptions{Background: true})
 	})
 }
