@@ -31,15 +31,14 @@ func (p *Project) exclusion() (func(memory.Entry) bool, error) {
 // nothing said since to bear it out.
 func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, error) {
 	named := id == r.Target || slices.Contains(entry.Sources, r.Target)
-	related := slices.ContainsFunc(entry.Evidence, func(sha memory.SHA) bool { return slices.Contains(r.Entry.Evidence, sha) })
-	if !named && (!related || slices.Contains(r.Spared, id)) {
+	if !named && (!sharesEvidence(entry, r.Entry) || slices.Contains(r.Spared, id)) {
 		return false, nil
 	}
 	rows, err := p.Store.RowsBySHA(entry.Evidence)
 	if err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row) }) {
 		return false, err
 	}
-	if named {
+	if named || quotes(entry.Text, r.Entry.Text) {
 		return true, nil
 	}
 
@@ -54,6 +53,16 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	verdict := restate.Judge(entry.Text, r.Entry.Text, source.String())
 	// With no word to go by, an entry that has no other evidence is taken for a rewording.
 	return verdict == restate.Same || verdict == restate.Unclear && len(shared) == cited, err
+}
+
+func sharesEvidence(a, b memory.Entry) bool {
+	return slices.ContainsFunc(a.Evidence, func(sha memory.SHA) bool { return slices.Contains(b.Evidence, sha) })
+}
+
+// quotes reports whether a text has the whole of a statement in it.
+func quotes(text, statement string) bool {
+	statement = strings.TrimRight(statement, ".!")
+	return statement != "" && strings.Contains(strings.ToLower(text), strings.ToLower(statement))
 }
 
 // saidSince reports whether a row is a fresh statement: stored after the

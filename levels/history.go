@@ -16,6 +16,7 @@ type Change string
 const (
 	Entered   Change = "entered"
 	Left      Change = "left"
+	Outdated  Change = "outdated" // it was read after what had replaced it, and so never entered
 	Pinned    Change = "pinned"
 	Unpinned  Change = "unpinned"
 	Retracted Change = "retracted"
@@ -79,7 +80,8 @@ func (p *Project) runEvents(stream string, limit int) ([]Event, error) {
 		var before memory.Memory
 		before, err = p.pastMemory(runs[i-1].Memory)
 		when := log.RunTime(runs[i].ID)
-		events = slices.Concat(events, onlyIn(after, before, when, Entered), onlyIn(before, after, when, Left))
+		events = slices.Concat(events, onlyIn(after, before, when, Entered), onlyIn(before, after, when, Left),
+			outdated(before, after, when))
 		after = before
 	}
 	return events, err
@@ -96,6 +98,21 @@ func onlyIn(m, other memory.Memory, when time.Time, change Change) []Event {
 			e.Replaces = nil
 		}
 		events = append(events, eventOf(when, change, e.Entry))
+	}
+	return events
+}
+
+// outdated returns an event for each statement that an entry of both memories
+// is newly known to have replaced.
+func outdated(before, after memory.Memory, when time.Time) []Event {
+	var events []Event
+	for _, e := range heldBy(after) {
+		at := slices.IndexFunc(before.Entries, func(o memory.Entry) bool { return o.Text == e.Text })
+		for _, former := range e.Replaces {
+			if at >= 0 && !slices.ContainsFunc(before.Entries[at].Replaces, func(f memory.Former) bool { return f.Text == former.Text }) {
+				events = append(events, eventOf(when, Outdated, memory.Entry{Text: former.Text, Date: former.Date, Topic: e.Topic}))
+			}
+		}
 	}
 	return events
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -76,10 +75,8 @@ func retraction(target held, standing []held, rows int) log.Correction {
 	slices.Sort(r.Entry.Evidence)
 	r.Entry.Evidence = slices.Compact(r.Entry.Evidence)
 
-	words := strings.ToLower(strings.TrimRight(target.Text, ".!"))
 	for _, e := range distinctEntries(standing) {
-		shares := slices.ContainsFunc(e.Evidence, func(sha memory.SHA) bool { return slices.Contains(r.Entry.Evidence, sha) })
-		if shares && !strings.Contains(strings.ToLower(e.Text), words) {
+		if sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text) {
 			r.Spared = append(r.Spared, e.id)
 		}
 	}
