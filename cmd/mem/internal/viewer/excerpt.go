@@ -49,22 +49,42 @@ func citedExcerpt(s, statement string) excerpt {
 // quoted returns where a row holds a statement, or else the command or file name
 // that the statement starts with. The range is empty if it holds neither.
 func quoted(s, statement string) (from, to int) {
-	_, size := utf8.DecodeRuneInString(statement)
-	candidates := []string{statement, strings.ToLower(statement[:size]) + statement[size:]}
-	if parts := spans(statement); len(parts) > 0 && parts[0].Code {
-		candidates = append(candidates, parts[0].Text)
+	if at := strings.Index(s, statement); at >= 0 {
+		return at, at + len(statement)
 	}
-	for _, candidate := range candidates {
-		if at := strings.Index(s, candidate); at >= 0 {
-			return at, at + len(candidate)
-		}
+	// A quotation loses the row's line breaks and Markdown, and may gain a capital.
+	have, offsets := letters(s)
+	want, _ := letters(statement)
+	if at := strings.Index(have, want); at >= 0 && want != "" {
+		last := offsets[at+len(want)-1]
+		_, size := utf8.DecodeRuneInString(s[last:])
+		return offsets[at], last + size
+	}
+	if parts := spans(statement); len(parts) > 0 && parts[0].Code {
+		return quoted(s, parts[0].Text)
 	}
 	return 0, 0
 }
 
+// letters returns the letters and digits of s in lower case, and for each of their bytes where in s it came from.
+func letters(s string) (string, []int) {
+	var kept []byte
+	var offsets []int
+	for at, r := range s {
+		if !separates(r) {
+			for kept = utf8.AppendRune(kept, unicode.ToLower(r)); len(offsets) < len(kept); {
+				offsets = append(offsets, at)
+			}
+		}
+	}
+	return string(kept), offsets
+}
+
+func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
 // likest returns where the first sentence starts that has the most of a statement's words.
 func likest(s, statement string) (start int) {
-	words := strings.FieldsFunc(strings.ToLower(statement), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(statement), separates)
 	at, best := 0, 0
 	for line := range strings.Lines(s) {
 		for sentence := range strings.SplitAfterSeq(line, ". ") {

@@ -39,8 +39,6 @@ type run struct {
 // Ending says how the run ended.
 func (r run) Ending() string {
 	switch r.Reason {
-	case log.Completed:
-		return "read all its input"
 	case log.ExitGate:
 		return "ended by the exit gate"
 	case log.BadReply:
