@@ -183,6 +183,19 @@ func TestEntriesThatDoNotFitTheWindowAreKept(t *testing.T) {
 	assert.ElementsMatch(t, append(texts(before), "Tag releases"), texts(reply.Entries))
 }
 
+func TestAWindowOfAThousandTokensIsEnough(t *testing.T) {
+	for _, protocol := range []Protocol{Edits, Rewrite} {
+		model := saying(unchanged)
+		model.window = 1024
+		_, err := NewClient(model, Options{Protocol: protocol}).Step(t.Context(),
+			turn(twentyEntries(), row(memory.RoleUser, 1, strings.Repeat("some words ", 200))))
+		require.NoError(t, err)
+		for _, req := range model.requests {
+			assert.LessOrEqual(t, req.Tokens()+req.MaxTokens, 1024)
+		}
+	}
+}
+
 func TestAWindowThatNothingFitsIsAnError(t *testing.T) {
 	rows, _ := longHistory(rand.New(rand.NewPCG(1, 1)))
 	for _, window := range []int{0, 300} {

@@ -14,6 +14,8 @@ import (
 const (
 	// assumedWindow stands in for an unknown window until a request overflows.
 	assumedWindow = 128_000
+	// promptTokens is about what the instructions take.
+	promptTokens = 512
 	// editsTokens is the room for a reply's new lines.
 	editsTokens       = 2048
 	leastAnswerTokens = 128
@@ -58,13 +60,14 @@ func (c *Client) plan(ctx context.Context, req loop.Request, entries []memory.En
 // it for entries and items.
 func (c *Client) frame(ctx context.Context, req loop.Request) (p part, room int) {
 	p = part{Request: req, window: cmp.Or(Window(ctx, c.model), assumedWindow)}
-	p.answerTokens = min(editsTokens, p.window/4)
+	free := p.window - promptTokens
+	p.answerTokens = min(editsTokens, free/4)
 	if c.protocol == Rewrite {
 		whole := 0
 		for _, entry := range req.Entries {
 			whole += tokens.Estimate(renderEntry(Rewrite, 0, entry))
 		}
-		p.answerTokens = min(editsTokens+whole*3/2, p.window/3)
+		p.answerTokens = min(editsTokens+whole*3/2, free/3)
 	}
 	total := unpadded(p.window-p.answerTokens) - afterthoughts
 	if ceiling := int(c.ceiling.Load()); ceiling > 0 {

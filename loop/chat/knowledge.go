@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"errors"
 	"fmt"
 	"math/bits"
 )
@@ -47,9 +46,9 @@ type knowledge struct {
 	// oneAtATime says that requests side by side would queue or crowd each other out.
 	oneAtATime bool
 	// counts says that the server's prompt counts are real, which it shows by
-	// giving two different ones that agree with the estimates. firstCount is the first.
-	counts     bool
-	firstCount int
+	// giving two different ones that agree with the estimates. lastCount is the latest.
+	counts    bool
+	lastCount int
 }
 
 // smallestWindow is the least that a number must be to pass for a window.
@@ -63,36 +62,43 @@ func (k *knowledge) narrow(window int) {
 
 // checkFit looks for an overflow that the server did not report: a prompt that
 // it cut, or an answer that ran into the end of the window.
-//
-// Some servers make their counts up. So a low count is believed only from one
-// that is known to count, or where it is the size of a window.
-func (k *knowledge) checkFit(req Request, done *completion) error {
-	read, least := done.Usage.PromptTokens, req.fewestTokens()
+func (k *knowledge) checkFit(req Request, used counts, cutOff bool) error {
+	read, estimate, least := used.PromptTokens, req.Tokens(), req.fewestTokens()
 	if read == 0 {
 		return nil
 	}
-	trusted := k.counts || k.dialect != generic
-	window := nearPowerOfTwo(read)
-	switch {
-	case window > 0 && read < least*4/5,
-		k.window > 0 && nearly(read, k.window) && padded(req.Tokens()) >= read:
-		k.narrow(window)
-		fallthrough
-	case trusted && read < least*3/5 && least >= smallestWindow:
-		return fmt.Errorf("%w: the server read only %d of about %d tokens", ErrContextFull, read, req.Tokens())
+	if k.cutPrompt(read, estimate, least) {
+		if k.window == 0 {
+			k.narrow(nearPowerOfTwo(read))
+		}
+		return fmt.Errorf("%w: the server read only %d of about %d tokens", ErrContextFull, read, estimate)
 	}
-
-	if read >= least*4/5 && read <= 2*req.Tokens() {
-		k.counts = k.counts || k.firstCount != 0 && k.firstCount != read
-		k.firstCount = read
+	if read >= least*4/5 && read <= 2*estimate {
+		k.counts = k.counts || k.lastCount != 0 && k.lastCount != read
+		k.lastCount = read
 	}
 	// Ollama answers on past the end of the window, forgetting the prompt's start.
-	total := read + done.Usage.CompletionTokens
-	if _, _, err := done.answer(); trusted && k.window > 0 &&
-		(errors.Is(err, errCutOff) && total >= k.window || k.dialect == ollama && total > k.window) {
+	total := read + used.CompletionTokens
+	if k.window > 0 && read < k.window && (cutOff && total >= k.window || k.dialect == ollama && total > k.window) {
 		return fmt.Errorf("%w: the prompt left too little of the %d tokens for the answer", ErrContextFull, k.window)
 	}
 	return nil
+}
+
+// cutPrompt reports whether a server that says it read so many tokens has cut the
+// prompt. Some make their counts up, so a low one is not enough: it must be the
+// size of a window, or come when the window is too small, or from a server that counts.
+func (k *knowledge) cutPrompt(read, estimate, least int) bool {
+	switch {
+	case nearPowerOfTwo(read) > 0 && read < least*4/5:
+		return true
+	case k.window > 0 && nearly(read, k.window):
+		return padded(estimate) >= read
+	case k.dialect == ollama && nearly(read, k.window/2):
+		// Its newer versions cut to half the window.
+		return estimate > padded(read)
+	}
+	return read < least*3/5 && least >= smallestWindow && (k.counts || k.window > 0 && padded(estimate) > k.window)
 }
 
 // nearly allows for the few tokens that a server keeps when it cuts a prompt.

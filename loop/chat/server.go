@@ -154,7 +154,7 @@ func (s *Server) attempt(ctx context.Context, req Request) (Response, error) {
 	}}
 	s.learn(func(k *knowledge) {
 		k.reasons = k.reasons || reasoned
-		if lost := k.checkFit(req, done); lost != nil {
+		if lost := k.checkFit(req, done.Usage, errors.Is(err, errCutOff)); lost != nil {
 			err = lost
 		}
 	})

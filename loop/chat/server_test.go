@@ -230,10 +230,12 @@ func TestSilentTruncationIsNoticed(t *testing.T) {
 
 func TestALowCountIsBelievedOnlyFromAServerThatCounts(t *testing.T) {
 	for _, madeUp := range []int{1, 10, 100, 1000, 1234, 1 << 20} {
-		server := (&fakeServer{replies: []canned{counted("Done.", "stop", madeUp, 5)}}).at(t, localURL)
-		for _, size := range []int{100, 1000, 1100, 1234, 9000} {
-			_, err := server.Complete(t.Context(), prose(size))
-			require.NoError(t, err, "%d for %d", madeUp, size)
+		for _, pages := range []map[string]string{nil, llamaPages(16384), ollamaPages(16384)} {
+			server := (&fakeServer{pages: pages, replies: []canned{counted("Done.", "stop", madeUp, 5)}}).at(t, localURL)
+			for _, size := range []int{100, 1000, 1100, 1234, 9000} {
+				_, err := server.Complete(t.Context(), prose(size))
+				require.NoError(t, err, "%d for %d", madeUp, size)
+			}
 		}
 	}
 
