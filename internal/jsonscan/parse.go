@@ -12,6 +12,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // The limits of one document.
@@ -79,6 +80,10 @@ func (p *Parser) value(i, depth int) int {
 	at := len(p.nodes)
 	if at >= MaxValues {
 		return p.fail(ErrTooLarge, i)
+	}
+	if cap(p.nodes)-at < 2 { // this value, and the key after it
+		// Doubling leaves less garbage behind than append's smaller steps.
+		p.nodes = slices.Grow(p.nodes, at+64)
 	}
 	p.nodes = append(p.nodes, node{start: uint32(i)})
 	switch p.data[i] {

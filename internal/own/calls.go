@@ -64,7 +64,8 @@ func commands(line string) [][]string {
 		quote   byte
 		heredoc bool
 	)
-	line += "\n"
+	const longest = 64 << 10 // more than anyone writes without a here-document
+	line = line[:min(len(line), longest)] + "\n"
 	for i := 0; i < len(line); i++ {
 		c := line[i]
 		switch {

@@ -4,6 +4,7 @@ package own
 
 import "strings"
 
+// The markers.
 const (
 	// Begin and End are the lines around text that mem hands to an agent. They
 	// have no angle brackets, which some hosts escape.

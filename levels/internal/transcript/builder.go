@@ -45,9 +45,9 @@ type span struct {
 }
 
 // What one file may fill of memory, and what a row and a record count for besides their text.
-const maxHeld, rowWeight, recordWeight = 256 << 20, 600, 64
+const maxHeld, rowWeight, recordWeight = 256 << 20, 1200, 64
 
-var errTooMuch = errors.New("more than 256 MB of rows in one file; split it")
+var errTooMuch = errors.New("too much for one file: about 200,000 rows, or 256 MB of them; split it")
 
 func newBuilder(path string) *builder {
 	return &builder{next: memory.Row{Source: path}, calls: map[string]*pendingCall{}}

@@ -18,6 +18,14 @@ type reader interface {
 
 // detect returns the reader for the format that v is a record of, or nil.
 func detect(v jsonscan.Value, b *builder) reader {
+	for item := range v.Items() {
+		if item.Kind() != jsonscan.Object || isMessage(item) {
+			break
+		}
+		if format := detect(item, b); format != nil {
+			return gathered{format}
+		}
+	}
 	switch {
 	case isCodex(v):
 		b.header.Format = FormatCodex
@@ -39,6 +47,18 @@ func detect(v jsonscan.Value, b *builder) reader {
 		return &claude{b: b, tree: newTree()}
 	}
 	return nil
+}
+
+// gathered reads records that were put into one array, as "jq --slurp" does.
+type gathered struct{ reader }
+
+func (g gathered) read(rec *record) {
+	if rec.Kind() != jsonscan.Array {
+		g.reader.read(rec)
+	}
+	for item := range rec.Items() {
+		g.reader.read(&record{Value: item, line: rec.lineOf(item)})
+	}
 }
 
 // detectWithin is how many records may come before one that gives the format away.

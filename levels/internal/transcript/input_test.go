@@ -60,7 +60,11 @@ func TestHowAFileIsSavedDoesNotMatter(t *testing.T) {
 		if strings.Contains(name, ".json") {
 			variants["pretty"], variants["double-spaced"] = pretty(t, clean), strings.ReplaceAll(clean, "\n", "\n\n")
 		} else {
+			variants["a stray zero byte"] = strings.Replace(clean, "It ", "It \x00", 1)
 			variants["Windows-1252"] = encoded(t, charmap.Windows1252, clean)
+		}
+		if strings.HasSuffix(name, ".jsonl") {
+			variants["one array"] = "[\n" + strings.ReplaceAll(strings.TrimSpace(clean), "\n", ",\n") + "\n]"
 		}
 		want := shas(read(t, clean).Rows)
 		for variant, content := range variants {
@@ -110,7 +114,7 @@ func TestABrokenPrettyRecordIsOneFault(t *testing.T) {
 	record := pretty(t, claudeSays("user", "2", "1", "Lost."))
 	file := read(t, claudeSays("user", "1", "", "One."), strings.Replace(record, `"user"`, "user", 1), claudeSays("user", "3", "1", "Three."), record[:40])
 	assert.Len(t, file.Rows, 2)
-	assert.Equal(t, []Skip{{2, "broken JSON", 1}}, file.Skips)
+	assert.Equal(t, []Skip{{5, "broken JSON", 1}}, file.Skips)
 }
 
 func TestSkipsAreBounded(t *testing.T) {
@@ -158,6 +162,7 @@ func TestUnknownFormats(t *testing.T) {
 		{"staff", `[{"role":"admin","content":"x"}]`, "JSON that is no transcript"},
 		{"events", `{"id":"1","timestamp":"now","level":"info"}`, "JSON that is no transcript"},
 		{"export", `[{"mapping":{},"current_node":"a"}]`, "ChatGPT"},
+		{"comma", "[\n " + says("user", "Hi.") + ",\n]", "line 3: broken JSON"},
 		{"prose.jsonl", "Just some words.\n", "line 1: broken JSON"},
 		{"cut.json", sample(t, "gemini.json")[:200], "ends in the middle"},
 		{"image.md", "\x89PNG\r\n\x1a\n\x00\x00", "a binary file"},

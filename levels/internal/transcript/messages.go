@@ -36,12 +36,14 @@ func isMessages(v jsonscan.Value) bool {
 }
 
 func isMessage(v jsonscan.Value) bool {
-	switch v.Get("role").Str() {
+	switch roleOf(v) {
 	case "system", "developer", "user", "assistant", "tool", "function", "human":
 		return v.First("content", "tool_calls", "function_call").Exists()
 	}
 	return false
 }
+
+func roleOf(v jsonscan.Value) string { return strings.ToLower(strings.TrimSpace(v.Get("role").Str())) }
 
 func (m *messages) read(rec *record) {
 	list := messageList(rec.Value)
@@ -58,8 +60,8 @@ func (m *messages) read(rec *record) {
 }
 
 func (m *messages) message(v jsonscan.Value, line int) {
-	b, role, content := m.b, v.Get("role"), v.Get("content")
-	switch role.Str() {
+	b, content := m.b, v.Get("content")
+	switch roleOf(v) {
 	case "system", "developer":
 		b.modelCall = b.modelCall || !b.prompted && strings.Contains(textOf(content), own.ModelCall)
 		b.whole.message(v, line)
@@ -74,7 +76,7 @@ func (m *messages) message(v jsonscan.Value, line int) {
 		m.result(v)
 	default:
 		if !v.Get("call_id").Exists() && !v.Get("type").Is("reasoning") {
-			b.skipUnknown(line, "role", role)
+			b.skipUnknown(line, "role", v.Get("role"))
 			return
 		}
 		// The Responses API lists calls and their output beside the messages.

@@ -56,8 +56,7 @@ func (s *records) next() (record, error) {
 	case truncated && !ended:
 		err = errHalfWritten
 	case truncated && s.wasted < maxRecord && mayGoOn(line):
-		rec.Value, err = s.spanning()
-		return rec, err
+		return s.spanning()
 	}
 	s.skipLine()
 	return rec, err
@@ -70,17 +69,23 @@ func mayGoOn(line []byte) bool {
 }
 
 // spanning reads a value that goes on past its first line.
-func (s *records) spanning() (jsonscan.Value, error) {
+func (s *records) spanning() (record, error) {
+	rec := record{line: s.line}
 	v, end, err := s.parser.ParseFirst(s.data)
 	for errors.Is(err, jsonscan.ErrTruncated) && s.fill() {
 		v, end, err = s.parser.ParseFirst(s.data)
 	}
 	if err == nil {
 		s.consume(end)
-		return v, nil
+		rec.Value = v
+		return rec, nil
 	}
 	s.wasted += end
 	truncated, full := errors.Is(err, jsonscan.ErrTruncated), len(s.data) >= maxRecord
+	// A fault is named by its own line, unless that line starts the next record.
+	if start := bytes.LastIndexByte(s.data[:end], '\n') + 1; !truncated && s.data[start] != '{' {
+		rec.line += bytes.Count(s.data[:end], []byte{'\n'})
+	}
 	more := s.skipToObject()
 	switch {
 	case truncated && full:
@@ -88,7 +93,7 @@ func (s *records) spanning() (jsonscan.Value, error) {
 	case truncated && !more:
 		err = errHalfWritten
 	}
-	return jsonscan.Value{}, err
+	return rec, err
 }
 
 // skipToObject moves to the next line that starts with a brace, passing over the

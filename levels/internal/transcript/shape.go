@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // shape is what a file is, short of its format.
@@ -55,17 +56,14 @@ func opensJSON(start []byte) bool {
 	return ok && (len(rest) == 0 || rest[0] == '"' || rest[0] == '}')
 }
 
-// isBinary reports whether start has a zero byte, or more control characters
-// than any text has.
+// isBinary reports whether start has more control characters than a stray one or two.
 func isBinary(start []byte) bool {
 	controls := 0
 	for _, c := range start {
-		if c == 0 {
-			return true
-		}
 		if c < ' ' && (c < '\a' || c > '\r') && c != escape {
 			controls++
 		}
 	}
-	return controls > 2+len(start)/50 || bytes.HasPrefix(start, []byte("%PDF-"))
+	hasZero := bytes.IndexByte(start, 0) >= 0
+	return controls > 2+len(start)/50 || hasZero && (controls > 1 || !utf8.Valid(start)) || bytes.HasPrefix(start, []byte("%PDF-"))
 }
