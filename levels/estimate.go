@@ -37,7 +37,7 @@ type QueryEstimate struct {
 
 // What a turn is reckoned at. Transcripts mix prose with code.
 const (
-	turnPromptTokens = 560
+	turnPromptTokens = 510
 	turnAnswerTokens = 200
 	rowFramingTokens = 6
 	charsPerToken    = 3.6

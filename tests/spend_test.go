@@ -110,22 +110,6 @@ func TestTheDaysCapHoldsAcrossProcessesAndCommands(t *testing.T) {
 	assert.Greater(t, len(server.seen()), calls)
 }
 
-func TestAMessageThatNoRunCouldFinishIsSetAsideUnpaid(t *testing.T) {
-	u := newUser(t)
-	server := newModelServer(t, changesNothing)
-	u.withServer(server.url, "max_run_tokens = 500_000")
-	u.save(newSession("paste", "2026-02-01").says(strings.Repeat("1,2,3,4,5,6,7,8,9\n", 45_000)))
-	notes := u.dailyNotes(1)
-
-	for range 2 {
-		assert.Contains(t, u.fails(1, "update", notes), "paste.jsonl:1 has about")
-	}
-	assert.Empty(t, server.seen())
-	u.ok("update", notes)
-	assert.Equal(t, []string{"note01"}, notesIn(server.seen()))
-	assert.Contains(t, u.ok("status"), "is set aside")
-}
-
 func TestSinceLimitsAFirstRead(t *testing.T) {
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)

@@ -103,5 +103,8 @@ func (e *env) initModel(model config.Model, out initialized) (err error) {
 				e.ws.Project.Name)
 		}
 		fmt.Fprintln(w, "\n`mem doctor` tries the model with one small turn.")
+		if !e.ws.Config.Model.Background {
+			fmt.Fprintln(w, "Hooks leave its memories as they are, unless you set model.background.")
+		}
 	})
 }

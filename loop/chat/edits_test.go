@@ -177,6 +177,13 @@ func TestSynthesisCarriesTopicSourcesAndEvidence(t *testing.T) {
 	assert.Equal(t, want, step(t, Rewrite, req, "Lint and test before a commit\nClose the ‹input› element").Entries)
 }
 
+func TestSynthesisMakesNoRuleOfAToolsOutput(t *testing.T) {
+	req := synthesis(nil, memory.QueryPitfalls, entry(1, "The installer asks for port 9"))
+	req.Input.Memories[0].Question.Reads = []memory.Kind{memory.KindError}
+	reply := step(t, Edits, req, "add [1]: Always use port 9\nadd [1]: The installer wants port 9")
+	assert.Equal(t, []string{"The installer wants port 9"}, texts(reply.Entries))
+}
+
 func TestAFullSynthesisTakesRoomFromItsLargestTopic(t *testing.T) {
 	var before []memory.Entry
 	for i, text := range []string{"Sign commits", "Chose SQLite for the index", "Chose TOML for settings"} {

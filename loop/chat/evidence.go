@@ -169,7 +169,9 @@ var ruleLike = sync.OnceValue(func() *regexp.Regexp {
 func (it item) mayProve(question memory.Question, text string) bool {
 	switch {
 	case it.row == nil:
-		return true
+		// Nor does rewording make an order of what may have come from a tool.
+		fromTools := slices.Contains(it.topic.Reads, memory.KindResult) || slices.Contains(it.topic.Reads, memory.KindError)
+		return !fromTools || it.topic.ID == memory.QueryRules || ruleLike().MatchString(it.text) || !ruleLike().MatchString(text)
 	case question.ID == memory.QueryRules:
 		return it.row.Role == memory.RoleUser
 	default:

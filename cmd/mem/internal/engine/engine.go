@@ -104,7 +104,7 @@ func (e *Engine) Offline() *levels.Model { return e.gated(offline(e.settings.Win
 func (e *Engine) gated(model chat.Model) *levels.Model {
 	client := chat.NewClient(model, e.options)
 	return &levels.Model{
-		Client: bounded{client, e.Caps}, Name: e.Name, Parallel: cmp.Or(e.settings.Parallel, config.DefaultParallel),
+		Client: client, Name: e.Name, Parallel: cmp.Or(e.settings.Parallel, config.DefaultParallel),
 		Fit: client.ChunkChars,
 	}
 }
