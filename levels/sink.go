@@ -3,6 +3,7 @@ package levels
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -17,6 +18,8 @@ const sinkBytes = 256 << 10
 type sink struct {
 	store  *store.Store
 	writer *store.Writer
+	// oblivion is read only when there is a row to judge.
+	oblivion func() (oblivion, error)
 	// last is the ingest before this one.
 	last store.Run
 	// seen has the rows of this run, which may not have reached the index yet.
@@ -35,11 +38,16 @@ func (p *Project) openSink(ctx context.Context) (*sink, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &sink{store: p.Store, writer: writer, last: last, seen: map[memory.SHA]struct{}{},
+	return &sink{store: p.Store, writer: writer, oblivion: sync.OnceValues(p.oblivion), last: last, seen: map[memory.SHA]struct{}{},
 		pending: []log.Record{{Run: &log.Run{}}}}, nil
 }
 
 func (s *sink) add(rows []memory.Row) error {
+	oblivion, err := s.oblivion()
+	if err != nil {
+		return err
+	}
+	rows = oblivion.admit(rows)
 	if s.last.Position > 0 && len(rows) > 0 {
 		shas := make([]memory.SHA, len(rows))
 		for i := range rows {

@@ -33,9 +33,8 @@ const (
 	Unpin   CorrectionKind = "unpin"
 	Retract CorrectionKind = "retract"
 	Review  CorrectionKind = "review"
-	Forget  CorrectionKind = "forget"
 )
 
 func (k CorrectionKind) known() bool {
-	return k == Pin || k == Unpin || k == Retract || k == Review || k == Forget
+	return k == Pin || k == Unpin || k == Retract || k == Review
 }

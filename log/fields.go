@@ -13,10 +13,11 @@ import (
 // This file says which fields of each record go in the head, and which in the body.
 
 const (
-	typeRun  = "run"
-	typeNode = "node"
-	typeTurn = "turn"
-	typeEnd  = "end"
+	typeRun    = "run"
+	typeNode   = "node"
+	typeTurn   = "turn"
+	typeEnd    = "end"
+	typeForget = "forget"
 )
 
 type runBody struct {
@@ -48,7 +49,7 @@ type endBody struct {
 func (r *Record) fields() (kind string, head, body []byte, err error) {
 	switch {
 	case r.Row != nil:
-		return typeNode, appendRowHead(nil, r.Row), appendRowBody(nil, r.Row), nil
+		return typeNode, appendRowHead(nil, r.Row), appendRowBody(nil, r.Row), checkRow(r.Row)
 	case r.Memory != nil:
 		m := r.Memory
 		if !validText(m) {
@@ -63,6 +64,10 @@ func (r *Record) fields() (kind string, head, body []byte, err error) {
 		return encodeBoth(typeTurn, r.Turn, struct{}{})
 	case r.End != nil:
 		return encodeBoth(typeEnd, r.End, endBody{r.End.Error, r.End.State})
+	case r.Tombstone != nil:
+		t := *r.Tombstone
+		t.Rows, t.Runs = orEmpty(t.Rows), orEmpty(t.Runs)
+		return encodeBoth(typeForget, t, struct{}{})
 	case r.Correction != nil && r.Correction.Kind.known():
 		return encodeBoth(string(r.Correction.Kind), r.Correction, r.Correction.Entry)
 	}
@@ -83,6 +88,9 @@ func (r *Record) setFields(kind string, head, body []byte) error {
 	case typeTurn:
 		r.Turn = new(Turn)
 		return json.Unmarshal(head, r.Turn)
+	case typeForget:
+		r.Tombstone = new(Tombstone)
+		return json.Unmarshal(head, r.Tombstone)
 	case typeEnd:
 		var text endBody
 		r.End = new(End)

@@ -33,6 +33,11 @@ var (
 	ErrBody    = errors.New("the body does not match its digest")
 )
 
+// IsDamage reports whether err is one of the ways in which a line can be damaged.
+func IsDamage(err error) bool {
+	return errors.Is(err, ErrFraming) || errors.Is(err, ErrChain) || errors.Is(err, ErrBody)
+}
+
 // ErrNewerFormat says that a log was written by a later release.
 var ErrNewerFormat = errors.New("written by a newer version of mem")
 
@@ -41,6 +46,9 @@ func appendLine(dst []byte, record *Record, seq int, prev memory.SHA) ([]byte, m
 	kind, head, body, err := record.fields()
 	if err != nil {
 		return dst, "", err
+	}
+	if record.Erased {
+		body = nil
 	}
 	start := len(dst)
 	dst = append(append(append(dst, keyType...), kind...), keySeq...)
@@ -54,6 +62,8 @@ func appendLine(dst []byte, record *Record, seq int, prev memory.SHA) ([]byte, m
 	dst = append(append(append(dst, keySum...), sum...), '"')
 	if body != nil {
 		dst = append(append(dst, keyBody...), body...)
+	} else if record.Erased {
+		dst = append(dst, keyErased...)
 	}
 	dst = append(dst, "}\n"...)
 	if len(dst)-start > MaxLine {

@@ -20,6 +20,7 @@ const (
 	Sessions    = "_sessions"
 	Ask         = "_ask"
 	Corrections = "_corrections"
+	Forgotten   = "_forgotten"
 )
 
 const (

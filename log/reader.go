@@ -26,6 +26,8 @@ type Reader struct {
 	src    *bufio.Reader
 	cursor Cursor
 	long   []byte
+	// headSize is the length of the last line up to its sum.
+	headSize int
 	// adrift is set after a line so damaged that its sum is unknown. The next
 	// line is then taken on trust, so that one fault is reported once.
 	adrift bool
@@ -50,7 +52,7 @@ func (r *Reader) Next() (Record, error) {
 	}
 	before, adrift := r.cursor, r.adrift
 	f, damage := parseFrame(line)
-	r.cursor = Cursor{before.Offset + int64(size), before.Lines + 1, f.sum}
+	r.cursor, r.headSize = Cursor{before.Offset + int64(size), before.Lines + 1, f.sum}, len(f.head)
 	if r.adrift = errors.Is(damage, ErrFraming); r.adrift {
 		return Record{}, damage
 	}
@@ -90,7 +92,7 @@ func (r *Reader) readLine() (line []byte, size int, err error) {
 			r.long = r.long[:0]
 		}
 		switch {
-		case err == nil:
+		case err == nil || errors.Is(err, io.EOF) && lostNewline(r.long):
 			return r.long, size, nil
 		case errors.Is(err, io.EOF) && size > 0:
 			return nil, size, ErrTorn
@@ -98,4 +100,15 @@ func (r *Reader) readLine() (line []byte, size int, err error) {
 			return nil, size, err
 		}
 	}
+}
+
+// lostNewline reports whether tail is a whole line with another byte in place
+// of its newline. That is damage: a torn write leaves only a prefix.
+func lostNewline(tail []byte) bool {
+	if len(tail) == 0 {
+		return false
+	}
+	last := len(tail) - 1
+	_, err := parseFrame(append(tail[:last:last], '\n'))
+	return err == nil
 }

@@ -28,6 +28,7 @@ type Record struct {
 	Turn       *Turn
 	End        *End
 	Correction *Correction
+	Tombstone  *Tombstone
 
 	// Erased says that the body is gone, and with it every field of free text.
 	Erased bool
@@ -65,6 +66,8 @@ type Run struct {
 	Inputs []memory.SHA `json:"inputs,omitempty"`
 	// Rows says how the inputs of a standing query's run were made.
 	Rows RowSet `json:"rows,omitzero"`
+	// Reads are the kinds of rows that its client was sent. Empty means all.
+	Reads []memory.Kind `json:"reads,omitempty"`
 
 	Question  string `json:"-"`
 	ModelName string `json:"-"`

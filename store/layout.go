@@ -19,6 +19,7 @@ func (l layout) logs() string                 { return filepath.Join(l.home, "lo
 func (l layout) stream(name string) string    { return filepath.Join(l.logs(), name) }
 func (l layout) run(stream, id string) string { return log.Path(l.stream(stream), id) }
 func (l layout) index() string                { return filepath.Join(l.home, "index", l.project+".db") }
+func (l layout) freshIndex() string           { return l.index() + ".new" }
 func (l layout) cache() string                { return filepath.Join(l.home, "cache", l.project) }
 func (l layout) quarantine() string           { return filepath.Join(l.home, "quarantine", l.project) }
 func (l layout) storeLock() string            { return l.streamLock("_store") }
@@ -34,13 +35,21 @@ func (l layout) streams() ([]string, error) {
 		switch {
 		case name == log.Evidence:
 			return 0
-		case !strings.HasPrefix(name, "_"):
+		case isQuery(name):
 			return 1
 		}
 		return 2
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return names, err
+}
+
+// isQuery reports whether a stream is a standing query's.
+func isQuery(stream string) bool { return !strings.HasPrefix(stream, "_") }
+
+// primary reports whether a stream holds what cannot be made again from the others.
+func primary(stream string) bool {
+	return stream == log.Evidence || stream == log.Corrections || stream == log.Forgotten
 }
 
 // Projects returns the names of the projects under home, in order.

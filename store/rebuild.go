@@ -46,18 +46,27 @@ func (s *Store) checkOldCursors() error {
 	} else if err != nil {
 		return err
 	}
-	runs, _ := collect(s.reads, scanRun, "SELECT * FROM runs") // a damaged index is no witness
-	errs := []error{s.disconnect()}
-	for _, run := range runs {
-		errs = append(errs, s.checkCursor(run))
-	}
-	return errors.Join(errs...)
+	return errors.Join(s.checkCursors(), s.disconnect())
 }
 
-// rebuild makes a new index beside the old and swaps them. The caller holds the
-// store lock exclusively and has no connection open.
+// checkCursors makes sure that the logs still have all that the index took from them.
+func (s *Store) checkCursors() error {
+	runs, _ := collect(s.reads, scanRun, "SELECT * FROM runs") // a damaged index is no witness
+	for _, run := range runs {
+		if err := s.checkCursor(run); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rebuild finishes any erasure, makes a new index beside the old and swaps them.
+// The caller holds the store lock exclusively and has no connection open.
 func (s *Store) rebuild() error {
-	fresh := s.index() + ".new"
+	if err := s.finishErasure(); err != nil {
+		return err
+	}
+	fresh := s.freshIndex()
 	if err := errors.Join(disk.MkdirAll(filepath.Dir(fresh)), disk.MkdirAll(s.logs()), removeDatabase(fresh)); err != nil {
 		return err
 	}
@@ -100,37 +109,59 @@ func (s *Store) buildIndex(path string) error {
 	return disk.Sync(path)
 }
 
-// replayAll indexes every log. It leaves a torn last line, and the ending of an
-// open run, to recovery; with no cursor to go by, any other bad line is damage.
+// replayAll indexes every log.
 func (s *Store) replayAll(tx *sql.Tx) error {
 	streams, err := s.streams()
 	if err != nil {
 		return err
 	}
 	for _, stream := range streams {
-		ids, err := log.Runs(s.stream(stream))
-		if err != nil {
+		if err := s.replayStream(tx, stream); err != nil {
 			return err
 		}
-		for i, id := range ids {
-			tail, err := s.replay(stream, id, log.Cursor{}, func(b batch) error { return apply(tx, b) })
-			if err != nil {
-				return err
-			}
-			place := fmt.Sprintf("%s:%d", s.run(stream, id), tail.cursor.Lines+1)
-			switch {
-			case isLineFault(tail.stop):
-				return damaged(place, tail.stop)
-			case !tail.ended && i < len(ids)-1:
-				return damaged(place, errors.New("the run has no end"))
-			case !tail.ended:
-				if err := disk.Sync(s.run(stream, id)); err != nil {
-					return err
-				}
-			}
-		}
 	}
-	return nil
+	// Queries name rows by number. If some were gone, new ones would pass for read.
+	ahead, err := oneRun(tx, "position > (SELECT coalesce(max(n), 0) FROM rows)")
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return damaged(s.LogPath(ahead), errors.New("the run read rows that are in no log"))
+}
+
+// replayStream leaves a torn last line, and the ending of an open run, to
+// recovery; with no cursor to go by, any other bad line is damage.
+func (s *Store) replayStream(tx *sql.Tx, stream string) error {
+	ids, err := log.Runs(s.stream(stream))
+	if err != nil {
+		return err
+	}
+	var before link
+	for i, id := range ids {
+		path := s.run(stream, id)
+		tail, err := s.replay(stream, id, log.Cursor{}, func(b batch) error {
+			if run := b.records[0].Run; run != nil && before != (link{run.After, run.AfterSum}) {
+				return damaged(path, errors.New("the run before it is missing or changed"))
+			}
+			b.terms = searchTerms(b.records)
+			return apply(tx, b)
+		})
+		switch place := fmt.Sprintf("%s:%d", path, tail.cursor.Lines+1); {
+		case err != nil:
+			return err
+		case log.IsDamage(tail.stop):
+			return damaged(place, tail.stop)
+		case !tail.ended && i < len(ids)-1:
+			return damaged(place, errors.New("the run has no end"))
+		}
+		before = link{id, tail.cursor.Sum}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	// A writer that was killed may not have made its last lines durable.
+	return errors.Join(disk.Sync(s.run(stream, before.id)), disk.Sync(s.stream(stream)))
 }
 
 // removeDatabase deletes the database before its WAL, which alone is harmless.

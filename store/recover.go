@@ -95,7 +95,10 @@ func (s *Store) recoverRun(run Run, newest bool) error {
 	if err := disk.Sync(path); err != nil {
 		return err
 	}
-	tail, err := s.replay(run.Stream, run.ID, run.cursor, s.indexBatch)
+	tail, err := s.replay(run.Stream, run.ID, run.cursor, func(b batch) error {
+		b.terms = searchTerms(b.records)
+		return s.indexBatch(b)
+	})
 	if err != nil || tail.ended && tail.stop == nil {
 		return err
 	}
@@ -103,13 +106,13 @@ func (s *Store) recoverRun(run Run, newest bool) error {
 		// A later run began, so this one had ended: no crash explains the rest.
 		return damaged(fmt.Sprintf("%s:%d", path, tail.cursor.Lines+1), errors.Join(errors.New("the run has no end"), tail.stop))
 	}
-	if isLineFault(tail.stop) {
+	if log.IsDamage(tail.stop) {
 		if err := s.quarantineTail(run, tail); err != nil {
 			return err
 		}
 	}
 	if tail.cursor.Lines == 0 {
-		return errors.Join(disk.Remove(path), disk.Sync(filepath.Dir(path)))
+		return removeLog(path)
 	}
 
 	file, err := log.Resume(path, tail.cursor)
@@ -137,4 +140,11 @@ func (s *Store) quarantineTail(run Run, tail replayed) error {
 	}
 	s.notify("%s:%d: %v; moved it and what follows to %s", s.LogPath(run), tail.cursor.Lines+1, tail.stop, copyPath)
 	return nil
+}
+
+func removeLog(path string) error {
+	if err := disk.Remove(path); err != nil {
+		return err
+	}
+	return disk.Sync(filepath.Dir(path))
 }

@@ -22,7 +22,7 @@ type replayed struct {
 }
 
 // replay reads a run's log from a cursor for as long as its lines are good, and
-// hands them on in batches.
+// hands them on in batches, if each is not nil. The batches have no search terms.
 func (l layout) replay(stream, id string, from log.Cursor, each func(batch) error) (replayed, error) {
 	result := replayed{cursor: from}
 	f, err := os.Open(l.run(stream, id))
@@ -36,10 +36,11 @@ func (l layout) replay(stream, id string, from log.Cursor, each func(batch) erro
 
 	var records []log.Record
 	flush := func() error {
-		if len(records) == 0 {
+		if len(records) == 0 || each == nil {
+			records = nil
 			return nil
 		}
-		b := batch{runID: id, records: records, cursor: result.cursor, terms: searchTerms(records)}
+		b := batch{runID: id, records: records, cursor: result.cursor}
 		records = nil
 		return each(b)
 	}
@@ -51,7 +52,7 @@ func (l layout) replay(stream, id string, from log.Cursor, each func(batch) erro
 		switch {
 		case errors.Is(err, io.EOF):
 			return result, flush()
-		case isLineFault(err) || errors.Is(err, log.ErrTorn):
+		case log.IsDamage(err) || errors.Is(err, log.ErrTorn):
 			result.stop = err
 			return result, flush()
 		case err != nil:
@@ -67,10 +68,6 @@ func (l layout) replay(stream, id string, from log.Cursor, each func(batch) erro
 	}
 }
 
-func isLineFault(err error) bool {
-	return errors.Is(err, log.ErrFraming) || errors.Is(err, log.ErrChain) || errors.Is(err, log.ErrBody)
-}
-
 // misplaced says why a good record cannot stand where it does.
 func misplaced(record log.Record, stream, id string, first, ended bool) error {
 	var why string
@@ -83,6 +80,8 @@ func misplaced(record log.Record, stream, id string, first, ended bool) error {
 		why = fmt.Sprintf("the file holds run %s of %s", run.ID, run.Stream)
 	case record.Row != nil && stream != log.Evidence:
 		why = "a row is outside " + log.Evidence
+	case record.Tombstone != nil && stream != log.Forgotten:
+		why = "a tombstone is outside " + log.Forgotten
 	default:
 		return nil
 	}

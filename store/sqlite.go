@@ -39,7 +39,7 @@ func (s *Store) connect() error {
 	if err == nil {
 		s.db.SetMaxOpenConns(1)
 		s.reads.SetMaxIdleConns(8)
-		err = checkVersion(s.reads, "main")
+		err = s.checkUsable(s.reads, "main")
 	}
 	if err != nil {
 		return errors.Join(err, s.disconnect())
@@ -61,6 +61,14 @@ func (s *Store) disconnect() error {
 type querier interface {
 	Query(query string, args ...any) (*sql.Rows, error)
 	QueryRow(query string, args ...any) *sql.Row
+}
+
+// checkUsable gives errNoIndex unless the attached database of that name can serve as the index.
+func (l layout) checkUsable(db querier, name string) error {
+	if err := checkVersion(db, name); err != nil {
+		return err
+	}
+	return l.checkErasures(db, name)
 }
 
 // checkVersion makes sure that the attached database of that name is an index of today's schema.
@@ -120,6 +128,9 @@ func column[T any](rows *sql.Rows) (value T, err error) {
 	err = rows.Scan(&value)
 	return value, err
 }
+
+// IndexDamaged reports whether err comes from a damaged index, which [Rebuild] cures.
+func IndexDamaged(err error) bool { return isCorrupt(err) }
 
 // indexError adds the way out to an error that comes from a damaged index.
 func indexError(err error) error {

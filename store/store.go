@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -55,7 +56,8 @@ type Store struct {
 	// lock is the store lock, shared, held for as long as the index is open.
 	lock *disk.Lock
 	// db writes, through one connection; reads only reads, through several.
-	db, reads *sql.DB
+	db, reads  *sql.DB
+	tombstones func() ([]log.Tombstone, error)
 }
 
 // Open opens a project under home.
@@ -84,6 +86,10 @@ func newStore(home, project string, options Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{layout: layout{home, project}, options: options}
+	s.tombstones = sync.OnceValues(func() ([]log.Tombstone, error) {
+		all, _, err := s.readTombstones()
+		return all, err
+	})
 	if options.Mode != Create && !exists(s.logs()) && !exists(s.index()) {
 		return nil, fmt.Errorf("%s: %w", project, ErrNoProject)
 	}
@@ -110,14 +116,26 @@ func (s *Store) tryOpen() (bool, error) {
 		return false, err
 	}
 	defer lock.Unlock()
-	// Another process may have made the index between the two locks.
-	if err = s.connect(); !errors.Is(err, errNoIndex) {
-		return false, errors.Join(err, s.disconnect())
+	if err := s.connectOrRebuild(); err != nil {
+		return false, err
 	}
-	if exists(s.logs()) && s.project != Global {
+	return false, s.disconnect()
+}
+
+// connectOrRebuild connects to the index, and makes it first if it is of no use.
+// The caller holds the store lock exclusively.
+func (s *Store) connectOrRebuild() error {
+	err := s.connect()
+	if !errors.Is(err, errNoIndex) {
+		return err
+	}
+	if streams, _ := s.streams(); len(streams) > 0 && s.project != Global {
 		s.notify("%v; making it again from the log", err)
 	}
-	return false, s.rebuild()
+	if err := s.rebuild(); err != nil {
+		return err
+	}
+	return s.connect()
 }
 
 // wait polls try until it succeeds or the store's patience runs out.

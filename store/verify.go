@@ -59,9 +59,26 @@ var invariantNames = [...]string{
 }
 
 const (
-	remedyRestore = "restore the file from a backup"
+	remedyRepair  = "run `mem repair`, or restore the file from a backup"
+	remedyForget  = "run `mem forget --text` again"
 	remedyRebuild = "run `mem rebuild`"
 )
+
+// faults returns those of the given invariants, or with none given of all.
+func (r Report) faults(invariants ...int) (faults []Fault) {
+	for _, invariant := range r.Invariants {
+		if len(invariants) == 0 || slices.Contains(invariants, invariant.Number) {
+			faults = append(faults, invariant.Faults...)
+		}
+	}
+	return faults
+}
+
+// faultsBut returns those of all invariants but one.
+func (r Report) faultsBut(invariant int) []Fault {
+	r.Invariants = slices.Delete(slices.Clone(r.Invariants), invariant-1, invariant)
+	return r.faults()
+}
 
 // position is a line of a file.
 type position struct {
@@ -78,6 +95,12 @@ type verifier struct {
 	memories []*node
 	// mirror is nil when there is no index to compare.
 	mirror *mirror
+	// reads has the last row of each query's run.
+	reads []readUpTo
+
+	doomed doomed
+	// erasing says that an erasure is under way, and tombstonesLost that doomed lacks some.
+	erasing, tombstonesLost bool
 }
 
 // Verify checks every invariant of a project, and changes nothing. Faults are
@@ -100,21 +123,38 @@ func Verify(ctx context.Context, home, project string, options Options) (Report,
 		defer s.lock.Unlock()
 	}
 
-	v := &verifier{layout: s.layout, nodes: map[memory.SHA]*node{}, report: Report{OK: true, Notes: []string{}}}
-	for i, name := range invariantNames {
-		v.report.Invariants = append(v.report.Invariants, Invariant{Number: i + 1, Name: name, OK: true, Faults: []Fault{}})
-	}
+	return s.verifyAll(ctx)
+}
+
+// verifyAll checks the logs and the index. The caller holds the store lock.
+func (l layout) verifyAll(ctx context.Context) (Report, error) {
+	v := l.newVerifier()
 	// The index is read first and the evidence last, the reverse of the order of
 	// writing, so that whatever a live writer points at is found.
 	if err := v.openMirror(); err != nil {
 		return Report{}, err
 	}
-	err = v.checkLogs(ctx)
+	err := v.checkLogs(ctx)
 	if err == nil {
-		v.checkGraph()
 		err = v.checkIndex()
 	}
 	return v.report, errors.Join(err, v.mirror.close())
+}
+
+// verifyLogs is like verifyAll, but leaves the index out.
+func (l layout) verifyLogs(ctx context.Context) (Report, error) {
+	v := l.newVerifier()
+	err := v.checkLogs(ctx)
+	return v.report, err
+}
+
+func (l layout) newVerifier() *verifier {
+	v := &verifier{layout: l, nodes: map[memory.SHA]*node{}, report: Report{OK: true, Notes: []string{}}}
+	for i, name := range invariantNames {
+		v.report.Invariants = append(v.report.Invariants, Invariant{Number: i + 1, Name: name, OK: true, Faults: []Fault{}})
+	}
+	v.loadTombstones()
+	return v
 }
 
 func (v *verifier) checkLogs(ctx context.Context) error {
@@ -127,14 +167,20 @@ func (v *verifier) checkLogs(ctx context.Context) error {
 			return err
 		}
 	}
+	v.checkReads()
+	v.checkGraph()
 	return nil
 }
 
 func (v *verifier) fault(invariant int, at position, format string, args ...any) {
-	remedy := remedyRestore
+	remedy := remedyRepair
 	if at.file == v.index() {
 		remedy = remedyRebuild
 	}
+	v.faultWith(remedy, invariant, at, format, args...)
+}
+
+func (v *verifier) faultWith(remedy string, invariant int, at position, format string, args ...any) {
 	broken := &v.report.Invariants[invariant-1]
 	broken.Faults = append(broken.Faults, Fault{at.file, at.line, fmt.Sprintf(format, args...), remedy})
 	broken.OK, v.report.OK = false, false

@@ -18,6 +18,7 @@ type node struct {
 	// entries counts a memory's entries, and evidence lists all that they cite.
 	entries  int
 	evidence []memory.SHA
+	erased   bool
 
 	visit visit
 	// grounded is set, by the walk, on a node that descends from a row.
@@ -43,9 +44,6 @@ func (n *node) edges() []memory.SHA {
 // addNode puts a record's node in the graph, and checks its sha if its line is whole.
 func (v *verifier) addNode(record log.Record, at position, whole bool) {
 	whole = whole && !record.Erased
-	if record.Erased {
-		v.fault(erasure, at, "the text is gone, and nothing says that it was to be forgotten")
-	}
 	switch row, m := record.Row, record.Memory; {
 	case row != nil:
 		if whole && row.Sum() != row.SHA {
@@ -61,7 +59,11 @@ func (v *verifier) addNode(record log.Record, at position, whole bool) {
 		for _, entry := range m.Entries {
 			n.evidence = append(n.evidence, entry.Evidence...)
 		}
-		v.nodes[m.SHA], v.memories = n, append(v.memories, n)
+		// A memory that was erased can be made again, and then stands.
+		if n.erased = record.Erased; !n.erased || v.nodes[m.SHA] == nil {
+			v.nodes[m.SHA] = n
+		}
+		v.memories = append(v.memories, n)
 		v.report.Memories++
 	}
 }
@@ -73,6 +75,7 @@ func (v *verifier) checkGraph() {
 	for _, n := range v.memories {
 		whole := v.checkEdges(n)
 		v.walk(n)
+		v.checkDescent(n)
 		if !whole {
 			continue // what it descends from is unknown
 		}

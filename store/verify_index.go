@@ -27,19 +27,22 @@ func (v *verifier) openMirror() error {
 		return nil
 	}
 	m := &mirror{cursors: map[string]log.Cursor{}}
-	err := m.open(v.index())
+	err := m.open(v.layout)
 	if err == nil {
 		v.mirror = m
 		return nil
 	}
-	if errors.Is(err, errNoIndex) || isCorrupt(err) {
+	if errors.Is(err, errBeforeErasure) && v.erasing {
+		err = nil
+	} else if errors.Is(err, errNoIndex) || isCorrupt(err) {
 		v.fault(indexEqualsLog, position{file: v.index()}, "%v", err)
 		err = nil
 	}
 	return errors.Join(err, m.close())
 }
 
-func (m *mirror) open(index string) (err error) {
+func (m *mirror) open(l layout) (err error) {
+	index := l.index()
 	if m.db, err = sql.Open(driverName, ":memory:"); err != nil {
 		return err
 	}
@@ -56,7 +59,7 @@ func (m *mirror) open(index string) (err error) {
 	if m.tx, err = m.db.Begin(); err != nil {
 		return err
 	}
-	if err := checkVersion(m.tx, "live"); err != nil {
+	if err := l.checkUsable(m.tx, "live"); err != nil {
 		return err
 	}
 	runs, err := collect(m.tx, scanRun, "SELECT * FROM live.runs")

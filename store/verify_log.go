@@ -71,6 +71,9 @@ func (v *verifier) checkFile(stream, id string, before link, newest bool) (link,
 			v.fault(hashChain, at, "the run follows %q at sum %s, but the run before it is %q at sum %s",
 				record.Run.After, record.Run.AfterSum.Short(), before.id, before.sum.Short())
 		}
+		if err == nil {
+			v.checkErased(stream, id, record, at)
+		}
 		v.addNode(record, at, err == nil)
 		run.check(record, at, err == nil)
 		if err := v.mirror.add(id, record, reader.Cursor(), err == nil); err != nil {

@@ -32,6 +32,7 @@ func (c *runChecker) check(record log.Record, at position, whole bool) {
 		c.lost = true
 	case record.Run != nil:
 		c.header, c.current = record.Run, record.Run.Start
+		c.reads = append(c.reads, readUpTo{record.Run.Rows.To, at})
 	case record.Memory != nil:
 		c.checkNode(record.Memory, at)
 	case record.Turn != nil:
@@ -99,5 +100,23 @@ func (c *runChecker) checkEnd(end *log.End, at position) {
 	}
 	if end.Reason.Done() && end.Memory != c.current {
 		c.fault(runEndings, at, "the run ends on memory %q, but its last was %q", end.Memory.Short(), c.current.Short())
+	}
+}
+
+// readUpTo is the last row of a run's set, and where the run says so.
+type readUpTo struct {
+	row int
+	at  position
+}
+
+// checkReads finds rows that are gone though no chain shows it: the tail of the newest ingest.
+func (v *verifier) checkReads() {
+	if len(v.report.faults(framing)) > 0 {
+		return // the rows cannot be counted
+	}
+	for _, read := range v.reads {
+		if read.row > v.report.Rows {
+			v.fault(inputOrder, read.at, "the run read up to row %d, but the log has %d", read.row, v.report.Rows)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -91,6 +92,14 @@ func (w *Writer) appendToLog(records []log.Record) (batch, error) {
 	if err := w.validate(records); err != nil {
 		return batch{}, fmt.Errorf("write to %s: %w", w.stream, err)
 	}
+	if end := records[len(records)-1].End; end != nil && end.Error != "" {
+		// An error can quote a model, which can say anything.
+		tombstones, err := w.store.Tombstones()
+		if err != nil {
+			return batch{}, err
+		}
+		end.Error = forgotten.Of(tombstones).Scrub(end.Error)
+	}
 	if run := records[0].Run; run != nil {
 		if err := w.begin(run); err != nil {
 			return batch{}, err
@@ -117,6 +126,8 @@ func (w *Writer) validate(records []log.Record) error {
 			return errors.New("nothing may follow the end of a run")
 		case record.Row != nil && w.stream != log.Evidence:
 			return errors.New("rows belong in " + log.Evidence)
+		case record.Tombstone != nil || record.Erased || w.stream == log.Forgotten:
+			return errors.New("only Erase may erase")
 		}
 	}
 	return nil

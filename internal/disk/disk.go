@@ -3,7 +3,9 @@
 package disk
 
 import (
+	"bufio"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -119,22 +121,37 @@ func Rename(from, to string) error {
 	return Sync(filepath.Dir(to))
 }
 
-// WriteFile replaces a file's content in one step, durably, and makes its
-// folder if need be. A crash can leave a file named *.tmp beside it.
+// TempSuffix ends the name of a file that a crash in [Replace] leaves behind.
+const TempSuffix = ".tmp"
+
+// WriteFile is [Replace] for content that is at hand.
 func WriteFile(path string, data []byte) error {
+	return Replace(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Replace gives a file the content that fill writes, in one step and durably. It
+// makes the file's folder if need be.
+func Replace(path string, fill func(io.Writer) error) error {
 	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return err
 	}
 	var f *os.File
 	err := do("create", path, func() (err error) {
-		f, err = os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+		f, err = os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+TempSuffix)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	temp := &File{f}
-	if _, err = temp.Write(data); err == nil {
+	buffered := bufio.NewWriterSize(temp, 64<<10)
+	if err = fill(buffered); err == nil {
+		err = buffered.Flush()
+	}
+	if err == nil {
 		err = temp.Sync()
 	}
 	if err = errors.Join(err, temp.Close()); err == nil {

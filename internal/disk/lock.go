@@ -26,7 +26,8 @@ const (
 // TryLock takes the lock at path, making the file if need be. It returns nil,
 // and no error, if the lock is held in a mode that conflicts.
 func TryLock(path string, mode LockMode) (*Lock, error) {
-	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
+	// This may be what makes the store's own folder, so it too must be durable.
+	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
 	f, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, FileMode)

@@ -10,25 +10,24 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
 
 // Placeholder is what [Marks.Scrub] leaves in place of a text.
 const Placeholder = "[forgotten]"
 
-// Mark recognises one text. It gives away the text's length, and confirms a
-// guess at it, as anything that can recognise the text must.
-type Mark struct {
-	Length int `json:"length"`
-	// Check is a few bits of a rolling hash: enough to pass over nearly every
-	// place in a row without computing Sum.
-	Check uint32     `json:"check"`
-	Salt  string     `json:"salt"`
-	Sum   memory.SHA `json:"sum"`
-}
-
 // Marks recognises several texts. It is safe for concurrent use.
-type Marks []Mark
+type Marks []log.Mark
+
+// Of returns the marks of all the tombstones.
+func Of(tombstones []log.Tombstone) Marks {
+	var marks Marks
+	for _, t := range tombstones {
+		marks = append(marks, t.Marks...)
+	}
+	return marks
+}
 
 // New returns the marks of text as it stands and as it is spelt inside JSON,
 // which is how tool calls and their output often hold it. A blank text has none.
@@ -50,8 +49,8 @@ func New(text string) Marks {
 		for _, c := range folded {
 			hash = hash*base + uint64(c)
 		}
-		m := Mark{Length: len(folded), Check: check(hash), Salt: rand.Text()}
-		m.Sum = m.sum(folded)
+		m := log.Mark{Length: len(folded), Check: check(hash), Salt: rand.Text()}
+		m.Digest = digest(m, folded)
 		marks = append(marks, m)
 	}
 	return marks
@@ -64,7 +63,7 @@ func (ms Marks) In(texts ...string) bool {
 	}
 	return slices.ContainsFunc(texts, func(text string) bool {
 		folded := fold(text, nil)
-		return slices.ContainsFunc(ms, func(m Mark) bool { return m.index(folded, 0) >= 0 })
+		return slices.ContainsFunc(ms, func(m log.Mark) bool { return index(m, folded, 0) >= 0 })
 	})
 }
 
@@ -77,7 +76,7 @@ func (ms Marks) Scrub(text string) string {
 	folded := fold(text, &origins)
 	hidden := make([]bool, len(text))
 	for _, m := range ms {
-		for at := m.index(folded, 0); at >= 0; at = m.index(folded, at+m.Length) {
+		for at := index(m, folded, 0); at >= 0; at = index(m, folded, at+m.Length) {
 			for i := origins[at]; i < origins[at+m.Length]; i++ {
 				hidden[i] = true
 			}
@@ -103,12 +102,12 @@ const base = 0x9E3779B97F4A7C15
 
 func check(hash uint64) uint32 { return uint32(hash * base >> 48) }
 
-func (m Mark) sum(folded []byte) memory.SHA {
+func digest(m log.Mark, folded []byte) memory.SHA {
 	return memory.Digest("mem/forgotten/1", m.Salt, string(folded))
 }
 
 // index returns where the marked text first occurs in folded at or after from, or -1.
-func (m Mark) index(folded []byte, from int) int {
+func index(m log.Mark, folded []byte, from int) int {
 	if m.Length < 1 || m.Length > len(folded)-from {
 		return -1
 	}
@@ -117,7 +116,7 @@ func (m Mark) index(folded []byte, from int) int {
 		hash, weight = hash*base+uint64(c), weight*base
 	}
 	for start, end := from, from+m.Length; ; start, end = start+1, end+1 {
-		if check(hash) == m.Check && m.sum(folded[start:end]) == m.Sum {
+		if check(hash) == m.Check && digest(m, folded[start:end]) == m.Digest {
 			return start
 		}
 		if end == len(folded) {

@@ -28,7 +28,7 @@ func TestMarksDoNotHoldTheText(t *testing.T) {
 	stored, err := json.Marshal(New("blue heron"))
 	require.NoError(t, err)
 	assert.NotContains(t, string(stored), "heron")
-	assert.NotEqual(t, New("blue heron")[0].Sum, New("blue heron")[0].Sum, "equal texts must not be told by equal sums")
+	assert.NotEqual(t, New("blue heron")[0].Digest, New("blue heron")[0].Digest, "equal texts must not be told by equal sums")
 
 	var marks Marks
 	require.NoError(t, json.Unmarshal(stored, &marks))

@@ -1,0 +1,155 @@
+package levels
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// SelectSession selects, for [store.Erase], the session with the given id or
+// start of one. What its transcript holds that is not stored yet is barred too.
+func (p *Project) SelectSession(ctx context.Context, ref string) (store.Selection, error) {
+	sessions, err := p.Store.Sessions()
+	if err != nil {
+		return store.Selection{}, err
+	}
+	id := ref
+	if !slices.ContainsFunc(sessions, func(s store.Session) bool { return s.ID == ref }) {
+		sessions = slices.DeleteFunc(sessions, func(s store.Session) bool { return !strings.HasPrefix(s.ID, ref) })
+		if len(sessions) > 1 {
+			return store.Selection{}, fmt.Errorf("%q starts the ids of several sessions, such as %s and %s", ref, sessions[0].ID, sessions[1].ID)
+		} else if len(sessions) == 1 {
+			id = sessions[0].ID
+		}
+	}
+	stored, err := p.Store.RowsOfSession(id)
+	if err != nil {
+		return store.Selection{}, err
+	}
+	selection := store.Selection{Subject: memory.Digest("mem/forget/session/1", ref), Rows: shasOf(stored)}
+	if len(stored) == 0 {
+		return selection, p.requireForgotten(selection, fmt.Errorf("session %q: %w; `mem sessions` lists them", ref, store.ErrNotFound))
+	}
+	unstored, err := rowsAt(ctx, sourcesOf(stored), func(row *memory.Row) bool { return row.Session == id })
+	selection.Rows = append(selection.Rows, unstored...)
+	return selection, err
+}
+
+// SelectSource selects, for [store.Erase], all that was read from a file or from
+// under a folder, and all that is there now: a copy's rows are stored under the
+// name of the original. The path need not exist any more.
+func (p *Project) SelectSource(ctx context.Context, path string) (store.Selection, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return store.Selection{}, err
+	}
+	names := []string{absolute, path}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		names = append(names, resolved)
+	}
+	selection := store.Selection{Subject: memory.Digest("mem/forget/source/1", absolute)}
+	if selection.Rows, err = rowsAt(ctx, names[:1], func(*memory.Row) bool { return true }); err != nil {
+		return selection, err
+	}
+	for _, name := range names {
+		stored, err := p.Store.RowsOfSource(name)
+		if err != nil {
+			return selection, err
+		}
+		selection.Rows = append(selection.Rows, shasOf(stored)...)
+	}
+	if len(selection.Rows) == 0 {
+		err = p.requireForgotten(selection, fmt.Errorf("source %s: %w", absolute, store.ErrNotFound))
+	}
+	return selection, err
+}
+
+// requireForgotten returns missing unless the subject was forgotten before, so
+// that an interrupted command can be given again.
+func (p *Project) requireForgotten(selection store.Selection, missing error) error {
+	tombstones, err := p.Store.Tombstones()
+	if err != nil || slices.ContainsFunc(tombstones, func(t log.Tombstone) bool { return t.Subject == selection.Subject }) {
+		return err
+	}
+	return missing
+}
+
+// rowsAt returns the shas of the chosen rows that the paths hold now. What cannot be read holds none.
+func rowsAt(ctx context.Context, paths []string, choose func(*memory.Row) bool) ([]memory.SHA, error) {
+	sources, _ := fileSources(paths)
+	var shas []memory.SHA
+	for read := range readAhead(ctx, sources) {
+		for i := range read.file.Rows {
+			if row := &read.file.Rows[i]; choose(row) {
+				shas = append(shas, row.SHA)
+			}
+		}
+	}
+	return shas, ctx.Err()
+}
+
+func shasOf(rows []store.RowInfo) []memory.SHA {
+	shas := make([]memory.SHA, len(rows))
+	for i, row := range rows {
+		shas[i] = row.SHA
+	}
+	return shas
+}
+
+func sourcesOf(rows []store.RowInfo) []string {
+	var sources []string
+	for _, row := range rows {
+		if !slices.Contains(sources, row.Source) {
+			sources = append(sources, row.Source)
+		}
+	}
+	return sources
+}
+
+// oblivion is all that a project was told to forget, for keeping it from coming back.
+type oblivion struct {
+	forgotten.Marks
+	rows map[memory.SHA]bool
+}
+
+func (p *Project) oblivion() (oblivion, error) {
+	tombstones, err := p.Store.Tombstones()
+	o := oblivion{Marks: forgotten.Of(tombstones), rows: map[memory.SHA]bool{}}
+	for _, t := range tombstones {
+		for _, sha := range t.Rows {
+			o.rows[sha] = true
+		}
+	}
+	return o, err
+}
+
+// forgottenTexts returns the texts that the project was told to forget.
+func (p *Project) forgottenTexts() (forgotten.Marks, error) {
+	tombstones, err := p.Store.Tombstones()
+	return forgotten.Of(tombstones), err
+}
+
+// admit returns rows as they may be stored: without those that were erased, and
+// with any forgotten text scrubbed from the rest, which gives them new shas.
+func (o oblivion) admit(rows []memory.Row) []memory.Row {
+	if len(o.rows) == 0 && len(o.Marks) == 0 {
+		return rows
+	}
+	admitted := make([]memory.Row, 0, len(rows))
+	for _, row := range rows {
+		if o.rows[row.SHA] {
+			continue
+		}
+		if row = o.ScrubRow(row); !o.rows[row.SHA] {
+			admitted = append(admitted, row)
+		}
+	}
+	return admitted
+}

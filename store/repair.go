@@ -1,0 +1,245 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/log"
+)
+
+// Repaired is what [Repair] found and did.
+type Repaired struct {
+	// Faults counts those that [Verify] found at the start.
+	Faults int `json:"faults"`
+	// Mended lists the lines, as FILE:LINE, that are again as they were written.
+	Mended []string `json:"mended"`
+	// Lost names the rows, corrections and tombstones that could not be kept.
+	Lost []string `json:"lost"`
+	// Runs counts the runs that were taken out, to be done again.
+	Runs int `json:"runs"`
+	// Quarantine is the folder with a copy of each file that lost anything, or empty.
+	Quarantine string `json:"quarantine"`
+}
+
+// Repair brings a damaged project back to one that verifies, and keeps all that
+// it can. A line with one changed byte is restored exactly. Past that, every whole
+// row, correction and tombstone is kept, and runs that rest on what is lost are
+// taken out. It waits until nobody has the store open, and is safe to kill and to repeat.
+func Repair(ctx context.Context, home, project string, options Options) (Repaired, error) {
+	s, err := newStore(home, project, options)
+	if err != nil {
+		return Repaired{}, err
+	}
+	lock, err := s.lockExclusive(ctx)
+	if err != nil {
+		return Repaired{}, err
+	}
+	defer lock.Unlock()
+
+	r := &repairer{layout: s.layout, Repaired: Repaired{Mended: []string{}, Lost: []string{}}}
+	report, err := s.verifyAll(ctx)
+	if err != nil || report.OK {
+		return r.Repaired, err
+	}
+	r.Faults = len(report.faults())
+	if err := r.repairLogs(ctx, report); err != nil {
+		return r.Repaired, err
+	}
+	if err := s.rebuild(); err != nil {
+		return r.Repaired, err
+	}
+	if report, err = s.verifyAll(ctx); err == nil && !report.OK {
+		first := report.faults()[0]
+		err = fmt.Errorf("%w: %s:%d: %s; %s", ErrDamaged, first.File, first.Line, first.Message, first.Remedy)
+	}
+	return r.Repaired, err
+}
+
+type repairer struct {
+	layout
+	Repaired
+}
+
+func (r *repairer) repairLogs(ctx context.Context, report Report) error {
+	if err := r.mend(ctx, report.faults(framing, hashChain, contentAddress)); err != nil {
+		return err
+	}
+	// Only the index knows of a tail that is gone. From here on it would mislead.
+	for _, fault := range report.faults(indexEqualsLog) {
+		if fault.File != r.index() && primary(streamOf(fault)) {
+			r.Lost = append(r.Lost, fault.File+": "+fault.Message)
+		}
+	}
+	if err := removeDatabase(r.index()); err != nil {
+		return err
+	}
+
+	report, err := r.verifyLogs(ctx)
+	if err != nil {
+		return err
+	}
+	for stream, fault := range firstFaults(report.faultsBut(erasure)) {
+		if primary(stream) {
+			if err := r.salvageStream(stream, fault); err != nil {
+				return err
+			}
+		}
+	}
+	if err := r.dropFaulty(ctx, func(report Report) []Fault { return report.faultsBut(erasure) }); err != nil {
+		return err
+	}
+	if err := r.settleErasures(); err != nil {
+		return err
+	}
+	return r.dropFaulty(ctx, func(report Report) []Fault { return report.faults() })
+}
+
+func (r *repairer) mend(ctx context.Context, faults []Fault) error {
+	tried := map[string]bool{}
+	for _, fault := range faults {
+		if tried[fault.File] {
+			continue
+		}
+		tried[fault.File] = true
+		lines, err := log.Mend(ctx, fault.File)
+		if err != nil {
+			return err
+		}
+		for _, line := range lines {
+			r.Mended = append(r.Mended, fmt.Sprintf("%s:%d", fault.File, line))
+		}
+	}
+	return nil
+}
+
+// dropFaulty takes out each derived stream from its first faulty run on, and
+// then whatever that leaves without parents.
+func (r *repairer) dropFaulty(ctx context.Context, faultsOf func(Report) []Fault) error {
+	for before := -1; r.Runs > before; {
+		before = r.Runs
+		report, err := r.verifyLogs(ctx)
+		if err != nil {
+			return err
+		}
+		for stream, fault := range firstFaults(faultsOf(report)) {
+			if !primary(stream) {
+				if err := r.dropFrom(stream, fault.File); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// dropFrom takes a run and all later ones out of a stream, the newest first, so
+// that what is left is always a whole chain.
+func (r *repairer) dropFrom(stream, first string) error {
+	ids, err := log.Runs(r.stream(stream))
+	if err != nil {
+		return err
+	}
+	for _, id := range slices.Backward(ids) {
+		path := r.run(stream, id)
+		if path < first {
+			break
+		}
+		if err := r.keepCopy(stream, id); err != nil {
+			return err
+		}
+		if err := removeLog(path); err != nil {
+			return err
+		}
+		r.Runs++
+	}
+	return nil
+}
+
+func (r *repairer) keepCopy(stream, id string) error {
+	if r.Quarantine == "" {
+		r.Quarantine = filepath.Join(r.quarantine(), time.Now().UTC().Format("20060102T150405.000Z"))
+	}
+	f, err := os.Open(r.run(stream, id))
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return disk.Replace(log.Path(filepath.Join(r.Quarantine, stream), id), func(w io.Writer) error {
+		_, err := io.Copy(w, f)
+		return err
+	})
+}
+
+// settleErasures erases again what a restored file has brought back, and writes
+// a tombstone for the erased rows and corrections that have lost theirs.
+func (r *repairer) settleErasures() error {
+	if err := r.finishErasure(); err != nil {
+		return err
+	}
+	tombstones, _, err := r.readTombstones()
+	if err != nil {
+		return err
+	}
+	d := doomedBy(tombstones...)
+	var orphans log.Tombstone
+	revived := false
+	err = r.eachRecord(func(stream, id string, record log.Record) {
+		switch named := d.names(stream, id, record); {
+		case named == record.Erased:
+		case named:
+			revived = true
+		case record.Row != nil:
+			orphans.Rows = append(orphans.Rows, record.Row.SHA)
+		case record.Correction != nil:
+			orphans.Runs = append(orphans.Runs, id)
+		}
+	})
+	if err != nil || !revived && orphans.Rows == nil && orphans.Runs == nil {
+		return err
+	}
+	// An erasure deletes the quarantine, since copies made above may hold the text.
+	if err := r.logTombstone(orphans); err != nil {
+		return err
+	}
+	r.Quarantine = ""
+	return r.finishErasure()
+}
+
+func (l layout) eachRecord(visit func(stream, id string, record log.Record)) error {
+	streams, err := l.streams()
+	for _, stream := range streams {
+		ids, listErr := log.Runs(l.stream(stream))
+		err = errors.Join(err, listErr)
+		for _, id := range ids {
+			_, readErr := l.replay(stream, id, log.Cursor{}, func(b batch) error {
+				for _, record := range b.records {
+					visit(stream, id, record)
+				}
+				return nil
+			})
+			err = errors.Join(err, readErr)
+		}
+	}
+	return err
+}
+
+func streamOf(fault Fault) string { return filepath.Base(filepath.Dir(fault.File)) }
+
+// firstFaults returns the earliest of the faults of each stream.
+func firstFaults(faults []Fault) map[string]Fault {
+	first := map[string]Fault{}
+	for _, fault := range faults {
+		old, ok := first[streamOf(fault)]
+		if !ok || fault.File < old.File || fault.File == old.File && fault.Line < old.Line {
+			first[streamOf(fault)] = fault
+		}
+	}
+	return first
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/mem-engine/mem/log"
+)
+
+// salvageStream writes a stream again from its first fault on, with every whole
+// record and a new chain. It is for the streams that cannot be made again.
+func (r *repairer) salvageStream(stream string, first Fault) error {
+	ids, err := log.Runs(r.stream(stream))
+	if err != nil {
+		return err
+	}
+	var before link
+	rows := 0
+	for i, id := range ids {
+		path := r.run(stream, id)
+		if path <= first.File {
+			tail, err := r.replay(stream, id, log.Cursor{}, func(b batch) error {
+				for j, record := range b.records {
+					line := b.cursor.Lines - len(b.records) + j + 1
+					if record.Row != nil && (path < first.File || line < first.Line || record.Row.Sum() == record.Row.SHA && line == first.Line) {
+						rows++
+					}
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			if path < first.File {
+				before = link{id, tail.cursor.Sum}
+				continue
+			}
+			// This comes first, for once the rows are renumbered nothing shows that they were.
+			if stream == log.Evidence {
+				if err := r.dropReadersPast(rows); err != nil {
+					return err
+				}
+			}
+		}
+		if err := r.keepCopy(stream, id); err != nil {
+			return err
+		}
+		header := log.Run{Format: log.Format, ID: id, Stream: stream, After: before.id, AfterSum: before.sum}
+		sum, err := log.Rewrite(path, r.wholeRecords(header, i == len(ids)-1))
+		if err != nil {
+			return err
+		}
+		before = link{id, sum}
+	}
+	return nil
+}
+
+// dropReadersPast takes out the runs of queries that name rows after the given
+// one. They name them by number, and those numbers are about to change.
+func (r *repairer) dropReadersPast(row int) error {
+	streams, err := r.streams()
+	if err != nil {
+		return err
+	}
+	for _, stream := range streams {
+		ids, err := log.Runs(r.stream(stream))
+		if err != nil {
+			return err
+		}
+		for i, past := 0, false; isQuery(stream) && !past && i < len(ids); i++ {
+			_, err := r.replay(stream, ids[i], log.Cursor{}, func(b batch) error {
+				past = past || b.records[0].Run != nil && b.records[0].Run.Rows.To > row
+				return nil
+			})
+			if err == nil && past {
+				err = r.dropFrom(stream, r.run(stream, ids[i]))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// wholeRecords yields a run with the given header, then those records of its
+// file that prove themselves whole, and then its end.
+func (r *repairer) wholeRecords(header log.Run, newest bool) iter.Seq2[log.Record, error] {
+	return func(yield func(log.Record, error) bool) {
+		f, err := os.Open(r.run(header.Stream, header.ID))
+		if err != nil {
+			yield(log.Record{}, err)
+			return
+		}
+		defer f.Close()
+		reader := log.NewReader(f, log.Cursor{})
+		record, err := reader.Next()
+		if record.Run != nil {
+			header.Key = record.Run.Key
+		}
+		if !yield(log.Record{Run: &header}, nil) {
+			return
+		}
+
+		var end *log.End
+		harmed := false
+		for ; !errors.Is(err, io.EOF) && !errors.Is(err, log.ErrTorn); record, err = reader.Next() {
+			switch {
+			case err != nil && !log.IsDamage(err):
+				yield(log.Record{}, err)
+				return
+			case record.Run != nil:
+			case record.End != nil && err == nil:
+				end = &log.End{Reason: record.End.Reason}
+			case salvageable(header, record, err):
+				if !yield(record, nil) {
+					return
+				}
+			default:
+				harmed = true
+				r.Lost = append(r.Lost, fmt.Sprintf("%s:%d", f.Name(), reader.Cursor().Lines))
+			}
+		}
+		// An open run is left to recovery. One that lost its end was acknowledged, and counts.
+		if end == nil && (harmed || !newest) {
+			end = &log.End{Reason: log.Completed}
+		}
+		if end != nil {
+			yield(log.Record{End: end}, nil)
+		}
+	}
+}
+
+// salvageable reports whether a record, read with the given damage, can stay in its run.
+func salvageable(header log.Run, record log.Record, damage error) bool {
+	switch {
+	case record.Row != nil && header.Stream == log.Evidence:
+		// A row's sha vouches for it even where the chain does not.
+		return record.Erased && damage == nil || record.Row.Sum() == record.Row.SHA
+	case record.Correction != nil && header.Stream == log.Corrections:
+		return damage == nil && header.Key != "" // corrections are found by their run's key
+	}
+	return record.Tombstone != nil && header.Stream == log.Forgotten && damage == nil
+}

@@ -1,0 +1,88 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Tombstones returns all that the project was told to forget, oldest first.
+// That cannot change while the store is open. The caller must not change it either.
+func (s *Store) Tombstones() ([]log.Tombstone, error) { return s.tombstones() }
+
+// readTombstones reads the tombstones from the log alone, and returns all that
+// it can even with an error. Unfinished says that the last run has not ended.
+func (l layout) readTombstones() (all []log.Tombstone, unfinished bool, err error) {
+	ids, err := log.Runs(l.stream(log.Forgotten))
+	for _, id := range ids {
+		tail, readErr := l.replay(log.Forgotten, id, log.Cursor{}, func(b batch) error {
+			for _, record := range b.records {
+				if record.Tombstone != nil {
+					all = append(all, *record.Tombstone)
+				}
+			}
+			return nil
+		})
+		if log.IsDamage(tail.stop) {
+			readErr = damaged(fmt.Sprintf("%s:%d", l.run(log.Forgotten, id), tail.cursor.Lines+1), tail.stop)
+		}
+		unfinished, err = !tail.ended, errors.Join(err, readErr)
+	}
+	return all, unfinished, err
+}
+
+// checkErasures makes sure that the attached index of that name was made after
+// the last erasure. One that was not holds erased words and wrong offsets.
+func (l layout) checkErasures(db querier, name string) error {
+	ids, err := log.Runs(l.stream(log.Forgotten))
+	if len(ids) == 0 {
+		return err
+	}
+	seen, err := collect(db, column[string], "SELECT id FROM "+name+".runs WHERE id = ?", ids[len(ids)-1])
+	if isCorrupt(err) || err == nil && len(seen) == 0 {
+		return errBeforeErasure
+	}
+	return err
+}
+
+var errBeforeErasure = fmt.Errorf("%w (it is older than the last `mem forget`)", errNoIndex)
+
+// doomed is the union of some tombstones.
+type doomed struct {
+	rows  map[memory.SHA]bool
+	runs  map[string]bool
+	marks forgotten.Marks
+}
+
+func doomedBy(tombstones ...log.Tombstone) doomed {
+	d := doomed{rows: map[memory.SHA]bool{}, runs: map[string]bool{}, marks: forgotten.Of(tombstones)}
+	for _, t := range tombstones {
+		for _, sha := range t.Rows {
+			d.rows[sha] = true
+		}
+		for _, id := range t.Runs {
+			d.runs[id] = true
+		}
+	}
+	return d
+}
+
+// names reports whether a record of the given run is to be erased.
+func (d doomed) names(stream, runID string, record log.Record) bool {
+	switch {
+	case record.Row != nil:
+		return d.rows[record.Row.SHA]
+	case stream == log.Corrections:
+		// The run itself stands, so that a retraction goes on barring its target.
+		return d.runs[runID] && record.Correction != nil
+	}
+	return d.runs[runID] && record.Turn == nil
+}
+
+func (d doomed) anyRow(shas []memory.SHA) bool {
+	return slices.ContainsFunc(shas, func(sha memory.SHA) bool { return d.rows[sha] })
+}
