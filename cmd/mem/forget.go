@@ -96,13 +96,14 @@ func forgetTarget(e *env) (target forget.Target, err error) {
 			}
 		}
 	}
-	if named != 1 {
-		return target, usagef("give one of --text, --session and --source; see `mem forget --help`")
-	}
-	if target.Text == "" {
+	switch {
+	case named != 1:
+		return target, usagef("give one of --text, --session and --source; `--text -` reads the text from stdin")
+	case target.Text == "":
 		return target, nil
-	}
-	if target.Text == "-" {
+	case target.Text == "--yes":
+		return target, usagef("--text needs a value; `--text -` reads it from stdin")
+	case target.Text == "-":
 		if target.Text, err = readUnseen(); err != nil {
 			return target, err
 		}
