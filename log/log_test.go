@@ -44,7 +44,7 @@ func everyKindOfRecord() []log.Record {
 	}
 }
 
-func writeLog(t *testing.T, records []log.Record) []byte {
+func writeLog(t testing.TB, records []log.Record) []byte {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "q")
 	w, err := log.Create(dir, records[0].Run)
