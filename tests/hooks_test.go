@@ -202,8 +202,8 @@ func TestAHookNeverBlocks(t *testing.T) {
 func TestAHookWithNoEventOrNoHomeExitsZero(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	assert.Contains(t, u.runHook(u.command("hook"), u.hookInput(nil)).stderr, "an argument is missing")
-	assert.Contains(t, u.runHook(u.command("--json", "hook", "stop"), u.hookInput(nil)).stderr, `unknown event "stop"`)
+	assert.Contains(t, u.runHook(u.command("hook"), u.hookInput(nil)).stderr, "the event must be one of")
+	assert.Contains(t, u.runHook(u.command("--json", "hook", "stop"), u.hookInput(nil)).stderr, "hook stop: the event must be")
 	u.env = []string{"MEM_HOME=" + u.write("a-file", "")}
 	assert.Contains(t, u.runHook(u.command("hook", "session-start"), u.hookInput(nil)).stderr, "not a directory")
 }

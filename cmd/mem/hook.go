@@ -1,15 +1,10 @@
 package main
 
-import (
-	"os"
-
-	"github.com/urfave/cli/v2"
-
-	"github.com/mem-engine/mem/cmd/mem/internal/hook"
-)
+import "github.com/urfave/cli/v2"
 
 func init() { register(hookCommand) }
 
+// hookCommand has only the help, since main hands a hook to its own package.
 func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name: "hook", Category: groupSetup, ArgsUsage: "EVENT",
@@ -26,11 +21,5 @@ a folder in the setting hooks.disable, turns them off.
 
 Example:
   echo '{"source":"startup"}' | mem hook session-start`,
-		Action: plainAction(1, 1, runHook),
 	}
-}
-
-func runHook(e *env) error {
-	worker := hook.Worker{Request: e.request(), Stdin: os.Stdin, Stdout: os.Stdout}
-	return worker.Run(e.cli.Context, e.cli.Args().First())
 }

@@ -8,14 +8,13 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
 )
 
 func main() {
-	// Without a home there is nowhere to record a hook's failure, and the hook says so itself.
-	if home, _ := config.Home(); hook.Supervise(home, os.Args[1:]) {
-		return
+	// A hook exits 0 whatever its command line, so it does not go the way of the others.
+	if hook.Is(os.Args[1:]) {
+		os.Exit(hook.Main(os.Args[1:]))
 	}
 	// The first signal lets the work log where it stopped; a second ends the process.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -38,24 +38,11 @@ func (c Checkout) Unmerged(branches []string) []string {
 	return strings.Fields(c.ask(append(args, refs...)...))
 }
 
-// Tracked returns the files under git's control whose paths end in one of the
-// endings, and false if git could not say. It runs git.
-func (c Checkout) Tracked(endings []string) ([]string, bool) {
-	args := []string{"ls-files", "-z", "--"}
-	for _, ending := range endings {
-		args = append(args, "*"+ending)
-	}
-	out, err := c.run("", args...)
-	return splitNUL(out), err == nil
-}
-
 // Ignored returns those of the paths that git is told to ignore. It runs git.
 func (c Checkout) Ignored(paths []string) []string {
-	out, _ := c.run(strings.Join(paths, "\x00"), "check-ignore", "-z", "--stdin") // It fails when there are none.
-	return splitNUL(out)
+	out, _ := c.run(strings.Join(paths, "\x00"), "check-ignore", "--no-index", "-z", "--stdin") // It fails when there are none.
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
-
-func splitNUL(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == 0 }) }
 
 // Holds returns those of the commits, each a full hash, that the repository has. It runs git.
 func (c Checkout) Holds(commits []string) []string {

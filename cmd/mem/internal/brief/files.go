@@ -74,20 +74,22 @@ func missing(root string, names []string) []string {
 		return nil
 	}
 	checkout, inGit := git.At(root)
-	var files, ignored []string
+	var files []string
 	var listed bool
 	if inGit {
-		done := make(chan struct{})
-		go func() { defer close(done); ignored = checkout.Ignored(names) }()
 		files, listed = checkout.Tracked(names)
-		<-done
 	} else {
 		files, listed = walk(root)
 	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		return !listed || slices.Contains(ignored, name) ||
-			slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, "/"+name) && present(file) })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !listed || slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, "/"+name) && present(file) })
 	})
+	if !inGit || len(names) == 0 {
+		return names
+	}
+	// What git ignores is made by a build or by each user, and may well be absent.
+	ignored := checkout.Ignored(names)
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(ignored, name) })
 }
 
 // walk lists the files of a folder outside git, and reports whether it was small enough to list whole.

@@ -2,7 +2,6 @@ package brief
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/mem-engine/mem/internal/git"
@@ -39,25 +38,20 @@ type today struct {
 // look learns what is needed to judge the entries. With own false, root is
 // another project's checkout, whose files and branches say nothing of them.
 func look(root string, folders []string, own bool, now time.Time, entries []levels.EntryView) today {
-	t := today{now: now, folders: folders}
+	t := today{now: now, folders: folders, stated: readStated(root)}
+	if !own {
+		return t
+	}
 	var files, branches []string
 	for _, entry := range entries {
 		files = append(files, filesIn(entry.Text, folders)...)
 		branches = append(branches, branchesOf(entry)...)
 	}
-	// Each of these may wait for git.
-	var asking sync.WaitGroup
-	if own {
-		asking.Go(func() { t.missing = missing(root, distinct(files)) })
-	}
-	if checkout, ok := git.At(root); ok && own {
+	t.missing = missing(root, distinct(files))
+	if checkout, ok := git.At(root); ok {
 		here := checkout.Branch()
-		asking.Go(func() {
-			t.unmerged = checkout.Unmerged(slices.DeleteFunc(distinct(branches), func(b string) bool { return b == here || git.IsTrunk(b) }))
-		})
+		t.unmerged = checkout.Unmerged(slices.DeleteFunc(distinct(branches), func(b string) bool { return b == here || git.IsTrunk(b) }))
 	}
-	t.stated = readStated(root)
-	asking.Wait()
 	return t
 }
 

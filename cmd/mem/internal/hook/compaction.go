@@ -58,7 +58,7 @@ func (c *call) preCompact(ctx context.Context) error {
 	return errors.Join(c.save(ctx), userfile.Write(c.sessionFile(compressionFile), []byte("manual"), disk.FileMode))
 }
 
-// beforePrompt gives the brief after a compression, for which Gemini CLI has no event.
+// BeforePrompt gives the brief after a compression, for which Gemini CLI has no event.
 func (c *call) beforePrompt(ctx context.Context) error {
 	transcript, transcriptErr := userfile.Read(c.in.Transcript)
 	answered, answeredErr := userfile.Read(c.sessionFile(compressionFile))

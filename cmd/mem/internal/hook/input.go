@@ -13,9 +13,9 @@ import (
 	"github.com/mem-engine/mem/internal/git"
 )
 
-// Input is what a host tells a hook. The three hosts agree on these keys, and
+// input is what a host tells a hook. The three hosts agree on these keys, and
 // any may be missing.
-type Input struct {
+type input struct {
 	Session    string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
 	Dir        string `json:"cwd"`
@@ -34,9 +34,9 @@ const (
 
 // readInput reads one JSON object, and does not wait for the stream to close.
 // When it fails, the input still names the working folder.
-func readInput(stream io.Reader) (Input, error) {
+func readInput(stream io.Reader) (input, error) {
 	type result struct {
-		in  Input
+		in  input
 		err error
 	}
 	read := make(chan result, 1)

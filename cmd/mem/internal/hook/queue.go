@@ -6,8 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -96,10 +94,9 @@ func (q queue) request(transcript, dir string, flags []string) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, append([]string{"hook", CatchUp}, flags...)...)
+	cmd := exec.Command(self, append([]string{"hook", catchUp}, flags...)...)
 	cmd.Dir, cmd.SysProcAttr = dir, &syscall.SysProcAttr{Setsid: true}
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, workerVariable+"=") })
-	cmd.Env = append(cmd.Env, "MEM_HOME="+q.home) // It may have been given relative to another folder.
+	cmd.Env = append(os.Environ(), "MEM_HOME="+q.home) // It may have been given relative to another folder.
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start an update: %w", err)
 	}

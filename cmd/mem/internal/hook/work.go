@@ -18,48 +18,38 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// Worker does a hook's work, in the child of [Supervise].
-type Worker struct {
-	// Request has the flags that the hook was given.
-	Request workspace.Request
-	Stdin   io.Reader
-	Stdout  io.Writer
-}
-
 // call is one hook at work.
 type call struct {
-	Worker
-	in Input
-	ws *workspace.Workspace
+	commandLine
+	in  input
+	out io.Writer
+	ws  *workspace.Workspace
 }
 
-// Run does the work for an event.
-func (w Worker) Run(ctx context.Context, event string) error {
-	do, ok := map[string]func(*call, context.Context) error{
-		SessionStart: (*call).sessionStart,
-		PreCompact:   (*call).preCompact,
-		BeforePrompt: (*call).beforePrompt,
-		SessionEnd:   (*call).requestUpdate,
-		CatchUp:      (*call).catchUp,
-	}[event]
-	if !ok {
-		return fmt.Errorf("unknown event %q; the events are %s, %s, %s and %s", event, SessionStart, PreCompact, BeforePrompt, SessionEnd)
-	}
-	c := &call{Worker: w}
-	if err := json.NewDecoder(w.Stdin).Decode(&c.in); err != nil {
-		return fmt.Errorf("read the input: %w", err)
-	}
+// work does what a command line asks, and writes to out what is for the host.
+func work(ctx context.Context, line commandLine, in input, out io.Writer) error {
+	c := &call{commandLine: line, in: in, out: out}
 	var err error
-	if c.Request.Dir, err = livingDir(c.in.Dir); err != nil {
+	if c.request.Dir, err = livingDir(c.in.Dir); err != nil {
 		return err
 	}
-	if c.ws, err = workspace.Find(c.Request); err != nil {
+	if c.ws, err = workspace.Find(c.request); err != nil {
 		return err
 	}
-	if off := c.ws.Config.Hooks.Off(); off(c.in.Dir) || off(c.Request.Dir) {
+	if off := c.ws.Config.Hooks.Off(); off(c.in.Dir) || off(c.request.Dir) {
 		return nil
 	}
-	return do(c, ctx)
+	switch c.event {
+	case SessionStart:
+		return c.sessionStart(ctx)
+	case PreCompact:
+		return c.preCompact(ctx)
+	case BeforePrompt:
+		return c.beforePrompt(ctx)
+	case SessionEnd:
+		return c.requestUpdate()
+	}
+	return c.catchUp(ctx)
 }
 
 // livingDir returns dir or, since a worktree can be deleted before its session
@@ -89,13 +79,13 @@ var peek = store.Options{Mode: store.Peek, Wait: 500 * time.Millisecond}
 
 func (c *call) sessionStart(ctx context.Context) error {
 	// The update comes last, so that it takes no time from the brief.
-	return errors.Join(c.ws.Claim(), c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.requestUpdate(ctx))
+	return errors.Join(c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.requestUpdate())
 }
 
 // giveBrief prints as much of the brief as can be had.
 func (c *call) giveBrief(ctx context.Context, hostEvent string, compacted bool) error {
 	material, err := brief.Gather(ctx, c.ws, peek, c.in.Session)
-	give := func(b brief.Brief) error { return printContext(c.Stdout, hostEvent, b.Text) }
+	give := func(b brief.Brief) error { return printContext(c.out, hostEvent, b.Text) }
 	limit := c.ws.Config.Context.Bytes
 	if compacted {
 		// A handover and the latest session are for a fresh start.
@@ -136,16 +126,16 @@ func printContext(w io.Writer, hostEvent, text string) error {
 	return encoder.Encode(output)
 }
 
-func (c *call) requestUpdate(context.Context) error {
+func (c *call) requestUpdate() error {
 	if err := c.ws.Claim(); err != nil {
 		return err
 	}
 	var flags []string
-	if c.Request.Project != "" {
-		flags = append(flags, "--project", c.Request.Project)
+	if c.request.Project != "" {
+		flags = append(flags, "--project", c.request.Project)
 	}
-	if c.Request.Config != "" {
-		path, err := filepath.Abs(c.Request.Config)
+	if c.request.Config != "" {
+		path, err := filepath.Abs(c.request.Config)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,65 @@
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestWhichCommandLinesAreHooks(t *testing.T) {
+	for line, want := range map[string]bool{
+		"hook": true, "hook session-end --config": true, "--nope --project p hook pre-compact": true, "hook ---": true,
+		"hook --help": false, "help hook": false, "search hook": false, "--project hook show": false, "": false,
+	} {
+		assert.Equal(t, want, Is(strings.Fields(line)), line)
+	}
+	line, err := parse(strings.Fields("--json hook --project=p -- session-end"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{SessionEnd, "p"}, []string{line.event, line.request.Project})
+}
+
+func TestAPanicIsAnError(t *testing.T) {
+	assert.EqualError(t, contain(t.Context(), func() error { panic("oops") }), "panic: oops")
+}
+
+func TestFailuresAreCountedBoundedAndMended(t *testing.T) {
+	home := t.TempDir()
+	require.NoError(t, note(home, SessionEnd, "/app", nil))
+	assert.NoFileExists(t, failuresFile(home))
+	for i := range maxFailures + 5 {
+		require.NoError(t, note(home, SessionStart, "/other", fmt.Errorf("failure %d", i)))
+	}
+	for range 2 {
+		require.NoError(t, note(home, SessionEnd, "/app", errors.New("disk\nfull")))
+	}
+	require.NoError(t, note(home, SessionEnd, "/app", nil))
+
+	failures := Failures(home)
+	require.Len(t, failures, maxFailures)
+	assert.Regexp(t, `^hook session-end failed in /app at .* \(2 times\), and has worked since: disk full$`, failures[0].String())
+	assert.False(t, failures[1].Mended)
+}
+
+func TestNoRequestIsLost(t *testing.T) {
+	q := queue{t.TempDir(), "app"}
+	first, late := filepath.Join(t.TempDir(), "first"), filepath.Join(t.TempDir(), "late")
+	require.NoError(t, errors.Join(os.WriteFile(first, []byte("x"), 0o600), os.WriteFile(late, []byte("x"), 0o600)))
+	require.NoError(t, errors.Join(q.add(first), q.add(first), q.add(""), q.add("/never/written")))
+	require.Error(t, q.serve(func([]string) error { return errors.New("the store is busy") }))
+
+	var rounds [][]string
+	require.NoError(t, q.serve(func(transcripts []string) error {
+		if rounds = append(rounds, transcripts); len(rounds) > 1 {
+			return nil
+		}
+		// A second server leaves the work to this one.
+		return errors.Join(q.add(late), q.serve(nil))
+	}))
+	assert.Equal(t, [][]string{{first}, {late}}, rounds)
+}
