@@ -66,6 +66,15 @@ func distinctEntries(entries []held) []held {
 	})
 }
 
+// evidenceRows returns the rows that an entry cites, the best first.
+func (p *Project) evidenceRows(entry memory.Entry) ([]store.RowInfo, error) {
+	rows, err := p.Store.RowsBySHA(entry.Evidence)
+	slices.SortFunc(rows, func(a, b store.RowInfo) int {
+		return slices.Index(entry.Evidence, a.SHA) - slices.Index(entry.Evidence, b.SHA)
+	})
+	return rows, err
+}
+
 // names reports whether ref is the text of the entry with that id, or the start of the id.
 func names(ref, id string) bool {
 	return strings.HasPrefix(id, idIn(ref)) && len(idIn(ref)) >= minRef || memory.Entry{Text: strings.TrimSpace(ref)}.ID() == id

@@ -2,8 +2,11 @@ package levels
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -55,25 +58,29 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := cmp.Or(max(options.Limit, 0), DefaultMatches)
-	matches := []Match{}
+	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
+	var entries []Match
+	var hits []store.Hit
+	var both errgroup.Group
 	if options.wants(memory.L1) || options.wants(memory.L2) {
-		if matches, err = p.matchEntries(search, options); err != nil {
-			return nil, err
-		}
+		both.Go(func() (err error) {
+			entries, err = p.matchEntries(search, options)
+			return err
+		})
 	}
 	if options.wants(memory.L0) {
-		hits, err := search.Rows(limit)
-		if err != nil {
-			return nil, err
-		}
-		for _, hit := range hits {
-			match := Match{SHA: hit.SHA, ID: hit.SHA.Short(), Text: hit.Text, score: hit.Score}
-			matches = append(matches, match.at(hit.RowInfo))
-		}
+		hits, err = search.Rows(options.Limit)
+	}
+	if err := errors.Join(err, both.Wait()); err != nil {
+		return nil, err
+	}
+
+	matches := append([]Match{}, entries...)
+	for _, hit := range hits {
+		matches = append(matches, Match{SHA: hit.SHA, ID: hit.SHA.Short(), Text: hit.Text, score: hit.Score}.at(hit.RowInfo))
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })
-	matches = matches[:min(limit, len(matches))]
+	matches = matches[:min(options.Limit, len(matches))]
 	for i := range matches {
 		matches[i].Quote = search.Quote(matches[i].Text, matchChars)
 	}
@@ -89,7 +96,7 @@ func (m Match) at(row store.RowInfo) Match {
 	return m
 }
 
-// matchEntries finds each matching entry once, at the highest level wanted.
+// matchEntries finds the best entries, each once, at the highest level wanted.
 func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]Match, error) {
 	entries, err := p.standing()
 	if err != nil {
@@ -104,23 +111,26 @@ func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]M
 	}
 	entries = distinctEntries(slices.DeleteFunc(entries, func(e held) bool { return !options.wants(e.level) }))
 
-	matches := []Match{}
+	scores := make(map[string]float64, len(entries))
 	for _, e := range entries {
-		match := Match{SHA: e.node, Level: e.level, ID: e.id, Text: e.Text, Topic: e.Topic,
-			Pinned: pinIndex(pins, e.id) >= 0, score: entryWeight * search.Score(e.Text)}
-		if match.score == 0 {
-			continue
+		scores[e.id] = entryWeight * search.Score(e.Text)
+	}
+	slices.SortStableFunc(entries, func(a, b held) int { return cmp.Compare(scores[b.id], scores[a.id]) })
+
+	var matches []Match
+	for _, e := range entries {
+		if scores[e.id] == 0 || len(matches) == options.Limit {
+			break
 		}
-		rows, err := p.Store.RowsBySHA(e.Evidence)
+		match := Match{SHA: e.node, Level: e.level, ID: e.id, Text: e.Text, Topic: e.Topic,
+			Pinned: pinIndex(pins, e.id) >= 0, score: scores[e.id]}
+		rows, err := p.evidenceRows(e.Entry)
 		if err != nil {
 			return nil, err
 		}
-		rows = slices.DeleteFunc(rows, func(row store.RowInfo) bool { return !search.Allows(row) })
-		if len(rows) > 0 {
-			matches = append(matches, match.at(slices.MinFunc(rows, func(a, b store.RowInfo) int {
-				return slices.Index(e.Evidence, a.SHA) - slices.Index(e.Evidence, b.SHA)
-			})))
-		} else if search.Allows(store.RowInfo{}) { // there is no filter
+		if at := slices.IndexFunc(rows, search.Allows); at >= 0 {
+			matches = append(matches, match.at(rows[at]))
+		} else if search.Allows(store.RowInfo{}) { // a pin, and no filter
 			matches = append(matches, match)
 		}
 	}

@@ -147,13 +147,10 @@ func (p *Project) rowEntry(ref string) (held, error) {
 
 // passages returns an entry's evidence in context, in the entry's order.
 func (p *Project) passages(entry memory.Entry) ([]Passage, error) {
-	infos, err := p.Store.RowsBySHA(entry.Evidence)
+	infos, err := p.evidenceRows(entry)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(infos, func(a, b store.RowInfo) int {
-		return slices.Index(entry.Evidence, a.SHA) - slices.Index(entry.Evidence, b.SHA)
-	})
 	search, err := p.Store.Search(entry.Text, store.RowFilter{})
 	if err != nil {
 		return nil, err

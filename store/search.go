@@ -3,15 +3,11 @@ package store
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mem-engine/mem/internal/rank"
-	"github.com/mem-engine/mem/memory"
 )
 
 const (
@@ -19,19 +15,10 @@ const (
 	minPool = 120
 	// scanned is how many of the latest rows are read for a query that has no
 	// words, such as "=>", since the index cannot find it.
-	scanned = 2000
+	scanned = 1000
 	// repeatWeight sinks a text that has been found already, such as a command run many times.
 	repeatWeight = 0.1
 )
-
-// RowFilter chooses rows. A zero field chooses any.
-type RowFilter struct {
-	Roles []memory.Role
-	// Since is inclusive and Until is not. With either, rows that have no time are left out.
-	Since, Until time.Time
-	// Session is the start of a session's id.
-	Session string
-}
 
 // Hit is a row that a search found.
 type Hit struct {
@@ -41,13 +28,13 @@ type Hit struct {
 	Score float64
 }
 
-// Search is a query that has been looked up in the index.
+// Search is a query that has been looked up in the index. It is safe for concurrent use.
 type Search struct {
 	store   *Store
 	query   string
 	ranker  *rank.Ranker
 	last    int
-	roles   []memory.Role
+	filter  RowFilter
 	allowed rowSet // nil if the filter allows any time and session
 }
 
@@ -62,8 +49,13 @@ func (s *Store) Search(query string, filter RowFilter) (*Search, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Search{store: s, query: query, ranker: ranker, last: index.last, roles: filter.Roles}
-	if filter.Session != "" || !filter.Since.IsZero() || !filter.Until.IsZero() {
+	if filter.Session != "" {
+		if filter.Session, err = s.sessionNamed(filter.Session); err != nil {
+			return nil, err
+		}
+	}
+	q := &Search{store: s, query: query, ranker: ranker, last: index.last, filter: filter}
+	if filter.Session != "" || filter.timed() {
 		q.allowed = make(rowSet, q.last+1)
 		err = s.markRows(q.allowed, filter)
 	}
@@ -71,9 +63,7 @@ func (s *Store) Search(query string, filter RowFilter) (*Search, error) {
 }
 
 // Allows reports whether the search's filter chooses the row.
-func (q *Search) Allows(row RowInfo) bool {
-	return (len(q.roles) == 0 || slices.Contains(q.roles, row.Role)) && (q.allowed == nil || q.allowed.has(row.N))
-}
+func (q *Search) Allows(row RowInfo) bool { return q.filter.chooses(row) }
 
 // Score scores a text that is not a row, on the scale of [Hit.Score]. It is
 // zero for a text that has no part of the query.
@@ -147,7 +137,7 @@ func (q *Search) candidates(pool int) (map[int]float64, error) {
 	}
 	for _, c := range q.ranker.Best(pool, func(key rank.Key) float64 {
 		switch n := int(key.Row()); {
-		case len(q.roles) > 0 && !key.In(q.roles), q.allowed != nil && !q.allowed.has(n):
+		case len(q.filter.Roles) > 0 && !key.In(q.filter.Roles), q.allowed != nil && !q.allowed.has(n):
 			return 0
 		case dated.has(n):
 			return rank.InPeriod
@@ -178,51 +168,4 @@ func (q *Search) dated() (rowSet, error) {
 // RowsByPrefix returns the rows whose sha starts with the given hex digits.
 func (s *Store) RowsByPrefix(prefix string) ([]RowInfo, error) {
 	return s.selectRows("sha >= ?1 AND sha < ?1 || 'g'", prefix)
-}
-
-// rowSet is a set of row numbers.
-type rowSet []bool
-
-func (set rowSet) has(n int) bool { return n < len(set) && set[n] }
-
-// markRows adds the rows of the filter's time and session to a set.
-func (s *Store) markRows(set rowSet, filter RowFilter) error {
-	condition, args := "true", []any(nil)
-	if !filter.Since.IsZero() || !filter.Until.IsZero() {
-		since, until := filter.Since.UnixMilli(), int64(math.MaxInt64)
-		if !filter.Until.IsZero() {
-			until = filter.Until.UnixMilli()
-		}
-		condition = "ended >= ?1 AND started < ?2 AND time >= ?1 AND time < ?2 AND time != 0"
-		args = []any{since, until}
-	}
-	if filter.Session != "" {
-		session, err := s.sessionNamed(filter.Session)
-		if err != nil {
-			return err
-		}
-		condition, args = condition+" AND session = ?", append(args, session)
-	}
-	chosen, err := numbers[int64](s.reads, "SELECT group_concat(n) FROM spans CROSS JOIN rows ON n BETWEEN first AND last WHERE "+condition, args...)
-	for _, n := range chosen {
-		if n < int64(len(set)) {
-			set[n] = true
-		}
-	}
-	return err
-}
-
-// sessionNamed returns the session with that id, or else the only one whose id starts so.
-func (s *Store) sessionNamed(prefix string) (string, error) {
-	ids, err := collect(s.reads, column[string],
-		"SELECT DISTINCT session FROM spans WHERE substr(session, 1, length(?1)) = ?1 ORDER BY session LIMIT 2", prefix)
-	switch {
-	case err != nil:
-		return "", err
-	case len(ids) == 0:
-		return "", fmt.Errorf("session %q: %w; `mem sessions` lists them", prefix, ErrNotFound)
-	case len(ids) > 1 && ids[0] != prefix:
-		return "", fmt.Errorf("session %q could be %q or %q; give more of its id", prefix, ids[0], ids[1])
-	}
-	return ids[0], nil
 }

@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/terms"
 )
@@ -24,8 +26,10 @@ const (
 	minPrefix = 4
 	// echo is the share of its neighbours' match that a row gets when it matches too.
 	echo = 0.2
-	// wholeQuery is the bonus for a row that has every word, fillers included.
-	wholeQuery = 1.15
+	// wholeQuery is the bonus for a row that has every word, fillers included, of
+	// a query with at most shortPhrase other words. Too many rows have "push" for
+	// all to be read in search of "do not push".
+	wholeQuery, shortPhrase = 1.15, 3
 )
 
 // The shares of a row's match that go to the rows after and before it.
@@ -80,7 +84,7 @@ func New(query string, index Index) (*Ranker, error) {
 		r.clauses = append(r.clauses, c)
 	}
 	r.setStakes()
-	if len(subject) == len(all) || len(all) > maxClauses {
+	if len(subject) == len(all) || len(subject) > shortPhrase || len(all) > maxClauses {
 		return r, nil
 	}
 	var every []string
@@ -106,7 +110,7 @@ func (r *Ranker) lookUp(parsed terms.Clause, index Index) (clause, error) {
 			weight = min(weight, form.Likeness*c.matches[0].weight)
 		}
 		c.matches = append(c.matches, match{rows, weight})
-		if word := form.Terms[0]; len(rows) == 0 && len(c.Forms) == 1 && len([]rune(word)) >= minPrefix {
+		if word := form.Terms[0]; len(rows) == 0 && !c.Compound() && len([]rune(word)) >= minPrefix {
 			c.Forms = append(slices.Clip(c.Forms), terms.Form{Terms: []string{word + "*"}, Likeness: 0.6})
 		}
 	}
@@ -197,5 +201,20 @@ func (r *Ranker) spread(c clause, own, near []float32) {
 
 // normal returns s in lower case, on one line, with plain apostrophes.
 func normal(s string) string {
-	return strings.ReplaceAll(strings.Join(strings.Fields(strings.ToLower(s)), " "), "’", "'")
+	b := make([]byte, 0, len(s))
+	for _, r := range s {
+		switch {
+		case r >= 'A' && r <= 'Z':
+			b = append(b, byte(r-'A'+'a'))
+		case r > ' ' && r < utf8.RuneSelf:
+			b = append(b, byte(r))
+		case r == '’':
+			b = append(b, '\'')
+		case !unicode.IsSpace(r):
+			b = utf8.AppendRune(b, unicode.ToLower(r))
+		case len(b) > 0 && b[len(b)-1] != ' ':
+			b = append(b, ' ')
+		}
+	}
+	return strings.TrimSuffix(string(b), " ")
 }

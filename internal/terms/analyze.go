@@ -23,8 +23,9 @@ const (
 )
 
 // analyze emits the terms of one compound, in order.
-func analyze(compound string, stems stems, emit func(string, kind)) {
-	if !isASCII(compound) {
+func analyze(compound string, known lexicon, emit func(string, kind)) {
+	ascii := isASCII(compound)
+	if !ascii {
 		compound = fold(compound)
 	}
 	previous := ""
@@ -37,26 +38,52 @@ func analyze(compound string, stems stems, emit func(string, kind)) {
 			rest = rest[runeLen(rest):]
 			continue
 		}
-		word, unspaced := leadingRun(rest[:size])
+		word, unspaced := rest[:size], false
+		if !ascii {
+			word, unspaced = leadingRun(word)
+		}
 		rest = rest[len(word):]
 		if unspaced {
 			emitGlyphs(word, emit)
 			previous = ""
 			continue
 		}
-		whole := strings.ToLower(strings.ReplaceAll(word, "_", ""))
-		if whole == "" {
+		l := known.lookup(word)
+		if l.plain == "" {
 			continue
 		}
-		emit(stems.of(cut(whole)), kindWord)
-		for _, part := range parts(word) {
-			emit(stems.of(cut(strings.ToLower(part))), kindPart)
+		emit(l.stem, kindWord)
+		for _, part := range l.parts {
+			emit(part, kindPart)
 		}
 		if previous != "" {
-			emit(cut(previous+whole), kindPair)
+			emit(cut(previous+l.plain), kindPair)
 		}
-		previous = whole
+		previous = l.plain
 	}
+}
+
+// lexicon remembers what each word gives, since a new path is mostly old words.
+type lexicon map[string]*lexeme
+
+type lexeme struct {
+	// plain is the word in lower case, without underscores.
+	plain, stem string
+	// parts are the stems of an identifier's parts.
+	parts []string
+}
+
+func (known lexicon) lookup(word string) *lexeme {
+	l := known[word]
+	if l == nil {
+		l = &lexeme{plain: strings.ToLower(strings.ReplaceAll(word, "_", "")), parts: parts(word)}
+		l.stem = stem(cut(l.plain))
+		for i, part := range l.parts {
+			l.parts[i] = known.lookup(part).stem
+		}
+		known[word] = l
+	}
+	return l
 }
 
 // dropClitic makes "user's" into "user" and "don't" into "dont".

@@ -6,6 +6,9 @@ import (
 	"sync"
 )
 
+// maxLoosePairs is the number of joints past which a path's words, found apart, mean nothing.
+const maxLoosePairs = 3
+
 // Clause is one word, identifier or path of a query.
 type Clause struct {
 	// Literal is the clause as it was typed, in lower case.
@@ -24,14 +27,14 @@ type Form struct {
 }
 
 // Compound reports whether the clause is an identifier or a path rather than a word.
-func (c Clause) Compound() bool { return len(c.Forms) > 1 }
+func (c Clause) Compound() bool { return len(c.Forms) > 1 || len(c.Forms[0].Terms) > 1 }
 
 // Parse returns the distinct clauses of a query. Any text is a valid query.
 func Parse(query string) []Clause {
 	var clauses []Clause
-	seen, stems := map[string]bool{}, stems{}
+	seen, known := map[string]bool{}, lexicon{}
 	for _, compound := range Compounds(query) {
-		for _, clause := range clausesOf(compound, stems) {
+		for _, clause := range clausesOf(compound, known) {
 			if key := strings.Join(clause.Forms[0].Terms, " "); !seen[key] {
 				seen[key] = true
 				clauses = append(clauses, clause)
@@ -41,11 +44,11 @@ func Parse(query string) []Clause {
 	return clauses
 }
 
-func clausesOf(compound string, stems stems) []Clause {
+func clausesOf(compound string, known lexicon) []Clause {
 	var clauses []Clause
 	var words, pieces, pairs []string
 	wordAt := 0 // where in pieces the latest word's own start
-	analyze(compound, stems, func(term string, k kind) {
+	analyze(compound, known, func(term string, k kind) {
 		switch k {
 		case kindWord:
 			wordAt = len(pieces)
@@ -66,6 +69,9 @@ func clausesOf(compound string, stems stems) []Clause {
 		return clauses
 	}
 
+	if len(pairs) > 1 { // they imply the words, which are slower to look up
+		words = nil
+	}
 	literal := strings.ToLower(compound)
 	clause := Clause{Literal: literal, Forms: []Form{{slices.Concat(words, pairs), 1}}}
 	if len(pieces) == 1 {
@@ -73,9 +79,11 @@ func clausesOf(compound string, stems stems) []Clause {
 		return append(clauses, clause)
 	}
 	// "retry limit" for retryLimit, and dryRun for dry-run.
-	clause.Forms = append(clause.Forms, Form{pieces, 0.6})
+	if len(pairs) <= maxLoosePairs {
+		clause.Forms = append(clause.Forms, Form{pieces, 0.6})
+	}
 	if len(pairs) == 1 {
-		clause.Forms = append(clause.Forms, Form{[]string{stems.of(pairs[0])}, 0.8})
+		clause.Forms = append(clause.Forms, Form{[]string{stem(pairs[0])}, 0.8})
 	}
 	// A file is often named without its folders, and a function without its package.
 	tail := compound[strings.LastIndexAny(compound, `/\`)+1:]
@@ -85,7 +93,7 @@ func clausesOf(compound string, stems stems) []Clause {
 		}
 	}
 	if tail != compound {
-		for _, short := range clausesOf(tail, stems) {
+		for _, short := range clausesOf(tail, known) {
 			if !short.Filler {
 				clause.Forms = append(clause.Forms, Form{short.Forms[0].Terms, 0.6})
 			}

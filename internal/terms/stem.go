@@ -8,27 +8,38 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 )
 
-// stems remembers the stems of lower-case words.
-type stems map[string]string
-
-// of returns the English stem of word. A word with a digit or a letter beyond
-// ASCII is its own stem.
-func (s stems) of(word string) string {
+// stem returns the English stem of a lower-case word. A word with a digit or a
+// letter beyond ASCII is its own stem.
+func stem(word string) string {
 	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}
-	stem, ok := s[word]
-	if !ok {
-		base, irregular := irregulars()[word]
-		if !irregular {
-			base = word
-		}
-		env := snowballstem.NewEnv(base)
-		english.Stem(env)
-		stem = env.Current()
-		s[word] = stem
+	if base, ok := irregulars()[word]; ok {
+		word = base
 	}
-	return stem
+	if !mayHaveSuffix(word) {
+		return word
+	}
+	return snowball(word)
+}
+
+func snowball(word string) string {
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}
+
+// mayHaveSuffix spares the stemmer the words that end as none of its suffixes do.
+func mayHaveSuffix(word string) bool {
+	switch word[len(word)-1] {
+	case 's', 'e', 'y', 'i':
+		return true
+	}
+	switch word[len(word)-2:] {
+	case "ed", "ng", "er", "or", "on", "nt", "ic", "sm", "al", "ul", "ll":
+		return true
+	}
+	return false
 }
 
 // irregulars maps the forms that no suffix rule reaches to their base. People

@@ -13,7 +13,6 @@ package terms
 import (
 	"iter"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -21,9 +20,8 @@ import (
 // Index appends the distinct terms of text to dst, each followed by a space.
 // It is safe for concurrent use.
 func Index(dst []byte, text string) []byte {
-	v := vocabularies.Get().(*vocabulary)
-	defer vocabularies.Put(v)
-	v.begin()
+	v := borrow()
+	defer v.release()
 	for _, compound := range Compounds(text) {
 		for _, t := range v.lookup(compound) {
 			if t.lastText != v.text {
@@ -39,9 +37,8 @@ func Index(dst []byte, text string) []byte {
 // compound that gave it.
 func Each(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		v := vocabularies.Get().(*vocabulary)
-		defer vocabularies.Put(v)
-		v.begin()
+		v := borrow()
+		defer v.release()
 		for offset, compound := range Compounds(text) {
 			for _, t := range v.lookup(compound) {
 				if !yield(offset, t.text) {
@@ -57,6 +54,10 @@ func Each(text string) iter.Seq2[int, string] {
 func Compounds(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(text); {
+			if c := text[start]; c < utf8.RuneSelf && !inWord(c) {
+				start++
+				continue
+			}
 			end := start + wordLen(text[start:])
 			if end == start {
 				start += runeLen(text[start:])
@@ -85,7 +86,7 @@ func Compounds(text string) iter.Seq2[int, string] {
 func wordLen(s string) int {
 	for i := 0; i < len(s); {
 		if c := s[i]; c < utf8.RuneSelf {
-			if c|0x20-'a' >= 26 && c-'0' >= 10 && c != '_' {
+			if !inWord(c) {
 				return i
 			}
 			i++
@@ -99,6 +100,9 @@ func wordLen(s string) int {
 	}
 	return len(s)
 }
+
+// inWord reports whether an ASCII character is a letter, a digit or an underscore.
+func inWord(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' }
 
 // joinerLen returns the length in bytes of the joiner that s starts with.
 func joinerLen(s string) int {
@@ -120,54 +124,4 @@ func joinerLen(s string) int {
 func runeLen(s string) int {
 	_, size := utf8.DecodeRuneInString(s)
 	return size
-}
-
-// maxVocabulary bounds the compounds and terms that a vocabulary remembers.
-const maxVocabulary = 1 << 17
-
-var vocabularies = sync.Pool{New: func() any {
-	return &vocabulary{compounds: map[string][]*term{}, terms: map[string]*term{}, stems: stems{}}
-}}
-
-// vocabulary remembers the terms of the compounds seen so far. Most compounds
-// recur, and stemming costs fifty times what a lookup does.
-type vocabulary struct {
-	compounds map[string][]*term
-	terms     map[string]*term
-	stems     stems
-	// text numbers the text being read.
-	text uint64
-}
-
-type term struct {
-	text string
-	// lastText is the number of the last text that gave the term.
-	lastText uint64
-}
-
-func (v *vocabulary) begin() {
-	v.text++
-	if len(v.compounds)+len(v.terms) > maxVocabulary {
-		clear(v.compounds)
-		clear(v.terms)
-		clear(v.stems)
-	}
-}
-
-func (v *vocabulary) lookup(compound string) []*term {
-	found, ok := v.compounds[compound]
-	if ok {
-		return found
-	}
-	compound = strings.Clone(compound) // so that the vocabulary does not keep the whole text alive
-	analyze(compound, v.stems, func(text string, _ kind) {
-		t := v.terms[text]
-		if t == nil {
-			t = &term{text: text}
-			v.terms[text] = t
-		}
-		found = append(found, t)
-	})
-	v.compounds[compound] = found
-	return found
 }

@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -50,4 +51,32 @@ func FuzzIndex(f *testing.F) {
 			}), "%q", term)
 		}
 	})
+}
+
+func TestTheStemmerIsSparedOnlyWordsThatItWouldLeaveAlone(t *testing.T) {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	for _, start := range []string{"rela", "genera", "opera", "conditio"} {
+		for i := range 26 * 26 * 26 {
+			if word := start + string([]byte{letters[i/676], letters[i/26%26], letters[i%26]}); !mayHaveSuffix(word) {
+				require.Equal(t, snowball(word), word)
+			}
+		}
+	}
+}
+
+func TestParse(t *testing.T) {
+	var got []string
+	for _, clause := range Parse("Why doesn't db/openFile run, or ran --dry-run 身份证?") {
+		got = append(got, fmt.Sprint(clause.Literal, clause.Forms, clause.Filler))
+	}
+	assert.Equal(t, []string{
+		"why[{[whi] 1}] true",
+		"doesn't[{[doesnt] 1}] true",
+		"db/openfile[{[db openfil dbopenfile] 1} {[db open file] 0.6} {[dbopenfil] 0.8} {[openfil] 0.6}] false",
+		"run[{[run] 1}] false",
+		"or[{[or] 1}] true",
+		"dry-run[{[dri run dryrun] 1} {[dri run] 0.6} {[dryrun] 0.8}] false",
+		"身份[{[身份] 1}] false",
+		"份证[{[份证] 1}] false",
+	}, got)
 }
