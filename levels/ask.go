@@ -46,7 +46,7 @@ type Answer struct {
 // gate on, and logs the run. The same question over the same rows gives the
 // earlier answer. No lock is held while a model is asked.
 func (p *Project) Ask(ctx context.Context, question string, options AskOptions) (Answer, error) {
-	question, err := statement(question)
+	question, err := p.statement(question)
 	if err != nil {
 		return Answer{}, fmt.Errorf("cannot ask: %w", err)
 	}

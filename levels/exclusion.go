@@ -14,12 +14,17 @@ import (
 // out of all that is shown. It is nil when there are none, and safe for concurrent use.
 func (p *Project) exclusion() (func(memory.Entry) bool, error) {
 	retractions, err := p.corrections(log.Retract)
-	if len(retractions) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	// A model can restate a forgotten text from rows that never had it.
+	forgotten, err := p.forgottenTexts()
+	if len(retractions)+len(forgotten) == 0 || err != nil {
 		return nil, err
 	}
 	return func(entry memory.Entry) bool {
 		id := entry.ID()
-		return slices.ContainsFunc(retractions, func(r log.Correction) bool {
+		return forgotten.InEntry(entry) || slices.ContainsFunc(retractions, func(r log.Correction) bool {
 			barred, err := p.bars(r, entry, id)
 			// Where the store cannot be read, the user's word stands.
 			return barred || err != nil

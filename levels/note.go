@@ -16,7 +16,7 @@ const noteSource = "(note)"
 // [memory.RoleNote], and returns its sha. It can be found at once, and the next
 // extraction reads it. The same text noted again is the same row.
 func (p *Project) Note(ctx context.Context, text string) (memory.SHA, error) {
-	text, err := statement(own.Strip(text))
+	text, err := p.statement(own.Strip(text))
 	if err != nil {
 		return "", fmt.Errorf("cannot note: %w", err)
 	}

@@ -76,7 +76,7 @@ func pinIndex(pins []Pin, id string) int {
 // Pin pins a text, less any secret in it. In the project [store.Global] it holds
 // for every project. A text that is pinned already is left as it is.
 func (p *Project) Pin(ctx context.Context, text string) (Pin, error) {
-	text, err := statement(text)
+	text, err := p.statement(text)
 	if err != nil {
 		return Pin{}, fmt.Errorf("cannot pin: %w", err)
 	}
@@ -114,9 +114,14 @@ func (p *Project) Unpin(ctx context.Context, ref string) (Pin, error) {
 	return Pin{}, ambiguous(ref, pins[0].ID, pins[1].ID)
 }
 
-// statement makes what a person or an agent typed fit to store.
-func statement(text string) (string, error) {
-	text = redact.Text(strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD")))
+// statement makes what a person or an agent typed fit to store: no secret, and
+// nothing that was forgotten.
+func (p *Project) statement(text string) (string, error) {
+	forgotten, err := p.forgottenTexts()
+	if err != nil {
+		return "", err
+	}
+	text = forgotten.Scrub(redact.Text(strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))))
 	switch size := utf8.RuneCountInString(text); {
 	case size == 0:
 		return "", errors.New("the text is empty")
