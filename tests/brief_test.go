@@ -92,6 +92,7 @@ func TestAHandoverIsGivenOnce(t *testing.T) {
 	u.write("app/.claude/state/session/handover.md", "# Handover\n\nThe cache work is half done.\n")
 	assert.Contains(t, u.ok("context"), "half done")
 	assert.NotContains(t, u.hook("session-start", object{"source": "compact"}), "half done")
+	assert.Contains(t, u.hook("session-start", object{"source": "resume"}), "A handover is waiting")
 	assert.Contains(t, u.hook("session-start", nil), "half done")
 	assert.Empty(t, u.hook("session-start", nil))
 

@@ -93,6 +93,37 @@ func TestUpdateAllReadsEveryProject(t *testing.T) {
 	assert.NotContains(t, u.ok("projects"), "private")
 }
 
+func TestInstallReadsTheHistoryAndPrintsTheFirstBrief(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	shop := u.in(gittest.New(t, filepath.Join(u.home, "shop")))
+	u.keep(u.sessionHere("app", 1).says(pnpmRule))
+	shop.keep(shop.sessionHere("shop", 1).says("Never round a price before the total."))
+	server := newModelServer(t, func(chatRequest) string { return "" })
+	u.configure("[model]\nbase_url = %q\nname = \"m\"\nbackground = true\n", server.url)
+
+	assert.Contains(t, u.ok("install", "claude"), pnpmRule)
+	shop.fails(1, "show")
+	u.ok("install", "claude", "--yes")
+	assert.Contains(t, shop.ok("show"), "Never round")
+	assert.Empty(t, server.seen())
+
+	u.configure("broken")
+	assert.Contains(t, u.ok("uninstall", "claude"), "Took mem out")
+	assert.Contains(t, u.fails(2, "uninstall", "cursor"), "claude, codex or gemini")
+}
+
+func TestInstallInARepository(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.env = append(u.env, "PATH="+filepath.Dir(binary))
+	u.in(filepath.Dir(u.write("app/src/main.go", ""))).ok("install", "claude", "--repo")
+	files := snapshot(t, u.home)
+	assert.Contains(t, files["app/.claude/settings.json"], `"command": "mem hook session-start"`)
+	assert.JSONEq(t, `{"mcpServers": {"mem": {"type": "stdio", "command": "mem", "args": ["mcp"]}}}`, files["app/.mcp.json"])
+	assert.NoDirExists(t, filepath.Join(u.home, ".claude"))
+}
+
 func TestOpencodesDatabaseIsSplitByProject(t *testing.T) {
 	t.Parallel()
 	u := newDeveloper(t)

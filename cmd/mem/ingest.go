@@ -73,9 +73,12 @@ func (e *env) inputPaths() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, stray := range search.Strays {
-		e.warnf("not read: %s from %s, which is gone; if it was this project's, see `mem projects`",
-			text.Count(len(stray.Paths), "transcript"), stray.Dir)
+	if n := len(search.Strays); n > 0 {
+		folders := search.Strays[0].Dir
+		if n > 1 {
+			folders += " and " + text.Count(n-1, "other folder")
+		}
+		e.warnf("not read: the transcripts of %s, now gone, which may have been part of this project; see `mem projects`", folders)
 	}
 	if len(search.Transcripts) == 0 && !e.cli.Bool("git") {
 		return nil, &workspace.NoTranscriptsError{Project: e.ws.Project.Name, Search: search}

@@ -1,20 +1,17 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/hosts"
-	"github.com/mem-engine/mem/internal/text"
 )
 
 func init() { register(installCommand) }
@@ -25,14 +22,15 @@ func installCommand() *cli.Command {
 		Usage: "add mem's hooks and MCP server to " + install.Names,
 		Description: `From then on each session starts with its project's memory, and updates it when
 it ends. All else in the host's settings stays as it is, and a second install
-changes nothing. It offers to read this project's earlier sessions, with no model.
+changes nothing. It offers to read every project's earlier sessions, with no
+model. With nobody to ask, it reads those of the working folder's project.
 
 Examples:
   mem install claude
   mem install codex --dry-run
-  mem install gemini --repo --yes`,
+  mem install gemini --repo`,
 		Flags: append(installFlags(),
-			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "read the earlier sessions without asking", DisableDefaultText: true}),
+			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "read every project's earlier sessions without asking", DisableDefaultText: true}),
 		Action: action(1, 1, runInstall),
 	}
 }
@@ -95,20 +93,25 @@ func runInstall(e *env) error {
 // changeHost plans a change to the named host's settings, and makes it unless this is a dry run.
 func (e *env) changeHost(plan func(string, install.Host, install.Program) (*install.Plan, error)) (install.Host, installed, error) {
 	out := installed{Host: e.cli.Args().First(), DryRun: e.cli.Bool("dry-run"), Files: []changedFile{}, Next: []string{}}
+	home, homeErr := config.Home()
 	folders, foldersErr := hosts.FromEnv()
 	program, programErr := install.Self(e.cli.String("config"))
-	if err := errors.Join(foldersErr, programErr); err != nil {
+	if err := errors.Join(homeErr, foldersErr, programErr); err != nil {
 		return install.Host{}, out, err
 	}
 	var repo string
 	if e.cli.Bool("repo") {
-		repo = e.ws.Project.Root
+		here, err := project.Lookup(home, ".")
+		if err != nil {
+			return install.Host{}, out, err
+		}
+		repo = here.Root
 	}
 	host, err := install.Find(out.Host, folders, repo)
 	if err != nil {
 		return host, out, usageError{err}
 	}
-	changes, err := plan(e.ws.Home, host, program)
+	changes, err := plan(home, host, program)
 	if err != nil {
 		return host, out, err
 	}
@@ -138,48 +141,5 @@ func printChanges(w io.Writer, out installed, done, nothing string) {
 		for _, file := range out.Files {
 			fmt.Fprintln(w, " ", file.Path)
 		}
-	}
-}
-
-// firstBrief offers to read the project's transcripts, and returns its brief.
-func (e *env) firstBrief() (string, error) {
-	search, err := e.ws.Transcripts(e.cli.Context)
-	if err != nil {
-		return "", err
-	}
-	if n := len(search.Transcripts); n > 0 && e.wantsHistory(n) {
-		if err := e.ws.Update(e.cli.Context, search.Paths(), workspace.UpdateOptions{Progress: e.progress.update}); err != nil {
-			return "", err
-		}
-	}
-	e.notef("`mem update --all` reads every project's earlier sessions, before the agents delete them.")
-	b, err := e.brief()
-	return b.Text, err
-}
-
-// wantsHistory asks whether to read the transcripts now, if there is somebody to ask.
-func (e *env) wantsHistory(transcripts int) bool {
-	found := fmt.Sprintf("Project %s has %s", e.ws.Project.Name, text.Count(transcripts, "transcript"))
-	switch {
-	case e.cli.Bool("yes"):
-		return true
-	case !term.IsTerminal(int(os.Stdin.Fd())):
-		e.notef("%s. `mem update` reads that history now; otherwise the next session does.", found)
-		return false
-	}
-	fmt.Fprintf(os.Stderr, "%s. Read that history now? [Y/n] ", found)
-	answer := make(chan string, 1)
-	go func() {
-		line, err := bufio.NewReader(os.Stdin).ReadString('\n')
-		if err != nil {
-			line = "no"
-		}
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case line := <-answer:
-		return line == "" || line[0] == 'y'
-	case <-e.cli.Context.Done():
-		return false
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 )
 
@@ -19,8 +20,9 @@ func uninstallCommand() *cli.Command {
 
 Example:
   mem uninstall claude`,
-		Flags:  installFlags(),
-		Action: action(1, 1, runUninstall),
+		Flags: installFlags(),
+		// It must work even when mem's own settings do not.
+		Action: plainAction(1, 1, runUninstall),
 	}
 }
 
@@ -32,7 +34,8 @@ func runUninstall(e *env) error {
 	return e.result(out, func(w io.Writer) {
 		printChanges(w, out, "Took mem out of "+host.Title, "mem is not installed in "+host.Title+".")
 		if len(out.Files) > 0 && !out.DryRun {
-			fmt.Fprintf(w, "The memories stay in %s.\n", e.ws.Home)
+			home, _ := config.Home() // changeHost has found it
+			fmt.Fprintf(w, "The memories stay in %s.\n", home)
 		}
 	})
 }

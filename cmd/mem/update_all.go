@@ -27,37 +27,29 @@ type updated struct {
 }
 
 func runUpdateAll(e *env) error {
-	finder, err := e.ws.Finder()
-	if err != nil {
-		return err
-	}
-	survey, err := finder.Adopt(e.cli.Context)
+	work, survey, err := e.ws.AllWork(e.cli.Context)
 	if err != nil {
 		return err
 	}
 	for _, stray := range survey.Strays {
 		e.warnf("not read: %s that name no known folder; `mem projects` lists them", text.Count(len(stray.Paths), "transcript"))
 	}
-	if len(survey.ByProject) == 0 {
+	if len(work) == 0 {
 		return fmt.Errorf("found no transcripts. Looked in:\n  %s", strings.Join(survey.Looked, "\n  "))
-	}
-	projects, err := project.List(e.ws.Home)
-	if err != nil {
-		return err
 	}
 
 	var all []updated
 	var failures []error
-	for _, p := range projects {
-		if transcripts := survey.ByProject[p.Name]; len(transcripts) > 0 && e.cli.Context.Err() == nil {
-			outcome := updated{Project: p.Name, Folder: p.Root, Gone: p.Gone()}
-			if err := e.updateOther(p, transcripts.Paths(), &outcome); err != nil {
-				outcome.Error, failures = err.Error(), append(failures, fmt.Errorf("%s: %w", p.Name, err))
-			}
-			all = append(all, outcome)
+	for _, w := range work {
+		outcome := updated{Project: w.Project.Name, Folder: w.Project.Root, Gone: w.Project.Gone()}
+		if err := e.updateOther(w.Project, w.Paths, &outcome); err != nil {
+			outcome.Error, failures = err.Error(), append(failures, fmt.Errorf("%s: %w", outcome.Project, err))
+		}
+		if all = append(all, outcome); e.cli.Context.Err() != nil {
+			break
 		}
 	}
-	return errors.Join(e.result(all, func(w io.Writer) { printUpdated(w, all) }), errors.Join(failures...), e.cli.Context.Err())
+	return errors.Join(e.result(all, func(w io.Writer) { printUpdated(w, all) }), errors.Join(failures...))
 }
 
 // updateOther updates a project that need not be the working folder's.

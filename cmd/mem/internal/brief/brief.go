@@ -19,6 +19,9 @@ import (
 // DefaultBytes is below the smallest size at which a host cuts a hook's output.
 const DefaultBytes = 9500
 
+// HandoverWaits is what a brief says of a pending handover that it does not give.
+const HandoverWaits = "A handover is waiting: `mem handover load`."
+
 // Material is what a brief is made of. [Gather] fills in what the store has.
 type Material struct {
 	Project string
@@ -79,7 +82,7 @@ func (m Material) Write(limit int) Brief {
 			lines += "The contract is too long to quote: `mem contract show`.\n"
 		}
 		if handover.text != "" && !handover.kept {
-			lines += "A handover is waiting: `mem handover load`.\n"
+			lines += HandoverWaits + "\n"
 		}
 		return lines
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
 )
 
@@ -18,16 +19,24 @@ import (
 func filesIn(entry string, folders []string) []string {
 	var files, before []string
 	for word := range strings.FieldsFuncSeq(entry, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\"“”(),;", r) }) {
-		name, _, _ := strings.Cut(strings.TrimRight(strings.TrimPrefix(word, "@"), ".!?"), ":")
-		for _, folder := range folders {
-			name = strings.TrimPrefix(name, folder+"/")
-		}
-		if name = strings.TrimPrefix(name, "./"); isFileName(name) && !slices.ContainsFunc(before, speaksOfAbsence) {
+		if name := fileNamed(word, folders); name != "" && !slices.ContainsFunc(before[max(0, len(before)-3):], speaksOfAbsence) {
 			files = append(files, name)
 		}
-		before = append(before[max(0, len(before)-2):], strings.ToLower(word))
+		before = append(before, word)
 	}
 	return files
+}
+
+// fileNamed returns the file of the project that a word names, or "".
+func fileNamed(word string, folders []string) string {
+	name, _, _ := strings.Cut(strings.TrimRight(strings.TrimPrefix(word, "@"), ".!?"), ":")
+	if i := slices.IndexFunc(folders, func(folder string) bool { return project.Within(name, folder) }); i >= 0 {
+		name = "." + name[len(folders[i]):]
+	}
+	if name = strings.TrimPrefix(name, "./"); !strings.Contains(name, ".") || !isFileName(name) {
+		return ""
+	}
+	return name
 }
 
 // speaksOfAbsence reports whether a word shortly before a file's name makes it
@@ -36,7 +45,7 @@ func speaksOfAbsence(word string) bool {
 	return slices.Contains([]string{
 		"create", "creates", "creating", "add", "new", "write", "writes", "generate", "generates", "commit",
 		"remove", "removed", "delete", "deleted", "drop", "dropped", "e.g.", "like",
-	}, word)
+	}, strings.ToLower(word))
 }
 
 // isFileName tells a file of the project from the other things that have dots

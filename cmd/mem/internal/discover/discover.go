@@ -32,6 +32,14 @@ type Transcript struct {
 	Origin project.Origin
 }
 
+func (t Transcript) endedBefore(moment time.Time) bool {
+	if moment.IsZero() {
+		return false
+	}
+	info, err := os.Stat(t.Path)
+	return err == nil && info.ModTime().Before(moment)
+}
+
 // Transcripts is a list of them.
 type Transcripts []Transcript
 
@@ -88,7 +96,7 @@ func (f Finder) Of(ctx context.Context, p project.Project) (Result, error) {
 	}
 	result := Result{Root: p.Root, Strays: all.strays(owners), Looked: append(f.places(), filepath.Join(p.Root, aiderHistory))}
 	for _, t := range all {
-		if owners[t.Origin] == p.Name {
+		if owners[t.Origin] == p.Name && !t.endedBefore(p.Since) {
 			result.Transcripts = append(result.Transcripts, t)
 		}
 	}
@@ -134,11 +142,18 @@ func (f Finder) survey(ctx context.Context, assign func(home string, origins []p
 	if err != nil {
 		return Survey{}, err
 	}
+	if known, err = project.List(f.Home); err != nil {
+		return Survey{}, err
+	}
+	since := map[string]time.Time{}
+	for _, p := range known {
+		since[p.Name] = p.Since
+	}
 	survey := Survey{ByProject: map[string]Transcripts{}, Unread: map[string]Transcripts{}, Strays: all.strays(owners), Looked: f.places()}
 	for _, t := range all {
-		if name, ok := owners[t.Origin]; ok {
+		if name, ok := owners[t.Origin]; ok && !t.endedBefore(since[name]) {
 			survey.ByProject[name] = append(survey.ByProject[name], t)
-		} else if root := project.RootOf(t.Origin.Dir); root != "" {
+		} else if root := project.RootOf(t.Origin.Dir); !ok && root != "" {
 			survey.Unread[root] = append(survey.Unread[root], t)
 		}
 	}

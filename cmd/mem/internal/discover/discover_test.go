@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -133,6 +134,21 @@ func TestSessionsFromBeforeAMove(t *testing.T) {
 	require.NoError(t, os.Rename(m.repo, m.path("renamed")))
 	found, _ := m.find(m.path("renamed"))
 	assert.ElementsMatch(t, []string{"before", "gemini.json"}, found)
+}
+
+func TestANewProjectInAnOldOnesPlaceStartsClean(t *testing.T) {
+	m := newMachine(t)
+	m.claude("old", m.repo, "main")
+	m.find(m.repo)
+	require.NoError(t, os.Rename(m.repo, m.path("renamed")))
+	gittest.New(t, m.repo)
+	m.claude("new", m.repo, "main")
+	if p, err := project.Identify(m.Home, m.repo); err == nil && p.Name != "my.app" && p.Since.IsZero() {
+		t.Skip("this file system does not record when a folder was made")
+	}
+	require.NoError(t, os.Chtimes(m.path("claude/projects/"+claudeName(m.repo)+"/old.jsonl"), time.Time{}, time.Now().Add(-time.Hour)))
+	found, _ := m.find(m.repo)
+	assert.Equal(t, []string{"new"}, found)
 }
 
 func TestWorktreesDeletedBeforeTheyWereSeen(t *testing.T) {

@@ -96,6 +96,10 @@ func (c *call) giveBrief(ctx context.Context, hostEvent string, compacted bool) 
 	handover := c.ws.Handover()
 	var peekErr, takeErr error
 	material.Handover, peekErr = handover.Peek()
+	if material.Handover != "" && (c.in.Source == "resume" || c.in.Source == "fork") {
+		// This may be the very session that wrote it.
+		material.Handover, material.Pointers = "", append(material.Pointers, brief.HandoverWaits)
+	}
 	b := material.Write(limit)
 	if b.Handover {
 		var taken bool

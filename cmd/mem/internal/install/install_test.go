@@ -32,10 +32,12 @@ func newUser(t *testing.T, files map[string]string) *user {
 
 func (u *user) path(name string) string { return filepath.Join(u.dir, name) }
 
+func (u *user) folders() hosts.Folders {
+	return hosts.Folders{Claude: u.path(".claude"), ClaudeState: u.path(".claude.json"), Codex: u.path(".codex"), Gemini: u.path(".gemini")}
+}
+
 func (u *user) plan(planner func(string, Host, Program) (*Plan, error), name string) (*Plan, error) {
-	host, err := Find(name, hosts.Folders{
-		Claude: u.path(".claude"), ClaudeState: u.path(".claude.json"), Codex: u.path(".codex"), Gemini: u.path(".gemini"),
-	}, "")
+	host, err := Find(name, u.folders(), "")
 	require.NoError(u, err)
 	return planner(u.store, host, u.program)
 }
@@ -174,6 +176,13 @@ func TestAPathStaysOneWordInTheShell(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "hook|session-end|--config|/a b/c.toml|", string(out))
 	assert.True(t, Program{Command: "mem"}.wroteHook(line))
+}
+
+func TestInspectNoticesAProgramThatIsGone(t *testing.T) {
+	u := newUser(t, settled)
+	u.program.Command = u.path("it's gone/mem")
+	u.apply(Add, "codex")
+	assert.Equal(t, []Installation{{"codex", u.path(".codex/hooks.json"), u.program.Command, false}}, Inspect(u.folders(), u.dir))
 }
 
 func TestDiffShowsOnlyWhatChanges(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // Project is a repository with all its checkouts, or a folder outside git.
@@ -23,6 +24,9 @@ type Project struct {
 	// Folders are the top folders of all the checkouts that the project has
 	// been seen in. Some may be gone.
 	Folders []string
+	// Since is when the project's folder was made, if another project had that
+	// path before it. What was done there earlier is the other's.
+	Since time.Time
 }
 
 // Gone reports whether the project's folder no longer exists.
@@ -70,7 +74,7 @@ func List(home string) ([]Project, error) {
 	}
 	projects := make([]Project, len(reg.Projects))
 	for i, rec := range reg.Projects {
-		projects[i] = rec.project(rec.Folders[max(0, slices.IndexFunc(rec.Folders, isDir))])
+		projects[i] = reg.project(rec, rec.Folders[max(0, slices.IndexFunc(rec.Folders, isDir))])
 	}
 	return projects, nil
 }

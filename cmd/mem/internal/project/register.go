@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/mem-engine/mem/internal/userfile"
 )
@@ -36,8 +37,15 @@ type record struct {
 	FirstCommit string   `json:"first_commit,omitempty"`
 }
 
-func (rec *record) project(root string) Project {
-	return Project{Name: rec.Name, Root: root, Folders: slices.Clone(rec.Folders)}
+func (reg *register) project(rec *record, root string) Project {
+	p := Project{Name: rec.Name, Root: root, Folders: slices.Clone(rec.Folders)}
+	first := rec.Anchors[0]
+	earlier := reg.Projects[:slices.Index(reg.Projects, rec)]
+	if first.Born != 0 && first.Path == rec.Folders[0] &&
+		slices.ContainsFunc(earlier, func(other *record) bool { return slices.Contains(other.Folders, first.Path) }) {
+		p.Since = time.Unix(0, first.Born)
+	}
+	return p
 }
 
 func load(home string) (*register, error) {
@@ -106,7 +114,7 @@ func (reg *register) enter(seen *sighting) Project {
 	reg.add(&rec.Folders, seen.anchor.Path, seen.root)
 	reg.add(&rec.Folders, seen.worktrees...)
 	reg.add(&rec.Remotes, seen.remote)
-	return rec.project(seen.root)
+	return reg.project(rec, seen.root)
 }
 
 func (reg *register) match(seen *sighting) *record {

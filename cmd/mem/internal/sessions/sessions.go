@@ -63,10 +63,14 @@ func Latest(st *store.Store, branch, own string) (Session, error) {
 		return Session{}, err
 	}
 	recent = slices.DeleteFunc(recent, func(s store.Session) bool { return s.ID == own })
-	if len(recent) == 0 {
-		return Session{}, ErrNone
+	// One in which the user said nothing is a subagent's, or was only opened.
+	const tries = 10
+	for _, candidate := range branchFirst(recent, branch)[:min(len(recent), tries)] {
+		if session, err := titled(st, candidate); err != nil || session.Title != "" {
+			return session, err
+		}
 	}
-	return titled(st, branchFirst(recent, branch)[0])
+	return Session{}, ErrNone
 }
 
 // branchFirst moves to the front the sessions that worked on a branch, and with

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/sessions"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -32,6 +33,9 @@ func (w *Workspace) OpenFresh(ctx context.Context, options store.Options) (*leve
 	}
 	if options.Mode = store.Existing; len(paths) > 0 && !w.Config.Hooks.Off()(checkout.Root) {
 		options.Mode = store.Create
+	}
+	if options.Mode == store.Create && !w.Stored() && options.Notify != nil {
+		options.Notify(fmt.Sprintf("reading %s for the first time", text.Count(len(paths), "transcript")))
 	}
 	p, openErr := w.Open(ctx, options)
 	if openErr != nil {

@@ -3,7 +3,10 @@ package workspace
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/discover"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -43,4 +46,47 @@ func (w *Workspace) Update(ctx context.Context, paths []string, options UpdateOp
 	}
 	_, err = p.Synthesize(ctx)
 	return err
+}
+
+// Work is a project, and the transcripts that the hosts have of it.
+type Work struct {
+	Project project.Project
+	Paths   []string
+}
+
+// AllWork finds every project that has transcripts, and enters the new ones in the register.
+func (w *Workspace) AllWork(ctx context.Context) ([]Work, discover.Survey, error) {
+	finder, err := w.Finder()
+	if err != nil {
+		return nil, discover.Survey{}, err
+	}
+	survey, err := finder.Adopt(ctx)
+	if err != nil {
+		return nil, survey, err
+	}
+	projects, err := project.List(w.Home)
+	var all []Work
+	for _, p := range projects {
+		if transcripts := survey.ByProject[p.Name]; len(transcripts) > 0 {
+			all = append(all, Work{p, transcripts.Paths()})
+		}
+	}
+	return all, survey, err
+}
+
+// UpdateAll is [Workspace.Update] for every project. One's failure does not stop the others.
+func (w *Workspace) UpdateAll(ctx context.Context, configFlag string, options UpdateOptions) error {
+	all, _, failures := w.AllWork(ctx)
+	for _, work := range all {
+		other, err := w.Of(work.Project, configFlag)
+		if err == nil {
+			err = other.Update(ctx, work.Paths, options)
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", work.Project.Name, err))
+		}
+	}
+	return failures
 }
