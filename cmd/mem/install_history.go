@@ -70,7 +70,7 @@ func (e *env) agrees(question string) bool {
 	select {
 	case yes := <-answer:
 		return yes
-	case <-e.cli.Context.Done():
+	case <-e.cli.Done():
 		return false
 	}
 }

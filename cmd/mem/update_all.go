@@ -45,7 +45,7 @@ func runUpdateAll(e *env) error {
 		if err := e.updateOther(w.Project, w.Paths, &outcome); err != nil {
 			outcome.Error, failures = err.Error(), append(failures, fmt.Errorf("%s: %w", outcome.Project, err))
 		}
-		if all = append(all, outcome); e.cli.Context.Err() != nil {
+		if all = append(all, outcome); e.cli.Err() != nil {
 			break
 		}
 	}
