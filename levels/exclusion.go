@@ -39,25 +39,40 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	if !named && (!sharesEvidence(entry, r.Entry) || slices.Contains(r.Spared, id)) {
 		return false, nil
 	}
-	rows, err := p.Store.RowsBySHA(entry.Evidence)
-	if err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row) }) {
-		return false, err
+	var shared, other []memory.SHA
+	for _, sha := range entry.Evidence {
+		if slices.Contains(r.Entry.Evidence, sha) {
+			shared = append(shared, sha)
+		} else {
+			other = append(other, sha)
+		}
+	}
+	if len(other) > 0 {
+		rows, err := p.Store.RowsBySHA(other)
+		if err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row) }) {
+			return false, err
+		}
 	}
 	if named || quotes(entry.Text, r.Entry.Text) {
 		return true, nil
 	}
-
-	cited := len(rows)
-	shared, err := p.Store.ReadRows(slices.DeleteFunc(rows, func(row store.RowInfo) bool {
-		return !slices.Contains(r.Entry.Evidence, row.SHA)
-	}))
-	var source strings.Builder
-	for _, row := range shared {
-		source.WriteString(row.Text + "\n")
-	}
-	verdict := restate.Judge(entry.Text, r.Entry.Text, source.String())
+	source, err := p.textOfRows(shared)
+	verdict := restate.Judge(entry.Text, r.Entry.Text, source)
 	// With no word to go by, an entry that has no other evidence is taken for a rewording.
-	return verdict == restate.Same || verdict == restate.Unclear && len(shared) == cited, err
+	return verdict == restate.Same || verdict == restate.Unclear && len(other) == 0, err
+}
+
+func (p *Project) textOfRows(shas []memory.SHA) (string, error) {
+	infos, err := p.Store.RowsBySHA(shas)
+	if err != nil {
+		return "", err
+	}
+	rows, err := p.Store.ReadRows(infos)
+	var text strings.Builder
+	for _, row := range rows {
+		text.WriteString(row.Text + "\n")
+	}
+	return text.String(), err
 }
 
 func sharesEvidence(a, b memory.Entry) bool {

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,10 @@ const framing = " actually agree agreed call called choose chose currently decid
 	" end ended exactly explain get happen happened kind know long mention mentioned need now often pick picked project" +
 	" reason remember said say settle settled sort talk tell thing think told type up use used uses using want wanted" +
 	" way work works "
+
+// particles are characters that do the same, or only join words, in Chinese,
+// Japanese and Korean.
+const particles = "的是了吗呢什么为怎哪几谁在我们" + "はがをのにでとかすまなぜど何" + "은는을를이가왜뭐어까요"
 
 // Coverage returns the share of the query that a text has, from 0 to 1, with
 // rare words counting for more.
@@ -53,12 +58,22 @@ func (r *Ranker) setStakes() {
 		c.stake = 1 + min(c.matches[0].weight, known)
 		if strings.Contains(framing, " "+c.Literal+" ") {
 			c.stake /= 4
+		} else if c.Unspaced && (strings.ContainsAny(c.Literal, particles) || r.straddles(*c)) {
+			c.stake /= 8
 		}
 		total += c.stake
 	}
 	for i := range r.clauses {
 		r.clauses[i].stake /= total
 	}
+}
+
+// straddles reports whether two unspaced characters are the end of one word
+// and the start of another: no row has the pair, but one is in a pair that some row has.
+func (r *Ranker) straddles(pair clause) bool {
+	return len(pair.matches[0].rows) == 0 && slices.ContainsFunc(r.clauses, func(c clause) bool {
+		return c.Unspaced && len(c.matches[0].rows) > 0 && strings.ContainsAny(c.Literal, pair.Literal)
+	})
 }
 
 // Quote returns the stretch of s that has most of the query, on one line of at

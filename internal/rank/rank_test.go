@@ -124,6 +124,16 @@ func TestQuote(t *testing.T) {
 	assert.Equal(t, "…filler staging filler filler filler fi…", quote)
 }
 
+func TestCoverageWithoutSpaces(t *testing.T) {
+	x := apart("数据库使用PostgreSQL，因为需要全文检索。", "データベースはSQLiteを使います。", "배포는 금요일에 합니다.")
+	for question, answered := range map[string]bool{
+		"数据库是什么？": true, "为什么使用PostgreSQL？": true, "データベースは何ですか": true, "배포는 언제 합니까?": true,
+		"数据库的管理员密码是什么？": false,
+	} {
+		assert.Equal(t, answered, x.ranker(t, question).Coverage(strings.Join(x, " ")) > 0.55, question)
+	}
+}
+
 func TestPeriods(t *testing.T) {
 	first, last := time.Date(2025, 11, 1, 0, 0, 0, 0, time.UTC), time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC)
 	for query, want := range map[string]string{

@@ -17,6 +17,8 @@ type Clause struct {
 	Forms []Form
 	// Filler marks a word such as "the" or "how", which says nothing of the subject.
 	Filler bool
+	// Unspaced marks characters of a script without spaces, which may not be a word at all.
+	Unspaced bool
 }
 
 // Form is a set of terms that a text must have all of.
@@ -61,7 +63,7 @@ func clausesOf(compound string, known lexicon) []Clause {
 		case kindPair:
 			pairs = append(pairs, term)
 		case kindUnspaced:
-			clauses = append(clauses, Clause{Literal: term, Forms: []Form{{[]string{term}, 1}}})
+			clauses = append(clauses, Clause{Literal: term, Forms: []Form{{[]string{term}, 1}}, Unspaced: true})
 		case kindGlyph: // its pairs say more
 		}
 	})

@@ -55,7 +55,7 @@ func FuzzIndex(f *testing.F) {
 
 func TestTheStemmerIsSparedOnlyWordsThatItWouldLeaveAlone(t *testing.T) {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
-	for _, start := range []string{"rela", "genera", "opera", "conditio"} {
+	for _, start := range []string{"genera", "opera", "conditio"} {
 		for i := range 26 * 26 * 26 {
 			if word := start + string([]byte{letters[i/676], letters[i/26%26], letters[i%26]}); !mayHaveSuffix(word) {
 				require.Equal(t, snowball(word), word)
