@@ -136,16 +136,17 @@ func BenchmarkSessionStart(b *testing.B) {
 			u.ok("update", history)
 			u.ok("pin", "Releases are cut on Tuesdays.")
 			u.write("app/AGENTS.md", strings.Repeat("- Keep each change small, and run the tests before you commit it.\n", 200))
-			var times []time.Duration
+			var times, cpu []time.Duration
 			for b.Loop() {
-				start := time.Now()
-				wait, settle := u.startHook(u.command("hook", "session-start"), u.hookInput(nil))
+				cmd, start := u.command("hook", "session-start"), time.Now()
+				wait, settle := u.startHook(cmd, u.hookInput(nil))
 				out := wait()
-				times = append(times, time.Since(start))
+				times, cpu = append(times, time.Since(start)), append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 				settle()
 				require.Contains(b, out.stdout, "## Rules")
 			}
 			reportMedian(b, "ms", times)
+			reportMedian(b, "cpu-ms", cpu)
 		})
 	}
 }

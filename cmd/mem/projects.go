@@ -36,7 +36,8 @@ func runProjects(e *env) error {
 	return e.result(overview, func(w io.Writer) {
 		printProjects(w, overview.Projects)
 		if len(overview.Unmatched) > 0 {
-			fmt.Fprintln(w, "\nNo project can claim these transcripts. `mem update --project NAME PATH...` adds them to one.")
+			fmt.Fprintln(w, "\nNo project can claim these transcripts. `mem update --project NAME PATH...` adds them to one,")
+			fmt.Fprintln(w, "and `mem update --all` reads each folder that is gone as a project of its own.")
 		}
 		for _, stray := range overview.Unmatched {
 			fmt.Fprintf(w, "\n%s\n", cmp.Or(folderCell(stray.Dir, true), "(folder unknown)"))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -82,7 +83,7 @@ func note(home, event, dir string, failure error) error {
 		}
 	} else {
 		failures = withFailure(failures, Failure{
-			Event: event, Dir: dir, Error: text.Shorten(text.Line(failure.Error()), 500), Count: 1, Time: time.Now().UTC(),
+			Event: event, Dir: dir, Error: text.Shorten(text.Line(strings.ReplaceAll(failure.Error(), "\n", "; ")), 500), Count: 1, Time: time.Now().UTC(),
 		})
 	}
 	data, err := json.MarshalIndent(failures, "", "  ")

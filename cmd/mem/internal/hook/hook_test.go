@@ -42,7 +42,7 @@ func TestFailuresAreCountedBoundedAndMended(t *testing.T) {
 
 	failures := Failures(home)
 	require.Len(t, failures, maxFailures)
-	assert.Regexp(t, `^hook session-end failed in /app at .* \(2 times\), and has worked since: disk full$`, failures[0].String())
+	assert.Regexp(t, `^hook session-end failed in /app at .* \(2 times\), and has worked since: disk; full$`, failures[0].String())
 	assert.False(t, failures[1].Mended)
 }
 
