@@ -35,11 +35,12 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 	said, outcomes := 0, 0
 	first := slices.IndexFunc(entries, func(e memory.Entry) bool { return e.Topic == topicRequest })
 	add := func(e memory.Entry) {
-		if e.Topic == topicRule || e.Topic == topicWish {
-			if seen[topicRule+plain(e.Text)] {
+		if e.Topic == topicRule || e.Topic == topicWish || e.Topic == topicNote {
+			words := plain(e.Text) // it starts with a space, so it is no message's text
+			if seen[words] {
 				return
 			}
-			seen[topicRule+plain(e.Text)] = true
+			seen[words] = true
 		}
 		if e.Text != "" {
 			out = append(out, e)

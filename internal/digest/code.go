@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -34,6 +35,9 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 			candidate := focus.candidate(c.Row, line, 1)
 			if declares(line) {
 				candidate.factor = 2 // a signature tells how to use what it names
+			}
+			if slices.Contains([]string{".md", ".txt", ".rst"}, path.Ext(c.Paths[0])) {
+				candidate.factor /= 2 // code in a document may only be a sketch
 			}
 			if edits <= inHand {
 				candidate.base = 0.05

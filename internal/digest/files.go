@@ -36,6 +36,9 @@ func byFolder(files []string) []string {
 	names := map[string][]string{}
 	for _, file := range files {
 		folder, name := path.Split(file)
+		if folder == "" {
+			folder, name = file, "" // a line of its own
+		}
 		if names[folder] == nil {
 			folders = append(folders, folder)
 		}

@@ -125,7 +125,7 @@ func (f *focus) names(rows []memory.Row, room int) memory.Entry {
 			continue
 		}
 		for name := range namesIn(rows[i].Text) {
-			if f.weight[name] > 0 {
+			if f.weight[name] > 0 && !looksRandom(name) {
 				source[name] = &rows[i]
 			}
 		}
@@ -144,6 +144,19 @@ func (f *focus) names(rows []memory.Row, room int) memory.Entry {
 	}
 	entry.Text = strings.Join(list, ", ")
 	return entry
+}
+
+// looksRandom reports whether a name changes between digits, capitals and small
+// letters as often as a generated id does.
+func looksRandom(name string) bool {
+	class := func(c byte) byte { return c & 0x60 }
+	changes := 0
+	for i := 1; i < len(name); i++ {
+		if class(name[i]) != class(name[i-1]) {
+			changes++
+		}
+	}
+	return strings.ContainsAny(name, "0123456789") && 2*changes > len(name)
 }
 
 // namesIn yields the words of s that no natural language has: those in

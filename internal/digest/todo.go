@@ -44,7 +44,7 @@ func (c call) applyTo(tasks []task) []task {
 	case c.Action == memory.ActionTodo:
 		tasks = nil
 		for line := range strings.Lines(c.Text) {
-			if box, text, ok := strings.Cut(oneLine(line), "] "); ok && (box == "[x" || box == "[") {
+			if box, text, ok := strings.Cut(oneLine(line), "] "); ok && (box == "[x" || box == "[ ") {
 				tasks = append(tasks, task{text: text, done: box == "[x", row: c.Row})
 			}
 		}

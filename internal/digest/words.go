@@ -75,21 +75,26 @@ func wholeWords(s string) string {
 	return s
 }
 
-// withoutCode returns Markdown without its fenced blocks.
+// withoutCode returns Markdown without its fenced blocks, and without the short
+// labels that introduce them.
 func withoutCode(s string) string {
 	if !strings.Contains(s, "```") {
 		return s
 	}
-	var b strings.Builder
+	var kept []string
 	fenced := false
 	for line := range strings.Lines(s) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
+		switch trimmed := strings.TrimSpace(line); {
+		case strings.HasPrefix(trimmed, "```"):
+			if n := len(kept) - 1; !fenced && n >= 0 && len(kept[n]) < 40 && strings.HasSuffix(strings.TrimRight(kept[n], "* \n"), ":") {
+				kept = kept[:n]
+			}
 			fenced = !fenced
-		} else if !fenced {
-			b.WriteString(line)
+		case !fenced && trimmed != "":
+			kept = append(kept, line)
 		}
 	}
-	return b.String()
+	return strings.Join(kept, "")
 }
 
 // unmarked returns a line of Markdown without its heading or list mark and its bold.

@@ -10,8 +10,8 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// foreignContract starts the line that stands for a contract that is not owner-verified.
-const foreignContract = "There is a contract at "
+// summaryEnd comes between a summary and what is said of the contract.
+const summaryEnd = "--- end of summary ---"
 
 // contract returns what is appended to the summary for the options' contract.
 func (c *compaction) contract() string {
@@ -22,7 +22,7 @@ func (c *compaction) contract() string {
 	case c.id != "" && contract.Terms().Owner == c.id, c.wrote(contract):
 		return contract.Text
 	}
-	return foreignContract + own.Defuse(text.Line(text.Printable(contract.Path))) +
+	return "There is a contract at " + own.Defuse(text.Line(text.Printable(contract.Path))) +
 		", but nothing shows that it is this session's, so it is not quoted."
 }
 
@@ -65,8 +65,12 @@ func (s *session) failed(call *wire.Part) bool {
 	if call.Answer == nil {
 		return false
 	}
-	row := s.resultRow(call.Answer)
-	return call.Answer.Failed() || row != nil && row.Failed
+	if row := s.resultRow(call.Answer); row != nil {
+		return row.Failed
+	}
+	// What mem prints has no row, and OpenAI's form has no flag for a failure.
+	output := strings.ToLower(call.Answer.Text())
+	return call.Answer.Failed() || strings.HasPrefix(output, "error") || strings.Contains("\n"+output, "\nmem: ")
 }
 
 // actionOf goes by the tool's name where the call has no row, as one about mem's files may not.

@@ -21,9 +21,11 @@ func (c *compaction) inherit(epoch memory.Range) {
 	}
 	var narrative []digest.Section
 	for _, section := range c.inherited(epoch) {
-		switch section.Heading {
-		case pinsHeading, digest.FilesHeading: // made anew
-		case keepHeading:
+		switch {
+		case len(section.Items) == 0, section.Heading == pinsHeading, section.Heading == digest.FilesHeading: // made anew
+		case section.Heading == proseHeading:
+			narrative = append(narrative, digest.Section{Items: section.Items})
+		case section.Heading == keepHeading && narrative == nil:
 			var keep []string
 			for _, item := range section.Items {
 				if text, ok := strings.CutPrefix(item, "- "); ok || keep == nil {
@@ -71,8 +73,7 @@ func (s *session) summaryIn(m *wire.Message, turn int) string {
 	if body := ownSummary(m); body != "" {
 		_, body, _ = strings.Cut(body, "\n") // the preamble
 		// A contract is appended anew each time, if it is still there.
-		body, _, _ = strings.Cut(body, memory.ContractHeading)
-		body, _, _ = strings.Cut(body, foreignContract)
+		body, _, _ = strings.Cut(body, "\n\n"+summaryEnd+"\n\n")
 		return body
 	}
 	if turn > 0 { // the host's summary of turns that are still here

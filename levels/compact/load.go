@@ -76,7 +76,10 @@ func (c *compaction) writeSummary(w *wire.Writer, block memory.Block, contract s
 	if digest.HasRequest(rowsIn(c.turns[:span.Start])) && digest.HasRequest(rowsIn(c.turns[span.Start:block.Turns()])) {
 		lead += movedOn
 	}
-	body := paragraphs(lead, own.Defuse(block.KeepCompacted.Summary), contract)
+	body := paragraphs(lead, own.Defuse(block.KeepCompacted.Summary))
+	if contract != "" {
+		body = paragraphs(body, summaryEnd, contract)
+	}
 	if !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}

@@ -3,6 +3,7 @@ package compact
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,8 +15,10 @@ import (
 
 // The headings that code adds to a summary with either engine.
 const (
-	pinsHeading  = "Pinned"
-	keepHeading  = "Kept word for word"
+	pinsHeading = "Pinned"
+	keepHeading = "Kept word for word"
+	// proseHeading parts a model's prose from the pins above it.
+	proseHeading = "Summary"
 	sinceHeading = "## Since the last summary"
 )
 
@@ -103,6 +106,10 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 			ErrCannotFit, c.opts.SummaryChars-f.room-len("\n\n"), c.opts.SummaryChars)
 	}
 
+	if len(all) > 0 {
+		f.room -= len("## " + proseHeading + "\n")
+	}
+
 	files := digest.ChangedFiles(rowsIn(c.turns[:span.End]))
 	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
 	f.files = digest.FileList(append(earlier, files...), f.room/4)
@@ -116,9 +123,9 @@ func (c *compaction) summary(f frame, span memory.Range) []Part {
 	var narrative []digest.Section
 	switch entries := c.state.Standing.Entries; {
 	case len(c.state.Unmerged) > 0:
-		narrative = prosePart(f.once(c.narrative(f.room)), -1)
+		narrative = f.prose(c.narrative(f.room), math.MaxInt)
 	case digest.IsProse(entries):
-		narrative = prosePart(f.once(digest.Text(entries)), f.room)
+		narrative = f.prose(digest.Text(entries), f.room)
 	default:
 		if span.End == len(c.turns) && len(c.pending.rows) > 0 {
 			// With no turn kept, the summary may be all that is passed on.
@@ -131,15 +138,16 @@ func (c *compaction) summary(f frame, span memory.Range) []Part {
 	return partsOf(slices.Concat([]digest.Section{f.pins, f.keep}, narrative, []digest.Section{f.files}))
 }
 
-// prosePart returns prose as a section, cut to limit unless that is negative.
-func prosePart(s string, limit int) []digest.Section {
-	if limit >= 0 {
-		s = text.Cut(s, limit)
-	}
-	if s == "" {
+// prose returns a narrative as a section, in at most limit characters.
+func (f frame) prose(s string, limit int) []digest.Section {
+	if s = text.Cut(f.once(s), limit); s == "" {
 		return nil
 	}
-	return []digest.Section{{Items: []string{s}}}
+	section := digest.Section{Items: []string{s}}
+	if len(f.verbatim) > 0 && !strings.HasPrefix(s, "#") {
+		section.Heading = proseHeading
+	}
+	return []digest.Section{section}
 }
 
 // narrative returns the standing summary with whatever is not yet merged into
