@@ -43,7 +43,7 @@ func ReadSession(ctx context.Context, path string) (session compact.Session, not
 // Compact compacts a session with the project's pins, and with its store as the
 // recorder: the rows go to the evidence log, and the runs and the state to the
 // sessions' log, where a session is known by its content. If there is nothing to
-// compact, nothing is written.
+// compact, nothing is written. The options' Recorder and Scrub are the project's own.
 func (p *Project) Compact(ctx context.Context, session compact.Session, opts compact.Options) (compact.Result, error) {
 	pins, err := p.Pins()
 	if err != nil {
@@ -52,6 +52,9 @@ func (p *Project) Compact(ctx context.Context, session compact.Session, opts com
 	opts.Pins = slices.Clone(opts.Pins)
 	for _, pin := range pins {
 		opts.Pins = append(opts.Pins, pin.Text)
+	}
+	if session, opts, err = p.withoutForgotten(session, opts); err != nil {
+		return compact.Result{}, err
 	}
 	rec := &sessionLog{project: p, engine: log.Embedded}
 	if opts.Model != nil {
@@ -63,6 +66,22 @@ func (p *Project) Compact(ctx context.Context, session compact.Session, opts com
 	rec.unstored = own.WithoutContract(rec.unstored, opts.Contract.Path)
 	opts.Recorder = rec
 	return session.Compact(ctx, compact.State{}, opts)
+}
+
+// withoutForgotten keeps a summary from bringing back, out of the transcript, what the user had erased.
+func (p *Project) withoutForgotten(session compact.Session, opts compact.Options) (compact.Session, compact.Options, error) {
+	o, err := p.oblivion()
+	if err != nil {
+		return session, opts, err
+	}
+	session.Messages = slices.Clone(session.Messages)
+	for i, m := range session.Messages {
+		session.Messages[i].Rows = o.admit(m.Rows)
+	}
+	if opts.Scrub = nil; len(o.Marks) > 0 {
+		opts.Scrub = o.Scrub
+	}
+	return session, opts, nil
 }
 
 // sessionLog is the [compact.Recorder] over a store, for one compaction. A

@@ -251,6 +251,36 @@ func TestCompactKeepsPinsAndKeptTextButNoSecret(t *testing.T) {
 	assert.Contains(t, strings.Join(server.seen(), ""), "my password is in")
 }
 
+func TestCompactDoesNotBringBackWhatWasForgotten(t *testing.T) {
+	const secret = "Project Osprey"
+	for name, s := range map[string]*session{
+		"in a compacted turn": newSession("s1", "2026-03-02").chats(0, 3).says("Never mention "+secret+" in commits.").replies("ok").chats(4, 14),
+		"in a kept turn":      newSession("s1", "2026-03-02").chats(0, 13).says("It is " + secret).replies("ok"),
+		"deep in an edit": newSession("s1", "2026-03-02").chats(0, 3).says("write it").calls("Write", object{"file_path": "a.go",
+			"content": strings.Repeat("// filler line\n", 200) + `codeName := "` + secret + `"`}, "ok", false).chats(4, 14),
+	} {
+		for _, engine := range []string{"embedded", "model"} {
+			t.Run(name+"/"+engine, func(t *testing.T) {
+				u, server := newUser(t), &summariser{}
+				if engine == "model" {
+					server = u.newSummariser("")
+				}
+				path := u.save(s)
+				u.compact("--keep", "about "+secret, path)
+				require.Contains(t, u.logged(), secret)
+				u.ok("forget", "--text", secret, "--yes")
+				paid := len(server.seen())
+
+				again := u.compact("--keep", "still about "+secret, path)
+				assert.True(t, again.Compacted)
+				assert.NotContains(t, u.logged()+again.Summary+strings.Join(server.seen()[paid:], ""), secret)
+				assert.False(t, u.compact(path).Compacted)
+				u.ok("verify")
+			})
+		}
+	}
+}
+
 func TestCompactOutputIsNotEvidence(t *testing.T) {
 	u := newUser(t)
 	page := u.ok("compact", "--keep", "ZEBRA crossing", u.save(newSession("s1", "2026-03-02").chats(0, 14)))
@@ -290,7 +320,7 @@ func TestCompactFormatsAndBadUsage(t *testing.T) {
 }
 
 func TestCompactRealSessionsOfEveryFormat(t *testing.T) {
-	corpus := testenv.Shared(t, "corpus")
+	corpus := testenv.Corpus(t)
 	u := newUser(t)
 	for _, pattern := range []string{
 		"entire-cli/*.jsonl", "pi-mono/large*", "session-bridge/*.jsonl", "session-bridge/ses_*", "session-bridge/????????-*.json",

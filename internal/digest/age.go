@@ -24,76 +24,91 @@ func liveFrom(entries []memory.Entry) int {
 // aged returns the entries as a fitting takes them: the older of the dialogue
 // shortened, and nothing said twice.
 func aged(entries []memory.Entry, budget int) []memory.Entry {
-	// About four lines hold a typed message whole. Longer ones are mostly pasted.
-	const typed = 400
 	// More of the dialogue than this could never be shown.
 	mostSaid := 24 + budget/20
-
 	live := liveFrom(entries)
-	var out []memory.Entry
-	seen := map[string]bool{}
-	said, outcomes := 0, 0
 	first := slices.IndexFunc(entries, func(e memory.Entry) bool { return e.Topic == topicRequest })
-	add := func(e memory.Entry) {
-		if e.Topic == topicRule || e.Topic == topicWish || e.Topic == topicNote {
-			words := plain(e.Text) // it starts with a space, so it is no message's text
-			if seen[words] {
-				return
-			}
-			seen[words] = true
-		}
-		if e.Text != "" {
-			out = append(out, e)
-		}
-	}
+
+	var out []memory.Entry // the latest first
+	seen := map[string]bool{}
+	said := 0
 	for i, e := range slices.Backward(entries) {
-		if inDialogue(e) {
-			if said++; said > mostSaid && i != first && i != live {
-				continue
-			}
+		if !inDialogue(e) {
+			out = appendNew(out, seen, e)
+			continue
 		}
-		switch e.Topic {
-		case topicOutcome:
-			if outcomes++; outcomes == 1 && said == 1 {
-				e.Text = excerpt(e.Text, budget/6)
-			} else {
-				e.Text = gist(e.Text)
-			}
-		case topicRequest, topicFollowUp:
-			if i != live {
-				e = ownWords(e) // the reply before it says that
-			}
-			switch {
-			case i == live:
-				e.Text = excerpt(e.Text, budget/4)
-			case seen[e.Text] && !isAssent(e.Text):
-				// Its outcome goes with it.
+		if said++; said > mostSaid && i != first && i != live {
+			continue
+		}
+		short := e
+		short.Text = shortened(e, i == live || said == 1 && e.Topic == topicOutcome, budget)
+		if e.Topic != topicOutcome && !isAssent(short.Text) {
+			if seen[topicRequest+short.Text] { // asked again later; its reply goes with it
 				if last := lastInDialogue(out); last >= 0 && out[last].Topic == topicOutcome {
 					out = slices.Delete(out, last, last+1)
 				}
 				continue
-			case length(e.Text) > typed:
-				e.Text = excerpt(oneLine(e.Text), min(typed, budget/18+lineChars/2))
-			default:
-				e.Text = excerpt(oneLine(e.Text), budget/6)
 			}
-			seen[e.Text] = true
-		case topicProgress:
-			e.Text = excerpt(e.Text, budget/8)
+			seen[topicRequest+short.Text] = true
 		}
-		add(e)
-		if e.Topic == topicRequest || e.Topic == topicFollowUp {
-			// A wish is not stored beside its message, so it is found again here,
-			// in case the message is now dropped.
-			for _, wish := range slices.Backward(instructions(ownWords(entries[i]))) {
-				if wish.Topic == topicWish && !strings.Contains(wish.Text, "…") {
-					add(wish)
-				}
-			}
+		out = appendNew(out, seen, short)
+		for _, part := range slices.Backward(worthKeeping(e)) {
+			out = appendNew(out, seen, part)
 		}
 	}
 	slices.Reverse(out)
 	return out
+}
+
+// appendNew appends an entry unless it is empty or repeats a statement.
+func appendNew(entries []memory.Entry, seen map[string]bool, e memory.Entry) []memory.Entry {
+	switch e.Topic {
+	case topicRule, topicWish, topicNote, topicDecision:
+		words := plain(e.Text)
+		if seen[words] {
+			return entries
+		}
+		seen[words] = true
+	}
+	if e.Text == "" {
+		return entries
+	}
+	return append(entries, e)
+}
+
+// shortened returns the text of a message, which gets more room if it is current.
+func shortened(e memory.Entry, current bool, budget int) string {
+	// About four lines hold a typed message whole. Longer ones are mostly pasted.
+	const typed = 400
+	switch {
+	case e.Topic == topicOutcome && current:
+		return excerpt(e.Text, budget/6)
+	case e.Topic == topicOutcome:
+		return gist(e.Text)
+	case current:
+		return excerpt(e.Text, budget/4)
+	}
+	said := oneLine(ownWords(e).Text)
+	if length(said) > typed {
+		return excerpt(said, min(typed, budget/18+lineChars/2))
+	}
+	return excerpt(said, budget/6)
+}
+
+// worthKeeping returns the wishes or the decisions in a message. They are not
+// stored beside it, so they are found again in case it is now cut or dropped.
+func worthKeeping(e memory.Entry) []memory.Entry {
+	var parts []memory.Entry
+	if e.Topic != topicOutcome {
+		parts = instructions(ownWords(e))
+	} else {
+		for _, sentence := range sentences(e.Text) {
+			if isDecision(sentence) {
+				parts = append(parts, memory.Entry{Topic: topicDecision, Text: strings.TrimSuffix(sentence, ":"), Date: e.Date, Evidence: e.Evidence})
+			}
+		}
+	}
+	return slices.DeleteFunc(parts, func(part memory.Entry) bool { return part.Topic == topicRule || strings.Contains(part.Text, "…") })
 }
 
 func ownWords(e memory.Entry) memory.Entry {

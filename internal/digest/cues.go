@@ -119,6 +119,6 @@ func standsAlone(sentence string) bool {
 	if len(sentence) < 40 || len(sentence) > longLine || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "because:") {
 		return false
 	}
-	words := plain(sentence)
-	return !says(words, musing) && !opens(words, "this|that|it|its|they|these|but|so|and|which|or|now|next|then|ill|i will|i need|here|heres|need to|should")
+	words, _, _ := strings.Cut(plain(sentence), "because ") // a reason may well say "would"
+	return words != "" && !says(words, musing) && !opens(words, "this|that|it|its|they|these|but|so|and|which|or|now|next|then|ill|i will|i need|here|heres|need to|should")
 }

@@ -172,7 +172,7 @@ func (s *selection) needless(i int) bool {
 		return i < s.liveFrom && slices.ContainsFunc(oldest(topicRule)(s), func(j int) bool { return s.taken[j] && s.entries[j].Text == e.Text })
 	case topicWish, topicDecision: // beside the message that it is from
 		for j, other := range s.entries {
-			if s.taken[j] && (inDialogue(other) || other.Topic == topicProgress) && strings.Contains(unmarked(other.Text), e.Text) {
+			if s.taken[j] && inDialogue(other) && strings.Contains(unmarked(other.Text), e.Text) {
 				return true
 			}
 		}

@@ -53,7 +53,7 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 	chunks := c.chunks(ctx, turns, prompt)
 	for i, chunk := range chunks {
 		request := c.request(chunk)
-		client := &summariser{model: c.opts.Model, request: request, key: requestHash(request, spec.Budget)}
+		client := &summariser{session: c.session, model: c.opts.Model, request: request, key: requestHash(request, spec.Budget)}
 		cached, err := c.cached(ctx, client.key)
 		if err != nil {
 			return nil, err
@@ -96,6 +96,7 @@ func (c *compaction) written(turns []turn) func(*memory.Row) string {
 
 // summariser is the client of one chunk's run.
 type summariser struct {
+	*session
 	model   chat.Model
 	request chat.Request
 	// key is the request's hash. Step clears it if its reply is not to be reused.
@@ -108,10 +109,10 @@ func (s *summariser) Step(ctx context.Context, req loop.Request) (loop.Reply, er
 		return loop.Reply{Update: true, Entries: s.cached}, nil
 	}
 	response, err := s.model.Complete(ctx, s.request)
-	reply := loop.Reply{Update: true, Entries: prose(response.Text, req.Budget), Usage: response.Usage}
+	reply := loop.Reply{Update: true, Entries: s.prose(response.Text, req.Budget), Usage: response.Usage}
 	switch {
 	case errors.Is(err, chat.ErrContextFull):
-		s.key, reply.Entries = "", standIn(req)
+		s.key, reply.Entries = "", s.prose(standIn(req), req.Budget)
 		return reply, nil
 	case err == nil && len(reply.Entries) == 0:
 		err = errNoAnswer
@@ -122,7 +123,7 @@ func (s *summariser) Step(ctx context.Context, req loop.Request) (loop.Reply, er
 var errNoAnswer = errors.New("the model answered nothing")
 
 // standIn returns the user's own messages in a chunk that is too long for the model.
-func standIn(req loop.Request) []memory.Entry {
+func standIn(req loop.Request) string {
 	const label = "The user's own messages, from a part too long to summarise:\n\n"
 	var said []string
 	for _, row := range req.Input.Rows {
@@ -133,9 +134,9 @@ func standIn(req loop.Request) []memory.Entry {
 	text := strings.Join(said, "\n\n")
 	switch {
 	case text == "":
-		text = digest.Text(digest.Fit(digest.Read(req.Input.Rows, req.Budget), req.Budget))
+		return digest.Text(digest.Fit(digest.Read(req.Input.Rows, req.Budget), req.Budget))
 	case len(label)+utf8.RuneCountInString(text) <= req.Budget:
-		text = label + text
+		return label + text
 	}
-	return prose(text, req.Budget)
+	return text
 }

@@ -39,7 +39,7 @@ func (c *compaction) inherit(epoch memory.Range) {
 			narrative = append(narrative, section)
 		}
 	}
-	if entries := prose(c.scrub(digest.Join(narrative)), 3*c.opts.SummaryChars); entries != nil {
+	if entries := c.prose(digest.Join(narrative), 3*c.opts.SummaryChars); entries != nil {
 		c.state.Inherited = entries[0].Text
 	}
 }

@@ -41,7 +41,7 @@ func (c *compaction) merge(ctx context.Context, room int) (bool, error) {
 
 	if c.opts.Model != nil {
 		spec.Budget = c.opts.SummaryChars
-		m := &merger{opts: c.opts, room: room, inherited: c.state.Inherited, most: len(c.state.Unmerged)}
+		m := &merger{session: c.session, opts: c.opts, room: room, inherited: c.state.Inherited, most: len(c.state.Unmerged)}
 		key = memory.Digest(string(spec.Start.SHA), string(inputs[0].ID()), m.inherited,
 			string(requestHash(m.request("", nil), spec.Budget)))
 		switch cached, err := c.cached(ctx, key); {
@@ -104,6 +104,7 @@ func (c *compaction) batches(ctx context.Context, m *merger) []loop.Input {
 
 // merger is the client of the merge.
 type merger struct {
+	*session
 	opts Options
 	// room is how long the summary can be and not be cut for the pins and the files.
 	room int
@@ -131,7 +132,7 @@ func (m *merger) Step(ctx context.Context, req loop.Request) (loop.Reply, error)
 			m.most = n / 2
 			continue
 		}
-		if reply.Entries = prose(response.Text, req.Budget); err != nil || len(reply.Entries) == 0 {
+		if reply.Entries = m.prose(response.Text, req.Budget); err != nil || len(reply.Entries) == 0 {
 			return reply, cmp.Or(err, errNoAnswer)
 		}
 		standing, epochs = reply.Entries[0].Text, epochs[n:]

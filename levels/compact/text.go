@@ -9,7 +9,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels/internal/redact"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -36,8 +35,8 @@ func neutralise(s string) string {
 
 // prose returns a model's reply as the entries of a memory: one, or none if it
 // is blank. It is cut last, since a tag or a secret that is cut in two is not recognised.
-func prose(reply string, budget int) []memory.Entry {
-	reply = text.Cut(strings.TrimSpace(neutralise(redact.Text(text.Printable(reply)))), budget)
+func (s *session) prose(reply string, budget int) []memory.Entry {
+	reply = text.Cut(strings.TrimSpace(neutralise(s.scrub(text.Printable(reply)))), budget)
 	if reply == "" {
 		return nil
 	}
