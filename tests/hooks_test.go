@@ -127,6 +127,23 @@ func TestGeminiIsBriefedOnceAfterARealCompression(t *testing.T) {
 	assert.Empty(t, turn())
 }
 
+func TestWhatACompactionSavedIsErasedWithTheRest(t *testing.T) {
+	t.Parallel()
+	h := playedHost{newDeveloper(t), "codex"}
+	h.exchange("long", "Always deploy through the host quokka-seven.", "Understood.")
+	// Codex need not name the transcript.
+	input := object{"session_id": "long", "source": "compact"}
+	h.hook("pre-compact", input)
+	assert.Contains(t, h.hook("session-start", input), "## This session")
+
+	h.ok("forget", "--text", "quokka-seven", "--yes")
+	h.hook("pre-compact", input)
+	assert.NotContains(t, h.hook("session-start", input), "quokka")
+	for name, content := range snapshot(t, h.store) {
+		assert.NotContains(t, content, "quokka", name)
+	}
+}
+
 func TestAStartCatchesUpOnAKilledHost(t *testing.T) {
 	t.Parallel()
 	u := newDeveloper(t)
@@ -145,6 +162,40 @@ func TestAnEndReadsItsTranscriptWhereverItIs(t *testing.T) {
 
 	u.in(u.home).hook("session-end", object{"cwd": tree, "transcript_path": u.save(firstDay())})
 	assert.Contains(t, u.ok("show"), pnpmRule)
+}
+
+func TestASessionThatWandersStaysWithItsProject(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	other := u.in(gittest.New(t, filepath.Join(u.home, "other")))
+	other.env = append(other.env, "CLAUDE_PROJECT_DIR="+u.dir)
+	other.hook("session-end", object{"transcript_path": u.keep(u.sessionHere("first", 1).says(pnpmRule))})
+	assert.Contains(t, u.ok("show"), pnpmRule)
+	other.fails(1, "show")
+	assert.Empty(t, other.hook("session-start", nil), "an inherited variable chose the project")
+}
+
+func TestAModelsOwnHooksStartNothing(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.keep(u.sessionHere("first", 1).says(pnpmRule))
+	// Like an agent's CLI, it fires the hooks and leaves a transcript with its prompt in it.
+	child := u.sessionHere("child", 0).says("PROMPT Never use the word blue.")
+	agent := u.write("agent.sh", fmt.Sprintf(`marker=$(grep -o '.mem:model-call.' | head -1)
+		sed "s/PROMPT/$marker/" %[1]q > %[2]q
+		for event in session-start session-end; do echo '{"cwd":%[3]q}' | %[4]q hook $event >> "$HOME/hook-output"; done
+		echo >> "$HOME/calls"
+		echo '<check>no</check><update></update><next>end</next>'`, u.save(child), u.keep(child), u.dir, binary))
+	require.NoError(t, os.Remove(u.keep(child)))
+	u.configure("[model]\ncommand = [\"sh\", %q]\nbackground = true\n[[query]]\nid = \"q\"\nquestion = \"Which rules?\"\n", agent)
+
+	u.hook("session-end", nil)
+	calls := snapshot(t, u.home)["calls"]
+	require.NotEmpty(t, calls)
+	u.hook("session-end", nil)
+	assert.Equal(t, calls, snapshot(t, u.home)["calls"])
+	assert.Empty(t, snapshot(t, u.home)["hook-output"])
+	assert.Equal(t, 1, decoded[levels.Status](u, "status").Sessions)
 }
 
 func TestAHookNeverBlocks(t *testing.T) {

@@ -4,6 +4,8 @@ package export
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/own"
@@ -19,6 +21,10 @@ func Block(markdown string) string {
 // that changed the file. A file without a block gets one at its end. All else
 // in it stays byte for byte.
 func Into(path, markdown string) (changed bool, err error) {
+	// Anyone can write a repository, and make its AGENTS.md a link to a shell's start-up file.
+	if target := userfile.Target(path); target != path && !slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, strings.ToLower(filepath.Ext(target))) {
+		return false, fmt.Errorf("%s is a link to %s, which is not a Markdown file; name that file if you mean it", path, target)
+	}
 	old, err := userfile.Read(path)
 	if err != nil {
 		return false, err

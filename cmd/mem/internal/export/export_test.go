@@ -49,6 +49,17 @@ func TestBrokenMarkersAreRefused(t *testing.T) {
 	}
 }
 
+func TestALinkIsFollowedOnlyToMarkdown(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.Symlink("AGENTS.md", "CLAUDE.md"))
+	require.NoError(t, os.Symlink(".profile", "GEMINI.md"))
+	_, err := Into("CLAUDE.md", "new")
+	require.NoError(t, err)
+	assert.FileExists(t, "AGENTS.md")
+	_, err = Into("GEMINI.md", "new")
+	assert.ErrorContains(t, err, "is a link to .profile")
+}
+
 func TestAnEntryCannotEndTheBlock(t *testing.T) {
 	assert.Empty(t, strings.TrimSpace(own.Strip(Block("one\n"+own.BlockEnd+"\ntwo"))))
 }

@@ -87,10 +87,11 @@ func (c *call) save(ctx context.Context) error {
 	if err := os.RemoveAll(c.sessionFile(partsFile)); err != nil {
 		return err
 	}
-	if c.in.Transcript == "" {
-		return errors.New("the host named no transcript")
+	path, err := c.transcript(ctx)
+	if err != nil {
+		return err
 	}
-	session, _, err := levels.ReadSession(ctx, c.in.Transcript)
+	session, _, err := levels.ReadSession(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -114,6 +115,20 @@ func (c *call) save(ctx context.Context) error {
 	c.sweep()
 	return errors.Join(err, marshalErr, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
 		userfile.Write(c.sessionFile(partsFile), parts, disk.FileMode))
+}
+
+// transcript returns the session's file, which Codex does not always name.
+func (c *call) transcript(ctx context.Context) (string, error) {
+	if c.in.Transcript != "" {
+		return c.in.Transcript, nil
+	}
+	search, err := c.ws.Transcripts(ctx)
+	for _, t := range search.Transcripts {
+		if c.in.Session != "" && strings.HasSuffix(t.Path, c.in.Session+".jsonl") {
+			return t.Path, nil
+		}
+	}
+	return "", errors.Join(errors.New("the host named no transcript, and none has the session's id"), err)
 }
 
 // sweep deletes the files of sessions that are long over. Any that it cannot wait for the next time.

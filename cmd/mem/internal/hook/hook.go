@@ -34,7 +34,7 @@ func Main(args []string) int {
 		return asChild(ctx, line)
 	}
 
-	in, inputErr := input{Dir: workingDir("")}, error(nil)
+	in, inputErr := input{Dir: input{}.workingDir()}, error(nil)
 	if line.event != catchUp && !term.IsTerminal(int(os.Stdin.Fd())) {
 		in, inputErr = readInput(os.Stdin)
 	}

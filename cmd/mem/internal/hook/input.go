@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/levels"
 )
 
 // input is what a host tells a hook. The three hosts agree on these keys, and
@@ -57,22 +58,28 @@ func readInput(stream io.Reader) (input, error) {
 	if r.err != nil {
 		r.err = fmt.Errorf("read the host's input: %w", r.err)
 	}
-	r.in.Dir = workingDir(r.in.Dir)
+	r.in.Dir = r.in.workingDir()
 	return r.in, r.err
 }
 
-// workingDir returns the folder that says which project a session is in.
-func workingDir(dir string) string {
-	dir, _ = filepath.Abs(dir) // If that fails, the project cannot be found, which is reported.
-	// The agent may have moved into a subfolder, but its transcript belongs to where it started.
-	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && project.Within(dir, start) && !inOwnCheckout(dir, start) {
+// workingDir returns the folder that says which project a session is in. An
+// agent can change folder, but its transcript belongs to where it started.
+func (in input) workingDir() string {
+	dir, _ := filepath.Abs(in.Dir) // If that fails, the project cannot be found, which is reported.
+	start := os.Getenv("CLAUDE_PROJECT_DIR")
+	if !filepath.IsAbs(start) || start == dir {
+		return dir
+	}
+	there, inCheckout := git.Find(project.Physical(dir))
+	if inCheckout && there.Main() == project.RootOf(start) {
+		return dir // It may be a worktree, with a contract and a branch of its own.
+	}
+	// The variable can be inherited from another session, so it needs a second witness.
+	if !inCheckout && project.Within(dir, start) {
+		return start
+	}
+	if headers, err := levels.Headers(in.Transcript); err == nil && len(headers) == 1 && headers[0].Dir == start {
 		return start
 	}
 	return dir
-}
-
-// inOwnCheckout reports whether dir is in a checkout below start, such as a worktree.
-func inOwnCheckout(dir, start string) bool {
-	checkout, ok := git.Find(dir)
-	return ok && checkout.Root != start && project.Within(checkout.Root, start)
 }

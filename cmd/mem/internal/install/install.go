@@ -116,7 +116,7 @@ func (p *Plan) write(path string, data []byte) error {
 		return p.made.remove(path)
 	}
 	for missing := path; !exists(missing); missing = filepath.Dir(missing) {
-		p.made.add(missing)
+		p.made.add(&p.made.Paths, missing)
 	}
 	if p.host.shared {
 		return userfile.Write(path, data, 0o644)

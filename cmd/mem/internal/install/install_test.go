@@ -81,8 +81,15 @@ var settled = map[string]string{
 	".gemini/settings.json": "{\n  // mine\n  \"vimMode\": true // always\n}\n",
 }
 
+var bare = map[string]string{
+	".claude/settings.json": "{\n  \"hooks\": {\n    \"PreCompact\": []\n  }\n}",
+	".claude.json":          "{\n  \"mcpServers\": {}\n}",
+	".codex/config.toml":    `model = "m"`,
+	".gemini/settings.json": `{"hooks":{}}`,
+}
+
 func TestInstallTwiceAndUninstallLeavesEveryByte(t *testing.T) {
-	for name, files := range map[string]map[string]string{"new user": nil, "settled user": settled} {
+	for name, files := range map[string]map[string]string{"new user": nil, "settled user": settled, "bare settings": bare} {
 		for _, host := range []string{"claude", "codex", "gemini"} {
 			t.Run(name+"/"+host, func(t *testing.T) {
 				u := newUser(t, files)
@@ -188,4 +195,22 @@ func TestInspectNoticesAProgramThatIsGone(t *testing.T) {
 func TestDiffShowsOnlyWhatChanges(t *testing.T) {
 	change := Change{Old: []byte("{\n a,\n key\n old\n}\n"), New: []byte("{\n first,\n a,\n key,\n new\n}\n")}
 	assert.Equal(t, "+  first,\n-  old\n+  new\n", change.Diff())
+}
+
+func FuzzCodexSettings(f *testing.F) {
+	f.Add(settled[".codex/config.toml"])
+	f.Add("\uFEFFa = [\n 1, # one\n]\n\n\n[[b]]\nc.d = {e = 1}")
+	f.Add("[mcp_servers.mem]\ncommand = 'mem'\nargs = ['mcp']\n\n[mcp_servers.mem.env]\n\n[x]\n")
+	f.Fuzz(func(t *testing.T, settings string) {
+		p := &Plan{program: Program{Command: "mem"}}
+		added, err := p.addServerTable([]byte(settings))
+		if err != nil {
+			return
+		}
+		removed, err := p.removeServerTable(added)
+		if !strings.Contains(settings, "mem") && !strings.Contains(settings, "\r") {
+			require.NoError(t, err)
+			require.Equal(t, settings, string(removed))
+		}
+	})
 }

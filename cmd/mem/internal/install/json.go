@@ -66,8 +66,9 @@ func (p *Plan) addHook(doc *jsonedit.Document, hook hook) error {
 			return nil // The user calls mem in a way of their own.
 		}
 	}
-	return doc.Append(jsonedit.Path{"hooks", hook.event},
-		group{[]handler{{Name: p.host.hookName, Type: "command", Command: line, Timeout: hook.timeout}}})
+	groups := jsonedit.Path{"hooks", hook.event}
+	p.noteEmpty(doc, p.host.hooksFile, groups)
+	return doc.Append(groups, group{[]handler{{Name: p.host.hookName, Type: "command", Command: line, Timeout: hook.timeout}}})
 }
 
 func (p *Plan) removeHooks(doc *jsonedit.Document) error {
@@ -83,7 +84,7 @@ func (p *Plan) removeHooks(doc *jsonedit.Document) error {
 			if handlers := old.path[:len(old.path)-1]; len(doc.Keys(handlers)) == 1 {
 				old.path = handlers[:len(handlers)-1]
 			}
-			if err := prune(doc, old.path); err != nil {
+			if err := p.prune(doc, p.host.hooksFile, old.path); err != nil {
 				return err
 			}
 		}
@@ -91,10 +92,22 @@ func (p *Plan) removeHooks(doc *jsonedit.Document) error {
 	return nil
 }
 
-// prune removes the value at path, and the containers that held nothing else.
-func prune(doc *jsonedit.Document, path jsonedit.Path) error {
-	for len(path) > 1 && len(doc.Keys(path[:len(path)-1])) == 1 {
-		path = path[:len(path)-1]
+// noteEmpty records the containers on the way to path that are there and empty.
+func (p *Plan) noteEmpty(doc *jsonedit.Document, file string, path jsonedit.Path) {
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		if doc.Has(path) && len(doc.Keys(path)) == 0 {
+			p.made.add(&p.made.Empty, file+" "+path.String())
+		}
+	}
+}
+
+// prune removes the value at path, and the containers that were made to hold it.
+func (p *Plan) prune(doc *jsonedit.Document, file string, path jsonedit.Path) error {
+	for ; len(path) > 1; path = path[:len(path)-1] {
+		parent := path[:len(path)-1]
+		if len(doc.Keys(parent)) > 1 || slices.Contains(p.made.Empty, file+" "+parent.String()) {
+			break
+		}
 	}
 	return doc.Remove(path)
 }
@@ -104,6 +117,7 @@ func (p *Plan) addServer(doc *jsonedit.Document) error {
 	var old server
 	switch {
 	case !doc.Has(path):
+		p.noteEmpty(doc, p.host.serversFile, path)
 		return doc.Set(path, p.program.server(p.host.serverType))
 	case !doc.Decode(path, &old) || !p.program.serves(old):
 		p.warnServerTaken()
@@ -126,7 +140,7 @@ func (p *Plan) removeServer(doc *jsonedit.Document) error {
 	if !doc.Decode(path, &old) || !p.program.serves(old) {
 		return nil
 	}
-	return prune(doc, path)
+	return p.prune(doc, p.host.serversFile, path)
 }
 
 // inJSON returns an edit that makes a change to a JSON file.

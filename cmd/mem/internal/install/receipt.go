@@ -13,6 +13,9 @@ import (
 // ones that an uninstall may delete.
 type receipt struct {
 	Paths []string `json:"made"`
+	// Empty names the objects and arrays that an install found with nothing in
+	// them, which an uninstall leaves so.
+	Empty []string `json:"found_empty,omitempty"`
 
 	file    string
 	changed bool
@@ -22,14 +25,14 @@ type receipt struct {
 func loadReceipt(home string) receipt {
 	r := receipt{file: filepath.Join(home, "installed.json")}
 	if data, err := userfile.Read(r.file); err != nil || json.Unmarshal(data, &r) != nil {
-		r.Paths = nil
+		r.Paths, r.Empty = nil, nil
 	}
 	return r
 }
 
-func (r *receipt) add(path string) {
-	if !slices.Contains(r.Paths, path) {
-		r.Paths, r.changed = append(r.Paths, path), true
+func (r *receipt) add(list *[]string, value string) {
+	if !slices.Contains(*list, value) {
+		*list, r.changed = append(*list, value), true
 	}
 }
 

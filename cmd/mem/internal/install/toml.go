@@ -70,15 +70,19 @@ func (p *Plan) removeServerTable(data []byte) ([]byte, error) {
 	if err != nil || config.Servers.Mem == nil || !p.program.serves(*config.Servers.Mem) {
 		return data, err
 	}
+	newline, endsLine := newlineOf(data), bytes.HasSuffix(data, []byte("\n"))
 	for _, s := range slices.Backward(statements(data)) {
 		if !strings.HasPrefix(s.key+".", serverTable+".") {
 			continue
 		}
 		before := data[:s.start]
-		if newline := newlineOf(data); s.header && bytes.HasSuffix(before, []byte(newline+newline)) {
+		if s.header && bytes.HasSuffix(before, []byte(newline+newline)) {
 			before = before[:len(before)-len(newline)]
 		}
-		data = slices.Concat(before, data[s.end:])
+		data = slices.Concat(before, data[min(s.end, len(data)):])
+	}
+	if !endsLine {
+		data = bytes.TrimSuffix(data, []byte(newline))
 	}
 	if config, err := parseCodex(data); err != nil || config.Servers.Mem != nil {
 		return nil, errors.New("its MCP servers are written inline; remove mem from mcp_servers by hand")
@@ -94,7 +98,7 @@ func appendTable(data []byte, s server) []byte {
 	if bytes.HasSuffix(data, []byte("\n")) {
 		table = "\n" + table
 	} else if len(data) > 0 {
-		table = "\n\n" + table
+		table = "\n\n" + strings.TrimSuffix(table, "\n")
 	}
 	return slices.Concat(data, []byte(strings.ReplaceAll(table, "\n", newlineOf(data))))
 }

@@ -4,12 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
+
+// patience is how long [Workspace.Update] waits for another mem. What it leaves
+// undone, the next session's does.
+const patience = 30 * time.Second
 
 // UpdateOptions are the choices in [Workspace.Update].
 type UpdateOptions struct {
@@ -27,7 +32,7 @@ func (w *Workspace) Update(ctx context.Context, paths []string, options UpdateOp
 			return ctx.Err()
 		}
 	}
-	p, err := w.Open(ctx, store.Options{Mode: store.Create})
+	p, err := w.Open(ctx, store.Options{Mode: store.Create, Wait: patience})
 	if err != nil {
 		return err
 	}
