@@ -26,7 +26,7 @@ func (s *Store) Sessions() ([]Session, error) { return s.sessions(-1) }
 
 // RecentSessions returns the first of what [Store.Sessions] does, in a time that
 // does not grow with the store. Only their latest rows are sure to be counted.
-func (s *Store) RecentSessions() ([]Session, error) { return s.sessions(200) }
+func (s *Store) RecentSessions() ([]Session, error) { return s.sessions(100) }
 
 // sessions gathers the newest spans, or with a negative limit all of them.
 func (s *Store) sessions(limit int) ([]Session, error) {
@@ -63,4 +63,16 @@ func (s *Store) sessions(limit int) ([]Session, error) {
 func (s *Store) Requests(session string, limit int) ([]RowInfo, error) {
 	return s.selectRows(`n IN (SELECT n FROM spans JOIN rows ON n BETWEEN first AND last
 		WHERE session = ? AND role IN (?, ?) ORDER BY first, n LIMIT ?)`, session, memory.RoleUser, memory.RolePlan, limit)
+}
+
+// Branches returns the branch that each of the named rows was written on.
+func (s *Store) Branches(shas []memory.SHA) (map[memory.SHA]string, error) {
+	branches := make(map[memory.SHA]string, len(shas))
+	_, err := collect(s.reads, func(rows *sql.Rows) (struct{}, error) {
+		var sha, branch string
+		err := rows.Scan(&sha, &branch)
+		branches[memory.SHA(sha)] = branch
+		return struct{}{}, err
+	}, "SELECT sha, branch FROM rows JOIN spans ON first = span WHERE sha IN (SELECT value FROM json_each(?))", jsonList(shas))
+	return branches, err
 }

@@ -23,8 +23,9 @@ func (c Checkout) FirstCommit() string {
 // neither the checkout nor the main line has. It runs git if any is local.
 func (c Checkout) Unmerged(branches []string) []string {
 	var refs []string
+	tip := c.tips()
 	for _, branch := range branches {
-		if c.Tip(branch) != "" {
+		if tip(branch) != "" {
 			refs = append(refs, "refs/heads/"+branch)
 		}
 	}
@@ -32,7 +33,7 @@ func (c Checkout) Unmerged(branches []string) []string {
 		return nil
 	}
 	args := []string{"for-each-ref", "--format=%(refname:lstrip=2)", "--no-merged=HEAD"}
-	if trunk := cmp.Or(c.Tip("main"), c.Tip("master")); trunk != "" {
+	if trunk := cmp.Or(tip("main"), tip("master")); trunk != "" {
 		args = append(args, "--no-merged="+trunk)
 	}
 	return strings.Fields(c.ask(append(args, refs...)...))

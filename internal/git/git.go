@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Checkout is one working tree of a repository.
@@ -117,22 +118,31 @@ func (c Checkout) Head() string {
 }
 
 // Tip returns the newest commit of a local branch, or "" if there is no such branch.
-func (c Checkout) Tip(branch string) string {
-	if !filepath.IsLocal(branch) {
-		return ""
-	}
-	ref := "refs/heads/" + branch
-	if commit := readLine(filepath.Join(c.Common, ref)); commit != "" {
-		return commit
-	}
-	packed := readFile(filepath.Join(c.Common, "packed-refs"))
-	if end := bytes.Index(packed, []byte(" "+ref+"\n")); end >= 0 {
+func (c Checkout) Tip(branch string) string { return c.tips()(branch) }
+
+// tips returns a [Checkout.Tip] that reads the list of packed branches only once.
+func (c Checkout) tips() func(branch string) string {
+	list := sync.OnceValue(func() []byte {
+		if readLine(filepath.Join(c.Common, "HEAD")) == reftableHead {
+			return []byte(c.ask("show-ref", "--heads") + "\n")
+		}
+		return readFile(filepath.Join(c.Common, "packed-refs"))
+	})
+	return func(branch string) string {
+		if !filepath.IsLocal(branch) {
+			return ""
+		}
+		ref := "refs/heads/" + branch
+		if commit := readLine(filepath.Join(c.Common, ref)); commit != "" {
+			return commit
+		}
+		packed := list()
+		end := bytes.Index(packed, []byte(" "+ref+"\n"))
+		if end < 0 {
+			return ""
+		}
 		return string(packed[bytes.LastIndexByte(packed[:end], '\n')+1 : end])
 	}
-	if readLine(filepath.Join(c.Common, "HEAD")) == reftableHead {
-		return c.ask("rev-parse", "-q", "--verify", ref)
-	}
-	return ""
 }
 
 // Knew reports whether the repository has a branch of this name, or merged one

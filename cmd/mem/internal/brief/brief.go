@@ -31,7 +31,7 @@ type Material struct {
 	Entries []levels.EntryView
 	// LeftOut are those that are not.
 	LeftOut []Omission
-	// NotShown are the ids of the queries whose memories are no part of Entries.
+	// NotShown are the ids of the queries whose memories are not in Entries, or not all.
 	NotShown []string
 	// Pointers are lines that say where there is more, such as the latest session.
 	Pointers []string

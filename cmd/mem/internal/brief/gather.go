@@ -11,6 +11,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -36,28 +37,47 @@ func Gather(ctx context.Context, ws *workspace.Workspace, options store.Options,
 }
 
 func (m *Material) readMemory(p *levels.Project) error {
-	view, err := p.Show("")
-	if err != nil && !errors.Is(err, levels.ErrNoMemory) {
-		return err
-	}
-	m.Pins, m.Entries = view.Pins, view.Entries
-	unread, err := p.Unread()
+	var pinsErr error
+	m.Pins, pinsErr = p.Pins()
+	entries, entriesErr := p.Entries("")
+	unread, unreadErr := p.Unread()
+	errs := []error{pinsErr, entriesErr, unreadErr}
 	for _, query := range unread {
 		if !query.Needed {
 			m.NotShown = append(m.NotShown, query.ID)
 			continue
 		}
-		answer, err := p.Show(query.ID)
-		if err != nil && !errors.Is(err, levels.ErrNoMemory) {
-			return err
+		answer, err := p.Entries(query.ID)
+		if errs = append(errs, err); len(answer) > bestOfUnread {
+			answer, m.NotShown = answer[:bestOfUnread], append(m.NotShown, query.ID)
 		}
-		if m.Entries = append(m.Entries, answer.Entries[:min(len(answer.Entries), bestOfUnread)]...); len(answer.Entries) > bestOfUnread {
-			m.NotShown = append(m.NotShown, "the rest of "+query.ID)
+		for _, entry := range answer {
+			entry.Topic = query.ID
+			entries = append(entries, entry)
 		}
 	}
-	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
-		return slices.ContainsFunc(m.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID })
-	})
+	return errors.Join(append(errs, m.addViews(p.Store, entries))...)
+}
+
+// addViews adds the entries that are not pinned. Of their evidence it looks up
+// only the branch, and only where that matters.
+func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
+	var shas []memory.SHA
+	for _, entry := range entries {
+		if boundToBranch(entry.Topic) {
+			shas = append(shas, entry.Evidence...)
+		}
+	}
+	branches, err := st.Branches(shas)
+	for _, entry := range entries {
+		view := levels.EntryView{ID: entry.ID(), Text: entry.Text, Date: entry.Date, Topic: entry.Topic, Sessions: entry.Sessions}
+		for _, sha := range entry.Evidence {
+			view.Evidence = append(view.Evidence, levels.Evidence{SHA: sha, Branch: branches[sha]})
+		}
+		if !slices.ContainsFunc(m.Pins, func(pin levels.Pin) bool { return pin.ID == view.ID }) {
+			m.Entries = append(m.Entries, view)
+		}
+	}
 	return err
 }
 

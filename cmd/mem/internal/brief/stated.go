@@ -17,7 +17,9 @@ var instructionFiles = [...]string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"
 type stated struct {
 	// statements are their sentences and lines, each as its words.
 	statements [][]string
-	// text is all of them on one line.
+	// having lists, for each word, the statements that have it.
+	having map[string][]int
+	// text is the files as they are.
 	text string
 }
 
@@ -35,7 +37,7 @@ func readStated(root string) stated {
 }
 
 func parseStated(markdown string) stated {
-	s := stated{text: markdown}
+	s := stated{text: markdown, having: map[string][]int{}}
 	var paragraph []string
 	flush := func() {
 		for _, sentence := range sentences(strings.Join(paragraph, " ")) {
@@ -53,6 +55,11 @@ func parseStated(markdown string) stated {
 		paragraph = append(paragraph, line)
 	}
 	flush()
+	for i, statement := range s.statements {
+		for _, word := range statement {
+			s.having[word] = append(s.having[word], i)
+		}
+	}
 	return s
 }
 
@@ -68,7 +75,11 @@ func (s stated) says(entry string) bool {
 		if len(want) == 0 {
 			continue
 		}
-		if said = slices.ContainsFunc(s.statements, func(have []string) bool { return covers(have, want) }); !said {
+		// A statement that covers it lacks only so many of its words, so it has one of the first few.
+		said = slices.ContainsFunc(want[:spareWords(want)+1], func(word string) bool {
+			return slices.ContainsFunc(s.having[word], func(i int) bool { return covers(s.statements[i], want) })
+		})
+		if !said {
 			break
 		}
 	}
@@ -78,7 +89,7 @@ func (s stated) says(entry string) bool {
 // showsCommand reports whether the first piece of code in an entry stands whole in the files.
 func (s stated) showsCommand(entry string) bool {
 	parts := strings.SplitN(entry, "`", 3)
-	if len(parts) < 3 || parts[1] == "" {
+	if len(parts) < 3 || parts[1] == "" || !strings.Contains(s.text, parts[1]) {
 		return false
 	}
 	for line := range strings.Lines(s.text) {
@@ -96,7 +107,7 @@ const negation = "not"
 // covers reports whether have holds the words of want in order, with the same
 // sense. Of a long sentence, an ordinary word or two may be missing.
 func covers(have, want []string) bool {
-	spare, rest := len(want)/8, have
+	spare, rest := spareWords(want), have
 	for _, word := range want {
 		if i := slices.Index(rest, word); i >= 0 {
 			rest = rest[i+1:]
@@ -107,6 +118,8 @@ func covers(have, want []string) bool {
 	matched := have[:len(have)-len(rest)]
 	return slices.Contains(matched, negation) == slices.Contains(want, negation) && (len(want) > 2 || len(have) == len(want))
 }
+
+func spareWords(want []string) int { return len(want) / 8 }
 
 func sentences(s string) []string {
 	for _, end := range [...]string{". ", "! ", "? ", "; ", "。"} {

@@ -37,26 +37,55 @@ type today struct {
 
 // look learns what is needed to judge the entries. With own false, root is
 // another project's checkout, whose files and branches say nothing of them.
-func look(root string, folders []string, own bool, now time.Time, entries []levels.EntryView) today {
-	t := today{now: now, folders: folders, stated: readStated(root)}
-	if !own {
-		return t
+func look(root string, folders []string, own bool, now time.Time, entries []levels.EntryView) *today {
+	t := today{now: now, folders: folders}
+	if own {
+		// Each of these may wait for git.
+		defer meanwhile(func() { t.missing = missingFiles(root, folders, entries) })()
+		defer meanwhile(func() { t.unmerged = unmergedBranches(root, entries) })()
 	}
-	var files, branches []string
+	t.stated = readStated(root)
+	return &t
+}
+
+// meanwhile starts fn, and returns a function that waits for it. A panic in fn
+// is raised there, where a hook can recover from it.
+func meanwhile(fn func()) (wait func()) {
+	done := make(chan any, 1)
+	go func() {
+		defer func() { done <- recover() }()
+		fn()
+	}()
+	return func() {
+		if cause := <-done; cause != nil {
+			panic(cause)
+		}
+	}
+}
+
+func missingFiles(root string, folders []string, entries []levels.EntryView) []string {
+	var files []string
 	for _, entry := range entries {
 		files = append(files, filesIn(entry.Text, folders)...)
+	}
+	return missing(root, distinct(files))
+}
+
+func unmergedBranches(root string, entries []levels.EntryView) []string {
+	checkout, ok := git.At(root)
+	if !ok {
+		return nil
+	}
+	var branches []string
+	for _, entry := range entries {
 		branches = append(branches, branchesOf(entry)...)
 	}
-	t.missing = missing(root, distinct(files))
-	if checkout, ok := git.At(root); ok {
-		here := checkout.Branch()
-		t.unmerged = checkout.Unmerged(slices.DeleteFunc(distinct(branches), func(b string) bool { return b == here || git.IsTrunk(b) }))
-	}
-	return t
+	here := checkout.Branch()
+	return checkout.Unmerged(slices.DeleteFunc(distinct(branches), func(b string) bool { return b == here || git.IsTrunk(b) }))
 }
 
 // objection returns why an entry does not belong in today's brief, or "".
-func (t today) objection(entry levels.EntryView) Reason {
+func (t *today) objection(entry levels.EntryView) Reason {
 	switch {
 	case entry.Topic == memory.QueryOpenWork && !entry.Date.IsZero() && t.now.Sub(entry.Date) > staleAfter:
 		return Stale
@@ -70,11 +99,15 @@ func (t today) objection(entry levels.EntryView) Reason {
 	return ""
 }
 
-// branchesOf returns the branch of each piece of an entry's evidence, if the
-// entry is of a kind that holds only where its branch does. A rule or a pitfall
-// holds on every branch.
+// boundToBranch reports whether a topic's entries hold only where their branch
+// does. A rule or a pitfall holds on every branch.
+func boundToBranch(topic string) bool {
+	return topic == memory.QueryOpenWork || topic == memory.QueryDecisions
+}
+
+// branchesOf returns the branch of each piece of an entry's evidence, if it is bound to them.
 func branchesOf(entry levels.EntryView) (branches []string) {
-	if entry.Topic == memory.QueryOpenWork || entry.Topic == memory.QueryDecisions {
+	if boundToBranch(entry.Topic) {
 		for _, evidence := range entry.Evidence {
 			branches = append(branches, evidence.Branch)
 		}

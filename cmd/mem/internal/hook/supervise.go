@@ -19,8 +19,8 @@ const childVariable = "MEM_HOOK_CHILD"
 // timeout that an install gives the host. The output may be of use even with an error.
 func supervise(ctx context.Context, line commandLine, in input) ([]byte, error) {
 	// Work on a whole transcript can fail in ways that only another process can
-	// survive, such as by running out of memory. The rest is small, uses one
-	// goroutine, and is too urgent to start a process for.
+	// survive, such as by running out of memory. The rest is small, and too
+	// urgent to start a process for; it must keep its panics to one goroutine.
 	run, limit := inChild, 20*time.Second
 	switch line.event {
 	case SessionStart:

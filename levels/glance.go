@@ -1,10 +1,29 @@
 package levels
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/mem-engine/mem/memory"
 )
+
+// Entries returns the entries that [Project.Show] would, and none if there is no
+// memory yet. It is quicker, since it does not look up where their evidence is.
+func (p *Project) Entries(queryID string) ([]memory.Entry, error) {
+	run, err := p.shownRun(queryID)
+	if err != nil {
+		return nil, err
+	}
+	m, memoryErr := p.Store.Memory(run.Memory)
+	exclude, excludeErr := p.exclusion()
+	if err := errors.Join(memoryErr, excludeErr); err != nil {
+		return nil, err
+	}
+	if exclude != nil {
+		return slices.DeleteFunc(m.Entries, exclude), nil
+	}
+	return m.Entries, nil
+}
 
 // UnreadQuery is a query whose memory is no part of the project's.
 type UnreadQuery struct {
