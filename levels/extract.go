@@ -155,7 +155,7 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 		inputs, groups = chunkIDs(j.chunks), append(groups, nil)
 	}
 	j.header = e.runHeader(j.spec, j.pos.engine, inputs)
-	j.header.Key, j.header.Rows = j.pos.key, set
+	j.header.Key, j.header.Rows, j.header.Reads = j.pos.key, set, j.pos.reads()
 	e.chunksTotal += len(j.chunks)
 	groups[group] = append(groups[group], j)
 	return groups, nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/memory"
@@ -90,7 +91,21 @@ func (p *Project) ingestSources(ctx context.Context, sources []source, problems 
 	if result.Rows, err = sink.finish(); err != nil {
 		return result, err
 	}
-	return result, p.Store.MarkFiles(fresh)
+	return result, p.markFiles(fresh)
+}
+
+// markFiles saves the marks, except those that would put a forgotten text back in the index.
+func (p *Project) markFiles(marks []store.FileMark) error {
+	if len(marks) == 0 {
+		return nil
+	}
+	forgotten, err := p.forgottenTexts()
+	if err != nil {
+		return err
+	}
+	return p.Store.MarkFiles(slices.DeleteFunc(marks, func(m store.FileMark) bool {
+		return forgotten.In(m.Path, string(m.Outcome))
+	}))
 }
 
 // storeRows adds rows that come from no file, and returns how many were new.

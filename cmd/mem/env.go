@@ -67,8 +67,21 @@ func (e *env) storeOptions(mode store.Mode) store.Options {
 	return store.Options{Mode: mode, Notify: func(message string) { e.warnf("%s", message) }}
 }
 
-// withProject opens the project, with no model, for the length of do.
+// withProject opens the project, with no model, for the length of do. Damage in
+// the middle of the index shows only in use; then it is rebuilt, and do runs again.
 func (e *env) withProject(mode store.Mode, do func(*levels.Project) error) error {
+	err := e.tryProject(mode, do)
+	if !store.IndexDamaged(err) || mode == store.Peek {
+		return err
+	}
+	e.warnf("the index is damaged; making it again from the log")
+	if err := store.Rebuild(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.storeOptions(mode)); err != nil {
+		return err
+	}
+	return e.tryProject(mode, do)
+}
+
+func (e *env) tryProject(mode store.Mode, do func(*levels.Project) error) error {
 	p, err := e.ws.Open(e.cli.Context, e.storeOptions(mode))
 	if err != nil {
 		return err
