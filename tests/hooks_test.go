@@ -162,6 +162,10 @@ func TestAnEndReadsItsTranscriptWhereverItIs(t *testing.T) {
 
 	u.in(u.home).hook("session-end", object{"cwd": tree, "transcript_path": u.save(firstDay())})
 	assert.Contains(t, u.ok("show"), pnpmRule)
+
+	unknown := object{"cwd": filepath.Join(u.home, "unknown")}
+	assert.Contains(t, u.runHook(u.command("hook", "session-start"), u.hookInput(unknown)).stderr, "is of no known project")
+	assert.Contains(t, u.runHook(u.command("hook", "session-start", "--project", "app"), u.hookInput(unknown)).stdout, pnpmRule)
 }
 
 func TestASessionThatWandersStaysWithItsProject(t *testing.T) {

@@ -30,7 +30,8 @@ type call struct {
 func work(ctx context.Context, line commandLine, in input, out io.Writer) error {
 	c := &call{commandLine: line, in: in, out: out}
 	var err error
-	if c.request.Dir, err = livingDir(c.in.Dir); err != nil {
+	// A project that is named needs no folder to be found by.
+	if c.request.Dir, err = livingDir(c.in.Dir); err != nil && c.request.Project == "" {
 		return err
 	}
 	if c.ws, err = workspace.Find(c.request); err != nil {
