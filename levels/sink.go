@@ -10,23 +10,26 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// sinkBytes is about how much text is written to the log at a time.
-const sinkBytes = 256 << 10
+// The least and the most text, in bytes, that is written at a time. A small batch
+// starts the index early, but each one rewrites pages all over it, so batches
+// grow with the ingest.
+const minBatch, maxBatch = 192 << 10, 2 << 20
 
 // sink writes the rows that the store lacks, as one run of the evidence log. The
 // run begins with the first such row, so an ingest of nothing new writes nothing.
 type sink struct {
 	store  *store.Store
 	writer *store.Writer
-	// oblivion is read only when there is a row to judge.
+	// oblivion is not read until there is a row to judge.
 	oblivion func() (oblivion, error)
 	// last is the ingest before this one.
 	last store.Run
 	// seen has the rows of this run, which may not have reached the index yet.
 	seen    map[memory.SHA]struct{}
 	pending []log.Record
-	size    int
-	added   int
+	// size and written are the bytes of text that are pending, and that are not.
+	size, written int
+	added         int
 }
 
 func (p *Project) openSink(ctx context.Context) (*sink, error) {
@@ -69,11 +72,11 @@ func (s *sink) add(rows []memory.Row) error {
 		s.seen[row.SHA] = struct{}{}
 		s.pending = append(s.pending, log.Record{Row: row})
 		s.added++
-		if s.size += len(row.Text); s.size >= sinkBytes {
+		if s.size += len(row.Text); s.size >= min(max(s.written/6, minBatch), maxBatch) {
 			if err := s.writer.Queue(s.pending...); err != nil {
 				return err
 			}
-			s.pending, s.size = nil, 0
+			s.pending, s.size, s.written = nil, 0, s.written+s.size
 		}
 	}
 	return nil
