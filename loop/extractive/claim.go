@@ -26,8 +26,10 @@ type claim struct {
 	// Echoes counts the related statements in other sessions.
 	Echoes int `json:",omitempty"`
 	// Revised marks an agent's statement that its session came back to, which is seldom the last word.
-	Revised  bool            `json:",omitempty"`
-	Replaces []memory.Former `json:",omitempty"`
+	Revised bool `json:",omitempty"`
+	// Contested marks an agent's statement about something that a later one turned away from.
+	Contested bool            `json:",omitempty"`
+	Replaces  []memory.Former `json:",omitempty"`
 	support
 
 	// parsed is made from Text when first needed.
@@ -42,17 +44,15 @@ func newClaim(s prose.Sentence, weight float64, row *memory.Row) *claim {
 type meaning struct {
 	terms  prose.Terms
 	stance prose.Stance
-	// names are the identifiers and files that the statement takes to exist.
-	names prose.Terms
+	// things are what the statement takes to exist.
+	things prose.Terms
 	// task holds the terms that say what is to be done, without those that put it off.
 	task prose.Terms
 }
 
 func meaningOf(s prose.Sentence) meaning {
 	m := meaning{terms: s.Terms(), stance: s.Stance(), task: s.TermsOutside(prose.Postponing | prose.Order | prose.Momentary)}
-	if !s.Has(prose.Removal) {
-		m.names = s.NameTerms().Without(m.stance.Against)
-	}
+	m.things = s.Things().Without(m.stance.Against)
 	return m
 }
 
@@ -90,6 +90,13 @@ func (c *claim) repeats(other *claim) bool {
 func (c *claim) overrules(earlier *claim) bool {
 	stance := c.meaning().stance
 	return (c.Firm || stance.Changed || len(stance.Values) > 0) && stance.Overrules(earlier.meaning().stance)
+}
+
+// contests reports whether the claim casts doubt on an earlier, related one, without surely overruling it.
+func (c *claim) contests(earlier *claim) bool {
+	now, was := c.meaning(), earlier.meaning()
+	passedOver := now.stance.Against.Without(was.stance.Against)
+	return !earlier.Firm && now.stance.Changed && len(passedOver) > 0 && passedOver.Coverage(was.terms) >= 0.5
 }
 
 // merge takes in a repetition. The wording changes only for a stronger one,

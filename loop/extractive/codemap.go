@@ -18,8 +18,8 @@ const (
 	fileHalfLife = 45 * day
 	// longestPurpose is the most characters said of a file.
 	longestPurpose = 170
-	// testShare is what a test file keeps of its worth: it is found beside what it tests.
-	testShare   = 0.5
+	// upkeepShare is what a test or a document keeps of its worth.
+	upkeepShare = 0.5
 	errandLabel = "main change: "
 )
 
@@ -49,7 +49,10 @@ const described = math.MaxInt32
 
 func (m *codeMap) read(row *memory.Row) {
 	if done, ok := m.Errands.read(row); ok {
-		paragraphs := prose.Paragraphs(row.Text)
+		var paragraphs []prose.Paragraph
+		if !done.Committed {
+			paragraphs = prose.Paragraphs(row.Text)
+		}
 		for _, edited := range done.Edits {
 			if i, found := m.find(edited.Path); found {
 				f := m.Files[i]
@@ -125,8 +128,8 @@ func description(base string, paragraphs []prose.Paragraph) string {
 
 func (m *codeMap) worth(f *file) float64 {
 	worth := (float64(f.Sessions) + math.Log2(float64(1+f.Edits))) * f.freshness(m.Now, fileHalfLife)
-	if prose.IsTest(f.Path) {
-		return worth * testShare
+	if prose.IsUpkeep(f.Path) {
+		return worth * upkeepShare
 	}
 	return worth
 }

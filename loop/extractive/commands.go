@@ -16,13 +16,13 @@ const (
 	shapesPerTask = 3
 	// commandHalfLife is the age at which a command has half its worth.
 	commandHalfLife = 45 * day
-	// commandTrial is how long a command that was run in one session only is shown.
+	// commandTrial is how long a command that was run in one session only is shown, once others have been repeated.
 	commandTrial = 7 * day
 	// longestExpansion is the most characters quoted of what a task runner ran.
 	longestExpansion = 90
 
 	// What a command keeps of its worth when it is of these kinds.
-	commandUnfamiliar = 0.4 // it names no job such as test or build
+	commandUnfamiliar = 0.4 // it names no job such as test or build, or was not seen to run
 	commandNarrow     = 0.4 // it picks out tests by name
 	commandVariant    = 0.5 // a better way to run its task is shown already
 )
@@ -43,6 +43,10 @@ type usage struct {
 	Runs string `json:",omitempty"`
 	// Routine marks a job that every project has, and Narrow a run of some tests only.
 	Routine, Narrow bool `json:",omitempty"`
+	// Aimed marks a Line that names files or a folder.
+	Aimed bool `json:",omitempty"`
+	// Hearsay marks a command that was only spoken of.
+	Hearsay bool `json:",omitempty"`
 	// Absent is when the command was last found not to exist.
 	Absent time.Time `json:",omitzero"`
 	support
@@ -51,6 +55,9 @@ type usage struct {
 func (c *commands) read(row *memory.Row) {
 	if isShellCall(row) && len(work(row.Text, row.Dir)) > 0 {
 		c.Open.open(row)
+	}
+	if row.Role == memory.RoleUser || row.Role == memory.RolePlan || row.Closing {
+		c.overhear(row)
 	}
 	if row.Role != memory.RoleResult {
 		return
@@ -86,35 +93,63 @@ func (c *commands) find(shape string) (int, bool) {
 	return slices.BinarySearchFunc(c.Shapes, shape, func(u *usage, shape string) int { return cmp.Compare(u.Shape, shape) })
 }
 
+func newUsage(command shell.Command, evidence support) *usage {
+	return &usage{
+		Shape: strings.Clone(command.Shape()), Task: strings.Clone(command.Task()), Line: strings.Clone(typed(command)),
+		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: command.Dir != "" || len(command.Targets()) > 0,
+		support: evidence,
+	}
+}
+
 func (c *commands) succeeded(command shell.Command, call call, result *memory.Row, alone bool) {
-	now := &usage{Shape: command.Shape(), Task: command.Task(), Line: typed(command),
-		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), support: call.support(result)}
-	if runs := shell.Expansion(result.Text); alone && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
+	now := newUsage(command, call.support(result))
+	if runs := command.Expansion(result.Text); alone && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
 		now.Runs = strings.Clone(runs)
 		now.Rows = append(now.Rows, cloneSHA(result.SHA))
 	}
+	c.record(now)
+}
 
+// overhear takes the routine commands that a message names in code spans. Some,
+// such as a costly suite, are run by the user alone.
+func (c *commands) overhear(row *memory.Row) {
+	for i, span := range strings.Split(row.Text, "`") {
+		if i%2 == 0 || strings.Count(span, " ") == 0 || strings.ContainsAny(span, "\n(<") {
+			continue
+		}
+		for _, command := range work(span, row.Dir) {
+			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Shape == now.Task {
+				now.Hearsay = true
+				c.record(now)
+			}
+		}
+	}
+}
+
+func (c *commands) record(now *usage) {
 	i, found := c.find(now.Shape)
 	if !found {
-		c.Shapes = slices.Insert(c.Shapes, i, now)
-		if len(c.Shapes) > keptCommands {
+		if c.Shapes = slices.Insert(c.Shapes, i, now); len(c.Shapes) > keptCommands {
 			c.Shapes = withoutWeakest(c.Shapes, c.byWorth)
 		}
 		return
 	}
-	old := c.Shapes[i]
-	redefined := now.Line == old.Line && now.Runs != "" && now.Runs != old.Runs && !now.Last.Before(old.Last)
-	if len(now.Line) < len(old.Line) || redefined {
-		old.Line, old.Runs = now.Line, now.Runs
+	switch old := c.Shapes[i]; {
+	case now.Hearsay && !old.Hearsay:
+	case old.Hearsay && !now.Hearsay:
+		c.Shapes[i] = now
+	case len(now.Line) < len(old.Line), now.Line == old.Line && now.Runs != "" && now.Runs != old.Runs && !now.Last.Before(old.Last):
+		old.Line, old.Runs, old.Aimed = now.Line, now.Runs, now.Aimed
 		old.lead(now.support)
-	} else {
-		old.absorb(call.support(result))
+	default:
+		now.Rows = now.Rows[:1]
+		old.absorb(now.support)
 	}
 }
 
 func (c *commands) worth(u *usage) float64 {
 	worth := u.repetition() * u.freshness(c.Now, commandHalfLife)
-	if !u.Routine {
+	if !u.Routine || u.Hearsay {
 		worth *= commandUnfamiliar
 	}
 	if u.Narrow {
@@ -131,21 +166,25 @@ func (c *commands) entries(room int) []memory.Entry {
 		worth float64
 	}
 	var shown []candidate
-	shapes, repeated := map[string]int{}, 0
+	shapes, runners, repeated, narrow := map[string]int{}, map[string]bool{}, 0, false
 	for _, u := range slices.SortedStableFunc(slices.Values(c.Shapes), c.byWorth) {
 		others := shapes[u.Task]
-		// One session is enough only for the first way to do a familiar job, and not for long once others have been repeated.
-		doubtful := u.Sessions == 1 && (others > 0 || !u.Routine || repeated >= shapesPerTask && c.Now.Sub(u.Last) > commandTrial)
-		repeated += btoi(u.Sessions > 1)
-		if doubtful || others >= shapesPerTask || u.Absent.After(u.Last) {
+		runner, _, _ := strings.Cut(u.Task, " ")
+		switch {
+		case u.Absent.After(u.Last), u.Hearsay && !u.Absent.IsZero(), others >= shapesPerTask:
+			continue
+		case u.Narrow && narrow: // one shows how it is done
+			continue
+		case u.Hearsay && (u.Sessions == 1 || others > 0 || !runners[runner]):
+			continue
+		case u.Sessions == 1 && (others > 0 || !u.Routine):
+			continue
+		case u.Sessions == 1 && repeated >= shapesPerTask && (u.Aimed || c.Now.Sub(u.Last) > commandTrial):
 			continue
 		}
 		shapes[u.Task]++
-		worth := c.worth(u)
-		if others > 0 {
-			worth *= commandVariant
-		}
-		shown = append(shown, candidate{u, worth})
+		runners[runner], narrow, repeated = true, narrow || u.Narrow, repeated+btoi(u.Sessions > 1)
+		shown = append(shown, candidate{u, c.worth(u) * (1 - bonus(others > 0, 1-commandVariant))})
 	}
 	slices.SortStableFunc(shown, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
 
@@ -154,6 +193,9 @@ func (c *commands) entries(room int) []memory.Entry {
 		line := code(u.Line)
 		if u.Runs != "" {
 			line += " runs " + code(u.Runs)
+		}
+		if u.Hearsay {
+			line += " (spoken of, not seen to run)"
 		}
 		entries[i] = u.entry(line)
 	}

@@ -56,7 +56,7 @@ type decisions struct {
 type discussion struct {
 	// Talk counts the exchanges since the last work, and Edits the edits since the user last spoke.
 	Talk, Edits int `json:",omitempty"`
-	// Product says whether one of those edits was to something other than a test.
+	// Product says whether one of those edits was to something other than a test or a document.
 	Product bool `json:",omitempty"`
 	// Pasted says whether the user's last message was not in their own words.
 	Pasted bool  `json:",omitempty"`
@@ -94,7 +94,7 @@ func (d *decisions) read(row *memory.Row) {
 		if row.Action == memory.ActionEdit {
 			thread := d.Threads.of(row)
 			thread.Edits++
-			thread.Product = thread.Product || len(row.Paths) == 0 || !prose.IsTest(row.Paths[0])
+			thread.Product = thread.Product || len(row.Paths) == 0 || !prose.IsUpkeep(row.Paths[0])
 		}
 	}
 }
@@ -153,7 +153,7 @@ func isFact(s prose.Sentence) bool {
 		return s.Has(prose.Copula) || s.Starts(prose.Change|prose.Directive|prose.Order) && slices.ContainsFunc(s.Words, isTo)
 	}
 	return s.Has(prose.Setup) && len(stance.Object) > 0 || s.Has(prose.Copula) && s.Has(prose.Change) && len(stance.Subject) > 0 && len(stance.Object) == 1 ||
-		s.Has(prose.Removal) && s.Starts(prose.Person)
+		stance.Dropped
 }
 
 func isTo(w prose.Word) bool { return w.Text == "to" }

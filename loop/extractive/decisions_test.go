@@ -43,7 +43,7 @@ func TestDecisions(t *testing.T) {
 		{"an answer", one(via(memory.ViaAnswer, `"Which queue should the mailer use?"="SQS (Recommended)", "Retry failed sends?"="Three times"`)),
 			[]string{"Which queue should the mailer use? → SQS", "Retry failed sends? → Three times"}},
 		{"an approved plan", one(said(memory.RolePlan, "# Plan: Offline mode\n\n## Summary\n\nQueue writes locally and replay them on reconnect.\n\n## Steps\n\n1. Add the queue")),
-			[]string{"Offline mode: Queue writes locally and replay them on reconnect."}},
+			[]string{"Offline mode — Queue writes locally and replay them on reconnect."}},
 		{"a commit that the agent made", one(ran("git commit -m \"$(cat <<'EOF'\nRound tax per line\n\nRound each line instead of the total, because the tax office\nchecks invoices line by line.\nEOF\n)\"", "")),
 			[]string{"Round each line instead of the total, because the tax office checks invoices line by line."}},
 		{"a commit that failed", one(broke(`git commit -m "Round each line instead of the total, because audits need it"`, "hook failed")), nil},

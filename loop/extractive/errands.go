@@ -17,6 +17,7 @@ const (
 // errands follows the turns in which an agent edits files, and finds a title for each.
 type errands struct {
 	Threads threads[errand]
+	Commits commits
 }
 
 // errand is one turn's work.
@@ -26,8 +27,11 @@ type errand struct {
 	TitleRow memory.SHA `json:",omitempty"`
 	// Planned marks the title of an approved plan, which no later one betters.
 	Planned bool `json:",omitempty"`
-	// Edits counts the edits of each file.
+	// Edits counts the edits of each file, and Ended says that they have been reported on.
 	Edits []edits `json:",omitempty"`
+	Ended bool    `json:",omitempty"`
+	// Committed marks an errand whose title is a commit's subject.
+	Committed bool `json:",omitempty"`
 }
 
 type edits struct {
@@ -49,51 +53,73 @@ func (e *errand) name(title string, row *memory.Row) {
 	}
 }
 
-// read returns the errand that the row ends, if it ends one that edited files.
+// read returns the errand that the row ends: a commit, or a turn that edited files.
 func (e *errands) read(row *memory.Row) (errand, bool) {
-	switch {
+	switch row = e.Commits.resolve(row); {
 	case row.Role == memory.RoleUser:
-		if thread := e.Threads.of(row); len(thread.Edits) == 0 {
-			thread.name(requestIn(row), row)
-		}
+		e.readRequest(row)
 	case row.Role == memory.RolePlan:
 		thread := e.Threads.of(row)
-		thread.Planned = false
+		*thread = errand{}
 		thread.name(planTitle(prose.Paragraphs(row.Text)), row)
 	case row.Role == memory.RoleCall:
 		for _, name := range editedFiles(row) {
-			thread := e.Threads.of(row)
-			if i := slices.IndexFunc(thread.Edits, func(f edits) bool { return f.Path == name }); i >= 0 {
-				thread.Edits[i].Count++
-			} else if len(thread.Edits) < filesPerTurn {
-				thread.Edits = append(thread.Edits, edits{strings.Clone(name), 1})
-			}
+			e.Threads.of(row).edit(name)
+		}
+	case row.Role == memory.RoleCommit:
+		thread := e.Threads.of(row)
+		done := errand{Edits: thread.Edits, Committed: true}
+		*thread = errand{}
+		if subject, _, _ := strings.Cut(row.Text, "\n"); strings.Contains(subject, " ") && !strings.HasPrefix(subject, "Merge ") {
+			done.name(subject, row)
+			return done, true
 		}
 	case isAgentProse(row) && row.Closing:
-		thread := e.Threads.of(row)
-		if len(thread.Edits) == 0 {
-			break
+		if thread := e.Threads.of(row); len(thread.Edits) > 0 && !thread.Ended {
+			if outcome := outcomeIn(row); len(outcome) <= longestTitle || thread.Title == "" {
+				thread.name(outcome, row)
+			}
+			thread.Ended, thread.Planned = true, false
+			return *thread, true
 		}
-		if outcome := outcomeIn(row); len(outcome) <= longestTitle || thread.Title == "" {
-			thread.name(outcome, row)
-		}
-		done := *thread
-		*thread = errand{}
-		return done, true
 	}
 	return errand{}, false
 }
 
-// requestIn returns the first sentence of a user's message that asks for a piece of work, or "".
-func requestIn(row *memory.Row) string {
-	for _, p := range userPassages(row) {
+// readRequest takes a title from what the user asks for. A correction, or a mere
+// "yes", carries on the work that has a title already.
+func (e *errands) readRequest(row *memory.Row) {
+	thread, message := e.Threads.of(row), userPassages(row)
+	if len(thread.Edits) > 0 && !thread.Ended || len(message) > 0 && message[0].Starts(prose.Correction) && thread.Title != "" {
+		return
+	}
+	if thread.Ended {
+		thread.Title = ""
+	}
+	for _, p := range message {
 		s := p.Trimmed()
-		if s.Has(prose.Request|prose.Order|prose.Norm|prose.Directive|prose.Intent|prose.Errand) && !s.Has(prose.Perusal) && (!s.Asks() || s.Starts(prose.Request)) &&
-			len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":") {
-			return s.Text
+		if s.Has(prose.Request|prose.Order|prose.Norm|prose.Directive|prose.Intent|prose.Errand) && !s.Has(prose.Perusal|prose.Standing|prose.Deferral) &&
+			(!s.Asks() || s.Starts(prose.Request)) && len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":") {
+			thread.name(s.Text, row)
+			return
 		}
 	}
-	return ""
+	if thread.Title == "" && len(message) > 0 {
+		if s := message[0].Trimmed(); !s.Asks() && !s.Dangles() && isWhole(s) && len(s.Terms()) > fewestTerms && !s.Has(prose.Standing) {
+			thread.name(s.Text, row)
+		}
+	}
+}
+
+func (e *errand) edit(name string) {
+	if e.Ended {
+		e.Edits, e.Ended = nil, false
+	}
+	if i := slices.IndexFunc(e.Edits, func(f edits) bool { return f.Path == name }); i >= 0 {
+		e.Edits[i].Count++
+	} else if len(e.Edits) < filesPerTurn {
+		e.Edits = append(e.Edits, edits{strings.Clone(name), 1})
+	}
 }
 
 // outcomeIn returns the sentence with which a report of work says what was done, or "".

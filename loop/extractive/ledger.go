@@ -26,7 +26,8 @@ const (
 	// session, and overlap what it keeps when a related one is already shown.
 	crowding = 0.88
 	overlap  = 0.7
-	// revision is what a revised claim keeps.
+	// revision is what a revised claim keeps, and contest what a contested one does.
+	contest  = 0.5
 	revision = 0.9
 	// An agent's claim with fewer terms than this says too little away from its context.
 	tellingTerms = 8
@@ -71,7 +72,12 @@ func (l *ledger) add(c *claim, p policy) {
 			overruler = old
 		case same == nil && c.repeats(old):
 			same = old
-		case shared < relatedTerms || !areRelated(m.terms, was.terms):
+		case shared < relatedTerms:
+		case apart && !c.Last.Before(old.Last) && c.contests(old):
+			old.Contested = true
+		case apart && c.Last.Before(old.Last) && old.contests(c):
+			c.Contested = true
+		case !areRelated(m.terms, was.terms):
 		case old.Recent[0] != c.Recent[0]:
 			related = append(related, old)
 		case apart && !old.Firm && !c.Last.Before(old.Last):
@@ -115,6 +121,9 @@ func (l *ledger) worth(c *claim, p policy) float64 {
 	worth := c.strength()
 	if c.Sessions > 1 && c.Firm {
 		return worth
+	}
+	if c.Contested {
+		worth *= contest
 	}
 	if c.Revised {
 		worth *= revision

@@ -61,7 +61,7 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 		}
 		// An offer of one thing or another is not settled by "yes".
 		quote, ok := p.quote()
-		if weight := decisionWeight(quote); ok && weight > heaviest && !strings.Contains(quote.Text, " or ") && len(quote.Terms()) > fewestTerms &&
+		if weight := decisionWeight(quote); ok && weight > heaviest && !strings.Contains(quote.Text, " or ") && len(quote.TermsOutside(prose.Proposal)) > fewestTerms &&
 			(weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
 			o.Proposal, heaviest = strings.Clone(quote.Text), weight
 		}

@@ -126,12 +126,12 @@ func (o *openWork) readProse(message []passage, source float64, row *memory.Row)
 func openWeight(p passage, row *memory.Row) float64 {
 	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && isTitled(p.paragraph.Under, prose.Agenda) ||
 		isLabelled(p.Sentence, prose.Agenda)
-	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Has(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
+	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
 		p.Has(prose.Hedge) && row.Role != memory.RoleUser {
 		return 0
 	}
 	return max(
-		bonus(p.Has(prose.Deferral) || p.Has(prose.Someday) && p.Has(prose.Pledge), saysDeferred),
+		bonus(p.Has(prose.Deferral) || p.Has(prose.Someday) && p.Has(prose.Pledge) && !p.Has(prose.Condition), saysDeferred),
 		bonus(p.Has(prose.Undone) && !p.Starts(prose.Order), saysUndone),
 		bonus(listed && !p.Starts(prose.Errand), openHeaded),
 	)

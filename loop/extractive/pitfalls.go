@@ -82,7 +82,7 @@ func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row)
 
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
 func pitfallWeight(p passage) float64 {
-	diagnoses := p.Has(prose.Cause) || p.leads && isTitled(p.paragraph.Under, prose.Cause)
+	diagnoses := p.Has(prose.Cause) || p.leads && !p.paragraph.Item && isTitled(p.paragraph.Under, prose.Cause)
 	mends := p.Starts(prose.Mended) && strings.Contains(p.Text, " by ")
 	explains := p.Has(prose.Trouble) && p.Has(prose.Reason|prose.Chronic|prose.Remedy) || mends
 	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Order) ||

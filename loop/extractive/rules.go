@@ -28,6 +28,7 @@ const (
 	ruleReaction   = 0.3  // it answers work that the agent has just done
 	ruleHedged     = -1.2 // the user is unsure
 	ruleSpecific   = -0.2 // for each name past the first
+	ruleStep       = -0.8 // it is one step of a task
 	ruleVague      = -0.6 // it is about "the script"
 )
 
@@ -77,7 +78,7 @@ func (r *rules) readUser(row *memory.Row) {
 			r.Habits.note(p.Sentence, row)
 		}
 		if whole && (weight > 0 || isNews(p.Sentence)) {
-			r.Ledger.add(newClaim(quote, bonus(weight > 0, weight+setting), row), rulePolicy)
+			r.Ledger.add(newClaim(quote, bonus(weight > 0, weight+setting+bonus(isStep(p), ruleStep)), row), rulePolicy)
 		}
 	}
 }
@@ -94,7 +95,7 @@ func ruleWeight(s prose.Sentence) float64 {
 		bonus(isBan(s), moodBan+bonus(len(s.Terms()) > fewestTerms, ruleExplicit)),
 		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm),
 		bonus(s.Has(prose.Directive), moodDirective),
-		bonus(requests && s.Has(prose.Restraint), moodRestraint),
+		bonus(requests && s.Has(prose.Restraint) && s.Has(prose.Practice), moodRestraint),
 	)
 	if mood == 0 {
 		return 0
@@ -109,6 +110,11 @@ func ruleWeight(s prose.Sentence) float64 {
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
 		bonus(s.IsVague(), ruleVague)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
+}
+
+// isStep reports whether the passage is listed under a request.
+func isStep(p passage) bool {
+	return p.paragraph.Item && prose.Parse(p.paragraph.Under).Has(prose.Request|prose.Order)
 }
 
 // isBan also knows the form "No default exports in this repo".

@@ -52,7 +52,7 @@ func (p passage) quote() (prose.Sentence, bool) {
 	s := p.Trimmed()
 	if s.Dangles() {
 		before := p.before.Trimmed()
-		if len(before.Words) == 0 || before.Dangles() || before.Asks() || before.Has(prose.Narration) || s.Has(prose.Elsewhere) {
+		if len(before.Terms()) < fewestTerms || before.Dangles() || before.Asks() || before.Has(prose.Narration) || s.Has(prose.Elsewhere) {
 			return s, false
 		}
 		s = prose.Parse(before.Text + " " + p.Text)

@@ -2,7 +2,6 @@ package extractive
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/memory"
 )
@@ -15,7 +14,6 @@ type timeline struct {
 	// Events is in order of time.
 	Events  []event
 	Errands errands
-	Commits commits
 }
 
 type event struct {
@@ -26,18 +24,19 @@ type event struct {
 }
 
 func (t *timeline) read(row *memory.Row) {
-	if done, ok := t.Errands.read(row); ok && done.Title != "" {
-		e := event{Text: done.Title, Edits: done.size(), support: supportOf(row)}
-		e.Rows = union([]memory.SHA{done.TitleRow}, e.Rows)
-		if !slices.ContainsFunc(t.Events, func(old event) bool { return old.sharesDay(e) && (old.Edits == 0 || old.Edits >= e.Edits) }) {
-			t.record(e)
+	done, ok := t.Errands.read(row)
+	if !ok || done.Title == "" {
+		return
+	}
+	e := event{Text: done.Title, support: supportOf(row)}
+	e.Rows = union([]memory.SHA{done.TitleRow}, e.Rows)
+	if !done.Committed {
+		e.Edits = done.size()
+		if slices.ContainsFunc(t.Events, func(old event) bool { return old.sharesDay(e) && (old.Edits == 0 || old.Edits >= e.Edits) }) {
+			return
 		}
 	}
-	if row = t.Commits.resolve(row); row.Role == memory.RoleCommit {
-		if subject, _, _ := strings.Cut(row.Text, "\n"); strings.Contains(subject, " ") && !strings.HasPrefix(subject, "Merge ") {
-			t.record(event{Text: shorten(subject, longestTitle), support: supportOf(row)})
-		}
-	}
+	t.record(e)
 }
 
 func (e event) sharesDay(other event) bool {

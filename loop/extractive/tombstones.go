@@ -56,7 +56,7 @@ func (t *tombstones) noteCall(row *memory.Row) {
 
 // retires reports whether the claim names something that was removed after it was made.
 func (t tombstones) retires(c *claim) bool {
-	return slices.ContainsFunc(c.meaning().names, func(name prose.Term) bool {
+	return slices.ContainsFunc(c.meaning().things, func(name prose.Term) bool {
 		i, found := t.find(name)
 		return found && t[i].Time.After(c.Last)
 	})

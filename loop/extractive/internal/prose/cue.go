@@ -128,7 +128,7 @@ func (ix index) mark(words []Word) Cue {
 	for i := range words {
 		w := &words[i]
 		if w.Kind != Plain {
-			if IsTest(w.Text) {
+			if IsUpkeep(w.Text) {
 				all |= Upkeep
 			}
 			continue

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -15,63 +16,126 @@ func NameTerm(name string) Term {
 	return hash(name)
 }
 
-// NameTerms returns the [NameTerm] of each name in the sentence.
-func (s Sentence) NameTerms() Terms {
-	var terms Terms
+// Things returns what the sentence takes to exist: the [NameTerm] of each name
+// and, unless it is an order or a denial, a term for each two or three words in a row.
+func (s Sentence) Things() Terms {
+	if s.Has(Removal) {
+		return nil
+	}
+	things, phrases := namesIn(s.Words), !s.Has(Negation|Standing|Norm)
+	var run []Term
 	for _, w := range s.Words {
-		if w.Kind == Name {
-			terms = append(terms, NameTerm(w.Text))
+		if w.Opens || !w.Substantial() {
+			run = run[:0]
+		}
+		if !phrases || !w.Substantial() {
+			continue
+		}
+		for part := range strings.SplitSeq(w.Text, " ") {
+			run = append(run, hash(stem(part)))
+			for length := 2; length <= min(len(run), longestThing); length++ {
+				things = append(things, phraseTerm(run[len(run)-length:]))
+			}
 		}
 	}
-	return terms.sorted()
+	return things.sorted()
 }
 
-// Removed returns the names that the sentence says were removed or renamed, as
-// in "Removed the old `parse` function" and "`parse` was renamed". Removing a
-// name from somewhere leaves the thing itself, and does not count.
+// longestThing is the most words by which a thing without a name is known.
+const longestThing = 3
+
+func phraseTerm(words []Term) Term {
+	var sum Term
+	for _, word := range words {
+		sum = sum*31 + word
+	}
+	return sum
+}
+
+func namesIn(words []Word) Terms {
+	var names Terms
+	for _, w := range words {
+		if w.Kind == Name {
+			names = append(names, NameTerm(w.Text))
+		}
+	}
+	return names
+}
+
+// Removed returns the [Sentence.Things] that the sentence says were removed or
+// renamed, as in "Removed the old `parse` function", "`parse` was renamed" and
+// "Drop the coupon banner". Removing a thing from somewhere leaves the thing
+// itself, and does not count.
 func (s Sentence) Removed() Terms {
-	// reach is how many words may stand between the verb and the name.
-	const reach = 3
+	if !s.Has(Removal) || s.Has(Hedge|Condition) || s.Asks() {
+		return nil
+	}
 	verb := s.Find(Removal)
-	if verb < 0 || s.Has(Hedge) || s.Asks() || verb > 0 && s.Before(verb).Has(Negation|Norm) {
+	if slices.ContainsFunc(s.Words[:verb], func(w Word) bool { return w.Cues&(Negation|Norm) != 0 && w.Cues&Filler == 0 }) {
 		return nil
 	}
 	if verb > 0 && isPassive(s.Words[verb-1].Text) {
-		return TermsOfNames(s.Words[max(0, verb-reach):verb])
+		return namesIn(s.Words[max(0, verb-longestThing):verb])
 	}
-	var names Terms
-	last := verb + s.Words[verb].Span - 1
-	for i := last + 1; i < len(s.Words); i++ {
-		switch w := s.Words[i]; {
-		case w.Kind == Name && i-last <= reach:
-			names, last = append(names, NameTerm(w.Text)), i+1-reach
-		case w.Text == "and" && len(names) > 0:
-			last = i + 1 - reach
-		case isPartial(w.Text) && (len(names) == 0 || i-last <= reach):
-			return nil
-		case w.Cues&Stop != 0 && w.Text != "the":
-			return names.sorted()
-		}
+	object, partial := s.objectAt(verb + s.Words[verb].Span)
+	if partial {
+		return nil
 	}
-	return names.sorted()
+	if names := namesIn(object[:min(len(object), longestThing+1)]); len(names) > 0 {
+		return names
+	}
+	if n := len(object); n > 0 && isKindOfThing(object[n-1].Text) {
+		object = object[:n-1]
+	}
+	if len(object) < 2 || len(object) > longestThing {
+		return nil
+	}
+	terms := make([]Term, len(object))
+	for i, w := range object {
+		terms[i] = hash(stem(w.Text))
+	}
+	return Terms{phraseTerm(terms)}
 }
 
-// TermsOfNames returns the [NameTerm] of each name among the words.
-func TermsOfNames(words []Word) Terms { return Sentence{Words: words}.NameTerms() }
+// objectAt returns the words of the noun phrase that starts at i, and whether
+// it speaks only of some uses of a thing.
+func (s Sentence) objectAt(i int) (object []Word, partial bool) {
+	for ; i < len(s.Words); i++ {
+		switch w := s.Words[i]; {
+		case isPartial(w.Text):
+			return nil, true
+		case len(object) == 0 && (w.Text == "the" || w.Text == "old" || w.Text == "unused"):
+		case w.Text == "and" && len(namesIn(object)) > 0 && i+1 < len(s.Words) && s.Words[i+1].Kind == Name:
+		case !w.Substantial() || w.Opens && w.Kind != Name && len(object) > 0:
+			return object, false
+		default:
+			object = append(object, w)
+		}
+	}
+	return object, false
+}
 
 func isPassive(word string) bool { return word == "was" || word == "were" || word == "been" }
 
-// isPartial reports whether the word shows that only a use of a name was removed.
 func isPartial(word string) bool {
 	switch word {
-	case "from", "call", "calls", "import", "imports", "check", "duplicate", "redundant", "reference", "references":
+	case "from", "in", "call", "calls", "import", "imports", "check", "duplicate", "redundant", "reference", "references":
 		return true
 	}
 	return false
 }
 
-// IsTest reports whether a name, in lower case, is that of a test or a file of tests.
-func IsTest(name string) bool {
-	return strings.HasPrefix(name[strings.LastIndexByte(name, '/')+1:], "test") ||
+// isKindOfThing reports whether the word only says what kind of thing the words before it name.
+func isKindOfThing(word string) bool {
+	switch strings.TrimSuffix(word, "s") {
+	case "ui", "view", "feature", "support", "logic", "code", "system", "component", "page", "module", "command", "entirely", "completely":
+		return true
+	}
+	return false
+}
+
+// IsUpkeep reports whether a name is that of a test, a file of tests or a document.
+func IsUpkeep(name string) bool {
+	return strings.HasPrefix(name[strings.LastIndexByte(name, '/')+1:], "test") || strings.HasSuffix(name, ".md") ||
 		strings.Contains(name, "_test") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
 }

@@ -28,7 +28,11 @@ func (s Sentence) Stance() Stance {
 	if at := s.Find(Reason); at > 0 {
 		words = words[:at]
 	}
-	st := Stance{Changed: s.Has(Change | Contrast), Dropped: s.Has(Removal) && s.Starts(Person) && !s.Has(Change)}
+	removal := s.Find(Removal)
+	st := Stance{
+		Changed: slices.ContainsFunc(words, func(w Word) bool { return w.Cues&(Change|Contrast) != 0 }),
+		Dropped: removal > 0 && (s.Words[removal-1].Text == "we" || s.Words[removal-1].Text == "we've") && !s.Has(Change),
+	}
 	var affirmed, denied, values, frame []Word
 	denying := false
 	for i := 0; i < len(words); i++ {
@@ -79,7 +83,7 @@ func (st Stance) Overrules(earlier Stance) bool {
 }
 
 // denies: "use B instead of A" or "never A", after "use A". What else the earlier
-// statement says must be said again, unless the later one names no scope at all.
+// statement says must mostly be said again, unless the later one names no scope at all.
 func (st Stance) denies(earlier Stance) bool {
 	if len(st.Against) == 0 || len(st.Against) > longestDenial || !st.Against.Within(earlier.For) {
 		return false
@@ -91,7 +95,11 @@ func (st Stance) denies(earlier Stance) bool {
 	if len(rest) == 0 {
 		return len(st.For) <= 2 && len(st.Purpose) == 0
 	}
-	return rest.Within(st.For) || len(st.For) == 1 && st.Changed && len(st.Subject) == 0 && len(rest) <= longestDenial
+	if len(st.Subject) > 0 && len(earlier.Subject) > 0 && st.Subject.Shared(earlier.Subject) == 0 {
+		return false
+	}
+	mostly := st.Changed && rest.Shared(st.For) >= max(2, (len(rest)+1)/2)
+	return rest.Within(st.For) || mostly || len(st.For) == 1 && st.Changed && len(st.Subject) == 0 && len(rest) <= longestDenial
 }
 
 // isLiftedBy: "never A", then "always A".

@@ -39,20 +39,26 @@ func ErrorLine(output string) string {
 	return text.Line(cmp.Or(best, last))
 }
 
-// Expansion returns the command that a task runner says that it ran, as in
-// "> tsc --noEmit" or "[lint] $ ruff check", or "" unless there is exactly one.
-func Expansion(output string) string {
-	found := ""
-	for line := range strings.Lines(text.Cut(output, 2000)) {
-		if _, rest, tagged := strings.Cut(line, "] "); tagged && line[0] == '[' {
-			line = rest
+// Expansion returns what a task runner says that it ran for the command, as in
+// "> tsc --noEmit" or "[lint] $ ruff check", or "" unless there is exactly one such line.
+func (c Command) Expansion(output string) string {
+	_, task, _ := strings.Cut(c.Task(), " ")
+	found, label := "", ""
+	for line := range strings.Lines(output) {
+		if tag, rest, tagged := strings.Cut(line, "] $ "); tagged && line[0] == '[' {
+			label, line = tag[1:], "$ "+rest
 		}
 		if !strings.HasPrefix(line, "$ ") && !strings.HasPrefix(line, "> ") {
 			continue
 		}
 		command := strings.TrimSpace(line[2:])
-		if first, _, _ := strings.Cut(command, " "); strings.Contains(first, "@") || command == found {
-			continue // a package's name and version
+		if words := strings.Fields(command); len(words) > 1 && strings.Contains(words[0], "@") {
+			label = words[1] // "> package@version script"
+			continue
+		}
+		// Without a label, only an output that no filter has cut can be trusted.
+		if command == found || label != task && (label != "" || c.Masked) {
+			continue
 		}
 		if found != "" {
 			return ""
