@@ -11,6 +11,8 @@ import (
 const (
 	// restatement is the likeness from which an agent's two sentences say the same.
 	restatement = 0.6
+	// contestCoverage is how much of what a statement passes over must be in an earlier one to cast doubt on it.
+	contestCoverage = 0.25
 	// formers is how many superseded statements a line remembers.
 	formers = 4
 )
@@ -96,7 +98,7 @@ func (c *claim) overrules(earlier *claim) bool {
 func (c *claim) contests(earlier *claim) bool {
 	now, was := c.meaning(), earlier.meaning()
 	passedOver := now.stance.Against.Without(was.stance.Against)
-	return !earlier.Firm && now.stance.Changed && len(passedOver) > 0 && passedOver.Coverage(was.terms) >= 0.5
+	return !earlier.Firm && now.stance.Changed && passedOver.Coverage(was.terms) >= contestCoverage
 }
 
 // merge takes in a repetition. The wording changes only for a stronger one,

@@ -87,8 +87,7 @@ func (c *Client) Step(ctx context.Context, req loop.Request) (loop.Reply, error)
 	} else {
 		reply.Entries, reply.Exit = c.mine(req)
 	}
-	kept := memory.Memory{Entries: fitting(reply.Entries, req.Budget)}
-	reply.Update = kept.Sum() != memory.Memory{Entries: req.Entries}.Sum()
+	reply.Update = !slices.EqualFunc(fitting(reply.Entries, req.Budget), req.Entries, sameEntry)
 	return reply, nil
 }
 
@@ -129,6 +128,12 @@ func fitting(entries []memory.Entry, budget int) []memory.Entry {
 		kept = append(kept, entry)
 	}
 	return kept
+}
+
+func sameEntry(a, b memory.Entry) bool {
+	return a.Text == b.Text && a.Date.Equal(b.Date) && a.Sessions == b.Sessions && a.Topic == b.Topic &&
+		slices.Equal(a.Evidence, b.Evidence) && slices.Equal(a.Sources, b.Sources) &&
+		slices.EqualFunc(a.Replaces, b.Replaces, func(a, b memory.Former) bool { return a.Text == b.Text && a.Row == b.Row && a.Date.Equal(b.Date) })
 }
 
 // MarshalBinary returns the tally. It holds quotes, so it is as private as the rows.

@@ -118,7 +118,7 @@ func (c *commands) overhear(row *memory.Row) {
 			continue
 		}
 		for _, command := range work(span, row.Dir) {
-			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Shape == now.Task {
+			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Shape == now.Task && !strings.HasSuffix(now.Line, " run") {
 				now.Hearsay = true
 				c.record(now)
 			}

@@ -18,7 +18,8 @@ const (
 	saysFact     = 1.8 // a user's short, plain statement: "the API uses Postgres"
 
 	decisionOnTopic = 1.2  // at most, for being about what the user asked
-	decisionUpkeep  = -1.0 // it is about tests, lint or comments
+	decisionUpkeep  = -1.0 // it is about tests, lint, comments or a bug
+	decisionBare    = -1.0 // it says that work was done, but not how or why
 	decisionVague   = -0.8 // it is about "the script"
 
 	byUser     = 0.6
@@ -27,9 +28,10 @@ const (
 	byDocument = 0.3
 
 	// What is decided without any cue.
-	standsPicked  = 1.8 // what the user chose or agreed to
-	standsGist    = 2.6 // the gist of an approved plan
-	standsConcept = 1.4 // listed under a heading such as "Key decisions"
+	standsPicked    = 1.8 // what the user chose or agreed to
+	standsGist      = 2.6 // the gist of an approved plan
+	standsConcluded = 0.8 // what the user settles on after a debate
+	standsConcept   = 1.4 // listed under a heading such as "Key decisions"
 
 	// What was at stake in a turn.
 	stakeTalk  = 0.35 // for each exchange that led up to it
@@ -58,9 +60,11 @@ type discussion struct {
 	Talk, Edits int `json:",omitempty"`
 	// Product says whether one of those edits was to something other than a test or a document.
 	Product bool `json:",omitempty"`
-	// Pasted says whether the user's last message was not in their own words.
-	Pasted bool  `json:",omitempty"`
-	Offer  offer `json:",omitzero"`
+	// Chore says whether the user's last message was pasted, or only asked for something to be looked at.
+	Chore bool `json:",omitempty"`
+	// Report is the row that reported the last work, until the user has replied to it.
+	Report memory.SHA `json:",omitempty"`
+	Offer  offer      `json:",omitzero"`
 }
 
 func (t *discussion) deliberation() float64 { return stakeTalk * float64(min(t.Talk, mostTalk)) }
@@ -102,7 +106,11 @@ func (d *decisions) read(row *memory.Row) {
 func (d *decisions) readUser(row *memory.Row) {
 	thread := d.Threads.of(row)
 	message, offered, stake := userPassages(row), thread.Offer, thread.deliberation()
-	*thread = discussion{Talk: thread.Talk, Pasted: len(message) == 0 || len(row.Text) > pastedLength}
+	if len(message) > 0 && message[0].Starts(prose.Correction) {
+		d.Ledger.remove(func(c *claim) bool { return c.Rows[0] == thread.Report })
+	}
+	debated := thread.Talk >= mostTalk-1
+	*thread = discussion{Talk: thread.Talk, Chore: len(message) == 0 || len(row.Text) > pastedLength || message[0].Has(prose.Perusal|prose.Trouble)}
 	if row.Via == memory.ViaAnswer {
 		for _, a := range answersIn(row.Text) {
 			if s := prose.Parse(a.question + " → " + a.answer); isWhole(s) && !s.Dangles() {
@@ -119,7 +127,7 @@ func (d *decisions) readUser(row *memory.Row) {
 	}
 	for _, p := range message {
 		d.Ledger.Gone.noteSentence(p.Sentence, row)
-		if weight := statedWeight(p.Trimmed()); weight > 0 {
+		if weight := statedWeight(p.Trimmed(), debated); weight > 0 {
 			if quote, ok := p.quote(); ok {
 				d.add(quote, weight+byUser+stake, row)
 			}
@@ -130,14 +138,17 @@ func (d *decisions) readUser(row *memory.Row) {
 
 // statedWeight says how much a user's sentence sounds like a decision or a fact.
 // Users also report and wonder in the same words, so it must show an intent.
-func statedWeight(s prose.Sentence) float64 {
+func statedWeight(s prose.Sentence, debated bool) float64 {
 	switch {
-	case s.Asks() || s.Has(prose.Hedge|prose.Standing) || s.Starts(prose.Condition):
+	case s.Asks() || s.Has(prose.Hedge) && !s.Has(prose.Choice) || s.Has(prose.Standing) || s.Starts(prose.Condition) || s.Has(prose.Perusal):
 		return 0
 	case isFact(s):
 		return max(saysFact, decisionWeight(s))
 	case s.Has(prose.Choice), s.Has(prose.Intent) && s.Has(prose.Contrast|prose.Reason):
 		return decisionWeight(s)
+	case debated && (s.Has(prose.Intent|prose.Preference) || s.Starts(prose.Removal)) && len(s.Terms()) >= fewestOutcomeTerms &&
+		!s.Has(prose.Chore|prose.Momentary):
+		return standsConcluded + decisionWeight(s)
 	}
 	return 0
 }
@@ -174,14 +185,20 @@ func (d *decisions) readClosing(row *memory.Row) {
 	for _, p := range message {
 		d.Ledger.Gone.noteSentence(p.Sentence, row)
 	}
-	stake := thread.deliberation() + stakeEdits*math.Log2(float64(thread.Edits)) + bonus(thread.Pasted || !thread.Product, stakeChore)
-	*thread = discussion{Offer: thread.Offer}
-	d.addBest(outcomes(message), quotesPerReport, stake, row)
+	stake := thread.deliberation() + stakeEdits*math.Log2(float64(thread.Edits)) + bonus(thread.Chore || !thread.Product, stakeChore)
+	*thread = discussion{Offer: thread.Offer, Report: cloneSHA(row.SHA)}
+	found := outcomes(message)
+	for i, outcome := range found {
+		if outcome.Starts(prose.Done) && !outcome.Has(prose.Choice|prose.Contrast|prose.Reason|prose.Design) {
+			found[i].weight += decisionBare
+		}
+	}
+	d.addBest(found, quotesPerReport, stake, row)
 }
 
 // isConcept reports whether the passage is listed under a heading such as "Key decisions".
 func isConcept(p passage) bool {
-	return p.paragraph.Item && isTitled(p.paragraph.Under, prose.Concepts) && len(p.Terms()) >= fewestOutcomeTerms
+	return p.paragraph.Item && p.isUnder(prose.Concepts) && len(p.Terms()) >= fewestOutcomeTerms
 }
 
 func (d *decisions) readProse(message []passage, source float64, row *memory.Row) {
@@ -232,7 +249,7 @@ func decisionWeight(s prose.Sentence) float64 {
 		bonus(s.Has(prose.Reason), saysReason) +
 		bonus(s.Has(prose.Change), saysChange) +
 		bonus(s.Has(prose.Design), saysDesign) +
-		bonus(s.Has(prose.Upkeep), decisionUpkeep) +
+		bonus(s.Has(prose.Upkeep|prose.Mended), decisionUpkeep) +
 		bonus(s.IsVague(), decisionVague)
 }
 

@@ -25,6 +25,9 @@ type errand struct {
 	// Title says what the work was, and is quoted from TitleRow.
 	Title    string     `json:",omitempty"`
 	TitleRow memory.SHA `json:",omitempty"`
+	// Request is the title that the user gave it, to go back to if they reject the agent's report.
+	Request    string     `json:",omitempty"`
+	RequestRow memory.SHA `json:",omitempty"`
 	// Planned marks the title of an approved plan, which no later one betters.
 	Planned bool `json:",omitempty"`
 	// Edits counts the edits of each file, and Ended says that they have been reported on.
@@ -50,6 +53,9 @@ func (e *errand) size() int {
 func (e *errand) name(title string, row *memory.Row) {
 	if title != "" && !e.Planned {
 		e.Title, e.TitleRow, e.Planned = shorten(title, longestTitle), cloneSHA(row.SHA), row.Role == memory.RolePlan
+		if row.Role != memory.RoleAssistant {
+			e.Request, e.RequestRow = e.Title, e.TitleRow
+		}
 	}
 }
 
@@ -90,11 +96,15 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 // "yes", carries on the work that has a title already.
 func (e *errands) readRequest(row *memory.Row) {
 	thread, message := e.Threads.of(row), userPassages(row)
-	if len(thread.Edits) > 0 && !thread.Ended || len(message) > 0 && message[0].Starts(prose.Correction) && thread.Title != "" {
+	if len(message) > 0 && message[0].Starts(prose.Correction) && thread.Request != "" {
+		thread.Title, thread.TitleRow = thread.Request, thread.RequestRow
+		return
+	}
+	if len(thread.Edits) > 0 && !thread.Ended {
 		return
 	}
 	if thread.Ended {
-		thread.Title = ""
+		*thread = errand{Edits: thread.Edits, Ended: true}
 	}
 	for _, p := range message {
 		s := p.Trimmed()

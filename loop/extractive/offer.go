@@ -1,7 +1,6 @@
 package extractive
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -54,19 +53,51 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 			o.Options = append(o.Options, option{strings.Clone(label), describeOption(title, paragraphs[i+1:])})
 		}
 	}
-	heaviest := math.Inf(-1)
-	for _, p := range lastOf(message, offerSentences) {
-		if !p.Has(prose.Proposal) {
+	o.Proposal = strings.Clone(o.proposalIn(message))
+	return o
+}
+
+// proposalIn returns the sentence that best says what the agent proposes. Its
+// last question is often only "Shall I?", with the substance further up.
+func (o offer) proposalIn(message []passage) string {
+	if len(only(lastOf(message, offerSentences), prose.Proposal)) == 0 {
+		return ""
+	}
+	var found []weighed
+	for _, p := range message {
+		advises := p.Has(prose.Remedy) || isHeadline(p)
+		if !advises && !p.Has(prose.Proposal) {
 			continue
+		}
+		if advised := o.named(p.Sentence); advised != "" {
+			return advised
 		}
 		// An offer of one thing or another is not settled by "yes".
 		quote, ok := p.quote()
-		if weight := decisionWeight(quote); ok && weight > heaviest && !strings.Contains(quote.Text, " or ") && len(quote.TermsOutside(prose.Proposal)) > fewestTerms &&
-			(weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
-			o.Proposal, heaviest = strings.Clone(quote.Text), weight
+		terms, weight := len(quote.TermsOutside(prose.Proposal)), decisionWeight(quote)
+		if ok && terms > fewestTerms && !(quote.Asks() && strings.Contains(quote.Text, " or ")) &&
+			(advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
+			found = append(found, weighed{quote, weight + float64(min(terms, tellingTerms))/2 + float64(quote.Names())/2})
 		}
 	}
-	return o
+	if len(found) == 0 {
+		return ""
+	}
+	return best(found, 1)[0].Text
+}
+
+// named returns the option that the start of a sentence picks, or "".
+func (o offer) named(s prose.Sentence) string {
+	for i, w := range s.Words[:min(len(s.Words), longestPick)] {
+		called := i > 0 && (s.Words[i-1].Text == "option" || s.Words[i-1].Text == "approach")
+		if !called && !(o.Choice && (w.Kind == prose.Number || len(s.Words) == 1)) {
+			continue
+		}
+		if at := slices.IndexFunc(o.Options, func(opt option) bool { return opt.Label == w.Text }); at >= 0 {
+			return o.Options[at].Text
+		}
+	}
+	return ""
 }
 
 // optionTitle splits "Option 2: Use a queue" into its label and the rest.
@@ -97,19 +128,10 @@ func (o offer) pickedBy(reply []passage) (prose.Sentence, bool) {
 	if len(reply) == 0 || reply[0].Asks() || reply[0].Has(prose.Negation) {
 		return prose.Sentence{}, false
 	}
-	first, picked := reply[0].Sentence, ""
-	if first.Has(prose.Assent) && len(first.Terms()) <= fewestTerms {
+	first := reply[0].Sentence
+	picked := o.named(first)
+	if picked == "" && first.Has(prose.Assent) && len(first.Terms()) <= fewestTerms {
 		picked = o.Proposal
-	}
-	for i, w := range first.Words[:min(len(first.Words), longestPick)] {
-		called := i > 0 && (first.Words[i-1].Text == "option" || first.Words[i-1].Text == "approach")
-		if !called && !(o.Choice && (w.Kind == prose.Number || len(first.Words) == 1)) {
-			continue
-		}
-		if at := slices.IndexFunc(o.Options, func(opt option) bool { return opt.Label == w.Text }); at >= 0 {
-			picked = o.Options[at].Text
-			break
-		}
 	}
 	s := prose.Parse(picked)
 	return prose.Parse(agreedLabel + picked), isWhole(s) && !s.Dangles()

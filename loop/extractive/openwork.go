@@ -124,7 +124,7 @@ func (o *openWork) readProse(message []passage, source float64, row *memory.Row)
 
 // openWeight says how much the passage sounds like open work, or zero if not at all.
 func openWeight(p passage, row *memory.Row) float64 {
-	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && isTitled(p.paragraph.Under, prose.Agenda) ||
+	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && p.isUnder(prose.Agenda) ||
 		isLabelled(p.Sentence, prose.Agenda)
 	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
 		p.Has(prose.Hedge) && row.Role != memory.RoleUser {

@@ -35,7 +35,7 @@ func best(quotes []weighed, n int) []weighed {
 func outcomes(report []passage) []weighed {
 	var found []weighed
 	for _, p := range report {
-		labelled := isLabelled(p.Sentence, prose.Summary) || p.leads && isTitled(p.paragraph.Under, prose.Summary)
+		labelled := isHeadline(p)
 		s := p.Trimmed()
 		if !labelled && !s.Has(prose.Done|prose.Change|prose.Choice|prose.Contrast|prose.Design) || !isAssertion(s) || s.Has(prose.Verdict) {
 			continue
@@ -53,6 +53,11 @@ func outcomes(report []passage) []weighed {
 	return found
 }
 
+// isHeadline reports whether the passage follows a label or a heading such as "Solution".
+func isHeadline(p passage) bool {
+	return isLabelled(p.Sentence, prose.Summary) || p.leads && p.isUnder(prose.Summary)
+}
+
 // isAssertion reports whether an agent states the sentence as settled.
 func isAssertion(s prose.Sentence) bool {
 	return !s.Asks() && !s.Has(prose.Hedge|prose.Cause|prose.Proposal) && (!s.Has(prose.Narration) || s.Has(prose.Choice) && !s.Has(prose.Pledge))
@@ -67,14 +72,7 @@ func isClerical(s prose.Sentence) bool {
 	})
 }
 
-// isTitled reports whether a heading or a lead-in is short and has one of the cues.
-func isTitled(heading string, cues prose.Cue) bool {
-	const longestHeading = 40
-	return heading != "" && len(heading) <= longestHeading && prose.Parse(heading).Has(cues)
-}
-
 // isLabelled reports whether the sentence starts with a label, as in "Remaining: …", that has one of the cues.
 func isLabelled(s prose.Sentence, cues prose.Cue) bool {
-	label, _, found := strings.Cut(s.Text, ": ")
-	return found && s.Starts(cues) && isTitled(label, cues)
+	return s.Starts(cues) && strings.Contains(s.Text[:min(len(s.Text), longestHeading)], ": ")
 }

@@ -23,7 +23,7 @@ const (
 	pitfallOnTopic  = 1.0  // at most, for being about what the user asked
 	pitfallPassing  = -1.2 // it is a slip of the day, or reports the cure
 	pitfallVague    = -0.8 // it is about "the test"
-	pitfallListed   = -0.4 // it is an item of a list, often a fragment
+	pitfallListed   = -0.7 // it is an item of a list, often a fragment
 	pitfallSupposed = -0.5 // it starts with "if"
 
 	// fewestPitfallTerms is the least that can name both a symptom and a cause.
@@ -82,8 +82,8 @@ func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row)
 
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
 func pitfallWeight(p passage) float64 {
-	diagnoses := p.Has(prose.Cause) || p.leads && !p.paragraph.Item && isTitled(p.paragraph.Under, prose.Cause)
-	mends := p.Starts(prose.Mended) && strings.Contains(p.Text, " by ")
+	diagnoses := p.Has(prose.Cause) || (p.leads || p.Has(prose.Quirk)) && !p.paragraph.Item && p.isUnder(prose.Cause)
+	mends := p.Starts(prose.Mended) && p.Has(prose.Tooling) && strings.Contains(p.Text, " by ")
 	explains := p.Has(prose.Trouble) && p.Has(prose.Reason|prose.Chronic|prose.Remedy) || mends
 	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Order) ||
 		p.Starts(prose.Done) && !mends {

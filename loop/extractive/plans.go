@@ -23,7 +23,7 @@ func planTitle(paragraphs []prose.Paragraph) string {
 func planGist(paragraphs []prose.Paragraph) (prose.Sentence, bool) {
 	title := planTitle(paragraphs)
 	for _, p := range passagesOf(paragraphs) {
-		if !p.Starts(prose.Summary) && !(p.leads && prose.Parse(p.paragraph.Under).Starts(prose.Summary)) {
+		if !isHeadline(p) {
 			continue
 		}
 		gist, ok := p.quote()

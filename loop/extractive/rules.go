@@ -28,6 +28,7 @@ const (
 	ruleReaction   = 0.3  // it answers work that the agent has just done
 	ruleHedged     = -1.2 // the user is unsure
 	ruleSpecific   = -0.2 // for each name past the first
+	ruleTask       = -0.9 // it asks for a change, which is over once made
 	ruleStep       = -0.8 // it is one step of a task
 	ruleVague      = -0.6 // it is about "the script"
 )
@@ -109,6 +110,7 @@ func ruleWeight(s prose.Sentence) float64 {
 		bonus(s.Has(prose.Shared), ruleShared)+
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
 		bonus(s.IsVague(), ruleVague)+
+		bonus(s.Has(prose.Change) && mood < moodPreference, ruleTask)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
 }
 

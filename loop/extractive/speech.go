@@ -13,6 +13,8 @@ import (
 const (
 	// pastedLength is the length of prose past which a message was more likely pasted than typed.
 	pastedLength = 1200
+	// longestHeading is the length past which a line is not a heading or a label.
+	longestHeading = 40
 	// fewestTerms is the least that a sentence must say to be worth quoting.
 	fewestTerms = 2
 )
@@ -25,22 +27,34 @@ type passage struct {
 	before    prose.Sentence
 	// leads marks the first sentence after a heading, or after a line that ends in a colon.
 	leads bool
+	// title is the heading or lead-in that it stands under, if that is short.
+	title *prose.Sentence
 }
+
+// isUnder reports whether the passage stands under a short heading that has one of the cues.
+func (p passage) isUnder(cues prose.Cue) bool { return p.title != nil && p.title.Has(cues) }
 
 // passages returns the sentences of a text, headings left out.
 func passages(message string) []passage { return passagesOf(prose.Paragraphs(message)) }
 
 func passagesOf(paragraphs []prose.Paragraph) []passage {
-	var out []passage
+	out := make([]passage, 0, len(paragraphs))
+	var title *prose.Sentence
 	for i := range paragraphs {
-		if paragraphs[i].Heading {
+		paragraph := &paragraphs[i]
+		if paragraph.Heading {
 			continue
 		}
-		var before prose.Sentence
-		leads := i > 0 && paragraphs[i-1].Text == paragraphs[i].Under
-		for j, s := range prose.Sentences(paragraphs[i].Text) {
-			out = append(out, passage{s, &paragraphs[i], before, leads && j == 0})
-			before = s
+		if paragraph.Under == "" || len(paragraph.Under) > longestHeading {
+			title = nil
+		} else if title == nil || title.Text != paragraph.Under {
+			title = new(prose.Parse(paragraph.Under))
+		}
+		p := passage{paragraph: paragraph, title: title, leads: i > 0 && paragraphs[i-1].Text == paragraph.Under}
+		for _, sentence := range prose.Split(paragraph.Text) {
+			p.before, p.Sentence = p.Sentence, prose.Parse(sentence)
+			out = append(out, p)
+			p.leads = false
 		}
 	}
 	return out
@@ -50,6 +64,10 @@ func passagesOf(paragraphs []prose.Paragraph) []passage {
 // sentence before if it points at that. It reports false if there is none.
 func (p passage) quote() (prose.Sentence, bool) {
 	s := p.Trimmed()
+	if n := len(s.Words); strings.HasSuffix(s.Text, ":") && len(s.Terms()) >= tellingTerms && s.Words[n-1].Substantial() &&
+		!strings.HasSuffix(s.Words[n-1].Text, "ing") {
+		s = prose.Parse(strings.TrimSuffix(s.Text, ":")) // it introduces an example, but says enough without
+	}
 	if s.Dangles() {
 		before := p.before.Trimmed()
 		if len(before.Terms()) < fewestTerms || before.Dangles() || before.Asks() || before.Has(prose.Narration) || s.Has(prose.Elsewhere) {

@@ -87,82 +87,102 @@ const (
 // Postponing holds the cues that say that work is open, as opposed to what it is.
 const Postponing = Deferral | Someday | Undone
 
-// phrase is a run of words that gives cues.
-type phrase struct {
-	rest []string // the words after the first
-	// opening phrases count only at the start of a clause.
-	opening bool
-	// closing phrases count only at the end of one.
-	closing bool
-	cue     Cue
+// Where in a clause a phrase must stand to count.
+const (
+	atStart = 1 << iota
+	atEnd
+	places = atStart | atEnd + 1
+)
+
+// node is a tree of phrases, word by word.
+type node struct {
+	// cues holds, for each place in a clause, the cues of the phrase that ends here.
+	cues [places]Cue
+	next map[string]*node
 }
 
-// index holds the phrases by their first word.
-type index map[string][]phrase
-
-var lexicon = sync.OnceValue(func() index {
-	ix := index{}
-	add := func(cue Cue, entry string) {
-		entry, opening := strings.CutPrefix(strings.TrimSpace(entry), "^")
-		entry, closing := strings.CutSuffix(entry, "$")
-		var texts []string
-		for _, w := range words(entry) {
-			texts = append(texts, w.Text)
-		}
-		ix[texts[0]] = append(ix[texts[0]], phrase{rest: texts[1:], opening: opening, closing: closing, cue: cue})
-	}
+var lexicon = sync.OnceValue(func() *node {
+	root := &node{}
 	for word := range strings.FieldsSeq(stopWords) {
-		add(Stop, word)
+		root.add(word, Stop)
 	}
 	for _, list := range phraseLists() {
-		for entry := range strings.SplitSeq(list.phrases, ",") {
-			add(list.cue, entry)
+		for phrase := range strings.SplitSeq(list.phrases, ",") {
+			root.add(strings.TrimSpace(phrase), list.cue)
 		}
 	}
-	return ix
+	return root
 })
 
+func (n *node) add(phrase string, cue Cue) {
+	needs := 0
+	if strings.HasPrefix(phrase, "^") {
+		needs |= atStart
+	}
+	if strings.HasSuffix(phrase, "$") {
+		needs |= atEnd
+	}
+	for _, w := range words(phrase) {
+		if n.next == nil {
+			n.next = map[string]*node{}
+		}
+		if n.next[w.Text] == nil {
+			n.next[w.Text] = &node{}
+		}
+		n = n.next[w.Text]
+	}
+	for place := range places {
+		if place&needs == needs {
+			n.cues[place] |= cue
+		}
+	}
+}
+
 // mark sets the cues of each word, and returns them all.
-func (ix index) mark(words []Word) Cue {
+func (n *node) mark(words []Word) Cue {
 	var all Cue
 	for i := range words {
-		w := &words[i]
-		if w.Kind != Plain {
-			if IsUpkeep(w.Text) {
-				all |= Upkeep
-			}
-			continue
+		switch w := &words[i]; {
+		case w.Kind == Plain:
+			n.markFirst(words[i:])
+			all |= w.Cues
+		case IsUpkeep(w.Text):
+			all |= Upkeep
 		}
-		filler := 0
-		for _, p := range ix[w.Text] {
-			if p.opening && !w.Opens || w.Quoted && p.cue != Stop || !p.follows(words[i+1:]) {
-				continue
-			}
-			w.Cues |= p.cue
-			w.Span = max(w.Span, 1+len(p.rest))
-			if p.cue == Filler {
-				filler = max(filler, 1+len(p.rest))
-			}
-		}
-		if w.Cues&Idiom != 0 {
-			w.Cues &= Idiom | Stop | Person | Hedge
-		}
-		if filler > 0 && i+filler < len(words) {
-			words[i+filler].Opens = true
-		}
-		all |= w.Cues
 	}
 	return all
 }
 
-func (p phrase) follows(words []Word) bool {
-	if len(words) < len(p.rest) {
-		return false
-	}
-	for i, text := range p.rest {
-		if words[i].Text != text || words[i].Opens {
-			return false
+// markFirst sets the cues of the phrases that start at the first word.
+func (n *node) markFirst(words []Word) {
+	first, afterFiller := &words[0], 0
+	for end := 1; ; end++ {
+		if n = n.next[words[end-1].Text]; n == nil {
+			break
+		}
+		place := 0
+		if first.Opens {
+			place |= atStart
+		}
+		if end == len(words) || words[end].Opens {
+			place |= atEnd
+		}
+		if cues := n.cues[place]; cues != 0 {
+			first.Cues, first.Span = first.Cues|cues, end
+			if cues&Filler != 0 {
+				afterFiller = end
+			}
+		}
+		if place&atEnd != 0 {
+			break
 		}
 	}
-	return !p.closing || len(words) == len(p.rest) || words[len(p.rest)].Opens
+	switch {
+	case first.Quoted:
+		first.Cues &= Stop
+	case first.Cues&Idiom != 0:
+		first.Cues &= Idiom | Stop | Person | Hedge
+	case afterFiller > 0 && afterFiller < len(words):
+		words[afterFiller].Opens = true
+	}
 }

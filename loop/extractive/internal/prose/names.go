@@ -136,6 +136,8 @@ func isKindOfThing(word string) bool {
 
 // IsUpkeep reports whether a name is that of a test, a file of tests or a document.
 func IsUpkeep(name string) bool {
-	return strings.HasPrefix(name[strings.LastIndexByte(name, '/')+1:], "test") || strings.HasSuffix(name, ".md") ||
-		strings.Contains(name, "_test") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
+	if !strings.Contains(name, "test") {
+		return strings.HasSuffix(name, ".md") || strings.Contains(name, ".spec.")
+	}
+	return strings.HasPrefix(name[strings.LastIndexByte(name, '/')+1:], "test") || strings.Contains(name, "_test") || strings.Contains(name, ".test.")
 }

@@ -44,7 +44,7 @@ func Paragraphs(message string) []Paragraph {
 		inOutput, afterOutput bool
 	)
 	for raw := range strings.Lines(message) {
-		line := strings.TrimSpace(raw)
+		line := strings.TrimSuffix(strings.TrimSpace(raw), `\`)
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 			fenced = fenced != (strings.Count(line, line[:3]) == 1)
 			wraps = false
@@ -88,8 +88,7 @@ func Paragraphs(message string) []Paragraph {
 // continues reports whether a line carries on the sentence of the line before.
 func continues(before, line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
-	last := Parse(before[strings.LastIndexByte(before, ' ')+1:])
-	return unicode.IsLower(first) || first == '(' || strings.HasSuffix(before, ",") || last.Has(Stop)
+	return !unicode.IsUpper(first) || strings.HasSuffix(before, ",") || Parse(before[strings.LastIndexByte(before, ' ')+1:]).Has(Stop)
 }
 
 // paragraph reads one line, and reports false if it is not prose.
@@ -141,7 +140,7 @@ func plain(line string) string {
 	line = strings.TrimLeftFunc(line, func(r rune) bool {
 		return r == ' ' || r == '\uFE0F' || r >= '✅' && !strings.ContainsRune("❯➜", r) && unicode.Is(unicode.So, r) || r == '⚠'
 	})
-	if strings.Contains(line, "  ") || strings.ContainsAny(line, "\t\r") {
+	if strings.Contains(line, "  ") || strings.Contains(line, "\t") || strings.Contains(line, "\r") {
 		line = text.Line(line)
 	}
 	return line
@@ -196,6 +195,9 @@ func Split(paragraph string) []string {
 	start, inCode, inQuote, depth := 0, false, false, 0
 	quotesPair := strings.Count(paragraph, `"`)%2 == 0
 	for i, r := range paragraph {
+		if 'a' <= r && r <= 'z' || r == ' ' {
+			continue
+		}
 		end := 0
 		switch r {
 		case '`':
@@ -241,6 +243,6 @@ func isAbbreviation(s string) bool {
 	case "e.g", "i.e", "vs", "cf", "Mr", "Mrs", "Dr", "approx", "":
 		return true
 	default:
-		return len(word) == 1 && isDigits(word) && len(s) < 24
+		return len(word) == 1 && isDigits(word) && (len(s) == 1 || strings.HasSuffix(s, ": "+word))
 	}
 }
