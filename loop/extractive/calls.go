@@ -14,6 +14,8 @@ const (
 	openCalls = 24
 	// longestCall is the length past which a command line is a script, and is not kept.
 	longestCall = 3000
+	// stillRunning ends each result but the last of a command that outlasts its call.
+	stillRunning = "(still running)"
 )
 
 // calls pairs shell calls with their results, which may come in a later chunk or run.
@@ -33,13 +35,18 @@ func (c *calls) open(row *memory.Row) {
 	}
 }
 
-// close returns the call that the result answers.
+// close returns the call that the result answers. A command that is still running
+// has no outcome yet, unless it is a server.
 func (c *calls) close(result *memory.Row) (call, bool) {
 	for i, open := range slices.Backward(*c) {
-		if open.ID == result.CallID && open.Session == sessionOf(result) {
-			*c = slices.Delete(*c, i, i+1)
-			return open, true
+		if open.ID != result.CallID || open.Session != sessionOf(result) {
+			continue
 		}
+		if strings.HasSuffix(result.Text, stillRunning) && !slices.ContainsFunc(shell.Parse(open.Line), shell.Command.IsServer) {
+			break
+		}
+		*c = slices.Delete(*c, i, i+1)
+		return open, true
 	}
 	return call{}, false
 }
@@ -84,8 +91,8 @@ func within(name, dir string) (string, bool) {
 	return name, !strings.ContainsAny(name[:1], "/~$") && !strings.HasPrefix(name, "..")
 }
 
-// typed returns the command as it would be typed at the project's root.
-func typed(command shell.Command) string {
+// atRoot returns the command as it would be typed at the project's root.
+func atRoot(command shell.Command) string {
 	if command.Dir == "" {
 		return command.String()
 	}

@@ -29,7 +29,9 @@ type claim struct {
 	Echoes int `json:",omitempty"`
 	// Revised marks an agent's statement that its session came back to, which is seldom the last word.
 	Revised bool `json:",omitempty"`
-	// Contested marks an agent's statement about something that a later one turned away from.
+	// Fixable marks a bug in the project's own code.
+	Fixable bool `json:",omitempty"`
+	// Contested marks a statement that later work has cast doubt on.
 	Contested bool            `json:",omitempty"`
 	Replaces  []memory.Former `json:",omitempty"`
 	support
@@ -134,6 +136,9 @@ func (c *claim) remember(replaced ...memory.Former) {
 
 func (c *claim) asEntry() memory.Entry {
 	entry := c.entry(c.Text)
-	entry.Replaces = slices.Clone(c.Replaces)
+	for _, former := range c.Replaces {
+		former.Date = realTime(former.Date)
+		entry.Replaces = append(entry.Replaces, former)
+	}
 	return entry
 }

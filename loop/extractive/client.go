@@ -10,8 +10,11 @@ package extractive
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"unicode/utf8"
@@ -43,6 +46,8 @@ type header struct {
 	// Inherited holds the entries that the first turn was handed, of which the
 	// miner knows nothing.
 	Inherited []memory.Entry `json:",omitempty"`
+	// Undated counts the rows that had no time.
+	Undated int64 `json:",omitempty"`
 }
 
 // A miner answers one question from rows. Its exported fields are its tally,
@@ -97,7 +102,13 @@ func (c *Client) mine(req loop.Request) (entries []memory.Entry, enough bool) {
 		c.miner = newMiner(req.Question)
 	}
 	for i := range req.Input.Rows {
-		c.miner.read(&req.Input.Rows[i])
+		row := &req.Input.Rows[i]
+		if row.Time.IsZero() {
+			c.header.Undated++
+			row = new(*row)
+			row.Time = standInTime(c.header.Undated)
+		}
+		c.miner.read(row)
 	}
 	room := math.MaxInt
 	if req.Budget > 0 {
@@ -150,14 +161,18 @@ func (c *Client) MarshalBinary() ([]byte, error) {
 			return nil, fmt.Errorf("save tally: %w", err)
 		}
 	}
-	return out.Bytes(), nil
+	return binary.BigEndian.AppendUint32(out.Bytes(), crc32.ChecksumIEEE(out.Bytes())), nil
 }
 
 // UnmarshalBinary restores a tally that [Client.MarshalBinary] returned. It
-// fails on one of another [Version], and then leaves the client as it was.
+// fails on one that is damaged or of another [Version], and then leaves the client as it was.
 func (c *Client) UnmarshalBinary(data []byte) error {
+	end := len(data) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+		return errors.New("load tally: it is damaged")
+	}
 	var loaded Client
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(data[:end]))
 	if err := decoder.Decode(&loaded.header); err != nil {
 		return fmt.Errorf("load tally: %w", err)
 	}

@@ -2,7 +2,9 @@ package extractive_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -87,9 +89,10 @@ func TestABadTallyIsRefused(t *testing.T) {
 	tally, err := client.MarshalBinary()
 	require.NoError(t, err)
 
-	other := bytes.Replace(tally, fmt.Appendf(nil, "%q", extractive.Version), []byte(`"0"`), 1)
+	other := bytes.Replace(tally[:len(tally)-crc32.Size], fmt.Appendf(nil, "%q", extractive.Version), []byte(`"0"`), 1)
+	other = binary.BigEndian.AppendUint32(other, crc32.ChecksumIEEE(other))
 	require.ErrorContains(t, client.UnmarshalBinary(other), "version")
-	require.Error(t, client.UnmarshalBinary(tally[:len(tally)-20]))
+	require.ErrorContains(t, client.UnmarshalBinary(bytes.Replace(tally, []byte("push"), []byte("pull"), 1)), "damaged")
 	require.Error(t, client.UnmarshalBinary(nil))
 	after, err := client.MarshalBinary()
 	require.NoError(t, err)

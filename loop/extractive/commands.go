@@ -43,6 +43,8 @@ type usage struct {
 	Runs string `json:",omitempty"`
 	// Routine marks a job that every project has, and Narrow a run of some tests only.
 	Routine, Narrow bool `json:",omitempty"`
+	// Times counts the runs that worked.
+	Times int `json:",omitempty"`
 	// Aimed marks a Line that names files or a folder.
 	Aimed bool `json:",omitempty"`
 	// Hearsay marks a command that was only spoken of.
@@ -95,7 +97,7 @@ func (c *commands) find(shape string) (int, bool) {
 
 func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
-		Shape: strings.Clone(command.Shape()), Task: strings.Clone(command.Task()), Line: strings.Clone(typed(command)),
+		Shape: strings.Clone(command.Shape()), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command)),
 		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: command.Dir != "" || len(command.Targets()) > 0,
 		support: evidence,
 	}
@@ -103,6 +105,7 @@ func newUsage(command shell.Command, evidence support) *usage {
 
 func (c *commands) succeeded(command shell.Command, call call, result *memory.Row, alone bool) {
 	now := newUsage(command, call.support(result))
+	now.Times = 1
 	if runs := command.Expansion(result.Text); alone && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
 		now.Runs = strings.Clone(runs)
 		now.Rows = append(now.Rows, cloneSHA(result.SHA))
@@ -134,7 +137,9 @@ func (c *commands) record(now *usage) {
 		}
 		return
 	}
-	switch old := c.Shapes[i]; {
+	old := c.Shapes[i]
+	old.Times += now.Times
+	switch {
 	case now.Hearsay && !old.Hearsay:
 	case old.Hearsay && !now.Hearsay:
 		c.Shapes[i] = now
@@ -179,7 +184,7 @@ func (c *commands) entries(room int) []memory.Entry {
 			continue
 		case u.Sessions == 1 && (others > 0 || !u.Routine):
 			continue
-		case u.Sessions == 1 && repeated >= shapesPerTask && (u.Aimed || c.Now.Sub(u.Last) > commandTrial):
+		case u.Sessions == 1 && repeated >= shapesPerTask && (u.Aimed && u.Times == 1 || c.Now.Sub(u.Last) > commandTrial):
 			continue
 		}
 		shapes[u.Task]++

@@ -23,6 +23,13 @@ func TestCommands(t *testing.T) {
 		{"an unfamiliar one only when repeated", history{
 			on(1, ran("./bin/seed --small", ""), ran("convert a.png b.jpg", "")), on(2, ran("./bin/seed --small", "")),
 		}, []string{"`./bin/seed --small`"}},
+		{"not adding a package", one(ran("pip install requests", ""), ran("pip install -r requirements.txt", "")),
+			[]string{"`pip install -r requirements.txt`"}},
+		{"one that is only spoken of says so", history{
+			on(1, ran("make lint", ""), user("I ran `make e2e` myself")), on(2, agent("Try `make e2e`, or `make deploy`.")),
+		}, []string{"`make lint`", "`make e2e` (spoken of, not seen to run)"}},
+		{"not one that failed after a wait", one(ran("make test", "building (still running)"), broke("make test", "boom")[1:]), nil},
+		{"a server, which never ends", one(ran("npm run dev", "ready (still running)")), []string{"`npm run dev`"}},
 		{"retired when it is gone", history{
 			on(1, ran("make check", "")), on(2, broke("make check", "make: *** No rule to make target 'check'.  Stop."), ran("just check", "")),
 		}, []string{"`just check`"}},

@@ -1,8 +1,8 @@
 package extractive
 
 import (
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
@@ -13,6 +13,7 @@ const (
 	saysChoice   = 2.0 // "we decided"
 	saysContrast = 0.9 // "instead of"
 	saysReason   = 0.9 // "because"
+	saysBoth     = 0.3 // "A instead of B, because"
 	saysChange   = 0.6 // "now", "no longer"
 	saysDesign   = 0.9 // "source of truth"
 	saysFact     = 1.8 // a user's short, plain statement: "the API uses Postgres"
@@ -35,7 +36,8 @@ const (
 
 	// What was at stake in a turn.
 	stakeTalk  = 0.35 // for each exchange that led up to it
-	mostTalk   = 3
+	mostTalk   = 3    // exchanges that count
+	debate     = 2    // exchanges that make a debate
 	stakeEdits = 0.2  // for each doubling of its edits
 	stakeChore = -1.0 // it answered a pasted review or log, or touched only tests
 
@@ -92,6 +94,8 @@ func (d *decisions) read(row *memory.Row) {
 	case memory.RoleAssistant:
 		if row.Closing && !row.Subagent {
 			d.readClosing(row)
+		} else if !row.Subagent && strings.Contains(row.Text, " because ") {
+			d.readAside(passages(row.Text), row)
 		}
 	case memory.RoleCall:
 		d.Ledger.Gone.noteCall(row)
@@ -101,99 +105,6 @@ func (d *decisions) read(row *memory.Row) {
 			thread.Product = thread.Product || len(row.Paths) == 0 || !prose.IsUpkeep(row.Paths[0])
 		}
 	}
-}
-
-func (d *decisions) readUser(row *memory.Row) {
-	thread := d.Threads.of(row)
-	message, offered, stake := userPassages(row), thread.Offer, thread.deliberation()
-	if len(message) > 0 && message[0].Starts(prose.Correction) {
-		d.Ledger.remove(func(c *claim) bool { return c.Rows[0] == thread.Report })
-	}
-	debated := thread.Talk >= mostTalk-1
-	*thread = discussion{Talk: thread.Talk, Chore: len(message) == 0 || len(row.Text) > pastedLength || message[0].Has(prose.Perusal|prose.Trouble)}
-	if row.Via == memory.ViaAnswer {
-		for _, a := range answersIn(row.Text) {
-			if s := prose.Parse(a.question + " → " + a.answer); isWhole(s) && !s.Dangles() {
-				d.add(s, standsPicked+byUser, row)
-			}
-		}
-		return
-	}
-
-	if picked, ok := offered.pickedBy(message); ok {
-		c := d.claim(picked, standsPicked+stake+decisionWeight(picked), row)
-		c.Firm, c.Rows = false, []memory.SHA{offered.Row, c.Rows[0]}
-		d.Ledger.add(c, decisionPolicy)
-	}
-	for _, p := range message {
-		d.Ledger.Gone.noteSentence(p.Sentence, row)
-		if weight := statedWeight(p.Trimmed(), debated); weight > 0 {
-			if quote, ok := p.quote(); ok {
-				d.add(quote, weight+byUser+stake, row)
-			}
-		}
-	}
-	d.Topics.note(message, row)
-}
-
-// statedWeight says how much a user's sentence sounds like a decision or a fact.
-// Users also report and wonder in the same words, so it must show an intent.
-func statedWeight(s prose.Sentence, debated bool) float64 {
-	switch {
-	case s.Asks() || s.Has(prose.Hedge) && !s.Has(prose.Choice) || s.Has(prose.Standing) || s.Starts(prose.Condition) || s.Has(prose.Perusal):
-		return 0
-	case isFact(s):
-		return max(saysFact, decisionWeight(s))
-	case s.Has(prose.Choice), s.Has(prose.Intent) && s.Has(prose.Contrast|prose.Reason):
-		return decisionWeight(s)
-	case debated && (s.Has(prose.Intent|prose.Preference) || s.Starts(prose.Removal)) && len(s.Terms()) >= fewestOutcomeTerms &&
-		!s.Has(prose.Chore|prose.Momentary):
-		return standsConcluded + decisionWeight(s)
-	}
-	return 0
-}
-
-// isFact reports whether the sentence is a short statement of how the project is set up.
-func isFact(s prose.Sentence) bool {
-	const mostWords = 16
-	if len(s.Words) == 0 || len(s.Words) > mostWords || s.Has(prose.Trouble|prose.Momentary|prose.Undone|prose.Deferral|prose.Narration|prose.Norm) {
-		return false
-	}
-	stance := s.Stance()
-	if len(stance.Values) == 1 && len(stance.Frame) > 0 && s.Words[0].Kind != prose.Number {
-		return s.Has(prose.Copula) || s.Starts(prose.Change|prose.Directive|prose.Order) && slices.ContainsFunc(s.Words, isTo)
-	}
-	return s.Has(prose.Setup) && len(stance.Object) > 0 || s.Has(prose.Copula) && s.Has(prose.Change) && len(stance.Subject) > 0 && len(stance.Object) == 1 ||
-		stance.Dropped
-}
-
-func isTo(w prose.Word) bool { return w.Text == "to" }
-
-// readClosing reads what the agent said at the end of a turn. A report of work
-// done can hold decisions; any other message is explanation and advice, unless
-// it says outright that something was chosen.
-func (d *decisions) readClosing(row *memory.Row) {
-	thread := d.Threads.of(row)
-	paragraphs := prose.Paragraphs(row.Text)
-	message := passagesOf(paragraphs)
-	thread.Offer = offerIn(paragraphs, message, row)
-	if thread.Edits == 0 {
-		thread.Talk++
-		d.readProse(slices.DeleteFunc(message, func(p passage) bool { return !p.Has(prose.Choice) || !p.Has(prose.Person) && !p.Starts(prose.Choice) }), 0, row)
-		return
-	}
-	for _, p := range message {
-		d.Ledger.Gone.noteSentence(p.Sentence, row)
-	}
-	stake := thread.deliberation() + stakeEdits*math.Log2(float64(thread.Edits)) + bonus(thread.Chore || !thread.Product, stakeChore)
-	*thread = discussion{Offer: thread.Offer, Report: cloneSHA(row.SHA)}
-	found := outcomes(message)
-	for i, outcome := range found {
-		if outcome.Starts(prose.Done) && !outcome.Has(prose.Choice|prose.Contrast|prose.Reason|prose.Design) {
-			found[i].weight += decisionBare
-		}
-	}
-	d.addBest(found, quotesPerReport, stake, row)
 }
 
 // isConcept reports whether the passage is listed under a heading such as "Key decisions".
@@ -232,6 +143,13 @@ func (d *decisions) addBest(quotes []weighed, n int, source float64, row *memory
 
 func (d *decisions) onTopic(s prose.Sentence, row *memory.Row) float64 {
 	return decisionOnTopic * d.Topics.relevance(s.TermsWithParts(), row)
+}
+
+// overruleWith enters a sentence that is shown only if it takes the place of a decision.
+func (d *decisions) overruleWith(p passage, row *memory.Row) {
+	if quote, ok := p.quote(); ok && !quote.Asks() {
+		d.Ledger.add(newClaim(quote, 0, row), decisionPolicy)
+	}
 }
 
 func (d *decisions) add(s prose.Sentence, weight float64, row *memory.Row) {

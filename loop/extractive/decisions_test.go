@@ -3,6 +3,7 @@ package extractive_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,6 +24,8 @@ func TestDecisions(t *testing.T) {
 			[]string{"Let's use SQLite instead of Postgres, because the app runs on one machine."}},
 		{"the agent's choice", one(agent("I chose JWT cookies instead of server sessions because the API is stateless.")),
 			[]string{"I chose JWT cookies instead of server sessions because the API is stateless."}},
+		{"the agent's choice along the way", one(aside("I'll use a heap instead of a sorted list because inserts dominate.")),
+			[]string{"I'll use a heap instead of a sorted list because inserts dominate."}},
 		{"a report of work", one(user("speed up the search page"), edit("search.go"),
 			agent("All tests pass.\n\nSearch now reads from a prebuilt index instead of scanning every product, so it stays fast.")),
 			[]string{"Search now reads from a prebuilt index instead of scanning every product, so it stays fast."}},
@@ -62,6 +65,17 @@ func TestDecisions(t *testing.T) {
 		{"a choice reversed", history{
 			on(1, user("We decided to use MongoDB for the catalog.")), on(2, user("Let's use Postgres instead of MongoDB for the catalog.")),
 		}, []string{"Let's use Postgres instead of MongoDB for the catalog."}},
+		{"a value changed by the agent", one(user("The dev server port is 3000."), edit("vite.config.ts"), agent("The port is now 4000.")),
+			[]string{"The port is now 4000."}},
+		{"a choice reversed in other words", history{
+			on(1, user("For the product photos, let's store the photos on the local disk under data/photos, since the box has room.")),
+			on(2, user("Let's store the photos in a bucket instead of on the local disk, because they aren't backed up there.")),
+		}, []string{"Let's store the photos in a bucket instead of on the local disk, because they aren't backed up there."}},
+		{"work that the user rejects", one(edit("a.go"),
+			agent("Search now reads from a prebuilt index instead of scanning every product."), user("No, undo that.")), nil},
+		{"a removed feature", history{
+			on(1, user("We decided to show the coupon banner on every product page.")), on(2, said(memory.RoleCommit, "Remove the coupon banner")),
+		}, nil},
 		{"a thing dropped", history{on(1, user("API uses Redis for caching"), user("API uses Postgres")), on(2, user("We removed Redis."))},
 			[]string{"API uses Postgres", "We removed Redis."}},
 		{"a renamed function", history{
@@ -79,6 +93,8 @@ func TestDecisions(t *testing.T) {
 func TestTheLatestValueWinsInAnyOrderOfReading(t *testing.T) {
 	for _, wording := range [][3]string{
 		{"The dev server runs on port 3000.", "the port is now 4000", "Change the port to 5000."},
+		{"We use port 3000 for the dev server.", "The port is 4000 now, 3000 clashes with Grafana.", "Let's move to port 5000."},
+		{"The dev server port should be 3000.", "Set the dev server port to 4000.", "From now on the dev server port is 5000."},
 		{"The port is 3000", "The port is 4000", "The port is 5000"},
 		{"Use port 3000 for the API.", "Use port 4000 for the API.", "Use port 5000 for the API."},
 		{"We decided to use port 3000.", "We switched to port 4000 because 3000 is taken.", "Let's use port 5000 instead of 4000."},
@@ -104,4 +120,15 @@ func TestAPickCitesTheOfferAndTheReply(t *testing.T) {
 	entries := h.entries(t, memory.QueryDecisions)
 	require.Len(t, entries, 1)
 	assert.Equal(t, []memory.SHA{h[0][0].SHA, h[0][1].SHA}, entries[0].Evidence)
+}
+
+func TestRowsWithoutTimesCountInTheOrderRead(t *testing.T) {
+	h := one(user("The port is 3000."), user("We decided to keep exchange rates in rates.go."), ran("rm rates.go", ""), user("The port is 4000."))
+	for i := range h[0] {
+		h[0][i].Time = time.Time{}
+	}
+	assert.Equal(t, []memory.Entry{{
+		Text: "The port is 4000.", Evidence: []memory.SHA{h[0][4].SHA}, Sessions: 1,
+		Replaces: []memory.Former{{Text: "The port is 3000.", Row: h[0][0].SHA}},
+	}}, h.entries(t, memory.QueryDecisions))
 }

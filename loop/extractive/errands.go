@@ -107,9 +107,7 @@ func (e *errands) readRequest(row *memory.Row) {
 		*thread = errand{Edits: thread.Edits, Ended: true}
 	}
 	for _, p := range message {
-		s := p.Trimmed()
-		if s.Has(prose.Request|prose.Order|prose.Norm|prose.Directive|prose.Intent|prose.Errand) && !s.Has(prose.Perusal|prose.Standing|prose.Deferral) &&
-			(!s.Asks() || s.Starts(prose.Request)) && len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":") {
+		if s := p.Trimmed(); namesWork(s) {
 			thread.name(s.Text, row)
 			return
 		}
@@ -119,6 +117,13 @@ func (e *errands) readRequest(row *memory.Row) {
 			thread.name(s.Text, row)
 		}
 	}
+}
+
+// namesWork reports whether a user's sentence asks for a piece of work, and says which.
+func namesWork(s prose.Sentence) bool {
+	const asking = prose.Request | prose.Order | prose.Norm | prose.Directive | prose.Intent | prose.Errand
+	return s.Has(asking) && !s.Has(prose.Perusal|prose.Standing|prose.Deferral) && (!s.Asks() || s.Starts(prose.Request)) &&
+		len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":")
 }
 
 func (e *errand) edit(name string) {

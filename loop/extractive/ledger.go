@@ -22,7 +22,7 @@ const (
 	relatedLikeness = 0.3
 	// echoWeight is the gain for each doubling of a claim's related claims.
 	echoWeight = 0.15
-	// crowding is what a claim keeps of its worth for each better one from the same
+	// crowding is what an agent's claim keeps of its worth for each better one from the same
 	// session, and overlap what it keeps when a related one is already shown.
 	crowding = 0.88
 	overlap  = 0.7
@@ -32,8 +32,8 @@ const (
 	// An agent's claim with fewer terms than this says too little away from its context.
 	tellingTerms = 8
 	// A claim longer than plainLength bytes takes room from others, and pays for it at this power.
-	plainLength = 140
-	lengthCost  = 0.3
+	plainLength = 120
+	lengthCost  = 0.4
 )
 
 // A policy says how a query values its claims.
@@ -181,7 +181,7 @@ func (l *ledger) choose(p policy, room int) []memory.Entry {
 			if pool[i].Sessions > 1 && pool[i].Firm {
 				continue
 			}
-			if pool[i].Recent[0] == chosen.Recent[0] {
+			if !pool[i].Firm && pool[i].Recent[0] == chosen.Recent[0] {
 				pool[i].worth *= crowding
 			}
 			if areRelated(pool[i].meaning().terms, chosen.meaning().terms) {

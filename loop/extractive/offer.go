@@ -60,7 +60,7 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 // proposalIn returns the sentence that best says what the agent proposes. Its
 // last question is often only "Shall I?", with the substance further up.
 func (o offer) proposalIn(message []passage) string {
-	if len(only(lastOf(message, offerSentences), prose.Proposal)) == 0 {
+	if !mentions(lastOf(message, offerSentences), prose.Proposal) {
 		return ""
 	}
 	var found []weighed
@@ -72,11 +72,10 @@ func (o offer) proposalIn(message []passage) string {
 		if advised := o.named(p.Sentence); advised != "" {
 			return advised
 		}
-		// An offer of one thing or another is not settled by "yes".
 		quote, ok := p.quote()
+		open := quote.Asks() && quote.Says("or") // "yes" does not settle it
 		terms, weight := len(quote.TermsOutside(prose.Proposal)), decisionWeight(quote)
-		if ok && terms > fewestTerms && !(quote.Asks() && strings.Contains(quote.Text, " or ")) &&
-			(advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
+		if ok && terms > fewestTerms && !open && (advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
 			found = append(found, weighed{quote, weight + float64(min(terms, tellingTerms))/2 + float64(quote.Names())/2})
 		}
 	}
@@ -90,7 +89,8 @@ func (o offer) proposalIn(message []passage) string {
 func (o offer) named(s prose.Sentence) string {
 	for i, w := range s.Words[:min(len(s.Words), longestPick)] {
 		called := i > 0 && (s.Words[i-1].Text == "option" || s.Words[i-1].Text == "approach")
-		if !called && !(o.Choice && (w.Kind == prose.Number || len(s.Words) == 1)) {
+		bare := o.Choice && (w.Kind == prose.Number || len(s.Words) == 1)
+		if !called && !bare {
 			continue
 		}
 		if at := slices.IndexFunc(o.Options, func(opt option) bool { return opt.Label == w.Text }); at >= 0 {

@@ -71,11 +71,17 @@ func (o *openWork) read(row *memory.Row) {
 	case memory.RoleCall:
 		o.readCall(row)
 	case memory.RoleResult:
-		if call, ok := o.Tests.close(row); ok && !slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return failed(c, row) }) {
-			o.Passed = latest(o.Passed, row.Time)
-			o.Ledger.remove(func(c *claim) bool { return !row.Time.Before(c.Last) && saysTestsFail(c) })
-		}
+		o.readResult(row)
 	}
+}
+
+func (o *openWork) readResult(row *memory.Row) {
+	call, ok := o.Tests.close(row)
+	if !ok || slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return failed(c, row) }) {
+		return
+	}
+	o.Passed = latest(o.Passed, row.Time)
+	o.Ledger.remove(func(c *claim) bool { return !row.Time.Before(c.Last) && saysTestsFail(c) })
 }
 
 func (o *openWork) readCall(row *memory.Row) {
@@ -85,20 +91,25 @@ func (o *openWork) readCall(row *memory.Row) {
 		o.readList(row)
 	case row.Action == memory.ActionEdit:
 		o.Lists.of(row).Worked = true
-	case row.Action == memory.ActionRun && strings.Contains(row.Text, "test") && slices.ContainsFunc(work(row.Text, row.Dir), shell.Command.RunsAllTests):
-		o.Tests.open(row)
+	case row.Action == memory.ActionRun && strings.Contains(row.Text, "test"):
+		if slices.ContainsFunc(work(row.Text, row.Dir), shell.Command.RunsAllTests) {
+			o.Tests.open(row)
+		}
 	}
 }
 
+// saysTestsFail reports whether a claim is about failing tests, and not about some other failure.
 func saysTestsFail(c *claim) bool {
-	return strings.Contains(c.Text, "fail") || strings.Contains(c.Text, "test") && prose.Parse(c.Text).Has(prose.Trouble)
+	lower := strings.ToLower(c.Text)
+	tests := strings.Contains(lower, "test") || strings.Contains(lower, "spec") || strings.Contains(lower, "suite")
+	return tests && prose.Parse(c.Text).Has(prose.Trouble) || strings.Contains(lower, "existing") && strings.Contains(lower, "failure")
 }
 
 // readClosing reads the end of a turn. Agents often finish their list without
 // ticking it, so a report of work that leaves nothing open clears the list.
 func (o *openWork) readClosing(row *memory.Row) {
 	message := passages(row.Text)
-	if list := o.Lists.of(row); list.Worked && len(only(message, prose.Done)) > 0 && len(only(message, prose.Deferral|prose.Undone|prose.Someday)) == 0 {
+	if list := o.Lists.of(row); list.Worked && mentions(message, prose.Done) && !mentions(message, prose.Postponing) {
 		o.forget(list)
 	}
 	o.readProse(message, 0, row)

@@ -26,6 +26,8 @@ func TestOpenWork(t *testing.T) {
 		{"a failure stays", one(agent("`checkout_spec` still fails on the tax total."), ran("rspec -t fast", "")),
 			[]string{"`checkout_spec` still fails on the tax total."}},
 		{"a failure is closed by a passing suite", one(agent("`checkout_spec` still fails on the tax total."), ran("make test", "ok")), nil},
+		{"another failure is not", one(agent("The nightly backup still fails on large files."), ran("make test", "ok")),
+			[]string{"The nightly backup still fails on large files."}},
 		{"the unticked items of the last list", one(
 			todo("[ ] Parse the feed\n[ ] Deduplicate the products\n[ ] Draw the chart\n"),
 			todo("[x] Parse the feed\n[ ] Deduplicate the products\n"),

@@ -1,7 +1,6 @@
 package extractive
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -15,21 +14,11 @@ const (
 	outcomeListed   = -0.4 // it is one item of a list of changes
 	outcomeClerical = -0.8 // it is about files, lines and calls rather than behaviour
 
+	// reportOpening is how many sentences make the opening of a message.
+	reportOpening = 3
 	// fewestOutcomeTerms is the least that can say what changed and how.
 	fewestOutcomeTerms = 5
 )
-
-// weighed is a quote with its weight.
-type weighed struct {
-	prose.Sentence
-	weight float64
-}
-
-// best returns the n heaviest quotes, of equals the first.
-func best(quotes []weighed, n int) []weighed {
-	slices.SortStableFunc(quotes, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
-	return quotes[:min(n, len(quotes))]
-}
 
 // outcomes returns the sentences of a report of work that say what it changed.
 func outcomes(report []passage) []weighed {

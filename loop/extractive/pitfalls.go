@@ -1,8 +1,6 @@
 package extractive
 
 import (
-	"strings"
-
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -22,6 +20,7 @@ const (
 	pitfallByUser   = 0.5  // the user took the trouble to say it
 	pitfallOnTopic  = 1.0  // at most, for being about what the user asked
 	pitfallPassing  = -1.2 // it is a slip of the day, or reports the cure
+	pitfallOver     = -0.7 // it tells of a bug in the project's own code, in the past tense
 	pitfallVague    = -0.8 // it is about "the test"
 	pitfallListed   = -0.7 // it is an item of a list, often a fragment
 	pitfallSupposed = -0.5 // it starts with "if"
@@ -54,15 +53,29 @@ func (p *pitfalls) read(row *memory.Row) {
 		p.Topics.note(message, row)
 		p.readProse(message, pitfallByUser, row)
 	case isAgentProse(row), row.Role == memory.RolePlan, row.Role == memory.RoleDocument, row.Role == memory.RoleCommit:
-		p.readProse(passages(row.Text), bonus(row.Closing || row.Role != memory.RoleAssistant, pitfallClosing), row)
+		message := passages(row.Text)
+		if row.Closing && mentions(message[:min(len(message), reportOpening)], prose.Done|prose.Verdict) {
+			p.settle(sessionOf(row))
+		}
+		p.readProse(message, bonus(row.Closing || row.Role != memory.RoleAssistant, pitfallClosing), row)
 	case row.Role == memory.RoleCall:
 		p.Ledger.Gone.noteCall(row)
 	}
 }
 
+// settle marks down the bugs that a session found before it reported work done:
+// they are likely fixed. A trap in the tools is still there.
+func (p *pitfalls) settle(session sessionID) {
+	for _, c := range p.Ledger.Claims {
+		if c.Fixable && c.Sessions == 1 && c.Recent[0] == session {
+			c.Contested = true
+		}
+	}
+}
+
 func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row) {
 	var found []weighed
-	for _, passage := range message {
+	for i, passage := range message {
 		if row.Role != memory.RoleDocument {
 			p.Ledger.Gone.noteSentence(passage.Sentence, row)
 		}
@@ -72,21 +85,36 @@ func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row)
 		}
 		quote, ok := passage.quote()
 		if terms := quote.Terms(); ok && len(terms) >= fewestPitfallTerms && !quote.Has(prose.Narration) {
+			if i+1 < len(message) {
+				quote = withRemedy(quote, message[i+1])
+			}
 			found = append(found, weighed{quote, weight + source + pitfallOnTopic*p.Topics.relevance(terms, row)})
 		}
 	}
 	for _, quote := range best(found, quotesPerReport) {
-		p.Ledger.add(newClaim(quote.Sentence, quote.weight, row), pitfallPolicy)
+		c := newClaim(quote.Sentence, quote.weight, row)
+		c.Fixable = !quote.Has(prose.Tooling | prose.Quirk | prose.Chronic)
+		p.Ledger.add(c, pitfallPolicy)
 	}
+}
+
+// withRemedy joins a pitfall to the sentence after it, if that gives the fix and there is room.
+func withRemedy(pitfall prose.Sentence, next passage) prose.Sentence {
+	if len(next.before.Words) > 0 && next.Has(prose.Remedy) && !next.Has(prose.Hedge|prose.Elsewhere) && !next.Asks() {
+		if both := prose.Parse(pitfall.Text + " " + next.Text); isWhole(both) {
+			return both
+		}
+	}
+	return pitfall
 }
 
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
 func pitfallWeight(p passage) float64 {
 	diagnoses := p.Has(prose.Cause) || (p.leads || p.Has(prose.Quirk)) && !p.paragraph.Item && p.isUnder(prose.Cause)
-	mends := p.Starts(prose.Mended) && p.Has(prose.Tooling) && strings.Contains(p.Text, " by ")
+	mends := p.Starts(prose.Mended) && p.Has(prose.Tooling) && p.Says("by")
 	explains := p.Has(prose.Trouble) && p.Has(prose.Reason|prose.Chronic|prose.Remedy) || mends
 	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Order) ||
-		p.Starts(prose.Done) && !mends {
+		p.Starts(prose.Done) && !mends || p.Has(prose.Contrast) && p.Starts(prose.Person) {
 		return 0
 	}
 	return max(0, bonus(diagnoses || mends, saysCause)+
@@ -99,6 +127,7 @@ func pitfallWeight(p passage) float64 {
 		bonus(p.Names() > 0, pitfallNamed)+
 		bonus(p.Has(prose.Passing), pitfallPassing)+
 		bonus(p.IsVague(), pitfallVague)+
+		bonus(p.Says("was", "were") && !p.Has(prose.Tooling|prose.Quirk|prose.Chronic), pitfallOver)+
 		bonus(p.paragraph.Item, pitfallListed)+
 		bonus(p.Starts(prose.Condition), pitfallSupposed))
 }

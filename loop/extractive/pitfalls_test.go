@@ -30,6 +30,8 @@ func TestPitfalls(t *testing.T) {
 			[]string{"The driver returns timestamps in local time on Alpine images."}},
 		{"a failure with its reason", one(agent("The build failed because sharp needs libvips.")),
 			[]string{"The build failed because sharp needs libvips."}},
+		{"a cause with its fix", one(agent("It turns out that the workers share one database, which makes the suite flaky. Passing `-j1` fixes it.")),
+			[]string{"the workers share one database, which makes the suite flaky. Passing `-j1` fixes it."}},
 		{"a guess", one(aside("The problem is probably that the proxy strips the Authorization header.")), nil},
 		{"a slip of the day", one(aside("The test is failing because it expects the old button label text.")), nil},
 		{"narration", one(aside("Let me check whether the upload fails because the bucket name is wrong.")), nil},

@@ -62,17 +62,17 @@ func (r *repairs) read(row *memory.Row) *claim {
 	}
 	was := *last
 	for _, step := range ran[:len(ran)-1] {
-		was.Since = append(was.Since, typed(step))
+		was.Since = append(was.Since, atRoot(step))
 	}
 	fix := was.fixedBy(command)
 	if fix == "" {
-		if last.Since = append(was.Since, typed(command)); len(last.Since) > repairReach || typed(command) == typed(was.Command) {
+		if last.Since = append(was.Since, atRoot(command)); len(last.Since) > repairReach || atRoot(command) == atRoot(was.Command) {
 			*last = failure{}
 		}
 		return nil
 	}
 	*last = failure{}
-	c := &claim{Text: code(typed(was.Command)) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, support: call.support(row)}
+	c := &claim{Text: code(atRoot(was.Command)) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, support: call.support(row)}
 	c.Rows = append(c.Rows, was.Rows...)
 	return c
 }
@@ -80,7 +80,7 @@ func (r *repairs) read(row *memory.Row) *claim {
 // fixedBy says how the command, which worked, mends the failure, or "" if it does not.
 func (f failure) fixedBy(command shell.Command) string {
 	before, after := f.Command, command
-	if typed(before) == typed(after) {
+	if atRoot(before) == atRoot(after) {
 		// The same command works after one that supplies what the error named.
 		if len(f.Since) == 1 && shell.ShowsLack(f.Error) {
 			return "it worked after " + code(f.Since[0])
@@ -91,12 +91,17 @@ func (f failure) fixedBy(command shell.Command) string {
 		after.IsNarrow() != before.IsNarrow() { // it only runs other tests
 		return ""
 	}
-	// Unless something was missing, the fix is a change of settings that leaves the targets alone.
-	if !shell.ShowsLack(f.Error) && (before.Shape() == after.Shape() && before.Dir == after.Dir || !slices.Equal(before.Targets(), after.Targets()) ||
-		before.Program() == after.Program() && before.Task() != after.Task() && len(before.Targets()) == 0) {
+	if !shell.ShowsLack(f.Error) && !isAdjusted(before, after) {
 		return ""
 	}
-	return code(typed(after)) + " worked"
+	return code(atRoot(after)) + " worked"
+}
+
+// isAdjusted reports whether two commands go about the same job in different ways.
+func isAdjusted(before, after shell.Command) bool {
+	unchanged := before.Shape() == after.Shape() && before.Dir == after.Dir
+	otherJob := before.Program() == after.Program() && before.Task() != after.Task() && len(before.Targets()) == 0
+	return !unchanged && !otherJob && slices.Equal(before.Targets(), after.Targets())
 }
 
 // isNear reports whether at least half of the shorter command's words are in the longer.

@@ -1,8 +1,6 @@
 package extractive
 
 import (
-	"slices"
-
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -18,6 +16,7 @@ const (
 	moodRestraint  = 1.0 // a request that sets a limit: "can you … without …"
 
 	ruleExplicit   = 0.4  // a ban says just what is banned
+	ruleMust       = 0.4  // a norm says "must"
 	ruleGeneral    = 0.7  // it speaks of every case
 	rulePractice   = 0.6  // it is about a way of working
 	ruleWritten    = 1.5  // it is to go into an agent's instruction file
@@ -67,14 +66,7 @@ func (r *rules) readUser(row *memory.Row) {
 
 	for _, p := range message {
 		r.Ledger.Gone.noteSentence(p.Sentence, row)
-		quote, whole := p.quote()
-		weight := ruleWeight(p.Sentence)
-		if weight == 0 || !whole {
-			// The rule may be one clause: "can you change this? we don't want …"
-			if clause := p.ClauseWith(prose.Standing | prose.Preference | prose.Ban); ruleWeight(clause) > 0 && !p.Has(prose.Condition) {
-				quote, whole, weight = clause, isWhole(clause) && !clause.Dangles(), ruleWeight(clause)
-			}
-		}
+		quote, weight, whole := ruleIn(p)
 		if weight < moodBan {
 			r.Habits.note(p.Sentence, row)
 		}
@@ -82,6 +74,26 @@ func (r *rules) readUser(row *memory.Row) {
 			r.Ledger.add(newClaim(quote, bonus(weight > 0, weight+setting+bonus(isStep(p), ruleStep)), row), rulePolicy)
 		}
 	}
+}
+
+// ruleIn returns the rule that a passage holds, which may be only its later
+// clauses: "can you change this? we don't want …". Without one it returns the
+// passage's own quote, with no weight.
+func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
+	quote, whole = p.quote()
+	if weight = ruleWeight(p.Sentence); weight > 0 && whole || p.Starts(prose.Condition) {
+		return quote, weight, whole
+	}
+	const cues = prose.Standing | prose.Preference | prose.Ban | prose.Request
+	for i, w := range p.Words {
+		if i == 0 || !w.Opens || w.Quoted || w.Cues&cues == 0 {
+			continue
+		}
+		if clause := p.From(i); ruleWeight(clause) > 0 && isWhole(clause) && !clause.Dangles() {
+			return clause, ruleWeight(clause), true
+		}
+	}
+	return quote, weight, whole
 }
 
 // ruleWeight says how much the sentence sounds like a rule, or zero if not at all.
@@ -94,7 +106,7 @@ func ruleWeight(s prose.Sentence) float64 {
 		bonus(s.Has(prose.Standing), moodStanding),
 		bonus(s.Has(prose.Preference), moodPreference),
 		bonus(isBan(s), moodBan+bonus(len(s.Terms()) > fewestTerms, ruleExplicit)),
-		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm),
+		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm+bonus(s.Says("must"), ruleMust)),
 		bonus(s.Has(prose.Directive), moodDirective),
 		bonus(requests && s.Has(prose.Restraint) && s.Has(prose.Practice), moodRestraint),
 	)
@@ -104,12 +116,12 @@ func ruleWeight(s prose.Sentence) float64 {
 	return max(0, mood+
 		bonus(s.Has(prose.General), ruleGeneral)+
 		bonus(s.Has(prose.Practice), rulePractice)+
-		bonus(namesInstructions(s), ruleWritten)+
+		bonus(s.Says("agents.md", "claude.md", "gemini.md"), ruleWritten)+
 		bonus(s.Has(prose.Contrast), ruleContrast)+
 		bonus(s.Has(prose.Reason), ruleReason)+
 		bonus(s.Has(prose.Shared), ruleShared)+
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
-		bonus(s.IsVague(), ruleVague)+
+		bonus(s.IsVague() && !s.Has(prose.Practice), ruleVague)+
 		bonus(s.Has(prose.Change) && mood < moodPreference, ruleTask)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
 }
@@ -121,20 +133,17 @@ func isStep(p passage) bool {
 
 // isBan also knows the form "No default exports in this repo".
 func isBan(s prose.Sentence) bool {
-	return s.Has(prose.Ban) || len(s.Words) > 0 && s.Words[0].Text == "no" && s.Words[0].Cues&(prose.Filler|prose.Idiom) == 0 &&
-		s.Has(prose.General) && !s.Has(prose.Copula|prose.Pronoun)
-}
-
-// namesInstructions reports whether the sentence names a file from which agents take their standing orders.
-func namesInstructions(s prose.Sentence) bool {
-	return slices.ContainsFunc(s.Words, func(w prose.Word) bool {
-		return w.Text == "agents.md" || w.Text == "claude.md" || w.Text == "gemini.md"
-	})
+	if s.Has(prose.Ban) {
+		return true
+	}
+	s = s.Trimmed()
+	return len(s.Words) > 0 && s.Words[0].Text == "no" && s.Words[0].Cues&(prose.Filler|prose.Idiom) == 0 &&
+		s.Has(prose.General|prose.Practice) && !s.Has(prose.Copula|prose.Pronoun)
 }
 
 // isNews reports whether the sentence tells of a change, which may overrule a rule without being one.
 func isNews(s prose.Sentence) bool {
-	return s.Has(prose.Change|prose.Contrast|prose.Removal) && !s.Has(prose.Hedge|prose.Momentary) && !s.Asks()
+	return (s.Has(prose.Change|prose.Contrast|prose.Removal) || isFact(s)) && !s.Has(prose.Hedge|prose.Momentary) && !s.Asks()
 }
 
 func (r *rules) entries(room int) []memory.Entry {

@@ -83,17 +83,28 @@ func (s *support) repetition() float64 { return 1 + math.Log2(float64(max(1, s.S
 // freshness falls from 1 towards 0 as the line ages, and is one half after halfLife.
 // Age is counted from the newest row read, never from a clock.
 func (s *support) freshness(now time.Time, halfLife time.Duration) float64 {
-	if s.Last.IsZero() {
+	if realTime(s.Last).IsZero() {
 		return 0.5
 	}
 	return 1 / (1 + max(0, now.Sub(s.Last).Hours())/halfLife.Hours())
 }
 
 func (s *support) entry(text string) memory.Entry {
-	return memory.Entry{Text: text, Date: s.Last, Evidence: slices.Clone(s.Rows), Sessions: s.Sessions}
+	return memory.Entry{Text: text, Date: realTime(s.Last), Evidence: slices.Clone(s.Rows), Sessions: s.Sessions}
 }
 
 const day = 24 * time.Hour
+
+// standInTime orders the rows that have no time by when they were read, before all that have one.
+func standInTime(n int64) time.Time { return time.Time{}.Add(time.Duration(n)) }
+
+// realTime returns t, or zero if it is a stand-in.
+func realTime(t time.Time) time.Time {
+	if t.Year() == 1 {
+		return time.Time{}
+	}
+	return t
+}
 
 func latest(a, b time.Time) time.Time {
 	if b.After(a) {

@@ -45,8 +45,13 @@ func (t *tombstones) noteSentence(s prose.Sentence, row *memory.Row) {
 	}
 }
 
-// noteCall records the files that a call removes.
+// noteCall records the files that a call removes, and forgets those that it writes again.
 func (t *tombstones) noteCall(row *memory.Row) {
+	for _, file := range editedFiles(row) {
+		if i, found := t.find(prose.NameTerm(file)); found && !row.Time.Before((*t)[i].Time) {
+			*t = slices.Delete(*t, i, i+1)
+		}
+	}
 	for _, file := range removedFiles(row) {
 		if path.Ext(file) != "" {
 			t.bury(prose.NameTerm(file), row.Time)

@@ -10,6 +10,8 @@ import (
 const (
 	// topicMessages is how many of a user's last messages make up a session's topic.
 	topicMessages = 4
+	// topicSentences is how much of a message is read for its topic.
+	topicSentences = 12
 	// termBuckets is the size of the table that counts terms. Terms that collide share a count.
 	termBuckets = 2048
 	// topicTerms is how many of the rarest terms it takes to be wholly on topic.
@@ -28,7 +30,7 @@ type topics struct {
 // note takes in a user's message.
 func (t *topics) note(message []passage, row *memory.Row) {
 	var terms prose.Terms
-	for _, p := range message {
+	for _, p := range message[:min(len(message), topicSentences)] {
 		terms = terms.With(p.TermsWithParts())
 	}
 	if len(terms) <= fewestTerms {

@@ -55,7 +55,8 @@ func phraseTerm(words []Term) Term {
 func namesIn(words []Word) Terms {
 	var names Terms
 	for _, w := range words {
-		if w.Kind == Name {
+		// A name that is a common word may stand for many things.
+		if w.Kind == Name && !w.ordinary {
 			names = append(names, NameTerm(w.Text))
 		}
 	}
@@ -77,15 +78,21 @@ func (s Sentence) Removed() Terms {
 	if verb > 0 && isPassive(s.Words[verb-1].Text) {
 		return namesIn(s.Words[max(0, verb-longestThing):verb])
 	}
+	if verb == len(s.Words)-1 && s.Words[verb].Opens && s.Words[0].Kind == Name && len(namesIn(s.Words)) == 1 && verb <= longestThing {
+		return namesIn(s.Words) // "`parse` → remove"
+	}
 	object, partial := s.objectAt(verb + s.Words[verb].Span)
 	if partial {
 		return nil
 	}
-	if names := namesIn(object[:min(len(object), longestThing+1)]); len(names) > 0 {
-		return names
+	for len(object) > 0 && isKindOfThing(object[len(object)-1].Text) {
+		object = object[:len(object)-1]
 	}
-	if n := len(object); n > 0 && isKindOfThing(object[n-1].Text) {
-		object = object[:n-1]
+	if names := namesIn(object); slices.ContainsFunc(object, func(w Word) bool { return w.Kind == Name }) {
+		if object[len(object)-1].Kind != Name {
+			return nil // "the `parse` cache" is not `parse`
+		}
+		return names
 	}
 	if len(object) < 2 || len(object) > longestThing {
 		return nil
@@ -103,7 +110,8 @@ func (s Sentence) objectAt(i int) (object []Word, partial bool) {
 	for ; i < len(s.Words); i++ {
 		switch w := s.Words[i]; {
 		case isPartial(w.Text):
-			return nil, true
+			// To remove a function from a file is to remove the function.
+			return object, len(namesIn(object)) == 0 || !isKindOfThing(object[len(object)-1].Text)
 		case len(object) == 0 && (w.Text == "the" || w.Text == "old" || w.Text == "unused"):
 		case w.Text == "and" && len(namesIn(object)) > 0 && i+1 < len(s.Words) && s.Words[i+1].Kind == Name:
 		case !w.Substantial() || w.Opens && w.Kind != Name && len(object) > 0:
@@ -119,7 +127,7 @@ func isPassive(word string) bool { return word == "was" || word == "were" || wor
 
 func isPartial(word string) bool {
 	switch word {
-	case "from", "in", "call", "calls", "import", "imports", "check", "duplicate", "redundant", "reference", "references":
+	case "from", "in", "inside", "on", "call", "calls", "import", "imports", "check", "duplicate", "redundant", "reference", "references":
 		return true
 	}
 	return false
@@ -128,10 +136,11 @@ func isPartial(word string) bool {
 // isKindOfThing reports whether the word only says what kind of thing the words before it name.
 func isKindOfThing(word string) bool {
 	switch strings.TrimSuffix(word, "s") {
-	case "ui", "view", "feature", "support", "logic", "code", "system", "component", "page", "module", "command", "entirely", "completely":
+	case "ui", "view", "feature", "support", "logic", "code", "system", "component", "page", "module", "command", "function", "method",
+		"constant", "field", "file", "helper", "struct", "type", "variable", "package", "flag", "option", "entirely", "completely":
 		return true
 	}
-	return false
+	return word == "class"
 }
 
 // IsUpkeep reports whether a name is that of a test, a file of tests or a document.

@@ -22,6 +22,11 @@ func Parse(text string) Sentence {
 // Has reports whether the sentence has any of the cues.
 func (s Sentence) Has(cues Cue) bool { return s.cues&cues != 0 }
 
+// Says reports whether the sentence has one of the words, which are in lower case.
+func (s Sentence) Says(words ...string) bool {
+	return slices.ContainsFunc(s.Words, func(w Word) bool { return slices.Contains(words, w.Text) })
+}
+
 // Find returns the index of the first word that starts one of the cues, or -1.
 func (s Sentence) Find(cues Cue) int {
 	return slices.IndexFunc(s.Words, func(w Word) bool { return w.Cues&cues != 0 })
@@ -96,7 +101,7 @@ func (s Sentence) Dangles() bool {
 	substance := 0
 	for i, w := range s.Words {
 		switch {
-		case w.Cues&Local != 0:
+		case w.Cues&Local != 0, w.Text == "here" && i > 0 && (s.Says("we") || s.Has(Reason)):
 		case w.Cues&Elsewhere != 0, w.Kind == Plain && (w.Text == "b" || w.Text == "d"):
 			return true
 		case w.Cues&Numbered != 0 && i+1 < len(s.Words) && isLabel(s.Words[i+1]):
@@ -118,15 +123,6 @@ func (s Sentence) Dangles() bool {
 
 // IsVague reports whether the sentence speaks of "the test" or "the script" and names none.
 func (s Sentence) IsVague() bool { return s.Has(Vague) && s.Names() == 0 }
-
-// ClauseWith returns the sentence from the start of the clause that has one of the cues.
-func (s Sentence) ClauseWith(cues Cue) Sentence {
-	i := s.Find(cues)
-	for i > 0 && !s.Words[i].Opens {
-		i--
-	}
-	return s.From(max(0, i)).Trimmed()
-}
 
 // Clauses cuts the words where a clause opens, and at "and" and "or".
 func (s Sentence) Clauses() [][]Word {

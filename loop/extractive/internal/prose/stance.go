@@ -22,12 +22,9 @@ type Stance struct {
 // a longer one is a description, which nothing repeats word for word.
 const longestDenial = 4
 
-// Stance works out the sentence's stance. A reason given for it is no part of it.
+// Stance works out the sentence's stance.
 func (s Sentence) Stance() Stance {
-	words := s.Words
-	if at := s.Find(Reason); at > 0 {
-		words = words[:at]
-	}
+	words := s.gist()
 	removal := s.Find(Removal)
 	st := Stance{
 		Changed: slices.ContainsFunc(words, func(w Word) bool { return w.Cues&(Change|Contrast) != 0 }),
@@ -47,7 +44,7 @@ func (s Sentence) Stance() Stance {
 			i += max(1, w.Span) - 1
 		case w.Cues&(Choice|Intent) != 0 && w.Span > 1 && words[min(i+1, len(words)-1)].Cues&(Negation|Contrast) == 0:
 			i++ // past the verb of "we decided"
-		case w.Cues&(Change|Copula|Standing|Choice|Directive) != 0 && w.Span == 1, w.Text == "set":
+		case w.Cues&(Change|Copula|Standing|Choice|Directive) != 0 && w.Span == 1, isSetting(w.Text):
 		case denying:
 			denied = append(denied, w)
 		case w.Kind == Number:
@@ -67,6 +64,27 @@ func (s Sentence) Stance() Stance {
 		st.Subject, st.Object = TermsOf(words[:verb]).Both(st.For), TermsOf(object).Both(st.For)
 	}
 	return st
+}
+
+// gist returns the words before any reason, or any remark on a value that has been stated.
+func (s Sentence) gist() []Word {
+	valued := false
+	for i, w := range s.Words {
+		if i > 0 && w.Cues&Reason != 0 || valued && w.Opens && w.Cues&(Negation|Contrast) == 0 {
+			return s.Words[:i]
+		}
+		valued = valued || w.Kind == Number && i > 0
+	}
+	return s.Words
+}
+
+// isSetting reports whether the word is a verb that gives a thing its value.
+func isSetting(word string) bool {
+	switch word {
+	case "set", "move", "put", "go", "change", "switch", "bump", "running", "listen":
+		return true
+	}
+	return false
 }
 
 func endsDenial(word string) bool {
@@ -98,7 +116,9 @@ func (st Stance) denies(earlier Stance) bool {
 	if len(st.Subject) > 0 && len(earlier.Subject) > 0 && st.Subject.Shared(earlier.Subject) == 0 {
 		return false
 	}
-	mostly := st.Changed && rest.Shared(st.For) >= max(2, (len(rest)+1)/2)
+	// The more words it takes to name what is denied, the fewer others need agree.
+	shared := rest.Shared(st.For)
+	mostly := st.Changed && shared > 0 && shared+len(st.Against) >= 3 && 3*shared >= len(rest)
 	return rest.Within(st.For) || mostly || len(st.For) == 1 && st.Changed && len(st.Subject) == 0 && len(rest) <= longestDenial
 }
 

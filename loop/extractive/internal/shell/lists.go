@@ -22,12 +22,14 @@ var (
 	isWrapper = set(`time env nice nohup exec command sudo stdbuf then do else { } !`)
 
 	// isUtility: programs for looking around and moving files, the same in every project.
-	isUtility = set(`[ [[ . ack ag alias apply_patch awk base64 basename bat break case cat cd chmod chown clear cmp code column comm continue
-		cp curl cut date df diff dig dir dirname done du echo elif esac eval exit export false fd fi file find for gh git glab grep gzip head
-		hexdump hostname id if jq kill killall less ln local ls lsof man md5 md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste
-		patch perl pgrep ping pkill popd printenv printf ps pushd pwd read readlink realpath return rg rm rmdir scp sed seq set sha256sum shasum
-		sleep sort source ss ssh stat strings tail tar tee test touch tr trap tree true type uname uniq unset unzip wait wc wget whereis which
-		while whoami xargs xxd yq zip Get-ChildItem Get-Content Select-String`)
+	isUtility = set(`
+		[ [[ . ack ag alias apply_patch awk base64 basename bat break case cat cd chmod chown clear cmp code column
+		comm continue cp curl cut date df diff dig dir dirname done du echo elif esac eval exit export false fd fi
+		file find for gh git glab grep gzip head hexdump hostname id if jq kill killall less ln local ls lsof man md5
+		md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste patch perl pgrep ping pkill popd printenv
+		printf ps pushd pwd read readlink realpath return rg rm rmdir scp sed seq set sha256sum shasum sleep sort
+		source ss ssh stat strings tail tar tee test touch tr trap tree true type uname uniq unset unzip wait wc wget
+		whereis which while whoami xargs xxd yq zip Get-ChildItem Get-Content Select-String`)
 
 	// isRunner: words that hand over to the next one, which names the real task.
 	isRunner = set(`run exec x dlx -m npx bunx uvx compose bundle`)
@@ -36,12 +38,19 @@ var (
 	isCompiler = set(`go cargo dotnet swift zig flutter`)
 
 	// isTask: names of the jobs that every project has, and of well-known tools that do only such a job.
-	isTask = set(`test tests build lint check checks fmt format vet typecheck types compile bench dev start serve install ci e2e migrate run main cli app server manage
-		generate deploy release package verify coverage clippy tidy up sync watch make tsc pytest unittest jest vitest mocha rspec phpunit
-		tox nox eslint prettier biome ruff mypy pyright black flake8 rubocop gofmt shellcheck mvn gradle gradlew cmake ctest rake xcodebuild`)
+	isTask = set(`
+		test tests build lint check checks fmt format vet typecheck types compile bench dev start serve install ci e2e
+		migrate run main cli app server manage generate deploy release package verify coverage clippy tidy up sync
+		watch make tsc pytest unittest jest vitest mocha rspec phpunit tox nox eslint prettier biome ruff mypy pyright
+		black flake8 rubocop gofmt shellcheck mvn gradle gradlew cmake ctest rake rails xcodebuild`)
+
+	// isServing: names of the jobs that do not end.
+	isServing = set(`dev start serve server runserver watch up`)
 
 	// isInquiry: arguments that ask a tool about itself or look something up.
-	isInquiry = set(`--help -h help --version version -V doc list ls env info view show why search which tasks status logs -c -e -p --eval -`)
+	isInquiry = set(`
+		--help -h help --version version -V doc list ls env info view show why search which tasks status logs -c -e -p
+		--eval -`)
 
 	// isSelector: flags whose value picks out some of the tests.
 	isSelector = set(`-run --run -k -t -g --grep --filter --testNamePattern --test-name-pattern -only-testing`)
@@ -52,25 +61,34 @@ var (
 
 // failureMarks show in the output of a command that failed, even where a pipe hid its status.
 func failureMarks() []string {
-	return []string{"FAIL", "ERROR", "error:", "Error:", "error[", "error TS", "ERR!", "ERR_", "panic:", "Traceback (", "fatal:",
-		"command not found", " failing\n", " failed, ", " failed in "}
+	return []string{
+		"FAIL", "ERROR", "error:", "Error:", "error[", "error TS", "ERR!", "ERR_", "panic:", "Traceback (", "fatal:",
+		"command not found", " failing\n", " failed, ", " failed in ",
+	}
 }
 
 // absenceMarks show in the output of a command that no longer exists.
 func absenceMarks() []string {
-	return []string{"command not found", "missing script", "no rule to make target", "unknown command", "no such command",
-		"no such task", "no task ", "task not found", "does not contain recipe", "is not recognized as"}
+	return []string{
+		"command not found", "missing script", "no rule to make target", "unknown command", "no such command",
+		"no such task", "no task ", "task not found", "does not contain recipe", "is not recognized as",
+	}
 }
 
 // errorWords mark the line of an output that says what went wrong, the most telling first.
 func errorWords() []string {
-	return []string{"not found", "no such", "cannot", "can't", "could not", "couldn't", "denied", "not permitted", "refused", "unknown",
-		"unrecognized", "undefined", "missing", "not set", "no module", "unsupported", "requires", "required", "must ", "exclude", "invalid", "timed out",
-		"timeout of", "sigabrt", "sigsegv", "fatal", "panic", "error", "failed"}
+	return []string{
+		"not found", "no such", "cannot", "can't", "could not", "couldn't", "denied", "not permitted", "refused",
+		"unknown", "unrecognized", "undefined", "missing", "not set", "no module", "unsupported", "requires",
+		"required", "must ", "exclude", "invalid", "timed out", "timeout of", "sigabrt", "sigsegv", "fatal", "panic",
+		"error", "failed",
+	}
 }
 
 // lackMarks show in an error that is mended by installing, starting or pointing at something.
 func lackMarks() []string {
-	return []string{"not found", "no such", "cannot find", "can't find", "could not find", "no module", "not installed", "refused",
-		"could not connect", "does not exist", "missing", "not set"}
+	return []string{
+		"not found", "no such", "cannot find", "can't find", "could not find", "no module", "not installed",
+		"refused", "could not connect", "does not exist", "missing", "not set",
+	}
 }

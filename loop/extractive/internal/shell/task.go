@@ -11,11 +11,11 @@ const longestTask = 160
 // IsWork reports whether the command could be one by which a project is built,
 // checked or run, as opposed to looking around, an inline script or a scratch file.
 func (c Command) IsWork() bool {
-	if isUtility(c.Program()) || c.Input != "" || len(c.String()) > longestTask || strings.HasPrefix(c.Args[0], "-") {
+	if isUtility(c.Program()) || c.Input != "" || strings.Contains(c.Dir, "\n") || len(c.String()) > longestTask || strings.ContainsAny(c.Args[0][:1], `-"'`) {
 		return false
 	}
 	for i, arg := range c.Args {
-		if strings.ContainsAny(arg, "\n`") || strings.Contains(arg, "$") || strings.Contains(arg, "…") || IsScratch(arg) || i == 1 && isInquiry(arg) ||
+		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || i == 1 && isInquiry(arg) ||
 			arg == "--help" || arg == "--version" {
 			return false
 		}
@@ -23,8 +23,8 @@ func (c Command) IsWork() bool {
 	return true
 }
 
-// IsScratch reports whether the path is in a folder for temporary files.
-func IsScratch(path string) bool {
+// isScratch reports whether the path is in a folder for temporary files.
+func isScratch(path string) bool {
 	return strings.HasPrefix(path, "/tmp") || strings.HasPrefix(path, "/var/") || strings.HasPrefix(path, "/private/") ||
 		strings.HasPrefix(path, "/dev/stdin")
 }
@@ -48,7 +48,14 @@ func (c Command) Task() string {
 
 // IsRoutine reports whether the command names a job that every project has, such as test or build.
 func (c Command) IsRoutine() bool {
-	return slices.ContainsFunc(strings.FieldsFunc(c.Task(), func(r rune) bool { return strings.ContainsRune(" :-_.", r) }), isTask)
+	task := c.Task()
+	if at := slices.Index(c.Args, "install"); at > 0 && at+1 < len(c.Args) && !strings.ContainsAny(c.Args[at+1][:1], "-.") {
+		return false // it adds one package
+	}
+	if len(c.Args) > 2 && isRunner(c.Program()) {
+		task += " " + c.Args[2]
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(" :-_.", r) }), isTask)
 }
 
 // Shape is the task with the settings that change how it runs. Two commands of
@@ -92,4 +99,9 @@ func (c Command) Targets() []string {
 func (c Command) RunsAllTests() bool {
 	return strings.Contains(c.Task(), "test") && !c.IsNarrow() &&
 		!slices.ContainsFunc(c.Targets(), func(target string) bool { return target != "./..." && target != "." })
+}
+
+// IsServer reports whether the command is meant to keep running.
+func (c Command) IsServer() bool {
+	return slices.ContainsFunc(c.Args, isServing)
 }
