@@ -147,9 +147,16 @@ func endsInAbbreviation(s string) bool {
 // plain returns the words of s in lower case, each between spaces, so that
 // phrases can be looked for whatever the punctuation.
 func plain(s string) string {
-	s = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(s))
-	words := strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return " " + strings.Join(words, " ") + " "
+	words := append(make([]byte, 0, len(s)+2), ' ')
+	for _, r := range s + " " {
+		switch {
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			words = utf8.AppendRune(words, unicode.ToLower(r))
+		case r != '\'' && r != '’' && words[len(words)-1] != ' ':
+			words = append(words, ' ')
+		}
+	}
+	return string(words)
 }
 
 // says reports whether plain words hold one of the phrases, which "|" separates.
