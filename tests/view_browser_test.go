@@ -127,20 +127,22 @@ func checkMarkupIsInert(t *testing.T, chromium *browser) {
 	u := newUser(t)
 	s := newSession("one", "2026-03-02")
 	s.branch = `"><b>branch`
-	s.replies(markup).says("Always escape "+markup+" in \u202eevery\u2066 template.").calls("<b>tool", object{"x": markup}, markup, true)
+	s.replies(markup).says("Always escape the names in every template.\n\n\u202eLike\u2066 "+markup).calls("<b>tool", object{"x": markup}, markup, true)
 	u.configure("default_queries = true\n[[query]]\nid = \"größe\"\nquestion = %q", "Why escape "+markup+"?")
 	u.ok("update", u.write(`"><img src=x>' onclick='.jsonl`, s.String()))
 	u.ok("pin", "`"+markup+"`")
 	u.ok("ask", "escape "+markup)
 
 	b := chromium.open(t, u.pagePath())
+	b.press("/", "z", "z")
 	b.click("nav a", "größe")
+	assert.Len(t, b.visible("#query-größe"), 1)
 	shown := evaluate[string](b, `{
 		document.querySelectorAll("details").forEach(d => d.open = true);
 		return document.body.innerText;
 	}`)
 	assert.Contains(t, b.visible(entryLines), markup)
-	assert.Contains(t, b.visible(".cited .text"), "Always escape "+markup+" in every template.")
+	assert.Contains(t, b.visible(".cited .text"), "Always escape the names in every template.\n\nLike "+markup)
 	for _, text := range []string{`"><b>branch`, "<b>tool", `"><img src=x>' onclick='.jsonl:2`, "Why escape " + markup} {
 		assert.Contains(t, shown, text)
 	}

@@ -33,7 +33,7 @@ func (u *user) pageSource() string {
 // pageText returns the words of the project's page.
 func (u *user) pageText() string {
 	u.t.Helper()
-	return html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(u.pageSource(), ""))
+	return html.UnescapeString(regexp.MustCompile(`(?s)<style>.*</style>|<script>.*</script>|<[^>]*>`).ReplaceAllString(u.pageSource(), ""))
 }
 
 func TestViewWritesAPrivateFile(t *testing.T) {
@@ -94,6 +94,7 @@ func TestPageShowsAModelsWork(t *testing.T) {
 		return gated("", "end")
 	})
 	u.ok("synthesize")
+	assert.NotContains(t, u.pageText(), "Run mem update")
 	memory, _, _ := strings.Cut(u.pageText(), "Each standing query")
 	assertInOrder(t, memory, "The ledger service runs billing.", "From the query B-upper", facts[0].text, "one.jsonl:1", "a9, cache, deploy")
 

@@ -42,6 +42,10 @@ func runView(e *env) error {
 	}
 	// The page is written while the store is open, so that it cannot follow an erasure.
 	err := e.withProject(store.Existing, func(p *levels.Project) error {
+		// Which memories are behind depends on the model, which is not contacted.
+		if err := e.useModel(p); err != nil {
+			e.warnf("%v", err)
+		}
 		page, err := viewer.HTML(e.cli.Context, p)
 		if err != nil {
 			return err

@@ -66,6 +66,8 @@ func (g *gatherer) streams(ctx context.Context, queries []levels.MemoryStatus) (
 
 func (g *gatherer) addRuns(s *stream) error {
 	stored, err := g.project.Store.Runs(store.RunFilter{Stream: s.ID})
+	// A run with no engine is not one of the loop: it only saves a compaction's state.
+	stored = slices.DeleteFunc(stored, func(r store.Run) bool { return r.Engine == "" })
 	if err != nil || len(stored) == 0 {
 		return err
 	}

@@ -59,12 +59,12 @@ function clearFilter() {
 }
 
 /**
- * Shows what a link within the page leads to, even if the filter hides it.
- * @param {string} hash
+ * Shows what the address points to, even if the filter hides it.
  * @returns {void}
  */
-function reveal(hash) {
-  const target = all("[id]").find((element) => `#${encodeURIComponent(element.id)}`.toLowerCase() === hash.toLowerCase());
+function reveal() {
+  // URLSearchParams decodes the id, and does not throw on a mistyped address.
+  const target = document.getElementById(new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") ?? "");
   if (target?.closest("[hidden]")) {
     clearFilter();
   }
@@ -139,11 +139,11 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", ({ target }) => {
   const link = target instanceof Element ? target.closest("a") : null;
   if (link?.hash === location.hash) {
-    setTimeout(() => reveal(location.hash));
+    setTimeout(reveal);
   }
 });
-addEventListener("hashchange", () => reveal(location.hash));
+addEventListener("hashchange", reveal);
 
 offerTheme(all("#theme")[0]);
 all(".tools")[0].hidden = false;
-reveal(location.hash);
+reveal();
