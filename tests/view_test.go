@@ -134,3 +134,15 @@ func TestPageOfARealHistory(t *testing.T) {
 	}
 	assert.NotContains(t, page, "no stored row")
 }
+
+func TestForgetReachesThePage(t *testing.T) {
+	u := exampleUser(t)
+	path := u.pagePath()
+	require.Contains(t, u.pageSource(), "second lockfile")
+
+	u.ok("forget", "--text", "second lockfile", "--yes")
+	assert.NoFileExists(t, path)
+	page := u.pageSource()
+	assert.NotContains(t, page, "second lockfile")
+	assert.Contains(t, page, "integer cents")
+}
