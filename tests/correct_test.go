@@ -109,6 +109,24 @@ func TestARetractedEntryStaysOutUntilItIsSaidAgain(t *testing.T) {
 	u.ok("verify")
 }
 
+func TestRunningARetractedCommandAgainDoesNotBringItBackButAPinDoes(t *testing.T) {
+	u := newUser(t)
+	work := func(day int) {
+		s := newSession(fmt.Sprint("day", day), fmt.Sprint("2026-03-0", day)).says("Check it.")
+		u.ok("update", u.save(s.runs("go test ./...", "ok").runs("go vet ./...", "").replies("All good.")))
+	}
+	work(1)
+	work(2)
+	command := u.entryWith("2-commands", "go test")
+	u.ok("retract", command.ID)
+	work(3)
+	assert.NotContains(t, u.ok("show", "2-commands"), "go test")
+	u.entryWith("2-commands", "go vet")
+
+	u.ok("pin", command.ID)
+	assert.Contains(t, u.ok("show"), command.Text)
+}
+
 func TestAModelCannotRewordARetractedEntryBackIn(t *testing.T) {
 	// writing answers level 1 with the entries, and level 2 with the given edit.
 	writing := func(level2 string, entries ...string) func(chatRequest) string {

@@ -123,7 +123,7 @@ func BenchmarkSearch(b *testing.B) {
 		{"question", "why does the test fail after a commit"},
 		{"common", "go test file error run cmd return if err nil the and"},
 		{"filtered", "--role", "user", "--since", "2020-01-01", "test in February"},
-		{"no-words", "=>"},
+		{"no-words", "()"},
 	}
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("%dx", times), func(b *testing.B) {
