@@ -69,7 +69,7 @@ func (a *answers) read(row *memory.Row) {
 		for _, term := range matched {
 			a.Counts[term]++
 		}
-		if len(matched) == 0 || p.Asks() {
+		if len(matched) == 0 || p.Asks() || row.Role == memory.RoleAssistant && !row.Closing && p.Starts(prose.Narration) {
 			continue
 		}
 		// The square root leaves room for the coverage, which is counted again when the rarity of the terms is known.

@@ -52,6 +52,7 @@ func TestDecisions(t *testing.T) {
 		{"a commit that failed", one(broke(`git commit -m "Round each line instead of the total, because audits need it"`, "hook failed")), nil},
 		{"a note", one(said(memory.RoleNote, "Invoices are numbered per tenant.")), []string{"Invoices are numbered per tenant."}},
 		{"musing", one(agent("We could use Redis instead of Postgres, because it might be faster."), user("what about Mongo instead of Redis?")), nil},
+		{"a fragment without its subject", one(edit("a.go"), agent("- Falls back to the default locale instead of failing the whole request")), nil},
 		{"a dangling sentence", one(edit("a.go"), agent("This now uses the shared retry helper instead of a hand-written loop.")), nil},
 
 		{"similar facts stay", one(user("API uses Postgres"), user("API uses Redis for caching"), user("worker uses SQLite")),

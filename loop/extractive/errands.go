@@ -113,7 +113,7 @@ func (e *errands) readRequest(row *memory.Row) {
 		}
 	}
 	if thread.Title == "" && len(message) > 0 {
-		if s := message[0].Trimmed(); !s.Asks() && !s.Dangles() && isWhole(s) && len(s.Terms()) > fewestTerms && !s.Has(prose.Standing) {
+		if s := message[0].Trimmed(); !s.Asks() && !s.Dangles() && isWhole(s) && len(s.Terms()) > fewestTerms && !s.Has(prose.Standing|prose.Narration) {
 			thread.name(s.Text, row)
 		}
 	}

@@ -138,7 +138,7 @@ func openWeight(p passage, row *memory.Row) float64 {
 	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && p.isUnder(prose.Agenda) ||
 		isLabelled(p.Sentence, prose.Agenda)
 	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
-		p.Has(prose.Hedge) && row.Role != memory.RoleUser {
+		p.Has(prose.Hedge) && (row.Role != memory.RoleUser || p.Has(prose.Undone)) {
 		return 0
 	}
 	return max(

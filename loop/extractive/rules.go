@@ -131,14 +131,15 @@ func isStep(p passage) bool {
 	return p.paragraph.Item && prose.Parse(p.paragraph.Under).Has(prose.Request|prose.Order)
 }
 
-// isBan also knows the form "No default exports in this repo".
+// isBan also knows the form "No default exports in this repo", as opposed to "No tests found".
 func isBan(s prose.Sentence) bool {
 	if s.Has(prose.Ban) {
 		return true
 	}
 	s = s.Trimmed()
 	return len(s.Words) > 0 && s.Words[0].Text == "no" && s.Words[0].Cues&(prose.Filler|prose.Idiom) == 0 &&
-		s.Has(prose.General|prose.Practice) && !s.Has(prose.Copula|prose.Pronoun)
+		s.Has(prose.General|prose.Practice) && !s.Has(prose.Copula|prose.Pronoun) &&
+		!s.Says("found", "needed", "detected", "changed", "made")
 }
 
 // isNews reports whether the sentence tells of a change, which may overrule a rule without being one.

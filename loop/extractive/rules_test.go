@@ -56,6 +56,7 @@ func TestSentencesThatAreNotRules(t *testing.T) {
 		"I don't know why the cart is always empty.",
 		"The page always crashes when I log in.",
 		"It should work now.",
+		"No matching commits found on the remote.",
 		"Maybe we should cache the prices.",
 		"Add a logout button to the header.",
 		"```\n// always use the pool, never dial directly\n```",

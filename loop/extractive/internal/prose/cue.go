@@ -19,7 +19,7 @@ const (
 	Inquiry                   // a word of a question that its answer would not repeat
 	Request                   // opens a polite request: "can you"
 	Order                     // opens an order: "add", "run"
-	Pronoun                   // needs an antecedent: "it"
+	Pronoun                   // needs an antecedent: "it", or a verb without its subject
 	Pointer                   // points at something in view: "this"
 	Local                     // a pointer or pronoun that needs no context: "this repo"
 	Elsewhere                 // refers to another part of the conversation: "above"

@@ -1,6 +1,9 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Stance is what a statement is for and against. It is how two statements that
 // cannot both hold are told from two that are merely alike.
@@ -68,6 +71,10 @@ func (s Sentence) Stance() Stance {
 
 // gist returns the words before any reason, or any remark on a value that has been stated.
 func (s Sentence) gist() []Word {
+	if arrow := strings.Index(s.Text, "? → "); arrow >= 0 {
+		// Of a question and its answer, only the answer is affirmed.
+		return slices.DeleteFunc(slices.Clone(s.Words), func(w Word) bool { return w.At < arrow })
+	}
 	valued := false
 	for i, w := range s.Words {
 		if i > 0 && w.Cues&Reason != 0 || valued && w.Opens && w.Cues&(Negation|Contrast) == 0 {
