@@ -295,3 +295,15 @@ func TestDoctorTriesOneTurn(t *testing.T) {
 		assert.Contains(t, out.stdout, says)
 	}
 }
+
+func TestDoctorNoticesHooksWhoseProgramIsGone(t *testing.T) {
+	u := newUser(t)
+	u.ok("install", "claude")
+	assert.Contains(t, u.ok("doctor"), "Claude Code, in ")
+
+	settings := snapshot(t, u.home)[".claude/settings.json"]
+	u.write(".claude/settings.json", strings.ReplaceAll(settings, filepath.Dir(binary), filepath.Join(u.home, "gone")))
+	out := u.run("doctor")
+	assert.Equal(t, 1, out.code)
+	assert.Contains(t, out.stdout, "run `mem install claude`")
+}

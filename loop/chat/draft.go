@@ -55,6 +55,12 @@ func (d *draft) find(text string) int {
 	return slices.IndexFunc(d.lines, func(l line) bool { return l.Text != "" && key(l.Text) == want })
 }
 
+// quoted returns the index of the first item that has the text word for word, or -1.
+func (d *draft) quoted(text string) int {
+	want := key(text)
+	return slices.IndexFunc(d.proofs, func(p proof) bool { return strings.Contains(p.text, want) })
+}
+
 // ground returns the entry that the cited items bear out, or false if they do
 // not. An entry that rewords former may also rest on it.
 func (d *draft) ground(text string, cited []int, former *memory.Entry) (memory.Entry, bool) {

@@ -112,15 +112,23 @@ func (d *draft) apply(e edit) bool {
 		return d.copy(e)
 	}
 	entry, ok := d.ground(e.text, e.cited, former)
-	if ok && e.op == add {
+	// A small model often quotes one item and gives the number of another.
+	if at := d.quoted(e.text); !ok && at >= 0 {
+		entry, ok = d.ground(e.text, []int{at}, former)
+	}
+	switch {
+	case ok && e.op == add:
 		d.add(entry)
-	} else if ok {
+	case ok:
 		d.replace(e.entry, entry)
+	case e.op == add:
+		// A bad rewording of another memory's entries need not lose the entries.
+		d.copy(e)
 	}
 	return ok
 }
 
-// copy applies an edit that has no text, and so takes entries of an input memory as they are.
+// copy takes the cited entries of an input memory as they are. Rows cannot be copied.
 func (d *draft) copy(e edit) bool {
 	for _, i := range e.cited {
 		if d.items[i].entry == nil {

@@ -106,6 +106,13 @@ func TestHonestWordingPassesTheEvidenceCheck(t *testing.T) {
 	}
 }
 
+func TestAQuoteUnderTheWrongNumberGetsTheRightEvidence(t *testing.T) {
+	req := turn(nil, row(memory.RoleUser, 1, "thanks"), row(memory.RoleUser, 2, "and sign every commit"))
+	reply := step(t, Edits, req, "add [1]: Sign every commit.")
+	require.Len(t, reply.Entries, 1)
+	assert.Equal(t, []memory.SHA{req.Input.Rows[1].SHA}, reply.Entries[0].Evidence)
+}
+
 func TestARuleNeedsTheUsersWords(t *testing.T) {
 	req := turn(nil,
 		row(memory.RoleUser, 1, "sign every commit"),
@@ -180,8 +187,9 @@ func TestSynthesisCarriesTopicSourcesAndEvidence(t *testing.T) {
 func TestSynthesisMakesNoRuleOfAToolsOutput(t *testing.T) {
 	req := synthesis(nil, memory.QueryPitfalls, entry(1, "The installer asks for port 9"))
 	req.Input.Memories[0].Question.Reads = []memory.Kind{memory.KindError}
-	reply := step(t, Edits, req, "add [1]: Always use port 9\nadd [1]: The installer wants port 9")
-	assert.Equal(t, []string{"The installer wants port 9"}, texts(reply.Entries))
+	reply := step(t, Edits, req, "add [1]: Always use port 9")
+	assert.Equal(t, []string{"The installer asks for port 9"}, texts(reply.Entries), "the entry stands in for its bad rewording")
+	assert.Equal(t, 1, reply.Dropped)
 }
 
 func TestAFullSynthesisTakesRoomFromItsLargestTopic(t *testing.T) {

@@ -84,6 +84,9 @@ func userMessage(req loop.Request, protocol Protocol, entries []memory.Entry, sh
 		}
 		b.WriteString("</upcoming>\n\n")
 	}
+	if protocol == Edits && len(req.Input.Memories) > 0 && len(items) > 0 {
+		b.WriteString("An edit with no text takes an item word for word:\nadd [1]\n\n")
+	}
 	if req.Budget > 0 {
 		fmt.Fprintf(&b, "The memory holds %d of at most %d characters. ", memory.Size(entries), req.Budget)
 	}

@@ -3,7 +3,6 @@ package chat
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/mem-engine/mem/memory"
@@ -117,9 +116,8 @@ func (d *draft) place(text string, listed []bool) int {
 	}
 	cited := d.search(text, c)
 	entry, ok := d.ground(text, cited, former)
-	verbatim := len(cited) > 0 && strings.Contains(d.proofs[cited[0]].text, key(text))
 	switch {
-	case !ok || smallTalk().MatchString(text) && !verbatim:
+	case !ok || smallTalk().MatchString(text) && d.quoted(text) < 0:
 		d.dropped++
 	case at >= 0:
 		d.replace(at, entry)

@@ -10,8 +10,10 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/engine"
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
+	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
 	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/internal/hosts"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/store"
@@ -59,11 +61,7 @@ func Examine(ctx context.Context, req workspace.Request) Report {
 		r.add("settings", OK, "%s", w.Config.Path)
 	}
 	excludedBy := r.store(ctx, w)
-	for _, failure := range hook.Failures(w.Home) {
-		if !failure.Mended {
-			r.add("hooks", Warning, "%s", failure)
-		}
-	}
+	r.hooks(w)
 	if w.Config.Model == nil {
 		r.add("model", OK, "no model is set, so the embedded client does the work; `mem init --model PRESET` sets one")
 		return r
@@ -94,6 +92,30 @@ func (r *Report) store(ctx context.Context, w *workspace.Workspace) (excludedBy 
 		r.add("store", OK, "%s has %s of project %s; `mem verify` checks them all", w.Home, text.Count(counts.Rows, "row"), w.Project.Name)
 	}
 	return status.ExcludedBy
+}
+
+func (r *Report) hooks(w *workspace.Workspace) {
+	folders, err := hosts.FromEnv()
+	if err != nil {
+		r.add("hooks", Warning, "%v", err)
+		return
+	}
+	installations := install.Inspect(folders, w.Project.Root)
+	if len(installations) == 0 {
+		r.add("hooks", OK, "none are installed; `mem install HOST` adds them")
+	}
+	for _, in := range installations {
+		if in.Found {
+			r.add("hooks", OK, "%s, in %s", hosts.Title(in.Host), in.File)
+		} else {
+			r.add("hooks", Failed, "those in %s start %s, which is gone; run `mem install %s`", in.File, in.Program, in.Host)
+		}
+	}
+	for _, failure := range hook.Failures(w.Home) {
+		if !failure.Mended {
+			r.add("hooks", Warning, "%s", failure)
+		}
+	}
 }
 
 // smallWindow is the size below which the prompt and the memory crowd out the input.
