@@ -2,8 +2,10 @@ package store
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -81,19 +83,40 @@ func (s *Store) selectRows(condition string, args ...any) ([]RowInfo, error) {
 	}
 
 	// Looking each span up once costs far less than a join, and shares its strings.
-	var p place
+	places, err := s.placesOf(slices.Compact(slices.Clone(spanOf)))
+	if err != nil {
+		return nil, err
+	}
 	for i := range infos {
-		if i == 0 || spanOf[i] != spanOf[i-1] {
-			err := s.reads.QueryRow("SELECT run, session, host, branch, source FROM spans WHERE first = ?", spanOf[i]).
-				Scan(&p.run, &p.session, &p.host, &p.branch, &p.source)
-			if err != nil {
-				return nil, fmt.Errorf("%w: index: row %d: %w; run `mem rebuild`", ErrDamaged, infos[i].N, err)
-			}
-		}
 		r := &infos[i]
+		p, ok := places[spanOf[i]]
+		if !ok {
+			return nil, fmt.Errorf("%w: index: row %d is in no span; run `mem rebuild`", ErrDamaged, r.N)
+		}
 		r.run, r.Session, r.Host, r.Branch, r.Source = p.run, p.session, p.host, p.branch, p.source
 	}
 	return infos, nil
+}
+
+// placesOf returns the place of each of the given spans.
+func (s *Store) placesOf(firsts []int) (map[int]place, error) {
+	if len(firsts) == 0 {
+		return nil, nil
+	}
+	list, err := json.Marshal(firsts)
+	if err != nil {
+		return nil, err
+	}
+	spans, err := collect(s.reads, func(rows *sql.Rows) (sp span, err error) {
+		p := &sp.place
+		err = rows.Scan(&sp.first, &p.run, &p.session, &p.host, &p.branch, &p.source)
+		return sp, err
+	}, "SELECT first, run, session, host, branch, source FROM spans WHERE first IN (SELECT value FROM json_each(?))", string(list))
+	places := make(map[int]place, len(spans))
+	for _, sp := range spans {
+		places[sp.first] = sp.place
+	}
+	return places, err
 }
 
 // RowsBetween returns the rows after number from and up to number to. Like the
