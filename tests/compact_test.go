@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
@@ -355,8 +356,12 @@ func BenchmarkCompact4MB(b *testing.B) {
 	}
 	u := newUser(b)
 	path := u.save(s)
+	var cpu time.Duration
 	for b.Loop() {
 		require.NoError(b, os.RemoveAll(u.store))
-		u.ok("compact", path)
+		cmd := u.command("compact", path)
+		require.NoError(b, cmd.Run())
+		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 }

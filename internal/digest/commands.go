@@ -26,7 +26,7 @@ func commandLine(command string) string {
 // means no more than "not found", and its success nothing.
 func looksAround(command string) bool {
 	return opens(plain(command), "ls|cat|cd|echo|printf|grep|rg|find|fd|head|tail|sed|awk|wc|pwd|which|test|tree|stat|file|nl|diff|sleep|"+
-		"mkdir|rm|mv|cp|jq|for|git status|git diff|git log|git show|git branch|git add|git grep|git rev parse|git ls tree|git ls files")
+		"date|open|code|mkdir|rm|mv|cp|jq|for|git status|git diff|git log|git show|git branch|git add|git grep|git rev parse|git ls tree|git ls files")
 }
 
 // checks returns how each command ended when last run, and each edit that was

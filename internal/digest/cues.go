@@ -20,7 +20,7 @@ const (
 		"please dont|please do not|but dont|and dont|but do not|and do not|不要|必须|禁止|しないで"
 	// passing marks what holds for the moment only.
 	passing = "for now|yet|this time|right now|for the moment|never mind|dont know|dont think|dont see|dont understand|dont worry|" +
-		"dont care|dont get|keep going|must be something|must have"
+		"dont care|dont get|never happen|keep going|must be something|must have"
 
 	assents = "y|yes|yeah|yep|yup|sure|ok|okay|k|go ahead|do it|do that|go|please|thanks|thank you|sounds good|lgtm|great|good|" +
 		"option|no|nope|and|both|1|2|3|4|a|b|c|好|好的|はい"
