@@ -41,8 +41,7 @@ func isAssent(message string) bool {
 
 // saysGoOn reports whether a short message only tells the agent to go on.
 func saysGoOn(message string) bool {
-	words := plain(message[:min(len(message), shortMessage)])
-	if len(message) > shortMessage || !says(words, goingOn) {
+	if len(message) > shortMessage || !says(plain(message), goingOn) {
 		return false
 	}
 	for _, clause := range strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(",.;!", r) }) {
@@ -55,13 +54,13 @@ func saysGoOn(message string) bool {
 
 // isAnswer reports whether a short message takes up what the agent has just offered.
 func isAnswer(message string) bool {
-	return len(message) <= shortMessage && !saysGoOn(message) && !says(plain(message), "thanks|thank you") &&
-		(isAssent(message) || opens(plain(message), "yes|yeah|yep|sure|option|go with|lets do"))
+	return len(message) <= shortMessage && (isAssent(message) || opens(plain(message), "yes|yeah|yep|sure|option|go with|lets do")) &&
+		!saysGoOn(message) && !says(plain(message), "thanks|thank you")
 }
 
 // isOnlyRules reports whether a message is nothing but standing instructions.
 func isOnlyRules(message string) bool {
-	if len(message) > longLine {
+	if len(message) > longLine || !opens(skip(plain(message), fillers), standing+"|"+lasting) {
 		return false
 	}
 	found := instructions(memory.Entry{Text: message})
