@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/mem-engine/mem/memory"
 )
@@ -35,7 +36,14 @@ type Reader struct {
 
 // NewReader returns a reader of src, which must be positioned at from.
 func NewReader(src io.Reader, from Cursor) *Reader {
-	return &Reader{src: bufio.NewReaderSize(src, 64<<10), cursor: from}
+	size := int64(64 << 10)
+	// Most logs are tiny, and the start of a session reads many.
+	if f, ok := src.(fs.File); ok {
+		if info, err := f.Stat(); err == nil {
+			size = min(size, max(info.Size(), 512))
+		}
+	}
+	return &Reader{src: bufio.NewReaderSize(src, int(size)), cursor: from}
 }
 
 // Cursor returns the place after the last whole line that was read.

@@ -169,8 +169,11 @@ func (l layout) removeCopies() error {
 	if err := disk.Sync(filepath.Dir(l.index())); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// The caches that all projects share have names that no project can.
-	ours := func(name string) bool { return name == l.project || strings.HasPrefix(name, "_") }
+	// The caches that all projects share have names that no project can, and any
+	// project's cache may show the global pins.
+	ours := func(name string) bool {
+		return name == l.project || strings.HasPrefix(name, "_") || l.project == Global
+	}
 	return errors.Join(
 		removeMatching(filepath.Dir(l.cache()), ours),
 		removeMatching(filepath.Dir(l.quarantine()), func(name string) bool { return name == l.project }))

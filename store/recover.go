@@ -28,7 +28,7 @@ func (s *Store) recoverIdle() error {
 				lock.Unlock()
 			}
 		}
-		if errors.Is(err, log.ErrNewerFormat) {
+		if errors.Is(err, log.ErrNewerFormat) || isCorrupt(err) {
 			return err
 		} else if err != nil {
 			s.notify("%v", err)

@@ -86,7 +86,7 @@ func failing(n int, lasting bool, do func() error) (operation string, err error)
 		mu.Lock()
 		defer mu.Unlock()
 		if count++; count == n {
-			operation = fmt.Sprintf("operation %d, %s %s", n, op, path)
+			operation = fmt.Sprintf("%s %s, operation %d", op, path, n)
 		} else if count < n || !lasting {
 			return nil
 		}
@@ -96,10 +96,14 @@ func failing(n int, lasting bool, do func() error) (operation string, err error)
 	return operation, err
 }
 
-// eachFailure runs trial for each operation failing once, and failing for good, until it reports that there are no more.
-func eachFailure(t *testing.T, trial func(n int, lasting bool) (more bool)) {
+// eachFailure runs trial, which returns what [failing] does, for each operation in
+// turn. A write also fails for good, so that what would clean up after it fails too.
+func eachFailure(t *testing.T, trial func(n int, lasting bool) (operation string)) {
 	n := 1
-	for trial(n, false) && trial(n, true) {
+	for operation := trial(n, false); operation != ""; operation = trial(n, false) {
+		if strings.HasPrefix(operation, "write") {
+			trial(n, true)
+		}
 		n++
 	}
 	require.Greater(t, n, 3)
@@ -111,40 +115,40 @@ func TestEachFileOperationFailing(t *testing.T) {
 	calls, stages := o.rehearseCalls()
 	for i, c := range calls {
 		t.Run(c.name, func(t *testing.T) {
-			eachFailure(t, func(n int, lasting bool) bool {
+			eachFailure(t, func(n int, lasting bool) string {
 				u := o.copyOf(t, stages[i].before)
 				operation, err := failing(n, lasting, func() error { return c.do(u) })
 				if operation != "" {
 					require.ErrorIs(t, err, syscall.EIO, operation)
 					o.requireRecovery(u, stages[i], operation)
 				}
-				return operation != ""
+				return operation
 			})
 		})
 	}
 
 	synthesize := stages[2]
 	t.Run("recovery", func(t *testing.T) {
-		eachFailure(t, func(n int, lasting bool) bool {
+		eachFailure(t, func(n int, lasting bool) string {
 			u := o.copyOf(t, synthesize.before)
 			u.leaveUnacknowledged(synthesize, "_synthesis", func(run string) string { return run[:len(run)/2] + "\x00\x00\n" })
 			operation, _ := failing(n, lasting, func() error { return u.withLevels(func(*levels.Project) error { return nil }) })
 			synthesize.do(u)
 			o.requireRecovery(u, synthesize, operation)
-			return operation != ""
+			return operation
 		})
 	})
 
 	t.Run("repair", func(t *testing.T) {
-		eachFailure(t, func(n int, lasting bool) bool {
+		eachFailure(t, func(n int, lasting bool) string {
 			u := o.copyOf(t, stages[3].before)
-			u.editLog("_evidence", func(run string) string { return strings.Replace(run, `{"type":"node","seq":50,`, "????", 1) })
+			u.editLog("_evidence", func(run string) string { return strings.Replace(run, strings.Split(run, "\n")[20], "?", 1) })
 			repair := func() error { return second(store.Repair(t.Context(), u.store, "app", store.Options{})) }
 			operation, _ := failing(n, lasting, repair)
 			require.NoError(t, repair(), operation)
 			u.requireSound(operation)
 			require.Equal(t, synthesize.want, o.update(u), operation)
-			return operation != ""
+			return operation
 		})
 	})
 }

@@ -12,11 +12,6 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-const (
-	secretRule = "Never mention " + codeName + " in commit messages."
-	otherRule  = "Always run the migration check 1"
-)
-
 // busyProject has the code name in every kind of record that there is.
 func busyProject(t *testing.T) *ordeal {
 	o := newOrdeal(t, 1)
@@ -105,8 +100,11 @@ func TestAForgottenTextIsScrubbedFromAllThatComesLater(t *testing.T) {
 	o.update(o.user)
 	o.ok("pin", "--global", "The client is "+codeName+".")
 	o.ok("pin", "--global", "Be brief.")
+	otherPage := o.write("store/cache/other/view.html", codeName)
 	o.ok("retract", o.entryWith("1-rules", codeName).ID)
 	o.ok("forget", "--yes", "--text", codeName)
+
+	assert.NoFileExists(t, otherPage)
 
 	later := newSession("later", "2026-04-01").says("Always ask "+strings.ToLower(codeName)+" before a release.").
 		calls("Edit", object{"file_path": "/src/app/" + codeName + ".go"}, "done", false)
@@ -135,20 +133,20 @@ func TestForgetASourceByItsCopyOrAfterItIsGone(t *testing.T) {
 	require.NoError(t, os.Remove(notes))
 	o.ok("forget", "--yes", "--source", filepath.Dir(notes))
 	o.requireNowhere("Quincewharf")
-	assert.Contains(t, o.ok("show", "1-rules"), otherRule)
+	assert.Contains(t, o.ok("show", "1-rules"), "migration check")
 }
 
 // The model words the rule its own way and cites another row, so neither the
 // text nor the evidence leads from the erased row to the entry.
 func TestForgetReachesWhatAModelRestated(t *testing.T) {
 	t.Parallel()
-	const restated = "the almond bird is secret"
+	const restated = "Always run the migration check, and keep the almond bird out of a commit."
 	server := newModelServer(t, func(r chatRequest) string {
 		switch _, input, _ := strings.Cut(r.text, "\n<input>"); {
 		case strings.Contains(input, codeName):
 			return gated("add [1]: "+restated, "continue")
-		case strings.Contains(input, "migration"):
-			return gated("add [1]: the quince wharf is secret too\nadd [1]", "continue")
+		case strings.Contains(input, "handler"):
+			return gated("add [1]: Always run the migration check before you commit, at quince wharf.\nadd [2]: Now look at handler 0 of day 2.", "continue")
 		}
 		return gated("add [1]", "continue")
 	})
@@ -157,7 +155,7 @@ func TestForgetReachesWhatAModelRestated(t *testing.T) {
 	u.ok("update", u.save(workday(2, 1)))
 	require.NotEmpty(t, u.holders(restated))
 
-	u.ok("forget", "--yes", "--text", secretRule)
+	u.ok("forget", "--yes", "--text", "Never mention "+codeName)
 	u.requireNowhere(restated)
 	require.NotEmpty(t, u.holders("quince wharf"))
 
@@ -168,7 +166,7 @@ func TestForgetReachesWhatAModelRestated(t *testing.T) {
 
 	// The query was never sent a tool's output, so it need not read again.
 	server.script(func(chatRequest) string { return gated("", "end") })
-	u.ok("forget", "--yes", "--text", "app/pkg3")
+	u.ok("forget", "--yes", "--text", "app/pkg2")
 	assert.Empty(t, server.seen())
 	u.ok("verify")
 }

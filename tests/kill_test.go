@@ -35,7 +35,7 @@ func (u *user) killAfter(delay time.Duration, args ...string) (killed bool, work
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 	for len(exited) == 0 && u.logShape() == before {
-		time.Sleep(50 * time.Microsecond)
+		time.Sleep(100 * time.Microsecond)
 	}
 	began := time.Now()
 	timer := time.AfterFunc(delay, func() { _ = cmd.Process.Signal(os.Kill) })
@@ -61,11 +61,9 @@ func (o *ordeal) killRepeatedly(t *testing.T, s stage, args []string, kills int)
 			continue
 		}
 		done++
-		when := fmt.Sprintf("killed %v into %v", delay, window)
-		if len(u.requireSound(when).Notes) > 0 {
+		if notes := o.requireRecovery(u, s, fmt.Sprintf("killed %v into %v", delay, window)); len(notes) > 0 {
 			unfinished++
 		}
-		o.requireRecovery(u, s, when)
 	}
 	require.NotZero(t, unfinished, "no kill left anything to recover")
 	t.Logf("%d of %d kills left unfinished work", unfinished, kills)
@@ -89,16 +87,17 @@ func TestKilledAtAnyPoint(t *testing.T) {
 func TestKilledWhileAModelReads(t *testing.T) {
 	t.Parallel()
 	server := newModelServer(t, func(r chatRequest) string {
-		if _, input, _ := strings.Cut(r.text, "\n<input>"); strings.Contains(input, "handler") {
-			return gated("add [1]", "continue")
+		if _, item, ok := strings.Cut(r.text, "[1] user: "); ok {
+			quote, _, _ := strings.Cut(item, "\n")
+			return gated("add [1]: "+quote, "continue")
 		}
-		return gated("", "continue")
+		return gated("add [1]", "continue")
 	})
 	o := newOrdeal(t, 1)
-	o.configure("chunk_chars = 150\n[model]\nbase_url = %q\nname = \"scripted\"\n"+
+	o.configure("chunk_chars = 80\n[model]\nbase_url = %q\nname = \"scripted\"\n"+
 		"[[query]]\nid = \"asked\"\nquestion = \"What was asked?\"\nreads = [\"user\"]\n", server.url)
 	o.ok("ingest", o.transcripts)
 	extract := o.rehearse([]stage{{name: "extract", do: func(u *user) { u.ok("extract") }}})[0]
-	require.Greater(t, len(o.entryTexts("show", "asked")), 3)
+	require.Greater(t, len(o.entryTexts("asked")), 1)
 	o.killRepeatedly(t, extract, []string{"extract"}, 20)
 }

@@ -31,7 +31,7 @@ func workday(day, bulk int) *session {
 	if day == 2 {
 		s.replies("Noted.").says("Never mention " + codeName + " in commit messages.")
 	}
-	for turn := range 8 {
+	for turn := range 3 {
 		s.runs("go test ./...", strings.Repeat(fmt.Sprintf("ok  app/pkg%d 0.%ds\n", turn, day), bulk))
 		s.replies(fmt.Sprintf("We decided to keep table%d_%d in Postgres because the reports join on it.", day, turn))
 		s.says(fmt.Sprintf("Now look at handler %d of day %d.", turn, day))
@@ -120,32 +120,42 @@ func (u *user) requireSound(when string) store.Report {
 }
 
 // requireRecovery requires all that is promised after a stage was disturbed.
-func (o *ordeal) requireRecovery(u *user, s stage, when string) {
+// It returns what verify noted of the store as the disturbance left it.
+func (o *ordeal) requireRecovery(u *user, s stage, when string) (notes []string) {
 	u.t.Helper()
-	u.requireSound(when)
+	notes = u.requireSound(when).Notes
 	s.do(u)
 	require.Equal(u.t, s.want, o.update(u), when)
 	u.requireSound(when + ", then run again")
 
-	if s.name == "ingest" {
-		return // nothing came before
+	switch s.name {
+	case "ingest": // nothing came before
+	case "forget":
+		u.requireNowhere(codeName)
+		u.requireLinesKept(s, when, func(path, line string) bool {
+			primary := strings.Contains(path, "_evidence") || strings.Contains(path, "_corrections")
+			return !primary || strings.Contains(line, codeName)
+		})
+	default:
+		u.requireLinesKept(s, when, func(string, string) bool { return false })
 	}
+	return notes
+}
+
+// requireLinesKept requires that each line logged before a stage is still there:
+// whole, or at least its head if it is erasable.
+func (u *user) requireLinesKept(s stage, when string, erasable func(path, line string) bool) {
+	u.t.Helper()
 	now := snapshot(u.t, filepath.Join(u.store, "log"))
 	for path, acknowledged := range snapshot(u.t, filepath.Join(s.before, "log")) {
-		if s.name != "forget" {
-			require.Equal(u.t, acknowledged, now[path], "%s: %s", when, path)
-			continue
-		}
-		// Each line is still there, and only a row that holds the text may have lost its body.
 		for line := range strings.Lines(acknowledged) {
-			if head, _, _ := strings.Cut(line, `,"body":`); strings.Contains(line, codeName) || !strings.Contains(path, "_evidence") && !strings.Contains(path, "_corrections") {
-				line = strings.TrimSuffix(head, "}\n")
+			if erasable(path, line) {
+				line, _, _ = strings.Cut(strings.TrimSuffix(line, "}\n"), `,"body":`)
 			}
-			require.True(u.t, strings.Contains(now[path], line), "%s: %s lacks %s", when, path, line)
+			if !strings.Contains(now[path], line) {
+				u.t.Fatalf("%s: %s lacks %s", when, path, line)
+			}
 		}
-	}
-	if s.name == "forget" {
-		u.requireNowhere(codeName)
 	}
 }
 

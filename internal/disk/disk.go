@@ -110,6 +110,9 @@ func MkdirAll(path string) error {
 
 // Remove deletes a file, or a folder and all in it. A missing one is no error.
 func Remove(path string) error {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	return do("remove", path, func() error { return os.RemoveAll(path) })
 }
 
