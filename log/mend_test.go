@@ -62,6 +62,22 @@ func TestMendLeavesWorseDamage(t *testing.T) {
 	assert.Equal(t, data, contentOf(t, path))
 }
 
+func TestDamageAcrossLinesIsOneFault(t *testing.T) {
+	data := writeLog(t, everyKindOfRecord())
+	third := bytes.Index(data, []byte(`{"type":"node","seq":2`))
+	clear(data[third-10 : third+10])
+
+	faults := 0
+	for reader := log.NewReader(bytes.NewReader(data), log.Cursor{}); ; {
+		if _, err := reader.Next(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			faults++
+		}
+	}
+	assert.Equal(t, 1, faults)
+}
+
 func TestEraseChangesNoSum(t *testing.T) {
 	whole := writeLog(t, everyKindOfRecord())
 	path := tempLog(t, whole)

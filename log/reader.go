@@ -29,9 +29,11 @@ type Reader struct {
 	long   []byte
 	// headSize is the length of the last line up to its sum.
 	headSize int
-	// adrift is set after a line so damaged that its sum is unknown. The next
-	// line is then taken on trust, so that one fault is reported once.
+	// adrift is set after a damaged line, which may have a wrong sum or have
+	// swallowed others. The next is taken on trust, so that one fault is reported once.
 	adrift bool
+	// shift is how far seq is ahead of the count of lines, once damage has merged or split some.
+	shift int
 }
 
 // NewReader returns a reader of src, which must be positioned at from.
@@ -61,25 +63,27 @@ func (r *Reader) Next() (Record, error) {
 	before, adrift := r.cursor, r.adrift
 	f, damage := parseFrame(line)
 	r.cursor, r.headSize = Cursor{before.Offset + int64(size), before.Lines + 1, f.sum}, len(f.head)
-	if r.adrift = errors.Is(damage, ErrFraming); r.adrift {
+	if r.adrift = damage != nil; errors.Is(damage, ErrFraming) {
 		return Record{}, damage
 	}
 
 	record, err := f.record()
 	if err != nil {
+		r.adrift = true
 		return Record{}, err
 	}
 	record.Offset, record.Size = before.Offset, size
 	switch {
 	case adrift:
+		r.shift = f.seq - before.Lines
 	case chain(before.Sum, f.head) != f.sum:
 		r.adrift = true
 		return record, ErrChain
 	case record.Run != nil && record.Run.Format > Format:
 		return record, fmt.Errorf("log format %d: %w", record.Run.Format, ErrNewerFormat)
-	case f.seq != before.Lines:
+	case f.seq != before.Lines+r.shift:
 		r.adrift = true
-		return record, fmt.Errorf("%w: seq is %d, not %d", ErrChain, f.seq, before.Lines)
+		return record, fmt.Errorf("%w: seq is %d, not %d", ErrChain, f.seq, before.Lines+r.shift)
 	}
 	return record, damage
 }

@@ -136,7 +136,7 @@ func (l layout) verifyAll(ctx context.Context) (Report, error) {
 	}
 	err := v.checkLogs(ctx)
 	if err == nil {
-		err = v.checkIndex()
+		v.checkIndex()
 	}
 	return v.report, errors.Join(err, v.mirror.close())
 }

@@ -114,10 +114,10 @@ func (m *mirror) finish() error {
 }
 
 // checkIndex compares the index with its mirror, both ways, and runs SQLite's own check.
-func (v *verifier) checkIndex() error {
+func (v *verifier) checkIndex() {
 	m := v.mirror
 	if m == nil {
-		return nil
+		return
 	}
 	lost, err := collect(m.tx, scanRun, "SELECT * FROM live.runs WHERE id NOT IN (SELECT id FROM main.runs)")
 	for _, run := range lost {
@@ -142,7 +142,6 @@ func (v *verifier) checkIndex() error {
 	if err != nil {
 		v.fault(indexEqualsLog, position{file: v.index()}, "it cannot be read: %v", err)
 	}
-	return nil
 }
 
 func checkIntegrity(tx *sql.Tx) ([]string, error) {

@@ -41,7 +41,7 @@ func runRepair(e *env) error {
 			fmt.Fprintf(w, "Restored %s\n", line)
 		}
 		for _, line := range repaired.Lost {
-			fmt.Fprintf(w, "Lost %s\n", line)
+			fmt.Fprintf(w, "Lost what was at %s\n", line)
 		}
 		if repaired.Runs > 0 {
 			fmt.Fprintf(w, "Took out %s that were damaged or rested on what was.\n", text.Count(repaired.Runs, "run"))
