@@ -165,7 +165,7 @@ func (e *env) confirmErasure() error {
 	var answer string
 	select {
 	case answer = <-answers:
-	case <-e.cli.Context.Done():
+	case <-e.cli.Done():
 	}
 	if answer == "" || !term.IsTerminal(int(in.Fd())) {
 		fmt.Fprintln(os.Stderr)
