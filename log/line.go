@@ -38,9 +38,6 @@ func IsDamage(err error) bool {
 	return errors.Is(err, ErrFraming) || errors.Is(err, ErrChain) || errors.Is(err, ErrBody)
 }
 
-// ErrNewerFormat says that a log was written by a later release.
-var ErrNewerFormat = errors.New("written by a newer version of mem")
-
 // appendLine appends the record as line seq, chained to prev, and returns its sum.
 func appendLine(dst []byte, record *Record, seq int, prev memory.SHA) ([]byte, memory.SHA, error) {
 	kind, head, body, err := record.fields()

@@ -61,6 +61,11 @@ func (r *Reader) Next() (Record, error) {
 		return Record{}, err
 	}
 	before, adrift := r.cursor, r.adrift
+	if before.Lines == 0 {
+		if err := checkFormat(line); err != nil && !formatFlipped(line) {
+			return Record{}, err
+		}
+	}
 	f, damage := parseFrame(line)
 	r.cursor, r.headSize = Cursor{before.Offset + int64(size), before.Lines + 1, f.sum}, len(f.head)
 	if r.adrift = damage != nil; errors.Is(damage, ErrFraming) {
@@ -79,8 +84,6 @@ func (r *Reader) Next() (Record, error) {
 	case chain(before.Sum, f.head) != f.sum:
 		r.adrift = true
 		return record, ErrChain
-	case record.Run != nil && record.Run.Format > Format:
-		return record, fmt.Errorf("log format %d: %w", record.Run.Format, ErrNewerFormat)
 	case f.seq != before.Lines+r.shift:
 		r.adrift = true
 		return record, fmt.Errorf("%w: seq is %d, not %d", ErrChain, f.seq, before.Lines+r.shift)

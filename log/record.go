@@ -17,9 +17,6 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// Format is the version of the log format that this package writes.
-const Format = 1
-
 // Record is one line of a log. Exactly one of its pointers is set.
 type Record struct {
 	Run        *Run

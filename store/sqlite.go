@@ -85,7 +85,7 @@ func checkVersion(db querier, name string) error {
 	case err != nil:
 		return err
 	case version > indexVersion:
-		return fmt.Errorf("index version %d: %w", version, log.ErrNewerFormat)
+		return fmt.Errorf("index version %d: %w; upgrade mem", version, log.ErrNewerFormat)
 	case version < indexVersion:
 		return fmt.Errorf("%w (it is of version %d)", errNoIndex, version)
 	}

@@ -66,6 +66,11 @@ func Open(ctx context.Context, home, project string, options Options) (*Store, e
 	if err != nil {
 		return nil, err
 	}
+	if options.Mode != Peek {
+		if err := s.checkFormats(); err != nil {
+			return nil, fmt.Errorf("open project %s: %w", project, err)
+		}
+	}
 	if err := s.wait(ctx, "the index", s.tryOpen); err != nil {
 		return nil, fmt.Errorf("open project %s: %w", project, err)
 	}
@@ -94,6 +99,22 @@ func newStore(home, project string, options Options) (*Store, error) {
 		return nil, fmt.Errorf("%s: %w", project, ErrNoProject)
 	}
 	return s, errNoDriver()
+}
+
+// checkFormats refuses, before anything is changed, a project that a later
+// release has written to. Its runs would be the newest of their streams.
+func (s *Store) checkFormats() error {
+	streams, err := s.streams()
+	for _, stream := range streams {
+		// Any other trouble with a stream is for recovery to report.
+		if ids, _ := log.Runs(s.stream(stream)); len(ids) > 0 {
+			path := s.run(stream, ids[len(ids)-1])
+			if err := log.CheckFormat(path); errors.Is(err, log.ErrNewerFormat) {
+				return fmt.Errorf("%s: %w; upgrade mem, or if no newer one has used this store, run `mem verify`", path, err)
+			}
+		}
+	}
+	return err
 }
 
 // tryOpen takes the store lock and connects to the index, making that first if
@@ -163,6 +184,10 @@ func (s *Store) Project() string { return s.project }
 // CacheDir returns a folder, which may not exist yet, for files made from the
 // project's text. Erasing anything deletes it.
 func (s *Store) CacheDir() string { return s.cache() }
+
+// CacheDir returns what [Store.CacheDir] does, for a caller that must go on when
+// the store will not open. The project's name must be a valid one.
+func CacheDir(home, project string) string { return layout{home, project}.cache() }
 
 // Close closes the index and frees the store lock.
 func (s *Store) Close() error {
