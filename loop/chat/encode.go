@@ -95,11 +95,16 @@ func (k knowledge) encode(req Request) requestBody {
 		set(fieldPlugins, json.RawMessage(`[{"id":"context-compression","enabled":false}]`))
 	}
 
-	switch shape := req.shape; {
-	case shape == nil:
+	if req.shape == nil {
+		return body
+	}
+	// Local servers run the small models, which go on for as long as they are let.
+	shape := *req.shape
+	shape.tokens, shape.bounded = min(shape.tokens, k.outputCap(req)), k.dialect != generic && !k.dialect.hosted()
+	switch {
 	case k.dialect == llamaCpp:
 		set(fieldGrammar, shape.grammar())
-	case shape.insist || k.dialect != generic && !k.dialect.hosted():
+	case shape.insist || shape.bounded:
 		if set(fieldResponseFormat, shape.responseFormat()) {
 			// No server shows the schema to the model.
 			body.core.Messages[len(body.core.Messages)-1].Content += "\n\n" + shape.schemaHint()

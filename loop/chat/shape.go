@@ -18,6 +18,8 @@ type shape struct {
 	tokens int
 	// insist asks for the constraint even of a server that may not need or take one.
 	insist bool
+	// bounded lets a schema limit lengths, which not every server accepts.
+	bounded bool
 }
 
 // longestLine bounds an entry under a constraint, so that a model which repeats
@@ -60,17 +62,21 @@ func numbers(last int) string {
 }
 
 // responseFormat returns the shape as a JSON schema, for the servers that take
-// no grammar. It keeps to the keywords that all of them accept, except that the
-// local ones, which run the small models, are also given bounds.
+// no grammar.
 func (s *shape) responseFormat() json.RawMessage {
-	var most, longest string
-	if !s.insist {
-		most, longest = fmt.Sprintf(`,"maxItems":%d`, s.entries+s.lines()), fmt.Sprintf(`,"maxLength":%d`, longestLine)
+	// An edit takes half as many tokens again in JSON.
+	lines := max(s.lines()*2/3, 1)
+	if s.protocol == Rewrite {
+		lines = s.entries + s.lines()
+	}
+	var most, cites, longest string
+	if s.bounded {
+		most, cites, longest = fmt.Sprintf(`,"maxItems":%d`, lines), `,"maxItems":4`, fmt.Sprintf(`,"maxLength":%d`, longestLine)
 	}
 	line := `{"type":"string"` + longest + `}`
 	if s.protocol == Edits {
 		line = object("op", `{"type":"string","enum":["add","replace","remove"]}`, "entry", `{"type":"integer"}`,
-			"cite", `{"type":"array","items":{"type":"integer"}`+most+`}`, "text", line)
+			"cite", `{"type":"array","items":{"type":"integer"}`+cites+`}`, "text", line)
 	}
 	schema := object("check", `{"type":"string","enum":["yes","no"]}`,
 		"update", `{"type":"array","items":`+line+most+`}`,
