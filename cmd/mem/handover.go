@@ -7,7 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/memory"
@@ -70,7 +69,7 @@ func (e *env) handoverRows() ([]memory.Row, error) {
 		return e.ws.LatestRows(e.cli.Context, e.storeOptions(store.Existing))
 	}
 	session, err := e.readSession(e.cli.Args().First())
-	return workspace.RowsOf(session), err
+	return session.Rows(), err
 }
 
 func runHandoverLoad(e *env) error {

@@ -21,11 +21,12 @@ func liveFrom(entries []memory.Entry) int {
 	return 0
 }
 
+// mostSaid is more entries of the dialogue than a budget could ever show.
+func mostSaid(budget int) int { return 24 + budget/20 }
+
 // aged returns the entries as a fitting takes them: the older of the dialogue
 // shortened, and nothing said twice.
 func aged(entries []memory.Entry, budget int) []memory.Entry {
-	// More of the dialogue than this could never be shown.
-	mostSaid := 24 + budget/20
 	live := liveFrom(entries)
 	first := slices.IndexFunc(entries, func(e memory.Entry) bool { return e.Topic == topicRequest })
 
@@ -37,7 +38,7 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 			out = appendNew(out, seen, e)
 			continue
 		}
-		if said++; said > mostSaid && i != first && i != live {
+		if said++; said > mostSaid(budget) && i != first && i != live {
 			continue
 		}
 		short := e

@@ -80,7 +80,7 @@ func Edits(rows []memory.Row) (files []string, counts map[string]int) {
 // describe says in a line what a call did.
 func (c call) describe() string {
 	var line string
-	if c.Action == memory.ActionTodo || c.Tool == "TaskCreate" || c.Tool == "TaskUpdate" {
+	if keepsList(c.Row) {
 		return "" // the list shows it
 	}
 	switch c.Action {

@@ -28,7 +28,7 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 		}
 		for _, line := range slices.Backward(strings.Split(c.Text, "\n")) {
 			line = oneLine(line)
-			if len(line) < 8 || len(line) > longLine || seen[line] || slices.Contains(c.Paths, line) || strings.HasPrefix(line, "```") {
+			if isScrap(line) || len(line) > longLine || seen[line] || slices.Contains(c.Paths, line) || strings.HasPrefix(line, "```") {
 				continue
 			}
 			seen[line] = true
@@ -65,6 +65,12 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 	}
 	slices.Reverse(entries)
 	return entries
+}
+
+// isScrap reports whether a line says nothing out of its place: it is one name,
+// or none, with its punctuation.
+func isScrap(line string) bool {
+	return len(line) < 8 || strings.Count(plain(strings.ReplaceAll(line, "_", "")), " ") < 3
 }
 
 // declares reports whether a line of code starts a function or a type.

@@ -29,6 +29,9 @@ const (
 	deciding = "instead of|rather than|decided|decision is|decision was|chose|going with|go with|root cause|the problem is|the problem was|the issue is|" +
 		"the issue was|the bug is|the bug was|the cause|the fix is|the fix was|the solution is|caused by|turns out|because|switched to|ruled out"
 	musing = "let me|lets|maybe|might|perhaps|could|would|wait|i think|if|actually|unless"
+	// leaning opens a sentence that needs the one before, and narrating one that only announces a step.
+	leaning   = "this|that|it|its|they|these|but|so|and|which|or|here|heres"
+	narrating = "now|next|then|ill|i will|i need|need to|should|im checking|im reading|im running|im rerunning|im looking|im verifying"
 )
 
 // shortMessage is the most bytes in a message that may say nothing of its own.
@@ -110,7 +113,7 @@ func instructions(said memory.Entry) []memory.Entry {
 
 // isDecision reports whether one of the agent's sentences states a choice or a cause.
 func isDecision(sentence string) bool {
-	return standsAlone(sentence) && says(plain(sentence), deciding)
+	return says(plain(sentence), deciding) && standsAlone(sentence)
 }
 
 // standsAlone reports whether a sentence states something that makes sense out of its place.
@@ -119,5 +122,5 @@ func standsAlone(sentence string) bool {
 		return false
 	}
 	words, _, _ := strings.Cut(plain(sentence), "because ") // a reason may well say "would"
-	return words != "" && !says(words, musing) && !opens(words, "this|that|it|its|they|these|but|so|and|which|or|now|next|then|ill|i will|i need|here|heres|need to|should")
+	return words != "" && !says(words, musing) && !opens(words, leaning) && !opens(words, narrating)
 }

@@ -12,6 +12,13 @@ const answering = "\nIn answer to: "
 
 // dialogue returns what the user said, and the agent's last word on each request.
 func dialogue(rows []memory.Row, budget int) []memory.Entry {
+	// Older replies than these would be dropped unseen.
+	shownFrom := len(rows)
+	for prompts := 0; shownFrom > 0 && prompts < mostSaid(budget); {
+		if shownFrom--; isPrompt(&rows[shownFrom]) {
+			prompts++
+		}
+	}
 	var entries []memory.Entry
 	for i := range rows {
 		row := &rows[i]
@@ -22,7 +29,7 @@ func dialogue(rows []memory.Row, budget int) []memory.Entry {
 				said.Text = strings.TrimSpace(row.Tool + " " + row.Text)
 			}
 			entries = append(entries, instructions(said)...)
-			said.Text = excerpt(tidy(said.Text), budget/4)
+			said.Text = excerpt(tidy(said.Text), max(budget/4, lineChars/2))
 			if opensRequest(row) {
 				said.Topic = topicRequest
 			}
@@ -35,7 +42,7 @@ func dialogue(rows []memory.Row, budget int) []memory.Entry {
 		case row.Role == memory.RolePlan && (i == 0 || rows[i-1].Role != memory.RoleResult):
 			// A plan that answers no call was handed over as the request.
 			entries = append(entries, quoting(row, topicRequest, "Carry out the approved plan: "+title(row.Text)))
-		case row.Role == memory.RoleAssistant && row.Closing && (i == len(rows)-1 || isPrompt(&rows[i+1])):
+		case i >= shownFrom && row.Role == memory.RoleAssistant && row.Closing && (i == len(rows)-1 || isPrompt(&rows[i+1])):
 			entries = append(entries, quoting(row, topicOutcome, excerpt(reply(row.Text), budget/6)))
 		}
 	}
@@ -62,7 +69,7 @@ func HasRequest(rows []memory.Row) bool {
 // and the exclamation that it opens with.
 func reply(s string) string {
 	var lines []string
-	for line := range strings.Lines(withoutCode(s)) {
+	for line := range strings.Lines(withoutTargets(withoutCode(s))) {
 		heading := strings.HasPrefix(line, "#")
 		line = oneLine(strings.ReplaceAll(strings.TrimLeft(line, "#"), "**", ""))
 		if heading && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "?") {

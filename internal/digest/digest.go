@@ -120,7 +120,7 @@ func IsProse(entries []memory.Entry) bool {
 
 // structured returns a copy of the entries in which each has a topic.
 func structured(entries []memory.Entry) []memory.Entry {
-	var out []memory.Entry
+	out := make([]memory.Entry, 0, len(entries))
 	for _, e := range entries {
 		if e.Topic == "" {
 			out = append(out, Parse(e.Text)...)

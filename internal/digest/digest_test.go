@@ -176,12 +176,42 @@ func TestAFileHasOneNameWhereverTheAgentStood(t *testing.T) {
 
 func TestALongFileListIsGroupedAndThenLosesItsOldest(t *testing.T) {
 	files := []string{"some/long/folder/old.go", "README.md", "some/long/folder/a.go", "some/long/folder/b.go"}
-	assert.Len(t, FileList(files, 200).Items, 4)
-	grouped := FileList(files, 70).Items
+	assert.Len(t, FileList(files, 600).Items, 4)
+	grouped := FileList(files, 210).Items
 	assert.Equal(t, []string{"- some/long/folder/{old.go, a.go, b.go}", "- README.md"}, grouped)
 	assert.ElementsMatch(t, files, ListedFiles(grouped))
-	assert.Equal(t, []string{"- some/long/folder/b.go", "- (and 3 earlier files)"}, FileList(files, 66).Items)
-	assert.Empty(t, FileList(files, 20).String())
+	assert.Equal(t, []string{"- some/long/folder/b.go", "- (and 3 earlier files)"}, FileList(files, 198).Items)
+	assert.Empty(t, FileList(files, 60).String())
+}
+
+func TestATinyBudgetStillSaysWhatWasAsked(t *testing.T) {
+	first := story{}.user("Port the lexer.").agent("Done.")
+	second := story{}.user("Now port the parser, and then the formatter.").runs("make", "ok", false)
+	assert.Equal(t, map[string]string{"": "Last asked: Now port the…"}, digested(t, 30, first, second))
+}
+
+func TestAListThatTheAgentStoppedKeepingIsMarked(t *testing.T) {
+	s := story{}.user("Port it.").call(memory.Row{Action: memory.ActionTodo, Text: "[ ] parser"}, "ok", false).agent("Ported.")
+	assert.Equal(t, "- [ ] parser", digested(t, 2000, s.user("ok, continue"))[Todo])
+	assert.Equal(t, "- "+staleList+"\n- [ ] parser", digested(t, 2000, s.user("Now write the manual."))[Todo])
+}
+
+func TestOnlyWhatReadsWellIsQuoted(t *testing.T) {
+	s := story{}.user("Fix it.").edits("", "a.ts", "  checkpoint_count,\n  return {\n  const total = sumRows(rows);", false).
+		agent("I’m checking the callers first, because the fault is more likely there.").user("ok").
+		agent("Fixed in [a.ts](/home/dev/app/src/a.ts#L9); see [the guide](https://example.com/g).")
+	sections := digested(t, 2000, s)
+	assert.Equal(t, "- a.ts\n    const total = sumRows(rows);", sections[Code])
+	assert.Contains(t, sections[Answered], "Fixed in a.ts; see [the guide](https://example.com/g).")
+	assert.False(t, isDecision("I’m checking the callers first, because the fault is more likely there."))
+}
+
+func TestSummaryNeedsOnlyRows(t *testing.T) {
+	s := story{}.user("Port it.").edits("", "a.go", "x", false).add(memory.Row{Role: memory.RoleUser, Text: "Search.", Subagent: true})
+	assert.Equal(t, "## "+Live+"\n- Port it.\n\n## "+Progress+"\n- Edited a.go\n\n## Files changed\n- a.go", Join(Summary(s, 500)))
+	for budget := range 200 {
+		assert.LessOrEqual(t, length(Join(Summary(s, budget))), budget)
+	}
 }
 
 // FuzzFit feeds one text to every reader of words, at any budget.

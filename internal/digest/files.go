@@ -11,11 +11,12 @@ import (
 // FilesHeading is the heading of the list of changed files.
 const FilesHeading = "Files changed"
 
-// FileList returns the section that lists files, given oldest first, in at most
-// limit characters. A long list is grouped by folder, and then loses its oldest.
-func FileList(files []string, limit int) Section {
+// FileList returns the section that lists files, given oldest first, in at most a
+// third of a summary's budget. A long list is grouped by folder, and then loses its oldest.
+func FileList(files []string, budget int) Section {
+	limit := budget / 3
 	section := Section{Heading: FilesHeading, Items: bullets(files)}
-	if length(section.String()) <= min(limit, max(limit/2, 400)) {
+	if length(section.String()) <= min(limit, max(budget/8, 400)) {
 		return section
 	}
 	for n := min(len(files), limit/4); n > 0; n-- {

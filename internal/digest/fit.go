@@ -78,11 +78,30 @@ func Fit(entries []memory.Entry, budget int) []memory.Entry {
 	entries = structured(entries)
 	for room := budget; room > 0; {
 		kept := fit(entries, room, allClaims)
+		if len(kept) == 0 {
+			break
+		}
 		over := size(kept) - budget
 		if over <= 0 {
 			return kept
 		}
 		room -= over
+	}
+	return lastAsked(entries, budget)
+}
+
+// lastAsked returns what a budget too small for any heading can still say: the
+// start of the latest request, as prose.
+func lastAsked(entries []memory.Entry, budget int) []memory.Entry {
+	const label = "Last asked: "
+	for _, e := range slices.Backward(entries) {
+		if e.Topic == topicRequest || e.Topic == topicNote && strings.HasPrefix(e.Text, label) {
+			e.Topic, e.Text = "", excerpt(label+strings.TrimPrefix(oneLine(e.Text), label), budget)
+			if size([]memory.Entry{e}) > budget {
+				return nil
+			}
+			return []memory.Entry{e}
+		}
 	}
 	return nil
 }

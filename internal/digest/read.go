@@ -15,6 +15,18 @@ func MainThread(rows []memory.Row) []memory.Row {
 	}), "")
 }
 
+// Summary returns the digest of a whole session's rows, with the files that they
+// change, in at most budget characters.
+func Summary(rows []memory.Row, budget int) []Section {
+	rows = MainThread(rows)
+	files := FileList(ChangedFiles(rows), budget)
+	if len(files.Items) == 0 {
+		return Sections(Fit(Read(rows, budget), budget), false)
+	}
+	budget -= length(files.String()) + len("\n\n")
+	return append(Sections(Fit(Read(rows, budget), budget), false), files)
+}
+
 // Read returns the digest of some consecutive rows, for about the given number
 // of characters. It is yet to be fitted.
 func Read(rows []memory.Row, budget int) []memory.Entry {
@@ -24,7 +36,7 @@ func Read(rows []memory.Row, budget int) []memory.Entry {
 	entries := slices.Concat(
 		dialogue(rows, budget),
 		plan(rows, focus, budget),
-		todo(calls),
+		todo(rows, calls),
 		progress(rows, calls, budget),
 		decisions(rows),
 		checks(calls),
@@ -78,7 +90,7 @@ func decisions(rows []memory.Row) []memory.Entry {
 		if rows[i].Role != memory.RoleAssistant {
 			continue
 		}
-		for _, sentence := range slices.Backward(sentences(withoutCode(rows[i].Text))) {
+		for _, sentence := range slices.Backward(sentences(withoutTargets(withoutCode(rows[i].Text)))) {
 			if isDecision(sentence) && !seen[plain(sentence)] {
 				seen[plain(sentence)] = true
 				entries = append(entries, quoting(&rows[i], topicDecision, strings.TrimSuffix(sentence, ":")))
@@ -96,7 +108,7 @@ func remarks(rows []memory.Row, focus *focus, room int) []memory.Entry {
 		if rows[i].Role != memory.RoleAssistant {
 			continue
 		}
-		for _, sentence := range sentences(withoutCode(rows[i].Text)) {
+		for _, sentence := range sentences(withoutTargets(withoutCode(rows[i].Text))) {
 			if strings.Contains(sentence, "`") && strings.Count(sentence, " ") >= 5 && standsAlone(sentence) {
 				said = append(said, focus.candidate(&rows[i], strings.TrimSuffix(sentence, ":"), recency(len(rows)-1-i)))
 			}

@@ -53,7 +53,7 @@ const (
 	Failures     = "What failed"
 	Commands     = "Commands"
 	Consulted    = "Files read last"
-	Code         = "Code in hand (lines from the latest edits)"
+	Code         = "Code in hand (single lines from the latest edits)"
 	Names        = "Other names in use"
 	Notes        = "From earlier notes"
 )

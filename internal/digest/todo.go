@@ -15,7 +15,7 @@ type task struct {
 }
 
 // todo returns what is open on the agent's latest list, and one entry of what is done.
-func todo(calls []call) []memory.Entry {
+func todo(rows []memory.Row, calls []call) []memory.Entry {
 	var tasks []task
 	for _, c := range calls {
 		if !c.failed() {
@@ -31,10 +31,31 @@ func todo(calls []call) []memory.Entry {
 			entries = append(entries, quoting(t.row, topicTodo, excerpt("[ ] "+t.text, lineChars)))
 		}
 	}
+	if len(entries) > 0 && predatesRequest(rows) {
+		entries = slices.Insert(entries, 0, quoting(tasks[0].row, topicTodo, staleList))
+	}
 	if len(done) > 0 {
 		entries = append(entries, quoting(tasks[0].row, topicTodo, excerpt("[x] "+strings.Join(done, "; "), 2*lineChars)))
 	}
 	return entries
+}
+
+// staleList warns of a list that the agent stopped keeping, lest its work be done twice.
+const staleList = "(Not updated since an earlier request, so some of these may be done.)"
+
+// predatesRequest reports whether the user has asked for something else since the list was last changed.
+func predatesRequest(rows []memory.Row) bool {
+	for i := len(rows) - 1; i >= 0 && !keepsList(&rows[i]); i-- {
+		if opensRequest(&rows[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// keepsList reports whether a row is a call that sets or changes the list.
+func keepsList(row *memory.Row) bool {
+	return row.Role == memory.RoleCall && (row.Action == memory.ActionTodo || row.Tool == "TaskCreate" || row.Tool == "TaskUpdate")
 }
 
 // applyTo returns the list as a call leaves it. Most hosts set the whole list at

@@ -97,6 +97,21 @@ func withoutCode(s string) string {
 	return strings.Join(kept, "")
 }
 
+// withoutTargets returns Markdown in which a link to a local file is its label
+// alone. Some agents link every name that they mention to its whole path.
+func withoutTargets(s string) string {
+	var out strings.Builder
+	for {
+		before, after, linked := strings.Cut(s, "](/")
+		start, end := strings.LastIndexByte(before, '['), strings.IndexAny(after, ")\n")
+		if !linked || start < 0 || end < 0 || after[end] != ')' {
+			return out.String() + s
+		}
+		out.WriteString(before[:start] + before[start+1:])
+		s = after[end+1:]
+	}
+}
+
 // unmarked returns a line of Markdown without its heading or list mark and its bold.
 func unmarked(line string) string {
 	line = oneLine(strings.ReplaceAll(line, "**", ""))
@@ -177,6 +192,9 @@ func opens(words, phrases string) bool {
 
 // after returns the plain words that follow the phrase that they start with.
 func after(words, phrases string) (string, bool) {
+	if first, _, _ := strings.Cut(words[1:], " "); !strings.Contains(phrases, first) {
+		return words, false
+	}
 	for phrase := range strings.SplitSeq(phrases, "|") {
 		if rest, ok := strings.CutPrefix(words[1:], phrase); ok && strings.HasPrefix(rest, " ") {
 			return rest, true

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
@@ -73,7 +72,7 @@ func (c *compaction) writeSummary(w *wire.Writer, block memory.Block, contract s
 	}
 
 	lead := preamble
-	if digest.HasRequest(rowsIn(c.turns[:span.Start])) && digest.HasRequest(rowsIn(c.turns[span.Start:block.Turns()])) {
+	if asks(c.turns[:span.Start]...) && asks(c.turns[span.Start:block.Turns()]...) {
 		lead += movedOn
 	}
 	body := paragraphs(lead, own.Defuse(block.KeepCompacted.Summary))

@@ -319,3 +319,13 @@ func TestMarkdownIsMarkedAsOursAndSafeToPrint(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(page, "[mem:end]"))
 	assert.NotContains(t, page, "\x1b")
 }
+
+func TestARefusalIsKeptAsTheReply(t *testing.T) {
+	messages := []json.RawMessage{
+		json.RawMessage(`{"role":"user","content":"Do it."}`), json.RawMessage(`{"role":"assistant","content":null,"refusal":"No."}`),
+	}
+	result, err := compact.Compact(t.Context(), messages, compact.State{}, compact.DefaultOptions())
+	require.NoError(t, err)
+	require.Len(t, result.Messages, 2)
+	assert.JSONEq(t, `{"role":"assistant","content":"No.","refusal":"No."}`, string(result.Messages[1]))
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/levels/internal/redact"
@@ -52,6 +53,15 @@ func NewSession(messages []json.RawMessage) (Session, error) {
 		s.Messages[i] = Message{JSON: m.JSON, Rows: m.Rows, Tokens: m.Tokens, Summary: m.Summary}
 	}
 	return s, nil
+}
+
+// Rows returns a copy of the rows of all the messages, in order.
+func (s Session) Rows() []memory.Row {
+	lists := make([][]memory.Row, len(s.Messages))
+	for i, m := range s.Messages {
+		lists[i] = m.Rows
+	}
+	return slices.Concat(lists...)
 }
 
 // session is a Session in turns.
@@ -157,7 +167,7 @@ func systemMessage(content json.RawMessage) json.RawMessage {
 // rowsOf returns a turn's rows: its prompts', its reply's, its results', and
 // then those of whatever came with the results.
 func (s *session) rowsOf(t *wire.Turn) []memory.Row {
-	var rows []memory.Row
+	rows := make([]memory.Row, 0, len(t.Prompts)+1+2*len(t.Results))
 	said := func(messages ...*wire.Message) {
 		for _, m := range messages {
 			for _, row := range s.messages[m.Index].Rows {
@@ -204,6 +214,11 @@ func rowsIn(turns []turn) []memory.Row {
 		rows = append(rows, t.rows...)
 	}
 	return rows
+}
+
+// asks reports whether the user asks for something new in any of the turns.
+func asks(turns ...turn) bool {
+	return slices.ContainsFunc(turns, func(t turn) bool { return digest.HasRequest(t.rows) })
 }
 
 // union returns the distinct texts of a and then of b.

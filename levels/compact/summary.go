@@ -112,7 +112,7 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 
 	files := digest.ChangedFiles(rowsIn(c.turns[:span.End]))
 	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
-	f.files = digest.FileList(append(earlier, files...), f.room/4)
+	f.files = digest.FileList(append(earlier, files...), f.room)
 	take(f.files)
 	f.room = max(f.room, 0)
 	return f, nil
@@ -132,7 +132,7 @@ func (c *compaction) summary(f frame, span memory.Range) []Part {
 			entries = digest.Merge(entries, digest.Read(c.pending.rows, f.room))
 		}
 		entries = digest.Edit(entries, f.once)
-		superseded := span.End < len(c.turns) && digest.HasRequest(append(rowsIn(c.turns[span.End:]), c.pending.rows...))
+		superseded := span.End < len(c.turns) && (asks(c.turns[span.End:]...) || asks(c.pending))
 		narrative = digest.Sections(digest.Within(entries, f.room), superseded)
 	}
 	return partsOf(slices.Concat([]digest.Section{f.pins, f.keep}, narrative, []digest.Section{f.files}))

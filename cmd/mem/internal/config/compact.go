@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,7 +86,11 @@ func (c *Config) CompactPrompt() (string, error) {
 	}
 	data, err := read(path)
 	if err != nil {
-		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, errors.Unwrap(err))
+		cause := errors.Unwrap(err)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			cause = pathErr.Err // which would name the file again
+		}
+		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, cause)
 	}
 	if strings.TrimSpace(string(data)) == "" {
 		return "", fmt.Errorf("the prompt file %s is empty", path)

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/sessions"
 	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
-	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/loop/chat"
-	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -18,9 +15,6 @@ import (
 func (w *Workspace) Contract() workstate.Contract {
 	return workstate.ContractAt(w.Project.Root, w.Config.Compact.Contract)
 }
-
-// Handover returns the checkout's handover file.
-func (w *Workspace) Handover() workstate.Handover { return workstate.HandoverAt(w.Project.Root) }
 
 // ModelFor returns the model that may be sent the session read from path, or nil.
 func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, error) {
@@ -37,47 +31,6 @@ func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, 
 		return nil, err
 	}
 	return engine, nil
-}
-
-// LatestRows returns the rows of the project's latest session: from its transcript,
-// which is ahead of the store, or else from the store. There may be none.
-func (w *Workspace) LatestRows(ctx context.Context, open store.Options) ([]memory.Row, error) {
-	path, err := w.LatestTranscript(ctx)
-	if err == nil {
-		session, _, err := levels.ReadSession(ctx, path)
-		return RowsOf(session), err
-	}
-	if !errors.As(err, new(*NoTranscriptsError)) {
-		return nil, err
-	}
-	if !w.Stored() {
-		return nil, nil
-	}
-	p, err := w.Open(ctx, open)
-	if err != nil {
-		return nil, err
-	}
-	defer p.Store.Close()
-	latest, err := sessions.Latest(p.Store, w.Branch(), "")
-	if errors.Is(err, sessions.ErrNone) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	infos, err := p.Store.RowsOfSession(latest.ID)
-	if err != nil {
-		return nil, err
-	}
-	return p.Store.ReadRows(infos)
-}
-
-// RowsOf returns all the rows of a session, in order.
-func RowsOf(session compact.Session) []memory.Row {
-	var rows []memory.Row
-	for _, m := range session.Messages {
-		rows = append(rows, m.Rows...)
-	}
-	return rows
 }
 
 // Compact compacts a session into the project's store, with the project's pins

@@ -93,6 +93,9 @@ func Parse(raw json.RawMessage) (*Message, error) {
 	for _, part := range blocks(value.Get("content")) {
 		m.addBlock(part)
 	}
+	if refusal := value.Get("refusal"); len(m.Parts) == 0 && refusal.Kind() == jsonscan.String {
+		m.add(Text, "", refusal) // a message needs content, and this is all that it said
+	}
 	for call := range value.Get("tool_calls").Items() {
 		m.form = OpenAI
 		m.add(Call, call.Get("id").Str(), call)
