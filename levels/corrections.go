@@ -6,7 +6,6 @@ import (
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
-	"github.com/mem-engine/mem/store"
 )
 
 // correctionKey is the key of a run of corrections, which are all of one kind.
@@ -21,23 +20,7 @@ func correctionKey(kind log.CorrectionKind) memory.SHA {
 // corrections returns the corrections of a kind, oldest first. Unpins come with
 // the pins. One whose text was erased keeps its target.
 func (p *Project) corrections(kind log.CorrectionKind) ([]log.Correction, error) {
-	runs, err := p.Store.Runs(store.RunFilter{Stream: log.Corrections, Key: correctionKey(kind), Done: true})
-	if err != nil {
-		return nil, err
-	}
-	var all []log.Correction
-	for _, run := range runs {
-		records, err := p.Store.Records(run)
-		if err != nil {
-			return nil, err
-		}
-		for _, record := range records {
-			if record.Correction != nil {
-				all = append(all, *record.Correction)
-			}
-		}
-	}
-	return all, nil
+	return p.Store.Corrections(correctionKey(kind))
 }
 
 // correct logs corrections of one kind as a run.

@@ -134,7 +134,9 @@ func BenchmarkSessionStart(b *testing.B) {
 			u, history := newDeveloper(b), filepath.Join(b.TempDir(), "history")
 			makeHistory(b, source, history, size*megabyte)
 			u.ok("update", history)
-			u.ok("pin", "Releases are cut on Tuesdays.")
+			for i := range 50 {
+				u.ok("pin", fmt.Sprintf("Service %d is released on Tuesdays.", i))
+			}
 			u.write("app/AGENTS.md", strings.Repeat("- Keep each change small, and run the tests before you commit it.\n", 200))
 			var times, cpu []time.Duration
 			for b.Loop() {

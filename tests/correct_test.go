@@ -44,6 +44,26 @@ func TestAPinIsKeptWordForWord(t *testing.T) {
 	assert.Equal(t, levels.Pinned, events[len(events)-1].Change)
 }
 
+func TestManyPinsAreReadFromACacheThatFollowsTheLog(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	var pins []levels.Pin
+	for i := range 20 {
+		pins = append(pins, decoded[levels.Pin](u, "pin", fmt.Sprintf("Service %d is called quokka-%[1]d.", i)))
+	}
+	caches, err := filepath.Glob(filepath.Join(u.store, "cache", "app", "corrections-*"))
+	require.NoError(t, err)
+	require.Len(t, caches, 1)
+	u.ok("unpin", pins[0].ID)
+	assert.Equal(t, pins[1:], decoded[levels.View](u, "show").Pins)
+	require.NoError(t, os.WriteFile(caches[0], []byte("junk"), 0o600))
+	assert.Equal(t, pins[1:], decoded[levels.View](u, "show").Pins)
+
+	u.ok("forget", "--text", "quokka-7", "--yes")
+	assert.NotContains(t, u.ok("show"), "quokka-7")
+	u.requireNowhere("quokka-7")
+}
+
 func TestPinningAnEntryShowsItOnce(t *testing.T) {
 	u := newUser(t)
 	u.ok("update", u.save(firstDay()))
