@@ -23,8 +23,8 @@ func TestOfFiveHundredFactsThePinStaysAndTheRestIsCounted(t *testing.T) {
 		m.Entries = append(m.Entries, levels.EntryView{ID: fmt.Sprint(i), Topic: topics[i*3/499], Text: fmt.Sprintf("Fact %d of the \"project\", 事実.", i)})
 	}
 	b := m.Write(0)
-	assert.LessOrEqual(t, len(b.Text), DefaultBytes)
-	assert.Greater(t, len(b.Text), DefaultBytes*9/10)
+	assert.LessOrEqual(t, len(b.Text), defaultBytes)
+	assert.Greater(t, len(b.Text), defaultBytes*9/10)
 	assert.Contains(t, b.Text, "The newest fact.")
 	assert.Contains(t, b.Text, "## Open work", "a long topic crowded out the last")
 	assert.Equal(t, 499, strings.Count(b.Text, "- Fact")+len(b.LeftOut))
@@ -48,6 +48,20 @@ func TestNarrativeGoesFirstAfterACompaction(t *testing.T) {
 
 	m.Contract += long + long + long + long
 	assert.Contains(t, m.Write(800).Text, "`mem contract show`")
+}
+
+func TestHundredsOfPinsLeaveRoomForInstructionsAndPointers(t *testing.T) {
+	m := Material{
+		Project: "app", NotShown: []string{"7-timeline"},
+		Entries: []levels.EntryView{{Topic: memory.QueryRules, Text: "Leave billing alone."}},
+		Summary: []compact.Part{{Heading: "Instructions", Items: []string{"- Leave billing alone."}, FromUser: true}},
+	}
+	assert.Equal(t, 1, strings.Count(m.Write(0).Text, "Leave billing alone."))
+	for i := range 500 {
+		m.Pins = append(m.Pins, levels.Pin{ID: fmt.Sprint(i), Text: fmt.Sprintf("Service %d keeps its retry limit.", i)})
+	}
+	b := m.Write(0)
+	assert.Regexp(t, fmt.Sprintf(`(?s)Leave billing alone.*Service 499 .*7-timeline.*%d pins did not fit`, len(b.LeftOut)), b.Text)
 }
 
 func TestAnyMaterialFitsAnyLimitInWholeLines(t *testing.T) {

@@ -19,10 +19,10 @@ import (
 func filesIn(entry string, folders []string) []string {
 	var files, before []string
 	for word := range strings.FieldsFuncSeq(entry, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\"“”(),;", r) }) {
-		if name := fileNamed(word, folders); name != "" && !slices.ContainsFunc(before[max(0, len(before)-3):], speaksOfAbsence) {
+		if name := fileNamed(word, folders); name != "" && !speaksOfAbsence(before) {
 			files = append(files, name)
 		}
-		before = append(before, word)
+		before = append(before, strings.ToLower(word))
 	}
 	return files
 }
@@ -39,13 +39,20 @@ func fileNamed(word string, folders []string) string {
 	return name
 }
 
-// speaksOfAbsence reports whether a word shortly before a file's name makes it
-// natural for the file not to be there.
-func speaksOfAbsence(word string) bool {
-	return slices.Contains([]string{
-		"create", "creates", "creating", "add", "new", "write", "writes", "generate", "generates", "commit",
-		"remove", "removed", "delete", "deleted", "drop", "dropped", "e.g.", "like",
-	}, strings.ToLower(word))
+// speaksOfAbsence reports whether the words before a file's name make it natural
+// for the file not to be there. The nearest that tells either way decides.
+func speaksOfAbsence(before []string) bool {
+	const reach = 3
+	for _, word := range slices.Backward(before[max(0, len(before)-reach):]) {
+		switch word {
+		case "create", "creates", "creating", "add", "new", "write", "writes", "generate", "generates", "commit",
+			"remove", "removed", "delete", "deleted", "drop", "dropped", "e.g.", "like":
+			return true
+		case "run", "see", "read", "use", "edit", "update":
+			return false
+		}
+	}
+	return false
 }
 
 // isFileName tells a file of the project from the other things that have dots

@@ -88,11 +88,8 @@ func (m *Material) readLatest(st *store.Store, branch, own string) error {
 	} else if err != nil {
 		return err
 	}
-	about := "The latest session was with " + latest.Describe(time.Now())
-	if latest.Title != "" {
-		about += ": “" + latest.Title + "”"
-	}
-	m.Pointers = append(m.Pointers, fmt.Sprintf("%s. `mem resume %s` says where it left off.", about, latest.ID))
+	m.Pointers = append(m.Pointers, fmt.Sprintf("The latest session (“%s”) was with %s. `mem resume %s` says where it left off.",
+		latest.Title, latest.Describe(time.Now()), latest.ID))
 	return nil
 }
 

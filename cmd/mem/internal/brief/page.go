@@ -17,8 +17,8 @@ type section struct {
 
 type item struct {
 	text string
-	// rank, and then within, decide what stays when not all can: the lowest first.
-	rank, within int
+	// rank, and then turn, decide what stays when not all can: the lowest first.
+	rank, turn int
 	// omission describes the item if it is left out. It is zero for one that need not be counted.
 	omission Omission
 	kept     bool
@@ -27,21 +27,17 @@ type item struct {
 // add puts an item at the end of the section with that heading, and the section
 // at the end of the page if it is new.
 func (p *page) add(heading string, it *item) {
-	i := slices.IndexFunc(p.sections, func(s *section) bool { return s.heading == heading && heading != "" })
+	i := slices.IndexFunc(p.sections, func(s *section) bool { return s.heading == heading })
 	if i < 0 {
 		i, p.sections = len(p.sections), append(p.sections, &section{heading: heading})
 	}
 	p.sections[i].items = append(p.sections[i].items, it)
 }
 
-// addGroup adds a section without a heading, unless there are no lines for it.
-func (p *page) addGroup(rank int, lines []string) {
-	group := &section{}
-	for _, line := range lines {
-		group.items = append(group.items, &item{text: line, rank: rank})
-	}
-	if len(lines) > 0 {
-		p.sections = append(p.sections, group)
+// addGroup adds a section without a heading, unless its items are all empty.
+func (p *page) addGroup(items ...*item) {
+	if slices.ContainsFunc(items, func(it *item) bool { return it.text != "" }) {
+		p.sections = append(p.sections, &section{items: items})
 	}
 }
 
@@ -64,7 +60,7 @@ func (p *page) fit(room int) (cut []*item) {
 			all = append(all, placed{it, s})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.within, b.within)) })
+	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.turn, b.turn)) })
 	opened := map[*section]bool{}
 	for _, it := range all {
 		cost := size(it.text + "\n")

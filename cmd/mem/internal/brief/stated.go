@@ -136,7 +136,8 @@ func words(s string) []string {
 	}) {
 		switch word = strings.Trim(strings.ReplaceAll(word, "’", "'"), "'"); word {
 		case "", "a", "an", "the", "please", "always", "we", "you", "i", "do", "should", "must", "to", "in", "of", "for",
-			"this", "that", "is", "are", "be", "it", "our", "your", "and", "make", "sure", "remember", "ever", "here", "repo", "project":
+			"this", "that", "is", "are", "be", "it", "our", "your", "and", "make", "sure", "remember", "ever", "here", "repo", "repository",
+			"project", "codebase":
 		case "no", "not", "never", "don't", "dont", "doesn't", "shouldn't", "mustn't", "cannot", "can't", "avoid", "without":
 			found = append(found, negation)
 		default:

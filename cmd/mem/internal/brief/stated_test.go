@@ -16,6 +16,7 @@ func TestWhatTheInstructionsAlreadySay(t *testing.T) {
 		"Do not squash commits when merging.\n\n```sh\nmake test-all  # slow\n```\nLint with `make lint`.\n")
 	for entry, want := range map[string]bool{
 		"Always use pnpm, not npm":                         true,
+		"Always use pnpm in this repository, never npm.":   true,
 		"Please don't push directly to main.":              true,
 		"the server listens on port 3000":                  true,
 		"Use npm, not pnpm.":                               false,
@@ -38,6 +39,7 @@ func TestWhichWordsAreFiles(t *testing.T) {
 		"Never edit `src/gen/api.go` by hand; see docs/api.md:12.":               {"src/gen/api.go", "docs/api.md"},
 		"Run ./scripts/seed.sh, then check /old/app/conf/db.yaml":                {"scripts/seed.sh", "conf/db.yaml"},
 		"The retry lives in @client.py":                                          {"client.py"},
+		"Before you commit, run scripts/lint.sh":                                 {"scripts/lint.sh"},
 		"Still to do: create docs/plan.md":                                       nil,
 		"Never commit .env or secrets.json":                                      nil,
 		"Use Node.js and/or github.com/a/b.go, v1.2, os.Exit":                    nil,
