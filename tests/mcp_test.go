@@ -138,8 +138,12 @@ func TestMCPEndsByItselfWhenItsInputCloses(t *testing.T) {
 
 	out := u.feed(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
+not JSON
+
+{"id":3}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"show","arguments":{}}}
 `, "mcp")
 	assert.Zero(t, out.code, out.stderr)
 	assert.Contains(t, out.stdout, "never npm", "calls that were piped in are answered first")
+	assert.Regexp(t, `(?s)"code":-32700.*"code":-32600`, out.stdout)
 }
