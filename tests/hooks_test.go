@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -150,6 +151,42 @@ func TestAStartCatchesUpOnAKilledHost(t *testing.T) {
 	u.keep(u.sessionHere("killed", 1).says(pnpmRule).replies("Understood."))
 	u.hook("session-start", nil)
 	assert.Contains(t, u.hook("session-start", nil), pnpmRule)
+}
+
+func TestAStartCatchesUpOnATranscriptOutsideTheHostsFolder(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.hook("session-start", object{"transcript_path": "~/elsewhere/killed.jsonl"})
+	u.write("elsewhere/killed.jsonl", u.sessionHere("killed", 1).says(pnpmRule).String())
+	u.hook("session-start", nil)
+	assert.Contains(t, u.ok("context"), pnpmRule)
+}
+
+func TestASessionThatStartsAtOnceKnowsTheLast(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.write("app/cleared.jsonl", u.sessionHere("cleared", 1).says(pnpmRule).String())
+	start := time.Now()
+	wait, settle := u.startHook(u.command("hook", "session-end"), u.hookInput(object{"transcript_path": "cleared.jsonl", "reason": "clear"}))
+	require.Empty(t, wait().stderr)
+	// On a busy machine the hook gives up waiting.
+	if time.Since(start) >= 500*time.Millisecond {
+		settle()
+	} else {
+		defer settle()
+	}
+	assert.Contains(t, u.hook("session-start", object{"source": "clear"}), pnpmRule)
+}
+
+func TestPinsThatFillASummaryDoNotStopACompaction(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.configure("[compact]\nsummary_chars = 1000\n")
+	pin := strings.Repeat("Releases are cut on Tuesdays. ", 50)
+	u.ok("pin", pin)
+	input := object{"source": "compact", "transcript_path": u.save(u.sessionHere("new", 1).says(pnpmRule).replies("Understood."))}
+	u.hook("pre-compact", input)
+	assertInOrder(t, u.hook("session-start", input), "## This session", pnpmRule, strings.TrimSpace(pin))
 }
 
 func TestAnEndReadsItsTranscriptWhereverItIs(t *testing.T) {

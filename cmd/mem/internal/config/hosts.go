@@ -34,7 +34,7 @@ type Hooks struct {
 
 func (h Hooks) validate() error {
 	for _, folder := range h.Disable {
-		if !filepath.IsAbs(underHome(folder)) {
+		if !filepath.IsAbs(UnderHome(folder)) {
 			return fmt.Errorf("hooks.disable has %q, but a folder must start with / or ~/", folder)
 		}
 	}
@@ -46,7 +46,7 @@ func (h Hooks) validate() error {
 func (h Hooks) Off() func(dir string) bool {
 	var folders []string
 	for _, folder := range h.Disable {
-		folders = append(folders, filepath.Clean(underHome(folder)), project.Physical(underHome(folder)))
+		folders = append(folders, filepath.Clean(UnderHome(folder)), project.Physical(UnderHome(folder)))
 	}
 	known := map[string]bool{"": false}
 	return func(dir string) bool {
@@ -62,8 +62,8 @@ func (h Hooks) Off() func(dir string) bool {
 	}
 }
 
-// underHome replaces a leading ~ with the user's home folder.
-func underHome(path string) string {
+// UnderHome replaces a leading ~ with the user's home folder.
+func UnderHome(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		return home + path[1:]
 	}

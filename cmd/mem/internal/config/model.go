@@ -77,7 +77,7 @@ func (m *Model) validate() error {
 		errs = append(errs, errors.New("model.api_key_env must be the name of a variable, such as OPENAI_API_KEY, and not the key"))
 	}
 	for _, folder := range m.Exclude {
-		if !filepath.IsAbs(underHome(folder)) || strings.ContainsAny(folder, "*?") {
+		if !filepath.IsAbs(UnderHome(folder)) || strings.ContainsAny(folder, "*?") {
 			errs = append(errs, fmt.Errorf("model.exclude has %q, but takes folders that start with / or ~/, and no patterns", folder))
 		}
 	}
@@ -101,7 +101,7 @@ func (m *Model) validateSource() error {
 // ModelFile resolves a path in the [model] table: ~ is the home folder, and a
 // relative path starts beside the settings file.
 func (c *Config) ModelFile(path string) string {
-	if path = underHome(path); filepath.IsAbs(path) {
+	if path = UnderHome(path); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(filepath.Dir(c.Path), path)

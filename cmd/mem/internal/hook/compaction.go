@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/internal/disk"
@@ -29,7 +30,7 @@ const (
 	compressionFile = "compression"
 )
 
-// keptFor is how long a session's files outlast its last compaction.
+// keptFor is how long a session's files are kept.
 const keptFor = 30 * 24 * time.Hour
 
 // saved is what a session keeps across its host's compaction.
@@ -39,12 +40,14 @@ type saved struct {
 	Contract string `json:"contract"`
 }
 
+func (c *call) sessionsDir() string { return filepath.Join(c.ws.CacheDir(), "sessions") }
+
 func (c *call) sessionFile(name string) string {
 	session := c.in.Session
 	if log.CheckName(session) != nil {
 		session = string(memory.Digest(session, c.in.Transcript))
 	}
-	return filepath.Join(c.ws.CacheDir(), "sessions", session, name)
+	return filepath.Join(c.sessionsDir(), session, name)
 }
 
 func (c *call) preCompact(ctx context.Context) error {
@@ -58,7 +61,7 @@ func (c *call) preCompact(ctx context.Context) error {
 	return errors.Join(c.save(ctx), userfile.Write(c.sessionFile(compressionFile), []byte("manual"), disk.FileMode))
 }
 
-// BeforePrompt gives the brief after a compression, for which Gemini CLI has no event.
+// beforePrompt gives the brief after a compression, for which Gemini CLI has no event.
 func (c *call) beforePrompt(ctx context.Context) error {
 	transcript, transcriptErr := userfile.Read(c.in.Transcript)
 	answered, answeredErr := userfile.Read(c.sessionFile(compressionFile))
@@ -100,6 +103,7 @@ func (c *call) save(ctx context.Context) error {
 	}
 	opts := c.ws.Config.Compact.Options()
 	opts.KeepFirst, opts.KeepRecent = 0, 0
+	opts.SummaryChars += c.pinnedChars(ctx)
 	result, err := c.ws.Compact(ctx, session, opts, store.Options{Wait: 2 * time.Second})
 	if err != nil {
 		// The contract needs no store. A summary does, which knows what was erased.
@@ -111,10 +115,20 @@ func (c *call) save(ctx context.Context) error {
 		return err
 	}
 	parts, marshalErr := json.Marshal(saved{result.Parts, result.Contract})
-	markdown := own.Wrap(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract) + "\n"
-	c.sweep()
+	markdown := own.Wrap(strings.TrimLeft(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract, "\n")) + "\n"
+	sweep(c.sessionsDir())
 	return errors.Join(err, marshalErr, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
 		userfile.Write(c.sessionFile(partsFile), parts, disk.FileMode))
+}
+
+// pinnedChars returns the room that the pins take in a summary. They get it on
+// top, since it is the brief that decides how many of them a session is given.
+func (c *call) pinnedChars(ctx context.Context) (chars int) {
+	material, _ := brief.Gather(ctx, c.ws, peek, "") // The compaction reports a store that cannot be read.
+	for _, pin := range material.Pins {
+		chars += utf8.RuneCountInString("- " + pin.Text + "\n")
+	}
+	return chars
 }
 
 // transcript returns the session's file, which Codex does not always name.
@@ -131,9 +145,9 @@ func (c *call) transcript(ctx context.Context) (string, error) {
 	return "", errors.Join(errors.New("the host named no transcript, and none has the session's id"), err)
 }
 
-// sweep deletes the files of sessions that are long over. Any that it cannot wait for the next time.
-func (c *call) sweep() {
-	sessions := filepath.Dir(filepath.Dir(c.sessionFile(partsFile)))
+// sweep deletes from a folder what was kept for sessions that are long over.
+// Any that it cannot wait for the next time.
+func sweep(sessions string) {
 	entries, _ := os.ReadDir(sessions)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {

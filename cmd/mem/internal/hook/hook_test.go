@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 )
 
 func TestWhichCommandLinesAreHooks(t *testing.T) {
@@ -46,11 +48,20 @@ func TestFailuresAreCountedBoundedAndMended(t *testing.T) {
 	assert.False(t, failures[1].Mended)
 }
 
+func transcriptNamed(t *testing.T, name string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte("x"), 0o600))
+	return path
+}
+
 func TestNoRequestIsLost(t *testing.T) {
 	q := queue{t.TempDir(), "app"}
-	first, late := filepath.Join(t.TempDir(), "first"), filepath.Join(t.TempDir(), "late")
-	require.NoError(t, errors.Join(os.WriteFile(first, []byte("x"), 0o600), os.WriteFile(late, []byte("x"), 0o600)))
-	require.NoError(t, errors.Join(q.add(first), q.add(first), q.add(""), q.add("/never/written")))
+	end := func(transcript string) error {
+		_, err := q.end(transcript)
+		return err
+	}
+	first, late := transcriptNamed(t, "first"), transcriptNamed(t, "late")
+	require.NoError(t, errors.Join(q.begin(first), end(first), end(""), end("/never/written")))
 	require.Error(t, q.serve(func([]string) error { return errors.New("the store is busy") }))
 
 	var rounds [][]string
@@ -59,7 +70,21 @@ func TestNoRequestIsLost(t *testing.T) {
 			return nil
 		}
 		// A second server leaves the work to this one.
-		return errors.Join(q.add(late), q.serve(nil))
+		return errors.Join(end(late), q.serve(nil))
 	}))
 	assert.Equal(t, [][]string{{first}, {late}}, rounds)
+}
+
+func TestAnEndWaitsUntilItsUpdateIsDone(t *testing.T) {
+	q := queue{t.TempDir(), "app"}
+	await, err := q.end("")
+	require.NoError(t, err)
+	var done atomic.Bool
+	var server errgroup.Group
+	server.Go(func() error {
+		return q.serve(func([]string) error { done.Store(true); return nil })
+	})
+	await(t.Context())
+	assert.True(t, done.Load())
+	require.NoError(t, server.Wait())
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/levels"
@@ -58,8 +59,19 @@ func readInput(stream io.Reader) (input, error) {
 	if r.err != nil {
 		r.err = fmt.Errorf("read the host's input: %w", r.err)
 	}
+	r.in.Transcript = r.in.transcriptPath()
 	r.in.Dir = r.in.workingDir()
 	return r.in, r.err
+}
+
+// transcriptPath returns the transcript's absolute path, or "". Hosts' own
+// examples of their input have one that starts with ~.
+func (in input) transcriptPath() string {
+	path := config.UnderHome(in.Transcript)
+	if path != "" && !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(in.Dir, path)) // With no working folder, there is no such file.
+	}
+	return path
 }
 
 // workingDir returns the folder that says which project a session is in. An

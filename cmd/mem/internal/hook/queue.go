@@ -1,12 +1,15 @@
 package hook
 
 import (
+	"cmp"
+	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"syscall"
+	"slices"
 
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/memory"
@@ -14,36 +17,73 @@ import (
 
 // queue holds a project's requests for an update. However many hooks fire, one
 // process serves them, and it ends when none is left.
+//
+// An update reads the transcripts that hosts have named besides those it finds.
+// Each is recorded as a symbolic link, since a link is made whole in one step.
 type queue struct{ home, project string }
 
-func (q queue) dir() string { return filepath.Join(q.home, "locks", q.project, "_requests") }
+// requests has a link for each request, until its update is done.
+func (q queue) requests() string { return filepath.Join(q.home, "locks", q.project, "_requests") }
 
-func (q queue) tryLock() (*disk.Lock, error) { return disk.TryLock(q.dir()+".lock", disk.Exclusive) }
+// unended has a link for each session that has started and not ended, as a killed host's never does.
+func (q queue) unended() string { return filepath.Join(q.home, "locks", q.project, "_unended") }
 
-// add asks for an update. The request is a link to a transcript that it should
-// read besides those it finds, since a link is made whole in one step.
-func (q queue) add(transcript string) error {
-	if err := os.MkdirAll(q.dir(), disk.DirMode); err != nil {
-		return err
+func (q queue) unendedLink(transcript string) string {
+	return filepath.Join(q.unended(), string(memory.Digest(transcript)))
+}
+
+func (q queue) tryLock() (*disk.Lock, error) {
+	return disk.TryLock(q.requests()+".lock", disk.Exclusive)
+}
+
+// begin asks for an update as a session starts. The transcript may be "".
+func (q queue) begin(transcript string) error {
+	if transcript != "" {
+		if err := link(q.unendedLink(transcript), transcript); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
 	}
-	if !filepath.IsAbs(transcript) {
-		transcript = "none"
+	return link(filepath.Join(q.requests(), rand.Text()), transcript)
+}
+
+// end asks for an update as a session ends, and returns a function that waits
+// until that is done or its context ends. The transcript may be "".
+func (q queue) end(transcript string) (await func(context.Context), err error) {
+	request := filepath.Join(q.requests(), rand.Text())
+	if err := link(request, transcript); err != nil {
+		return nil, err
 	}
-	if err := os.Symlink(transcript, filepath.Join(q.dir(), string(memory.Digest(transcript)))); !errors.Is(err, os.ErrExist) {
-		return err
+	return func(ctx context.Context) {
+		_ = disk.Poll(ctx, func() (bool, error) { // The update goes on, however the wait ends.
+			_, err := os.Lstat(request)
+			return err != nil, nil
+		})
+	}, os.RemoveAll(q.unendedLink(transcript))
+}
+
+func link(path, transcript string) error {
+	err := os.MkdirAll(filepath.Dir(path), disk.DirMode)
+	if err == nil {
+		err = os.Symlink(cmp.Or(transcript, "none"), path)
+	}
+	if err != nil {
+		return fmt.Errorf("ask for an update: %w", err)
 	}
 	return nil
 }
 
-func (q queue) waiting() []os.DirEntry {
-	requests, _ := os.ReadDir(q.dir()) // No folder is no request.
-	return requests
+func linksIn(dir string) (links []string) {
+	entries, _ := os.ReadDir(dir) // No folder is no link.
+	for _, entry := range entries {
+		links = append(links, filepath.Join(dir, entry.Name()))
+	}
+	return links
 }
 
 // serve calls update until there are no requests, unless another process is doing that.
 func (q queue) serve(update func(transcripts []string) error) error {
 	// A request that comes as the lock is being freed starts no process, so look again after each round.
-	for len(q.waiting()) > 0 {
+	for len(linksIn(q.requests())) > 0 {
 		lock, err := q.tryLock()
 		if lock == nil {
 			return err
@@ -56,51 +96,24 @@ func (q queue) serve(update func(transcripts []string) error) error {
 	return nil
 }
 
+// round serves the requests that there are now. If the update fails, they wait for the next.
 func (q queue) round(update func(transcripts []string) error) error {
+	sweep(q.unended())
+	requests := linksIn(q.requests())
 	var transcripts []string
-	for _, request := range q.waiting() {
-		link := filepath.Join(q.dir(), request.Name())
+	for _, link := range slices.Concat(requests, linksIn(q.unended())) {
 		transcript, _ := os.Readlink(link)
-		if info, err := os.Stat(link); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		if info, err := os.Stat(link); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !slices.Contains(transcripts, transcript) {
 			transcripts = append(transcripts, transcript)
 		}
-		if err := os.RemoveAll(link); err != nil {
+	}
+	if err := update(transcripts); err != nil {
+		return err
+	}
+	for _, request := range requests {
+		if err := os.RemoveAll(request); err != nil {
 			return err
 		}
 	}
-	err := update(transcripts)
-	if err != nil {
-		for _, transcript := range transcripts {
-			err = errors.Join(err, q.add(transcript))
-		}
-	}
-	return err
-}
-
-// request asks for an update, and starts a process for it unless one is at work.
-// The process is given the flags, runs in dir and outlives the host.
-func (q queue) request(transcript, dir string, flags []string) error {
-	if err := q.add(transcript); err != nil {
-		return fmt.Errorf("ask for an update: %w", err)
-	}
-	// Another hook that holds the lock for this test goes on to start a process too.
-	lock, err := q.tryLock()
-	if lock == nil {
-		return err
-	}
-	lock.Unlock()
-
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	cmd := exec.Command(self, append([]string{"hook", catchUp}, flags...)...)
-	cmd.Dir, cmd.SysProcAttr = dir, &syscall.SysProcAttr{Setsid: true}
-	cmd.Env = append(os.Environ(), "MEM_HOME="+q.home) // It may have been given relative to another folder.
-	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("start an update: %w", err)
-	}
-	const lowPriority = 10
-	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, lowPriority) // It is only a courtesy.
-	return cmd.Process.Release()
+	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -48,7 +47,7 @@ func work(ctx context.Context, line commandLine, in input, out io.Writer) error 
 	case BeforePrompt:
 		return c.beforePrompt(ctx)
 	case SessionEnd:
-		return c.requestUpdate()
+		return c.sessionEnd(ctx)
 	}
 	return c.catchUp(ctx)
 }
@@ -80,7 +79,7 @@ var peek = store.Options{Mode: store.Peek, Wait: 500 * time.Millisecond}
 
 func (c *call) sessionStart(ctx context.Context) error {
 	// The update comes last, so that it takes no time from the brief.
-	return errors.Join(c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.requestUpdate())
+	return errors.Join(c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.updateAtStart())
 }
 
 // giveBrief prints as much of the brief as can be had.
@@ -129,32 +128,4 @@ func printContext(w io.Writer, hostEvent, text string) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(output)
-}
-
-func (c *call) requestUpdate() error {
-	if err := c.ws.Claim(); err != nil {
-		return err
-	}
-	var flags []string
-	if c.request.Project != "" {
-		flags = append(flags, "--project", c.request.Project)
-	}
-	if c.request.Config != "" {
-		path, err := filepath.Abs(c.request.Config)
-		if err != nil {
-			return err
-		}
-		flags = append(flags, "--config", path)
-	}
-	return queue{c.ws.Home, c.ws.Project.Name}.request(c.in.Transcript, c.ws.Project.Root, flags)
-}
-
-func (c *call) catchUp(ctx context.Context) error {
-	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
-		search, err := c.ws.Transcripts(ctx)
-		if err != nil {
-			return err
-		}
-		return c.ws.Update(ctx, append(search.Paths(), named...), workspace.UpdateOptions{Background: true})
-	})
 }

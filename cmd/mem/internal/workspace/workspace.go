@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
@@ -22,6 +23,18 @@ type Request struct {
 	Dir string
 	// Project and Config are the values of the flags.
 	Project, Config string
+}
+
+// Flags returns the flags that make the same request of a mem in any folder.
+func (r Request) Flags() (flags []string, err error) {
+	if r.Project != "" {
+		flags = append(flags, "--project", r.Project)
+	}
+	if r.Config != "" {
+		r.Config, err = filepath.Abs(r.Config)
+		flags = append(flags, "--config", r.Config)
+	}
+	return flags, err
 }
 
 // Workspace is a project, and the settings that apply to it.

@@ -1,0 +1,88 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+)
+
+// endWait is how long the end of a session stays for its update. After /clear
+// the next session starts at once, and a start has no time to wait.
+const endWait = 500 * time.Millisecond
+
+// queue returns the project's queue. The project is claimed first, which settles its name.
+func (c *call) queue() (queue, error) {
+	err := c.ws.Claim()
+	return queue{c.ws.Home, c.ws.Project.Name}, err
+}
+
+func (c *call) updateAtStart() error {
+	q, err := c.queue()
+	if err != nil {
+		return err
+	}
+	if err := q.begin(c.in.Transcript); err != nil {
+		return err
+	}
+	return c.startServing(q)
+}
+
+func (c *call) sessionEnd(ctx context.Context) error {
+	q, err := c.queue()
+	if err != nil {
+		return err
+	}
+	await, err := q.end(c.in.Transcript)
+	if err = errors.Join(err, c.startServing(q)); err != nil {
+		return err
+	}
+	// A hook never waits for a model.
+	if model := c.ws.Config.Model; model == nil || !model.Background {
+		ctx, cancel := context.WithTimeout(ctx, endWait)
+		defer cancel()
+		await(ctx)
+	}
+	return nil
+}
+
+// startServing starts a process for the queue, unless one is at work. It outlives the host.
+func (c *call) startServing(q queue) error {
+	// Another hook that holds the lock for this test goes on to start a process too.
+	lock, err := q.tryLock()
+	if lock == nil {
+		return err
+	}
+	lock.Unlock()
+
+	self, selfErr := os.Executable()
+	flags, flagsErr := c.request.Flags()
+	if err := errors.Join(selfErr, flagsErr); err != nil {
+		return err
+	}
+	cmd := exec.Command(self, append([]string{"hook", catchUp}, flags...)...)
+	cmd.Dir, cmd.SysProcAttr = c.ws.Project.Root, &syscall.SysProcAttr{Setsid: true}
+	cmd.Env = append(os.Environ(), "MEM_HOME="+q.home) // It may have been given relative to another folder.
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start an update: %w", err)
+	}
+	const lowPriority = 10
+	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, lowPriority) // It is only a courtesy.
+	return cmd.Process.Release()
+}
+
+// catchUp is the process that startServing starts.
+func (c *call) catchUp(ctx context.Context) error {
+	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
+		search, err := c.ws.Transcripts(ctx)
+		if err != nil {
+			return err
+		}
+		return c.ws.Update(ctx, append(search.Paths(), named...), workspace.UpdateOptions{Background: true})
+	})
+}
