@@ -113,6 +113,17 @@ func TestInstallReadsTheHistoryAndPrintsTheFirstBrief(t *testing.T) {
 	assert.Contains(t, u.fails(2, "uninstall", "cursor"), "claude, codex or gemini")
 }
 
+func TestInstallPassesOnTheProject(t *testing.T) {
+	t.Parallel()
+	h := playedHost{newDeveloper(t), "claude"}
+	h.ok("update", "--project", "named", h.save(firstDay()))
+	assert.Contains(t, h.run("install", "claude", "--project", "named").stderr, "every folder will share")
+	assert.Contains(t, h.fire("SessionStart", object{}), "# Memory of named")
+	assert.Regexp(t, `"--project",\s*"named"`, snapshot(t, h.home)[".claude.json"])
+	h.ok("uninstall", "claude")
+	assert.NoDirExists(t, filepath.Join(h.home, ".claude"))
+}
+
 func TestInstallInARepository(t *testing.T) {
 	t.Parallel()
 	u := newDeveloper(t)

@@ -83,6 +83,8 @@ func runInstall(e *env) error {
 	return e.result(out, func(w io.Writer) {
 		if out.Brief != "" {
 			fmt.Fprintf(w, "\nA session here will start with this:\n\n%s", out.Brief)
+		} else if !out.DryRun {
+			fmt.Fprintf(w, "\nProject %s has no memory yet. Its sessions will make one.\n", e.ws.Project.Name)
 		}
 		if len(out.Next) > 0 {
 			fmt.Fprintf(w, "\n%s\n", strings.Join(out.Next, "\n"))
@@ -95,8 +97,9 @@ func (e *env) changeHost(plan func(string, install.Host, install.Program) (*inst
 	out := installed{Host: e.cli.Args().First(), DryRun: e.cli.Bool("dry-run"), Files: []changedFile{}, Next: []string{}}
 	home, homeErr := config.Home()
 	folders, foldersErr := hosts.FromEnv()
-	program, programErr := install.Self(e.cli.String("config"))
-	if err := errors.Join(homeErr, foldersErr, programErr); err != nil {
+	flags, flagsErr := e.request().Flags()
+	program, programErr := install.Self(flags)
+	if err := errors.Join(homeErr, foldersErr, flagsErr, programErr); err != nil {
 		return install.Host{}, out, err
 	}
 	var repo string

@@ -46,7 +46,7 @@ func (e *env) readHistory() error {
 	switch {
 	case e.cli.Bool("repo") || !asks && !e.cli.Bool("yes"):
 		// This much the next session here would read in any case.
-		e.notef("%s Reading this project's; %s", found, later)
+		e.notef("%s Only this project's are read now; %s", found, later)
 		search, err := e.ws.Transcripts(ctx)
 		if err != nil || e.ws.Config.Hooks.Off()(search.Root) {
 			return err

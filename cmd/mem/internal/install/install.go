@@ -44,7 +44,16 @@ func Add(home string, host Host, program Program) (*Plan, error) {
 	} else if host.shared && program.Command != "mem" {
 		p.warn("the repository's settings will name %s; put mem on your PATH before you share them", program.Command)
 	}
-	return p, p.plan(p.inJSON(p.addHooks), p.inJSON(p.addServer), p.addServerTable)
+	if !host.shared && slices.Contains(program.Flags, "--project") {
+		p.warn("the sessions of every folder will share one project's memory; --repo keeps that to this repository")
+	}
+	err := p.plan(p.inJSON(p.addHooks), p.inJSON(p.addServer), p.addServerTable)
+	for _, change := range p.Changes {
+		if change.Old != nil && len(change.Old) == 0 {
+			p.made.add(&p.made.Empty, change.Path)
+		}
+	}
+	return p, err
 }
 
 // Remove plans an uninstall. A file that an install made, and that would be
@@ -53,8 +62,12 @@ func Remove(home string, host Host, program Program) (*Plan, error) {
 	p := &Plan{host: host, program: program, made: loadReceipt(home)}
 	err := p.plan(p.inJSON(p.removeHooks), p.inJSON(p.removeServer), p.removeServerTable)
 	for i, change := range p.Changes {
-		if len(bytes.Trim(change.New, "{} \t\r\n")) == 0 && slices.Contains(p.made.Paths, change.Path) {
+		switch {
+		case len(bytes.Trim(change.New, "{} \t\r\n")) > 0:
+		case slices.Contains(p.made.Paths, change.Path):
 			p.Changes[i].New = nil
+		case slices.Contains(p.made.Empty, change.Path):
+			p.Changes[i].New = []byte{}
 		}
 	}
 	return p, err
@@ -103,9 +116,11 @@ func (p *Plan) Apply() error {
 			continue
 		}
 		for _, done := range p.Changes[:i] {
-			err = errors.Join(err, p.write(done.Path, done.Old))
+			if undoErr := p.write(done.Path, done.Old); undoErr != nil {
+				return errors.Join(err, undoErr)
+			}
 		}
-		return err
+		return fmt.Errorf("%w; nothing was changed", err)
 	}
 	return p.made.save()
 }

@@ -88,8 +88,10 @@ var bare = map[string]string{
 	".gemini/settings.json": `{"hooks":{}}`,
 }
 
+var empty = map[string]string{".claude/settings.json": "", ".codex/config.toml": "", ".gemini/settings.json": ""}
+
 func TestInstallTwiceAndUninstallLeavesEveryByte(t *testing.T) {
-	for name, files := range map[string]map[string]string{"new user": nil, "settled user": settled, "bare settings": bare} {
+	for name, files := range map[string]map[string]string{"new user": nil, "settled user": settled, "bare settings": bare, "empty files": empty} {
 		for _, host := range []string{"claude", "codex", "gemini"} {
 			t.Run(name+"/"+host, func(t *testing.T) {
 				u := newUser(t, files)
@@ -132,7 +134,7 @@ func TestAFailedWriteIsUndone(t *testing.T) {
 	before := u.files()
 	plan, err := u.plan(Add, "claude")
 	require.NoError(t, err)
-	assert.ErrorContains(t, plan.Apply(), "read-only")
+	assert.ErrorContains(t, plan.Apply(), "read-only; nothing was changed")
 	assert.Equal(t, before, u.files())
 }
 
@@ -175,13 +177,13 @@ func TestWhatIsNotMemsIsLeftAndNamed(t *testing.T) {
 }
 
 func TestAPathStaysOneWordInTheShell(t *testing.T) {
-	program := Program{Command: filepath.Join(t.TempDir(), `it's $a "b"`, "mem"), Config: "/a b/c.toml"}
+	program := Program{Command: filepath.Join(t.TempDir(), `it's $a "b"`, "mem"), Flags: []string{"--project", "p", "--config", "/a b/c.toml"}}
 	require.NoError(t, os.MkdirAll(filepath.Dir(program.Command), 0o755))
 	require.NoError(t, os.WriteFile(program.Command, []byte("#!/bin/sh\nprintf '%s|' \"$@\"\n"), 0o755))
 	line := program.hookLine("session-end")
 	out, err := exec.Command("sh", "-c", line).Output()
 	require.NoError(t, err)
-	assert.Equal(t, "hook|session-end|--config|/a b/c.toml|", string(out))
+	assert.Equal(t, "hook|session-end|--project|p|--config|/a b/c.toml|", string(out))
 	assert.True(t, Program{Command: "mem"}.wroteHook(line))
 }
 

@@ -15,8 +15,8 @@ import (
 type Program struct {
 	// Command is "mem", or an absolute path.
 	Command string
-	// Config is the settings file to pass on, if it is not the usual one.
-	Config string
+	// Flags are the --project and --config to pass on, each with its value.
+	Flags []string
 	// Env names the variables that mem needs from the user's environment, for a
 	// host that hides it from MCP servers.
 	Env []string
@@ -24,19 +24,14 @@ type Program struct {
 
 // Self returns the running program. It is plain "mem" where PATH leads to it,
 // which stays right through an upgrade.
-func Self(config string) (Program, error) {
+func Self(flags []string) (Program, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return Program{}, fmt.Errorf("find mem's own path: %w", err)
 	}
-	program := Program{Command: path}
+	program := Program{Command: path, Flags: flags}
 	if onPath, err := exec.LookPath("mem"); err == nil && sameFile(onPath, path) {
 		program.Command = "mem"
-	}
-	if config != "" {
-		if program.Config, err = filepath.Abs(config); err != nil {
-			return Program{}, err
-		}
 	}
 	for _, name := range []string{"MEM_HOME", "MEM_CONFIG", "XDG_DATA_HOME", "XDG_CONFIG_HOME"} {
 		if os.Getenv(name) != "" {
@@ -52,12 +47,7 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-func (p Program) args(args ...string) []string {
-	if p.Config != "" {
-		return append(args, "--config", p.Config)
-	}
-	return args
-}
+func (p Program) args(args ...string) []string { return append(args, p.Flags...) }
 
 // hookLine returns the shell command for a hook.
 func (p Program) hookLine(argument string) string {
@@ -76,7 +66,7 @@ const shellWord = `(?:[\w/.+@:,-]+|'[^']*'(?:\\''[^']*')*)`
 var (
 	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/.+@:,-]+$`) })
 	hookLine  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(` + shellWord + `) hook [a-z-]+(?: --config ` + shellWord + `)?$`)
+		return regexp.MustCompile(`^(` + shellWord + `) hook [a-z-]+(?: --(?:project|config) ` + shellWord + `)*$`)
 	})
 	hookCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s/"';&|])mem["']? hook [a-z]`) })
 )
@@ -108,9 +98,9 @@ func (p Program) server(kind string) server {
 func (p Program) serves(s server) bool { return p.named(s.Command) && slices.Contains(s.Args, "mcp") }
 
 // keepArgs returns the arguments for a server that is already there: the
-// user's own stay, unless they must name another settings file.
+// user's own stay, unless they must name another project or settings file.
 func (p Program) keepArgs(old server) []string {
-	if p.Config == "" && !slices.Contains(old.Args, "--config") {
+	if len(p.Flags) == 0 && !slices.Contains(old.Args, "--project") && !slices.Contains(old.Args, "--config") {
 		return old.Args
 	}
 	return p.args("mcp")

@@ -13,7 +13,7 @@ import (
 // ones that an uninstall may delete.
 type receipt struct {
 	Paths []string `json:"made"`
-	// Empty names the objects and arrays that an install found with nothing in
+	// Empty names the files, objects and arrays that an install found with nothing in
 	// them, which an uninstall leaves so.
 	Empty []string `json:"found_empty,omitempty"`
 

@@ -36,11 +36,7 @@ func (p Project) Gone() bool { return !isDir(p.Root) }
 // in the register under home, the store's folder. Usually there is nothing to
 // record. Any number of processes may call it at once.
 func Identify(home, dir string) (Project, error) {
-	seen, err := observe(dir)
-	if err != nil {
-		return Project{}, err
-	}
-	reg, err := load(home)
+	seen, reg, err := look(home, dir)
 	if err != nil {
 		return Project{}, err
 	}
@@ -54,15 +50,20 @@ func Identify(home, dir string) (Project, error) {
 
 // Lookup returns what [Identify] would, and writes nothing.
 func Lookup(home, dir string) (Project, error) {
-	seen, err := observe(dir)
-	if err != nil {
-		return Project{}, err
-	}
-	reg, err := load(home)
+	seen, reg, err := look(home, dir)
 	if err != nil {
 		return Project{}, err
 	}
 	return reg.enter(seen), nil
+}
+
+func look(home, dir string) (*sighting, *register, error) {
+	seen, err := observe(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	reg, err := load(home)
+	return seen, reg, err
 }
 
 // List returns the projects in the register. Each one's Root is a folder of it
