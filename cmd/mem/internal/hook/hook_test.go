@@ -77,14 +77,14 @@ func TestNoRequestIsLost(t *testing.T) {
 
 func TestAnEndWaitsUntilItsUpdateIsDone(t *testing.T) {
 	q := queue{t.TempDir(), "app"}
-	await, err := q.end("")
+	request, err := q.end("")
 	require.NoError(t, err)
 	var done atomic.Bool
 	var server errgroup.Group
 	server.Go(func() error {
 		return q.serve(func([]string) error { done.Store(true); return nil })
 	})
-	await(t.Context())
+	request.await(t.Context())
 	assert.True(t, done.Load())
 	require.NoError(t, server.Wait())
 }

@@ -46,19 +46,24 @@ func (q queue) begin(transcript string) error {
 	return link(filepath.Join(q.requests(), rand.Text()), transcript)
 }
 
-// end asks for an update as a session ends, and returns a function that waits
-// until that is done or its context ends. The transcript may be "".
-func (q queue) end(transcript string) (await func(context.Context), err error) {
-	request := filepath.Join(q.requests(), rand.Text())
-	if err := link(request, transcript); err != nil {
-		return nil, err
+// end asks for an update as a session ends. The transcript may be "".
+func (q queue) end(transcript string) (request, error) {
+	path := filepath.Join(q.requests(), rand.Text())
+	if err := link(path, transcript); err != nil {
+		return "", err
 	}
-	return func(ctx context.Context) {
-		_ = disk.Poll(ctx, func() (bool, error) { // The update goes on, however the wait ends.
-			_, err := os.Lstat(request)
-			return err != nil, nil
-		})
-	}, os.RemoveAll(q.unendedLink(transcript))
+	return request(path), os.RemoveAll(q.unendedLink(transcript))
+}
+
+// request is the path of a link among the requests.
+type request string
+
+// await returns when the request has been served, or ctx ends.
+func (r request) await(ctx context.Context) {
+	_ = disk.Poll(ctx, func() (bool, error) { // The update goes on, however the wait ends.
+		_, err := os.Lstat(string(r))
+		return err != nil, nil
+	})
 }
 
 func link(path, transcript string) error {
@@ -101,17 +106,17 @@ func (q queue) round(update func(transcripts []string) error) error {
 	sweep(q.unended())
 	requests := linksIn(q.requests())
 	var transcripts []string
-	for _, link := range slices.Concat(requests, linksIn(q.unended())) {
-		transcript, _ := os.Readlink(link)
-		if info, err := os.Stat(link); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !slices.Contains(transcripts, transcript) {
+	for _, path := range slices.Concat(requests, linksIn(q.unended())) {
+		transcript, _ := os.Readlink(path)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !slices.Contains(transcripts, transcript) {
 			transcripts = append(transcripts, transcript)
 		}
 	}
 	if err := update(transcripts); err != nil {
 		return err
 	}
-	for _, request := range requests {
-		if err := os.RemoveAll(request); err != nil {
+	for _, served := range requests {
+		if err := os.RemoveAll(served); err != nil {
 			return err
 		}
 	}

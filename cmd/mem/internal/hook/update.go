@@ -30,7 +30,7 @@ func (c *call) updateAtStart() error {
 	if err := q.begin(c.in.Transcript); err != nil {
 		return err
 	}
-	return c.startServing(q)
+	return c.startServing(q, func() {})
 }
 
 func (c *call) sessionEnd(ctx context.Context) error {
@@ -38,25 +38,30 @@ func (c *call) sessionEnd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	await, err := q.end(c.in.Transcript)
-	if err = errors.Join(err, c.startServing(q)); err != nil {
+	request, err := q.end(c.in.Transcript)
+	if err != nil {
 		return err
 	}
-	// A hook never waits for a model.
-	if model := c.ws.Config.Model; model == nil || !model.Background {
-		ctx, cancel := context.WithTimeout(ctx, endWait)
-		defer cancel()
-		await(ctx)
-	}
-	return nil
+	return c.startServing(q, func() {
+		// A hook never waits for a model.
+		if model := c.ws.Config.Model; model == nil || !model.Background {
+			ctx, cancel := context.WithTimeout(ctx, endWait)
+			defer cancel()
+			request.await(ctx)
+		}
+	})
 }
 
-// startServing starts a process for the queue, unless one is at work. It outlives the host.
-func (c *call) startServing(q queue) error {
+// startServing starts a process for the queue, unless one is at work, and calls
+// wait. From then on the process has low priority. It outlives the host.
+func (c *call) startServing(q queue, wait func()) error {
 	// Another hook that holds the lock for this test goes on to start a process too.
 	lock, err := q.tryLock()
-	if lock == nil {
+	if err != nil {
 		return err
+	} else if lock == nil {
+		wait()
+		return nil
 	}
 	lock.Unlock()
 
@@ -71,6 +76,7 @@ func (c *call) startServing(q queue) error {
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start an update: %w", err)
 	}
+	wait()
 	const lowPriority = 10
 	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, lowPriority) // It is only a courtesy.
 	return cmd.Process.Release()

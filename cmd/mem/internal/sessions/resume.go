@@ -1,17 +1,15 @@
 package sessions
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -28,12 +26,12 @@ type Choice struct {
 	// ID is a session's id or the start of it. Empty means the latest session on
 	// Branch, or failing that on any.
 	ID, Branch string
-	// Chars is the size of the summary. Zero is that of a compaction's.
+	// Chars is the size of the summary.
 	Chars int
 }
 
 // Resume summarises a session with no model.
-func Resume(ctx context.Context, st *store.Store, choice Choice) (Resumed, error) {
+func Resume(st *store.Store, choice Choice) (Resumed, error) {
 	chosen, infos, err := choose(st, choice)
 	if err != nil {
 		return Resumed{}, err
@@ -46,10 +44,6 @@ func Resume(ctx context.Context, st *store.Store, choice Choice) (Resumed, error
 	if err != nil {
 		return Resumed{}, err
 	}
-	parts, err := compact.Digest(ctx, rows, cmp.Or(choice.Chars, compact.DefaultOptions().SummaryChars))
-	if err != nil {
-		return Resumed{}, err
-	}
 
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Where session %s left off\n\nIt was with %s.", session.ID, session.Describe(time.Now()))
@@ -57,7 +51,7 @@ func Resume(ctx context.Context, st *store.Store, choice Choice) (Resumed, error
 		fmt.Fprintf(&out, " No session has worked on %s, which is checked out now.", choice.Branch)
 	}
 	out.WriteString(" The files may have changed since.\n")
-	for _, part := range parts {
+	for _, part := range digest.Summary(rows, choice.Chars) {
 		out.WriteString("\n" + part.String() + "\n")
 	}
 	return Resumed{session, own.Wrap(text.Printable(out.String())) + "\n"}, nil

@@ -57,6 +57,6 @@ func (w *Workspace) Resume(ctx context.Context, id string, options store.Options
 	if err != nil {
 		return sessions.Resumed{}, err
 	}
-	resumed, err := sessions.Resume(ctx, p.Store, sessions.Choice{ID: id, Branch: w.Branch(), Chars: w.Config.Compact.SummaryChars})
+	resumed, err := sessions.Resume(p.Store, sessions.Choice{ID: id, Branch: w.Branch(), Chars: w.Config.Compact.Options().SummaryChars})
 	return resumed, errors.Join(err, p.Store.Close())
 }
