@@ -26,6 +26,8 @@ type builder struct {
 
 	origin string // of the current message
 	block  int    // the index, in that message, of the block being read
+	// placed says that the origin is only a place in the file, which another file has too.
+	placed bool
 
 	prompted  bool // a first prompt was seen
 	modelCall bool // and it was mem's own
@@ -62,8 +64,13 @@ func (b *builder) done() bool {
 const uniqueID = 16
 
 // begin starts a message and returns its number. id is the host's own, if it has one.
+// A message with no time takes that of the one before, so as to be read after it.
 func (b *builder) begin(id string, at time.Time, line int) int {
-	b.next.Time, b.next.Line, b.block = at, line, 0
+	if !at.IsZero() {
+		b.next.Time = at
+	}
+	b.next.Line, b.block = line, 0
+	b.placed = at.IsZero() && len(id) < uniqueID
 	switch {
 	case id == "":
 		b.origin = shortDigest(stamp(at), b.origin)
@@ -117,6 +124,9 @@ func (b *builder) row(role memory.Role, text string) memory.Row {
 	return row
 }
 
+// shortReply is the size of a reply such as "yes", "option 2" or "go ahead".
+const shortReply = 8
+
 // add keeps a row, whose text must be fit to store, unless that is empty.
 func (b *builder) add(row memory.Row) {
 	if row.Text == "" {
@@ -128,6 +138,10 @@ func (b *builder) add(row memory.Row) {
 	row.Text = strings.Clone(row.Text) // it may be a small part of a large string
 	row.Host = b.header.Format
 	row.Origin = b.origin + ":" + strconv.Itoa(b.block)
+	if b.placed && row.Role == memory.RoleUser && len(b.rows) > 0 && len(row.Text) <= shortReply {
+		// Such a reply means nothing but what it answers, so that has to tell it from another file's.
+		row.Origin = shortDigest(row.Origin, string(b.rows[len(b.rows)-1].SHA))
+	}
 	row.SHA = row.Sum()
 	b.rows = append(b.rows, row)
 }

@@ -43,7 +43,7 @@ const (
 	longestNotable = 200
 )
 
-func prose(s string) string { return cutProse.apply(s) }
+func prose(s string) string { return cutProse.apply(strings.ReplaceAll(s, "\u00a0", " ")) }
 
 // apply returns s fit to store: without mem's own output, safe, and cut. Only
 // the parts around what is kept are redacted, always before they are cut.

@@ -24,8 +24,13 @@ type geminiMessage struct {
 }
 
 func isGemini(v jsonscan.Value) bool {
-	return v.Get("sessionId").Exists() && v.Get("projectHash").Exists() || v.Get("$set").Exists() ||
-		v.Get("type").Is("gemini") || v.Get("type").Is("user") && v.Get("id").Exists() && v.Get("content").Exists() && !v.Get("message").Exists()
+	return v.Get("sessionId").Exists() && (v.Get("projectHash").Exists() || isGeminiMessage(v.Get("messages").Head())) ||
+		v.Get("$set").Exists() || isGeminiMessage(v)
+}
+
+func isGeminiMessage(v jsonscan.Value) bool {
+	kind := v.Get("type")
+	return kind.Is("gemini") || kind.Is("user") && v.Get("id").Exists() && v.Get("content").Exists() && !v.First("message", "role").Exists()
 }
 
 func (g *gemini) read(rec *record) {
@@ -36,7 +41,7 @@ func (g *gemini) read(rec *record) {
 			delete(g.byID, message.id)
 		}
 		g.messages = g.messages[:keep]
-	case rec.Get("id").Exists():
+	case rec.First("id", "content").Exists():
 		g.put(rec.Value, rec.line)
 	case rec.Get("$set").Exists():
 		g.merge(rec, rec.Get("$set"))

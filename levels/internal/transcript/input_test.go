@@ -196,3 +196,34 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, File{}, read(t, " \n"))
 }
+
+func TestOptionalFieldsMayBeLeftOut(t *testing.T) {
+	for _, content := range []string{
+		`{"sessionId":"s","messages":[{"id":"1","type":"user","content":"Add a timer."}]}`,
+		`{"sessionId":"s","projectHash":"h"}` + "\n" + `{"type":"user","content":"Add a timer."}`,
+		`{"id":"1","type":"user","role":"user","content":"Add a timer."}`,
+		`{"type":"user","message":{"content":"Add a timer."}}`,
+	} {
+		file := read(t, content)
+		require.Len(t, file.Rows, 1, content)
+		assert.Equal(t, "Add a timer.", file.Rows[0].Text)
+		assert.Empty(t, file.Skips, content)
+	}
+}
+
+func TestNoBreakSpacesAreSpaces(t *testing.T) {
+	assert.Equal(t, shas(read(t, "Add a timer. Test it.").Rows), shas(read(t, "Add a\u00a0timer.\u00a0Test it.").Rows))
+}
+
+func TestAMessageWithNoTimeFollowsTheOneBefore(t *testing.T) {
+	const first, reply = `{"role":"user","content":"Add a timer."}`, `{"role":"assistant","content":"Done."}`
+	for _, content := range []string{
+		strings.Replace(first, "{", `{"timestamp":"2026-03-02",`, 1) + reply,
+		`{"timestamp":"2026-03-02","messages":[` + first + "," + reply + "]}",
+	} {
+		rows := read(t, content).Rows
+		require.Len(t, rows, 2)
+		assert.Equal(t, 2026, rows[0].Time.Year())
+		assert.Equal(t, rows[0].Time, rows[1].Time)
+	}
+}

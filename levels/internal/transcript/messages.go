@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"strings"
+	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/own"
@@ -13,6 +14,8 @@ type messages struct {
 	b *builder
 	// lastCall is the id of the latest call, for a result that names none.
 	lastCall string
+	// unanswered is set from the opening of a conversation with no times until its first reply.
+	unanswered bool
 }
 
 // messageList returns the array of messages that v is or holds.
@@ -45,6 +48,9 @@ func isMessage(v jsonscan.Value) bool {
 
 func roleOf(v jsonscan.Value) string { return strings.ToLower(strings.TrimSpace(v.Get("role").Str())) }
 
+// timeIn returns the time of a message, or of the object that holds a list of them.
+func timeIn(v jsonscan.Value) time.Time { return timeOf(v.First("timestamp", "created_at")) }
+
 func (m *messages) read(rec *record) {
 	list := messageList(rec.Value)
 	if !list.Exists() {
@@ -52,7 +58,7 @@ func (m *messages) read(rec *record) {
 		return
 	}
 	// Each list is a conversation of its own.
-	m.b.origin, m.b.next.Session = "", ""
+	m.b.origin, m.b.next.Session, m.b.next.Time = "", "", timeIn(rec.Value)
 	m.b.whole.setSystem(rec.Get("system"))
 	for message := range list.Items() {
 		m.message(message, rec.lineOf(message))
@@ -80,27 +86,46 @@ func (m *messages) message(v jsonscan.Value, line int) {
 			return
 		}
 		// The Responses API lists calls and their output beside the messages.
-		b.begin("", timeOf(v.Get("timestamp")), line)
+		b.begin("", timeIn(v), line)
 		(&codex{b: b}).toolItem(v, line)
 	}
 }
 
 func (m *messages) begin(v jsonscan.Value, line int) {
-	b, at := m.b, timeOf(v.First("timestamp", "created_at"))
+	b, at := m.b, timeIn(v)
 	if b.next.Session == "" {
+		if at.IsZero() {
+			at = b.next.Time
+		}
 		// With no id to go by, a conversation is known by how it opens. Without a
 		// time, that also has to keep its rows apart from another's.
 		opening := shortDigest(stamp(at), prose(textOf(v.Get("content"))))
 		if b.setSession(opening[:uniqueID]); at.IsZero() {
 			b.origin = opening
 		}
+		m.unanswered = at.IsZero()
 	}
 	b.begin("", at, line)
 	b.whole.message(v, line)
 }
 
+// answered names the session again by its first reply, the rows from the given one
+// on. Many conversations open with the same words, but few get the same answer.
+func (m *messages) answered(reply int) {
+	b, opening := m.b, m.b.next.Session
+	if !m.unanswered || reply == len(b.rows) {
+		return
+	}
+	m.unanswered = false
+	b.setSession(string(b.rows[reply].SHA[:uniqueID]))
+	for i := len(b.rows) - 1; i >= 0 && b.rows[i].Session == opening; i-- {
+		b.rows[i].Session = b.next.Session
+	}
+}
+
 func (m *messages) assistant(v jsonscan.Value) {
 	b := m.b
+	defer m.answered(len(b.rows))
 	b.eachBlock(v.Get("content"), b.assistantBlock)
 	b.block = max(b.block, 1) // the same for a content that is null as for one that is empty
 	b.eachBlock(v.Get("tool_calls"), func(call jsonscan.Value) {

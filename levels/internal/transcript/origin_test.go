@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/memory"
 )
 
 func TestAGrowingFileKeepsItsShas(t *testing.T) {
@@ -63,4 +65,22 @@ func TestMessagesAreTheSameInEveryContainer(t *testing.T) {
 		assert.Equal(t, shas(want), shas(got))
 		assert.Equal(t, want[0].Session, got[0].Session)
 	}
+}
+
+func TestConversationsThatOpenAlikeAreToldApart(t *testing.T) {
+	conversation := func(offer string) []memory.Row {
+		return read(t, says("user", "What next?"), says("assistant", offer), says("user", "yes")).Rows
+	}
+	one, other := conversation("Shall I add a timer?"), conversation("Shall I add a bell?")
+	assert.Equal(t, one[0].SHA, other[0].SHA, "either could be a fork of the other")
+	assert.NotEqual(t, one[2].SHA, other[2].SHA)
+	assert.NotEqual(t, one[2].Session, other[2].Session)
+	assert.Equal(t, one[0].Session, one[2].Session)
+}
+
+func TestShortIDsWithoutTimesDoNotMergeTwoYes(t *testing.T) {
+	yesTo := func(offer string) memory.SHA {
+		return read(t, claudeSays("assistant", "a1", "", offer), claudeSays("user", "u1", "a1", "yes")).Rows[1].SHA
+	}
+	assert.NotEqual(t, yesTo("Shall I add a timer?"), yesTo("Shall I add a bell?"))
 }

@@ -164,7 +164,7 @@ func isSideFile(name string) bool {
 }
 
 // mayBeRead reports whether a file found in a folder can be a transcript or a
-// document. Source code is text too, so for a document the name has to say so.
+// document. Source code is text too, so a document has to have the name of one.
 func mayBeRead(path string) bool {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc":
@@ -182,8 +182,16 @@ func mayBeRead(path string) bool {
 		start, _ = wide.NewDecoder().String(start) // what is not text decodes to nothing that opens JSON
 	}
 	start = strings.TrimLeft(start, spaces+byteOrderMark)
-	return opensJSON([]byte(start)) || hasAnyPrefix(start, zstdMagic, aiderStart) ||
+	return opensJSON([]byte(start)) || hasAnyPrefix(start, zstdMagic, aiderStart) || isBareDocument(filepath.Base(path), start) ||
 		strings.HasPrefix(start, sqliteMagic) && strings.HasPrefix(filepath.Base(path), "opencode")
+}
+
+// isBareDocument reports whether a file is text with no extension, such as README
+// or NOTES, and is neither a script, a licence nor the like of a Makefile.
+func isBareDocument(name, start string) bool {
+	name = strings.ToLower(name)
+	return !strings.Contains(name, ".") && !strings.HasSuffix(name, "file") && !hasAnyPrefix(name, "licen", "copying") &&
+		!strings.HasPrefix(start, "#!") && strings.Contains(start, " ") && !isBinary([]byte(start))
 }
 
 // readStart returns the first bytes of a regular file.

@@ -78,3 +78,15 @@ func TestWalkSumsUpManyStrayFiles(t *testing.T) {
 	require.Len(t, problems, namedStrays+1)
 	assert.Contains(t, problems[namedStrays], "5 more files")
 }
+
+func TestTextWithNoExtensionIsADocument(t *testing.T) {
+	dir := t.TempDir()
+	notes := write(t, dir, "NOTES", "We ship on Tuesdays.")
+	for name, content := range map[string]string{"Makefile": "all: build test", "LICENSE": "MIT License", "deploy": "#!/bin/sh -e", "tool": "\x7fELF \x00\x01\x02\x03"} {
+		write(t, dir, name, content)
+	}
+	files, problems := Walk([]string{dir})
+	require.Len(t, files, 1)
+	assert.Equal(t, notes, files[0].Path)
+	assert.Len(t, problems, 4)
+}
