@@ -25,8 +25,12 @@ func (p *Project) corrections(kind log.CorrectionKind) ([]log.Correction, error)
 
 // correct logs corrections of one kind as a run.
 func (p *Project) correct(ctx context.Context, kind log.CorrectionKind, corrections ...log.Correction) error {
+	return p.logCorrections(ctx, correctionKey(kind), kind, corrections...)
+}
+
+func (p *Project) logCorrections(ctx context.Context, key memory.SHA, kind log.CorrectionKind, corrections ...log.Correction) error {
 	now := time.Now().UTC()
-	records := []log.Record{{Run: &log.Run{Key: correctionKey(kind)}}}
+	records := []log.Record{{Run: &log.Run{Key: key}}}
 	for _, c := range corrections {
 		c.Kind, c.Time = kind, now
 		records = append(records, log.Record{Correction: &c})

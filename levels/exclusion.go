@@ -17,19 +17,33 @@ func (p *Project) exclusion() (func(memory.Entry) bool, error) {
 	if err != nil {
 		return nil, err
 	}
+	withdrawn, err := p.withdrawn()
+	if err != nil {
+		return nil, err
+	}
 	// A model can restate a forgotten text from rows that never had it.
 	forgotten, err := p.forgottenTexts()
-	if len(retractions)+len(forgotten) == 0 || err != nil {
+	if len(retractions)+len(withdrawn)+len(forgotten) == 0 || err != nil {
 		return nil, err
 	}
 	return func(entry memory.Entry) bool {
-		id := entry.ID()
-		return forgotten.InEntry(entry) || slices.ContainsFunc(retractions, func(r log.Correction) bool {
-			barred, err := p.bars(r, entry, id)
-			// Where the store cannot be read, the user's word stands.
-			return barred || err != nil
-		})
+		return withdrawn.undermines(entry) || forgotten.InEntry(entry) || p.barred(retractions, entry)
 	}, nil
+}
+
+// retracted reports whether a retraction keeps an entry out.
+func (p *Project) retracted(entry memory.Entry) (bool, error) {
+	retractions, err := p.corrections(log.Retract)
+	return p.barred(retractions, entry), err
+}
+
+func (p *Project) barred(retractions []log.Correction, entry memory.Entry) bool {
+	id := entry.ID()
+	return slices.ContainsFunc(retractions, func(r log.Correction) bool {
+		barred, err := p.bars(r, entry, id)
+		// Where the store cannot be read, the user's word stands.
+		return barred || err != nil
+	})
 }
 
 // bars reports whether an entry is what was retracted, in any wording, with
@@ -87,8 +101,8 @@ func quotes(text, statement string) bool {
 
 // saidSince reports whether a row is a fresh statement: stored after the
 // retraction, and no older than what was retracted. A tool's activity and a
-// host's summary only repeat the past.
+// host's summary only repeat the past, as does a section that was edited elsewhere.
 func saidSince(r log.Correction, row store.RowInfo) bool {
-	repeats := row.Role == memory.RoleCall || row.Role == memory.RoleResult || row.Role == memory.RoleSummary
+	repeats := slices.Contains([]memory.Role{memory.RoleCall, memory.RoleResult, memory.RoleSummary, memory.RoleDocument}, row.Role)
 	return row.N > r.Rows && !repeats && (row.Time.IsZero() || !row.Time.Before(r.Entry.Date))
 }

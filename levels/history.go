@@ -60,10 +60,26 @@ func (p *Project) History(queryID string, limit int) ([]Event, error) {
 	}
 	events = append(events, corrected...)
 	slices.SortStableFunc(events, func(a, b Event) int { return b.Time.Compare(a.Time) })
+	events = withoutEchoes(events)
 	if limit > 0 && len(events) > limit {
 		events = events[:limit]
 	}
 	return events, nil
+}
+
+// withoutEchoes drops the leaving of an entry that a retraction had already taken out.
+func withoutEchoes(events []Event) []Event {
+	kept, retracted := []Event{}, map[string]bool{}
+	for _, event := range slices.Backward(events) {
+		if event.Change != Left || !retracted[event.ID] {
+			kept = append(kept, event)
+		}
+		if event.Change == Retracted || event.Change == Entered {
+			retracted[event.ID] = event.Change == Retracted
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 // runEvents walks back through a stream's runs until it has enough events.

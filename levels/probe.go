@@ -33,5 +33,5 @@ func Probe(ctx context.Context, paths ...string) (Ingested, error) {
 			return Ingested{}, ctx.Err()
 		}
 	}
-	return result, ErrNothingUsable
+	return result, result.nothingUsable()
 }

@@ -29,24 +29,35 @@ func (p *Project) Retract(ctx context.Context, ref string) ([]EntryView, error) 
 	if err != nil {
 		return nil, err
 	}
-	ingest, err := p.Store.LastRun(store.RunFilter{Stream: log.Evidence})
+	entries, err := p.retractAll(ctx, withSources(target, standing), standing)
 	if err != nil {
-		return nil, err
-	}
-
-	var retractions []log.Correction
-	var entries []memory.Entry
-	for _, e := range withSources(target, standing) {
-		entries = append(entries, e.Entry)
-		retractions = append(retractions, retraction(e, standing, ingest.Position))
-	}
-	if err := p.correct(ctx, log.Retract, retractions...); err != nil {
 		return nil, err
 	}
 	if _, err := p.Unpin(ctx, target.id); err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
 	return p.entryViews(entries, "")
+}
+
+// retractAll logs a retraction of each entry that has none yet, and returns them all.
+func (p *Project) retractAll(ctx context.Context, targets, standing []held) ([]memory.Entry, error) {
+	ingest, ingestErr := p.Store.LastRun(store.RunFilter{Stream: log.Evidence})
+	earlier, earlierErr := p.corrections(log.Retract)
+	if err := errors.Join(ingestErr, earlierErr); err != nil {
+		return nil, err
+	}
+	var entries []memory.Entry
+	var retractions []log.Correction
+	for _, e := range targets {
+		entries = append(entries, e.Entry)
+		if !p.barred(earlier, e.Entry) {
+			retractions = append(retractions, retraction(e, standing, ingest.Position))
+		}
+	}
+	if len(retractions) == 0 {
+		return entries, nil
+	}
+	return entries, p.correct(ctx, log.Retract, retractions...)
 }
 
 // withSources returns an entry and then those that it was made of.

@@ -113,9 +113,9 @@ func (p *Project) formerEntry(ref string) (held, Standing, error) {
 	if err != nil {
 		return entry, "", err
 	}
-	exclude, err := p.exclusion()
+	retracted, err := p.retracted(entry.Entry)
 	switch {
-	case exclude != nil && exclude(entry.Entry):
+	case retracted:
 		return entry, IsRetracted, err
 	case entry.Topic == log.Ask:
 		return entry, IsAnswer, err

@@ -218,3 +218,21 @@ func TestReviewWalksThroughTheMostRepeatedFirst(t *testing.T) {
 	assert.NotContains(t, printed, rules[1])
 	assert.NotContains(t, printed, rules[4])
 }
+
+func TestHistoryListsARetractionOnce(t *testing.T) {
+	u := newUser(t)
+	path := u.save(firstDay())
+	u.ok("update", path)
+	rule := u.entryWith("", "never npm")
+	u.ok("retract", rule.ID)
+	u.ok("retract", rule.ID)
+	u.ok("update", path)
+
+	var changes []levels.Change
+	for _, event := range decoded[[]levels.Event](u, "history") {
+		if event.ID == rule.ID {
+			changes = append(changes, event.Change)
+		}
+	}
+	assert.Equal(t, []levels.Change{levels.Retracted, levels.Entered}, changes)
+}

@@ -28,6 +28,7 @@ func replaceEntries(s string, with func(printed string) string) string {
 		if start < from || (memory.Entry{Text: text}).ID() != id {
 			continue
 		}
+		size += footer(s[at+size:])
 		start = from + len(withoutHeadings(s[from:start]))
 		out.WriteString(s[from:start])
 		out.WriteString(with(s[start : at+size]))
@@ -50,6 +51,16 @@ func label(s string) (id string, size int) {
 		return "", 0
 	}
 	return s[:idSize], size
+}
+
+// footer returns the size of the line on the exit gate, if s starts with that.
+func footer(s string) int {
+	rest := strings.TrimLeft(s, " \t\r\n")
+	if !strings.HasPrefix(rest, "The exit gate fired at turn ") {
+		return 0
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	return len(s) - len(rest) + len(line)
 }
 
 // withoutHeadings takes off the end of s what introduces a printed entry: its

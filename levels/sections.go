@@ -1,0 +1,88 @@
+package levels
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+)
+
+// What was said in a conversation stays said, but a document speaks of the
+// present. So a section that is edited out of one is withdrawn: its row stays,
+// and no longer holds an entry up.
+
+// withdrawalKey is the key of the retractions that name rows and no entry.
+func withdrawalKey() memory.SHA { return memory.Digest("mem/withdrawal/1") }
+
+// withdrawn is a set of rows that their documents have lost.
+type withdrawn map[memory.SHA]bool
+
+func (p *Project) withdrawn() (withdrawn, error) {
+	corrections, err := p.Store.Corrections(withdrawalKey())
+	rows := withdrawn{}
+	for _, c := range corrections {
+		for _, sha := range c.Nodes {
+			rows[sha] = true
+		}
+	}
+	return rows, err
+}
+
+// undermines reports whether all of an entry's evidence is withdrawn.
+func (w withdrawn) undermines(entry memory.Entry) bool {
+	return len(entry.Evidence) > 0 && !slices.ContainsFunc(entry.Evidence, func(sha memory.SHA) bool { return !w[sha] })
+}
+
+// revision follows the documents that one ingest reads.
+type revision struct {
+	project *Project
+	// gone and oblivion are read with the first document.
+	gone     withdrawn
+	oblivion oblivion
+	paths    []string
+	present  map[memory.SHA]bool
+}
+
+// rowsOf returns the rows to store for a source. A withdrawn section that has
+// come back gets a new origin, and so is read again, as the latest word.
+func (r *revision) rowsOf(read reading) (_ []memory.Row, err error) {
+	// A file with no format is empty, and may have been a document.
+	if read.err != nil || read.file.Format != transcript.FormatDocument && read.file.Format != "" {
+		return read.file.Rows, nil
+	}
+	if r.present == nil {
+		r.present = map[memory.SHA]bool{}
+		if r.gone, err = r.project.withdrawn(); err != nil {
+			return nil, err
+		}
+		if r.oblivion, err = r.project.oblivion(); err != nil {
+			return nil, err
+		}
+	}
+	r.paths = append(r.paths, read.path)
+	rows := r.oblivion.admit(read.file.Rows)
+	for i := range rows {
+		row := &rows[i]
+		for r.gone[row.SHA] && !r.oblivion.rows[row.SHA] {
+			row.Origin += "+"
+			row.SHA = row.Sum()
+		}
+		r.present[row.SHA] = true
+	}
+	return rows, nil
+}
+
+// finish withdraws the sections that were stored from the documents, and are in none of them now.
+func (r *revision) finish(ctx context.Context) error {
+	if len(r.paths) == 0 {
+		return nil
+	}
+	stored, err := r.project.Store.SectionsOf(r.paths)
+	lost := slices.DeleteFunc(stored, func(sha memory.SHA) bool { return r.present[sha] || r.gone[sha] })
+	if err != nil || len(lost) == 0 {
+		return err
+	}
+	return r.project.logCorrections(ctx, withdrawalKey(), log.Retract, log.Correction{Nodes: lost})
+}

@@ -1,0 +1,63 @@
+package tests
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/mem-engine/mem/levels"
+)
+
+func TestAnEditedDocumentTakesItsOldEntriesAway(t *testing.T) {
+	const (
+		storage = "We decided to use SQLite instead of Postgres, because it needs no server."
+		retries = "We chose exponential backoff instead of fixed delays, because the upstream throttles."
+	)
+	u := newUser(t)
+	edit := func(content string) string { return u.ok("update", u.write("notes.md", content)) }
+	first := "# Design\n\n" + storage + "\n\n" + retries + "\n\n# Ports\n\nThe preview listens on port 3000.\n"
+	assert.Contains(t, edit(first), retries)
+	old := u.entryWith("", "backoff")
+
+	printed := edit("# Design\n\n" + storage + "\n\n# Ports\n\nThe preview listens on port 4000.\n")
+	assert.Contains(t, printed, storage, "it is still in the section that changed")
+	assert.NotContains(t, printed, retries)
+	answer := u.ok("ask", "which port does the preview listen on?")
+	assert.Contains(t, answer, "port 4000")
+	assert.NotContains(t, answer, "port 3000")
+	assert.Equal(t, levels.IsFormer, decoded[levels.Explanation](u, "why", old.ID).Standing)
+	assert.NotEmpty(t, u.found("backoff"), "the row stays")
+
+	u.rebuildFromLog()
+	assert.NotContains(t, u.ok("show", "3-decisions"), retries)
+	assert.Contains(t, edit(first), retries, "the edit is undone")
+	u.ok("verify")
+}
+
+func TestASectionThatMovesToAnotherDocumentStays(t *testing.T) {
+	const section = "# Storage\n\nWe decided to use SQLite instead of Postgres, because it needs no server.\n"
+	u := newUser(t)
+	u.ok("update", u.write("a.md", section))
+	assert.Contains(t, u.ok("update", u.write("b.md", section), u.write("a.md", "See b.md.\n")), "SQLite")
+}
+
+func TestARetractionOutlivesAnEditOfItsSection(t *testing.T) {
+	const section = "# Storage\n\nWe decided to use SQLite instead of Postgres, because it needs no server.\n"
+	u := newUser(t)
+	u.ok("update", u.write("a.md", section))
+	u.ok("retract", u.entryWith("", "SQLite").ID)
+	assert.NotContains(t, u.ok("update", u.write("a.md", section+"\nSee the wiki.\n")), "SQLite")
+}
+
+func TestNothingUsableSaysWhy(t *testing.T) {
+	u := newUser(t)
+	assert.Contains(t, u.fails(1, "update", t.TempDir()), "found no transcript or document")
+	assert.Contains(t, u.fails(1, "update", u.write("empty.jsonl", "")), "1 file, empty or with no message")
+}
+
+func TestAPrintedMemoryGivesNoRow(t *testing.T) {
+	u := newUser(t)
+	printed := u.ok("update", u.save(firstDay()))
+	pasted := u.save(newSession("second", "2026-03-03").says(printed))
+	assert.Zero(t, decoded[levels.Ingested](u, "ingest", pasted, u.write("memory.md", printed), u.save(firstDay())).Rows)
+}
