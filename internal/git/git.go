@@ -112,15 +112,15 @@ func (c Checkout) Head() string {
 		return c.ask("rev-parse", "-q", "--verify", "HEAD")
 	}
 	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
-		return c.Tip(branch)
+		return c.tip(branch)
 	}
 	return head
 }
 
-// Tip returns the newest commit of a local branch, or "" if there is no such branch.
-func (c Checkout) Tip(branch string) string { return c.tips()(branch) }
+// tip returns the newest commit of a local branch, or "" if there is no such branch.
+func (c Checkout) tip(branch string) string { return c.tips()(branch) }
 
-// tips returns a [Checkout.Tip] that reads the list of packed branches only once.
+// tips returns a tip that reads the list of packed branches only once.
 func (c Checkout) tips() func(branch string) string {
 	list := sync.OnceValue(func() []byte {
 		if readLine(filepath.Join(c.Common, "HEAD")) == reftableHead {
@@ -148,7 +148,7 @@ func (c Checkout) tips() func(branch string) string {
 // Knew reports whether the repository has a branch of this name, or merged one
 // into its main checkout.
 func (c Checkout) Knew(branch string) bool {
-	return c.Tip(branch) != "" ||
+	return c.tip(branch) != "" ||
 		bytes.Contains(readFile(filepath.Join(c.Common, "logs", "HEAD")), []byte("\tmerge "+branch+": "))
 }
 

@@ -107,12 +107,14 @@ func (l *layout) addPointers(m Material) {
 	if len(m.NotShown) > 0 && (len(l.sections) > 0 || len(lines) > 0) {
 		lines = append(lines, "Memories not shown: "+strings.Join(m.NotShown, ", ")+" (`mem show NAME`).")
 	}
-	if len(m.Entries) > 0 {
-		lines = append(lines, "Entries are from earlier sessions. `mem why ID` gives an entry's evidence, and `mem search TEXT` finds more.")
-	}
 	var items []*item
 	for _, pointer := range lines {
 		items = append(items, &item{text: line(text.Line(pointer)), rank: rankOwn, turn: pointersTurn})
+	}
+	if len(m.Entries) > 0 {
+		// This is of no use without some entries.
+		const hint = "Entries are from earlier sessions. `mem why ID` gives an entry's evidence, and `mem search TEXT` finds more."
+		items = append(items, &item{text: hint, rank: rankMemory, turn: 1})
 	}
 	l.addGroup(items...)
 }
