@@ -15,9 +15,9 @@ const (
 	lasting  = "from now on|going forward|in future|should always|should never|must always|must never|you never|we never|we always|" +
 		"to always|to never|and never|but never|and always|whole session|rest of this session|永远|总是|一律|从现在|絶対|必ず|常に|今後"
 	// directing opens an instruction that may last, and preferring marks one anywhere.
-	directing  = "dont|do not|no need|stop|avoid|make sure|be sure|ensure|only|prefer|keep|use|stick|no more|we use|we dont|we do not|we should|we must"
+	directing  = "dont|do not|no need|stop|avoid|make sure|be sure|ensure|only|prefer|keep|leave|use|stick|no more|we use|we dont|we do not|we should|we must"
 	preferring = "must|mustnt|should not|shouldnt|i prefer|id prefer|i dont want|i do not want|we dont want|i told you|not allowed|" +
-		"please dont|please do not|but dont|and dont|but do not|and do not|不要|必须|禁止|しないで"
+		"have to be|has to be|off limits|please dont|please do not|but dont|and dont|but do not|and do not|不要|必须|禁止|しないで"
 	// passing marks what holds for the moment only.
 	passing = "for now|yet|this time|right now|for the moment|never mind|dont know|dont think|dont see|dont understand|dont worry|" +
 		"dont care|dont get|never happen|keep going|must be something|must have"
@@ -113,7 +113,7 @@ func instructions(said memory.Entry) []memory.Entry {
 
 // isDecision reports whether one of the agent's sentences states a choice or a cause.
 func isDecision(sentence string) bool {
-	return says(plain(sentence), deciding) && standsAlone(sentence)
+	return standsAlone(sentence) && says(plain(sentence), deciding)
 }
 
 // standsAlone reports whether a sentence states something that makes sense out of its place.

@@ -70,6 +70,8 @@ func TestInstructionsAreToldFromOtherSentences(t *testing.T) {
 		"永远不要修改生成的文件。":                              topicRule,
 		"Don't touch the vendor folder.":            topicWish,
 		"The output must stay sorted.":              topicWish,
+		"Leave the legacy folder alone.":            topicWish,
+		"Commit messages have to be in English.":    topicWish,
 		"Don't commit this yet.":                    "",
 		"I don't understand the failure.":           "",
 		"Never mind, it works.":                     "",

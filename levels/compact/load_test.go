@@ -329,3 +329,14 @@ func TestARefusalIsKeptAsTheReply(t *testing.T) {
 	require.Len(t, result.Messages, 2)
 	assert.JSONEq(t, `{"role":"assistant","content":"No.","refusal":"No."}`, string(result.Messages[1]))
 }
+
+func TestKeptTextOutlivesTakingBackARecentTurn(t *testing.T) {
+	opts := options(nil, 1, 2)
+	opts.Recorder, opts.Keep = &recorder{}, []string{"The ticket is PAY-212."}
+	first(t, talk{}.exchanges(0, 8), opts)
+
+	opts.Keep = nil
+	assert.Contains(t, first(t, talk{}.exchanges(0, 7), opts).Summary, "PAY-212")
+	another := talk{}.exchanges(0, 1).exchanges(20, 27)
+	assert.NotContains(t, first(t, another, opts).Summary, "PAY-212", "a session that only starts alike")
+}

@@ -20,10 +20,8 @@ import (
 const (
 	// carryLabel introduces the carried summary.
 	carryLabel = "Summary of this session before the messages that follow:\n\n"
-	// argumentBytes bounds one string among a call's arguments, and messageBytes
-	// one message, in a request.
+	// argumentBytes bounds one string among a call's arguments in a request.
 	argumentBytes = 2000
-	messageBytes  = 200_000
 	// messageTokens is what a chat template adds to each message.
 	messageTokens = 8
 )
@@ -93,23 +91,28 @@ func (c *compaction) context() []chat.Message {
 // the window, the longest texts lose their middles.
 func (c *compaction) request(k chunk) chat.Request {
 	const shortest = 200
-	var messages []chat.Message
-	for limit := messageBytes; ; limit = limit * 3 / 4 {
-		messages = slices.Concat(k.before, k.messages)
-		for i := range messages {
-			messages[i].Content = cutMiddle(messages[i].Content, limit)
-			messages[i].Calls = slices.Clone(messages[i].Calls)
-			for j, call := range messages[i].Calls {
-				if len(call.Arguments) > limit {
-					messages[i].Calls[j].Arguments = soleArgument(cutMiddle(call.Arguments, limit))
-				}
+	whole := slices.Concat(k.before, k.messages)
+	messages := slices.Concat(whole, k.after)
+	chars, size := measure(messages)
+	for limit := chars * utf8.UTFMax; size > k.limit && limit >= shortest; limit = limit * 3 / 4 {
+		messages = append(shortened(whole, limit), k.after...)
+		_, size = measure(messages)
+	}
+	return chat.Request{Messages: messages, Thinking: true, Slot: c.opts.Slot}
+}
+
+// shortened returns a copy of the messages in which no text has more than limit bytes.
+func shortened(messages []chat.Message, limit int) []chat.Message {
+	messages = slices.Clone(messages)
+	for i, m := range messages {
+		messages[i].Content, messages[i].Calls = cutMiddle(m.Content, limit), slices.Clone(m.Calls)
+		for j, call := range m.Calls {
+			if len(call.Arguments) > limit {
+				messages[i].Calls[j].Arguments = soleArgument(cutMiddle(call.Arguments, limit))
 			}
 		}
-		messages = append(messages, k.after...)
-		if _, size := measure(messages); size <= k.limit || limit < shortest {
-			return chat.Request{Messages: messages, Thinking: true, Slot: c.opts.Slot}
-		}
 	}
+	return messages
 }
 
 // spoken returns a turn as the model is sent it. It is made from the turn's rows,

@@ -49,11 +49,12 @@ func (s *session) resume(ctx context.Context, given State, opts Options) (State,
 		if err != nil {
 			return fresh, err
 		}
-		if !s.holds(saved.Block) {
+		if !s.startsWith(saved.Block) {
 			continue
 		}
+		// Taking back a recent turn voids the block, but it is the same session.
 		fresh.Keep = union(saved.Keep, fresh.Keep)
-		if s.suits(saved, opts) {
+		if s.holds(saved.Block) && s.suits(saved, opts) {
 			saved.Keep, saved.Cache = fresh.Keep, fresh.Cache
 			return saved, nil
 		}
@@ -63,11 +64,16 @@ func (s *session) resume(ctx context.Context, given State, opts Options) (State,
 
 // holds reports whether the block is one of this session, as it now is.
 func (s *session) holds(b *memory.Block) bool {
+	return s.startsWith(b) && b.KeepCompacted.End <= b.Turns() && b.Turns() <= len(s.turns)
+}
+
+// startsWith reports whether the session has the turns that the block's hash covers.
+func (s *session) startsWith(b *memory.Block) bool {
 	if b == nil {
 		return false
 	}
 	r := b.KeepCompacted
-	return 0 <= r.Start && r.Start < r.End && r.End <= b.Turns() && b.Turns() <= len(s.turns) && s.hashes[r.End-1] == b.Hash
+	return 0 <= r.Start && r.Start < r.End && r.End <= len(s.turns) && s.hashes[r.End-1] == b.Hash
 }
 
 // suits reports whether going on from a state gives what the options ask for.
