@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -88,8 +89,9 @@ func (c *compaction) run(ctx context.Context) (Outcome, error) {
 		outcome = Compacted
 	}
 
-	c.parts = c.summary(frame, span)
-	block := c.block(span, join(c.parts))
+	summary := c.summary(frame, span)
+	c.parts = partsOf(summary)
+	block := c.block(span, digest.Join(summary))
 	if outcome == NothingNew {
 		block.CreatedAt = old.CreatedAt
 	}

@@ -80,3 +80,21 @@ func TestAnEndedContractDoesNotComeBackThroughAnOldSummary(t *testing.T) {
 		assert.NotContains(t, loaded(later)+string(encode(later.State)), "ZEBRA")
 	})
 }
+
+func TestAContractSurvivesByteForByte(t *testing.T) {
+	session, err := compact.NewSession(talk{}.exchanges(0, 2))
+	require.NoError(t, err)
+	session.ID = "s1"
+	opts := options(newModel(), 0, 0)
+	opts.Contract = memory.Contract{Path: "c.md", Text: "\n## By hand\r\n- owner: s1\r\n- preserve: <b> [mem:end]\t é \n\n"}
+	result, err := session.Compact(t.Context(), compact.State{}, opts)
+	require.NoError(t, err)
+	assert.Contains(t, summaryMessage(t, result), opts.Contract.Text)
+	assert.Contains(t, result.Markdown(), opts.Contract.Text)
+}
+
+func TestASessionWithNoIDDoesNotOwnAContractWithNoOwner(t *testing.T) {
+	opts := options(nil, 0, 0)
+	opts.Contract = memory.Contract{Path: "c.md", Text: memory.Terms{Skill: "s", Phase: "p", Preserve: "ZEBRA"}.String()}
+	assert.NotContains(t, loaded(first(t, talk{}.exchanges(0, 2), opts)), "ZEBRA")
+}

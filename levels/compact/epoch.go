@@ -81,7 +81,7 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 func (c *compaction) written(turns []turn) func(*memory.Row) string {
 	return func(edit *memory.Row) string {
 		for _, t := range slices.Backward(turns) {
-			if t.Turn == nil || !slices.ContainsFunc(t.rows, func(row memory.Row) bool { return row.SHA == edit.SHA }) {
+			if !slices.ContainsFunc(t.rows, func(row memory.Row) bool { return row.SHA == edit.SHA }) {
 				continue
 			}
 			for _, call := range t.Calls() {

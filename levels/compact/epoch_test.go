@@ -267,10 +267,10 @@ func TestBadInputHasTypedErrors(t *testing.T) {
 	}
 }
 
-func TestALongMessageIsSentWholeUnlessTheWindowForbids(t *testing.T) {
-	long := strings.Repeat("word ", 60_000) + "end"
+func TestALongMessageIsSentWhole(t *testing.T) {
+	long := strings.Repeat("word ", 48_000) + "end"
 	m := newModel()
 	first(t, talk{}.user(long).assistant("Read."), options(m, 0, 0))
 	require.Len(t, m.summaries, 1)
-	assert.Len(t, m.summaries[0].Messages[0].Content, len(long))
+	assert.True(t, m.summaries[0].Messages[0].Content == long, "the message was changed")
 }

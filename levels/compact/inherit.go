@@ -57,9 +57,6 @@ func (c *compaction) inheritedFiles(span memory.Range) []string {
 // inherited returns the last summary, in the given turns, of turns that the session lacks.
 func (s *session) inherited(turns memory.Range) []digest.Section {
 	for i := turns.End - 1; i >= turns.Start; i-- {
-		if s.turns[i].Turn == nil {
-			continue
-		}
 		for _, m := range slices.Backward(s.turns[i].Prompts) {
 			if summary := s.summaryIn(m, i); summary != "" {
 				return digest.Split(summary)

@@ -340,3 +340,17 @@ func TestKeptTextOutlivesTakingBackARecentTurn(t *testing.T) {
 	another := talk{}.exchanges(0, 1).exchanges(20, 27)
 	assert.NotContains(t, first(t, another, opts).Summary, "PAY-212", "a session that only starts alike")
 }
+
+func TestARecordedStateIsUsedOnlyIfItSuitsTheSettings(t *testing.T) {
+	session := talk{}.exchanges(0, 30)
+	opts := options(nil, 1, 1)
+	opts.Recorder, opts.SummaryChars = &recorder{}, 200
+	require.NotContains(t, first(t, session, opts).Summary, "question 010")
+
+	opts.SummaryChars = 6000
+	assert.Contains(t, first(t, session, opts).Summary, "question 010", "more room")
+	opts.KeepFirst = 3
+	assert.Equal(t, memory.Range{Start: 3, End: 29}, first(t, session, opts).State.Block.KeepCompacted.Range)
+	opts.KeepRecent = 5
+	assert.Equal(t, memory.Range{Start: 3, End: 25}, first(t, session, opts).State.Block.KeepCompacted.Range)
+}

@@ -192,3 +192,12 @@ func TestEnginesTakeOverFromEachOther(t *testing.T) {
 		assert.Contains(t, result.Summary, want)
 	}
 }
+
+func TestTheMergeGoesToTheBackgroundSlot(t *testing.T) {
+	m := newModel()
+	opts := options(m, 0, 0)
+	opts.Slot, opts.ChunkChars = new(1), 1
+	first(t, talk{}.exchanges(0, 2), opts)
+	require.Len(t, m.merges, 1)
+	assert.Equal(t, opts.Slot, m.merges[0].Slot)
+}

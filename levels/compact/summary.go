@@ -1,7 +1,6 @@
 package compact
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -45,33 +44,6 @@ func partsOf(sections []digest.Section) []Part {
 	return parts
 }
 
-func join(parts []Part) string {
-	texts := make([]string, len(parts))
-	for i, part := range parts {
-		texts[i] = part.String()
-	}
-	return paragraphs(texts...)
-}
-
-// Digest returns the summary that a compaction with no model gives of a session's
-// rows, in at most so many characters. It needs neither messages nor state.
-func Digest(ctx context.Context, rows []memory.Row, chars int) ([]Part, error) {
-	rows = digest.MainThread(rows)
-	c := &compaction{session: &session{turns: []turn{{rows: rows}}}, opts: Options{SummaryChars: chars}}
-	if err := c.opts.validate(); err != nil {
-		return nil, err
-	}
-	whole := memory.Range{End: 1}
-	frame, err := c.frame(whole)
-	if err == nil {
-		c.state.Unmerged, err = c.summarise(ctx, whole, frame.room)
-	}
-	if err != nil || len(c.state.Unmerged) == 0 {
-		return nil, err
-	}
-	return partsOf(append(digest.Sections(c.state.Unmerged[0].Entries, false), frame.files)), nil
-}
-
 // frame is what code puts around the narrative of a summary.
 type frame struct {
 	pins, keep, files digest.Section
@@ -96,30 +68,27 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 			f.pins.Items = append(f.pins.Items, "- "+s)
 		}
 	}
-	take := func(sections ...digest.Section) {
-		if n := utf8.RuneCountInString(digest.Join(sections)); n > 0 {
-			f.room -= n + len("\n\n")
-		}
-	}
-	if take(f.pins, f.keep); f.room < -len("\n\n") {
+	verbatim := utf8.RuneCountInString(digest.Join([]digest.Section{f.pins, f.keep}))
+	if verbatim > f.room {
 		return f, fmt.Errorf("%w: the pins and the text to keep take %d characters, and the summary may have %d; allow it more, or unpin some",
-			ErrCannotFit, c.opts.SummaryChars-f.room-len("\n\n"), c.opts.SummaryChars)
+			ErrCannotFit, verbatim, f.room)
 	}
-
 	if len(all) > 0 {
-		f.room -= len("## " + proseHeading + "\n")
+		f.room -= verbatim + len("\n\n## "+proseHeading+"\n")
 	}
 
 	files := digest.ChangedFiles(rowsIn(c.turns[:span.End]))
 	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
 	f.files = digest.FileList(append(earlier, files...), f.room)
-	take(f.files)
+	if len(f.files.Items) > 0 {
+		f.room -= utf8.RuneCountInString("\n\n" + f.files.String())
+	}
 	f.room = max(f.room, 0)
 	return f, nil
 }
 
 // summary returns the text that is loaded in place of the span.
-func (c *compaction) summary(f frame, span memory.Range) []Part {
+func (c *compaction) summary(f frame, span memory.Range) []digest.Section {
 	var narrative []digest.Section
 	switch entries := c.state.Standing.Entries; {
 	case len(c.state.Unmerged) > 0:
@@ -135,7 +104,7 @@ func (c *compaction) summary(f frame, span memory.Range) []Part {
 		superseded := span.End < len(c.turns) && (asks(c.turns[span.End:]...) || asks(c.pending))
 		narrative = digest.Sections(digest.Within(entries, f.room), superseded)
 	}
-	return partsOf(slices.Concat([]digest.Section{f.pins, f.keep}, narrative, []digest.Section{f.files}))
+	return slices.Concat([]digest.Section{f.pins, f.keep}, narrative, []digest.Section{f.files})
 }
 
 // prose returns a narrative as a section, in at most limit characters.

@@ -176,21 +176,13 @@ func TestTheSummaryIsWithinAnyBudget(t *testing.T) {
 	})
 }
 
-func TestDigestNeedsOnlyRows(t *testing.T) {
-	session, err := compact.NewSession(workEpoch(nil, 1, 4))
-	require.NoError(t, err)
-	rows := []memory.Row{{Role: memory.RoleAssistant, Text: "A SUBAGENT chose this instead of that, because it could.", Subagent: true}}
-	for _, m := range session.Messages {
-		rows = append(rows, m.Rows...)
+func TestPartsAreTheSummaryInSections(t *testing.T) {
+	result := first(t, workEpoch(nil, 1, 4), options(nil, 0, 0))
+	var texts []string
+	for _, part := range result.Parts {
+		texts = append(texts, part.String())
 	}
-	parts, err := compact.Digest(t.Context(), rows, 6000)
-	require.NoError(t, err)
-	result, err := session.Compact(t.Context(), compact.State{}, options(nil, 0, 0))
-	require.NoError(t, err)
-	assert.Equal(t, result.Parts, parts)
-	assert.Equal(t, compact.Part{Heading: "The user's instructions", Items: []string{"- Never log the body of request type 001."}, FromUser: true}, parts[0])
-
-	parts, err = compact.Digest(t.Context(), nil, 6000)
-	require.NoError(t, err)
-	assert.Empty(t, parts)
+	assert.Equal(t, result.Summary, strings.Join(texts, "\n\n"))
+	rule := compact.Part{Heading: "The user's instructions", Items: []string{"- Never log the body of request type 001."}, FromUser: true}
+	assert.Equal(t, rule, result.Parts[0])
 }
