@@ -111,16 +111,20 @@ func (p *Project) remembered(search *store.Search, hits []store.Hit) ([]memory.E
 }
 
 // askChunks packs the hits, each among its neighbours, into at most limit
-// chunks. No row is in two.
+// chunks. No row is in two, and a withdrawn one is in none.
 func (p *Project) askChunks(ctx context.Context, search *store.Search, hits []store.Hit, limit int) ([]chunk, error) {
 	size := min(askChunkChars, cmp.Or(p.ChunkChars, DefaultChunkChars))
 	if p.Model != nil && p.Model.Fit != nil && len(hits) > 0 {
 		size = min(size, cmp.Or(p.Model.Fit(ctx, answerChars), size))
 	}
+	taken, err := p.withdrawn()
+	if err != nil {
+		return nil, err
+	}
 	var chunks []chunk
-	taken, room := map[int]bool{}, 0
+	room := 0
 	for _, hit := range hits {
-		if taken[hit.N] {
+		if taken[hit.SHA] {
 			continue
 		}
 		before, after, err := p.neighbours(hit.RowInfo)
@@ -131,12 +135,12 @@ func (p *Project) askChunks(ctx context.Context, search *store.Search, hits []st
 		chars := hit.Chars
 		for _, row := range slices.Concat(before, []store.RowInfo{hit.RowInfo}, after) {
 			if row.N != hit.N {
-				if taken[row.N] || !search.Allows(row) || row.Chars > size/4 || chars+row.Chars > size {
+				if taken[row.SHA] || !search.Allows(row) || row.Chars > size/4 || chars+row.Chars > size {
 					continue
 				}
 				chars += row.Chars
 			}
-			passage, taken[row.N] = append(passage, row), true
+			passage, taken[row.SHA] = append(passage, row), true
 		}
 		if chars > room || len(chunks) == 0 {
 			if len(chunks) == limit {

@@ -34,6 +34,13 @@ func TestAnEditedDocumentTakesItsOldEntriesAway(t *testing.T) {
 	u.ok("verify")
 }
 
+func TestAskDoesNotReadAWithdrawnSection(t *testing.T) {
+	u := newUser(t)
+	u.ok("update", u.write("a.md", "The preview listens on port 3000.\n"))
+	u.ok("update", u.write("a.md", "See the wiki.\n"))
+	assert.Zero(t, decoded[levels.Answer](u, "ask", "which port does the preview listen on?").Turns)
+}
+
 func TestASectionThatMovesToAnotherDocumentStays(t *testing.T) {
 	const section = "# Storage\n\nWe decided to use SQLite instead of Postgres, because it needs no server.\n"
 	u := newUser(t)
