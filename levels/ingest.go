@@ -94,15 +94,16 @@ func (p *Project) markFiles(marks []store.FileMark) error {
 	}))
 }
 
-// storeRows adds rows that come from no file, and returns how many were new.
-func (p *Project) storeRows(ctx context.Context, rows []memory.Row) (added int, err error) {
+// storeRows adds rows that come from no file.
+func (p *Project) storeRows(ctx context.Context, rows []memory.Row) (err error) {
 	sink, err := p.openSink(ctx)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer func() { err = errors.Join(err, sink.close()) }()
 	if err := sink.add(rows); err != nil {
-		return 0, err
+		return err
 	}
-	return sink.finish()
+	_, err = sink.finish()
+	return err
 }

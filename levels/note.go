@@ -22,6 +22,5 @@ func (p *Project) Note(ctx context.Context, text string) (memory.SHA, error) {
 	}
 	row := memory.Row{Role: memory.RoleNote, Text: text, Origin: noteSource, Time: time.Now().UTC(), Source: noteSource, Line: 1}
 	row.SHA = row.Sum()
-	_, err = p.storeRows(ctx, []memory.Row{row})
-	return row.SHA, err
+	return row.SHA, p.storeRows(ctx, []memory.Row{row})
 }
