@@ -9,7 +9,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/own"
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -194,30 +193,6 @@ func (b *builder) plan(s string) { b.add(b.row(memory.RolePlan, prose(s))) }
 func (b *builder) summary(s string) {
 	b.whole.summary(s)
 	b.add(b.row(memory.RoleSummary, prose(s)))
-}
-
-// maxSkipReasons bounds a file's list of skips, since its content chooses the reasons.
-const maxSkipReasons = 20
-
-func (b *builder) skip(line int, reason string) {
-	find := func(s Skip) bool { return s.Reason == reason }
-	if len(b.skips) >= maxSkipReasons && !slices.ContainsFunc(b.skips, find) {
-		reason = "further unknown or broken records"
-	}
-	if i := slices.IndexFunc(b.skips, find); i >= 0 {
-		b.skips[i].Count++
-		return
-	}
-	b.skips = append(b.skips, Skip{Line: line, Reason: reason, Count: 1})
-}
-
-// skipUnknown counts a record, or a part of one, whose type the reader does not know.
-func (b *builder) skipUnknown(line int, what string, name jsonscan.Value) {
-	if name.Kind() != jsonscan.String {
-		b.skip(line, "no "+what)
-		return
-	}
-	b.skip(line, "unknown "+what+" "+strconv.Quote(text.Shorten(field(name.Str()), 60)))
 }
 
 // file ends the reading.

@@ -26,19 +26,6 @@ func textOf(content jsonscan.Value) string {
 	return content.Str()
 }
 
-// eachBlock calls f with each item of content, or with content itself if that
-// is not a list, keeping count of the block's index.
-func (b *builder) eachBlock(content jsonscan.Value, f func(block jsonscan.Value)) {
-	if content.Kind() != jsonscan.Array && content.Exists() {
-		f(content)
-		b.block++
-	}
-	for block := range content.Items() {
-		f(block)
-		b.block++
-	}
-}
-
 // timeOf reads a time written as text, or as seconds or milliseconds since
 // 1970. Text without a zone is taken as UTC. Anything else is the zero time.
 func timeOf(v jsonscan.Value) time.Time {
