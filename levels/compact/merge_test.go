@@ -201,3 +201,31 @@ func TestTheMergeGoesToTheBackgroundSlot(t *testing.T) {
 	require.Len(t, m.merges, 1)
 	assert.Equal(t, opts.Slot, m.merges[0].Slot)
 }
+
+func TestAMergeThatFailedHalfwayIsNotCached(t *testing.T) {
+	m := newModel()
+	m.window, m.summarise = 4096, says(strings.Repeat("a note ", 300))
+	m.merge = func(chat.Request) (string, error) {
+		if len(m.merges) == 2 {
+			return "", errors.New("down")
+		}
+		return fmt.Sprintf("MERGED-%d", len(m.merges)), nil
+	}
+	opts := options(m, 0, 0)
+	opts.ChunkChars, opts.SummaryChars, opts.Recorder = 1, 2400, &forgetful{}
+	require.False(t, first(t, talk{}.exchanges(0, 8), opts).State.Merged())
+
+	again := first(t, talk{}.exchanges(0, 8), opts)
+	assert.Equal(t, 8, strings.Count(sent(m.merges[2:]...), "<notes>"))
+	assert.Equal(t, fmt.Sprintf("MERGED-%d", len(m.merges)), again.Summary)
+}
+
+func TestAReplyThatWasCutShorterIsNotReused(t *testing.T) {
+	m := newModel()
+	opts := options(m, 0, 0)
+	opts.SummaryChars, opts.Recorder = 3, &forgetful{}
+	require.Equal(t, "NOT", first(t, talk{}.exchanges(0, 2), opts).Summary)
+
+	opts.SummaryChars = 100
+	assert.Equal(t, "NOTES-2", first(t, talk{}.exchanges(0, 2), opts).Summary)
+}
