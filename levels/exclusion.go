@@ -17,6 +17,11 @@ func (p *Project) exclusion() (func(memory.Entry) bool, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.exclusionBy(retractions)
+}
+
+// exclusionBy is [Project.exclusion] with only the given retractions.
+func (p *Project) exclusionBy(retractions []log.Correction) (func(memory.Entry) bool, error) {
 	withdrawn, err := p.withdrawn()
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -15,8 +16,18 @@ func (p *Project) Entries(queryID string) ([]memory.Entry, error) {
 		return nil, err
 	}
 	m, memoryErr := p.Store.Memory(run.Memory)
-	exclude, excludeErr := p.exclusion()
-	if err := errors.Join(memoryErr, excludeErr); err != nil {
+	retractions, retractionsErr := p.corrections(log.Retract)
+	// The run has kept out the rewordings of what was retracted before it, which are slow to tell.
+	started, named := log.RunTime(run.ID), map[string]bool{}
+	for _, entry := range m.Entries {
+		for _, id := range append([]string{entry.ID()}, entry.Sources...) {
+			named[id] = true
+		}
+	}
+	exclude, excludeErr := p.exclusionBy(slices.DeleteFunc(retractions, func(r log.Correction) bool {
+		return r.Time.Before(started) && !named[r.Target]
+	}))
+	if err := errors.Join(memoryErr, retractionsErr, excludeErr); err != nil {
 		return nil, err
 	}
 	if exclude != nil {

@@ -86,6 +86,19 @@ func TestTheBriefAddsANeededQueryThatTheGateLeftUnread(t *testing.T) {
 	assert.Contains(t, u.ok("context"), facts[4].text)
 }
 
+func TestTheBriefHasNoRetractedEntryBeforeOrAfterAnUpdate(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.keep(u.sessionHere("first", 2).says(pnpmRule).says("Never deploy on a Friday."))
+	u.ok("update")
+	u.ok("retract", pnpmRule)
+	assert.NotContains(t, u.ok("context"), "- "+pnpmRule)
+	u.keep(u.sessionHere("second", 1).says("Never round a price before the total."))
+	u.ok("update")
+	assert.NotContains(t, u.ok("context"), "- "+pnpmRule)
+	assert.Contains(t, u.ok("context"), "Never deploy")
+}
+
 func TestAHandoverIsGivenOnce(t *testing.T) {
 	t.Parallel()
 	u := newDeveloper(t)
