@@ -73,6 +73,20 @@ func TestContractSurvivesOnlyForItsOwnerAndOnlyUntilItEnds(t *testing.T) {
 	assert.NotContains(t, u.logged()+strings.Join(server.seen(), ""), "ZEBRA")
 }
 
+func TestAContractAtItsOwnPathReachesNeitherTheModelNorTheLog(t *testing.T) {
+	u := newUser(t)
+	server := u.newSummariser(`contract = "state/c.md"`)
+	u.ok(append(setContract, "--owner", "s1")...)
+	s := newSession("s1", "2026-03-02").chats(0, 3).
+		runs("cat state/c.md", u.ok("contract", "show")).
+		runs("grep preserve ./state/c.md", "- preserve: tag ZEBRA").
+		runs("cat docs/abc.md", "OKAPI").chats(6, 18)
+
+	assert.Contains(t, u.compact(u.save(s)).Contract, "tag ZEBRA")
+	assert.NotContains(t, u.logged()+strings.Join(server.seen(), ""), "ZEBRA")
+	assert.Contains(t, u.logged(), "OKAPI")
+}
+
 func TestContractStaysInsideTheCheckout(t *testing.T) {
 	u := newUser(t)
 	u.write("app/.mem.toml", "[compact]\ncontract = \"state/c.md\"\n")

@@ -1,6 +1,7 @@
 package own
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,11 +21,22 @@ func WithoutContract(rows []memory.Row, path string) []memory.Row {
 		switch row.Role {
 		case memory.RoleCall:
 			dropped[row.CallID] = quotes || slices.ContainsFunc(row.Paths, isContract) ||
-				row.Action == memory.ActionRun && len(Invocations(row.Text, "contract")) > 0
+				row.Action == memory.ActionRun && (len(Invocations(row.Text, "contract")) > 0 || names(row.Text, path))
 			return dropped[row.CallID]
 		case memory.RoleResult:
 			return quotes || dropped[row.CallID]
 		}
 		return quotes
+	})
+}
+
+// names reports whether a command has the file at path, whole or relative, as one of its words.
+func names(command, path string) bool {
+	if path == "" || !strings.Contains(command, filepath.Base(path)) {
+		return false
+	}
+	return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		word = strings.TrimPrefix(strings.Trim(word, `"'<>;`), "./")
+		return word == path || strings.HasSuffix(path, "/"+word)
 	})
 }
