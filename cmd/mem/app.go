@@ -39,7 +39,11 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return app.RunContext(ctx, append([]string{app.Name}, args...))
+	err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted; what was done is kept, and the same command carries on from there")
+	}
+	return err
 }
 
 // exitCode prints an error, if there is one, and returns the process's status.
@@ -94,5 +98,8 @@ func commonFlags() []cli.Flag {
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
+	if c.Command.ArgsUsage != "" && strings.Contains(err.Error(), "not defined") {
+		err = fmt.Errorf("%w; put -- before an argument that starts with a dash", err)
+	}
 	return usagef("%w; see `%s --help`", err, c.Command.HelpName)
 }

@@ -1,12 +1,8 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -18,9 +14,10 @@ func rebuildCommand() *cli.Command {
 		Name: "rebuild", Category: groupSteps,
 		Usage: "make the index again from the log",
 		Description: `The log is the store, and the index only finds things in it. Nothing is lost.
+It ends by verifying the store.
 
 Example:
-  mem rebuild && mem verify`,
+  mem rebuild`,
 		Action: action(0, 0, runRebuild),
 	}
 }
@@ -29,17 +26,10 @@ func runRebuild(e *env) error {
 	if err := store.Rebuild(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.storeOptions(store.Existing)); err != nil {
 		return e.ws.Explain(err)
 	}
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		counts, err := p.Store.Counts()
-		if err != nil {
-			return err
-		}
-		out := struct {
-			OK   bool `json:"ok"`
-			Rows int  `json:"rows"`
-		}{true, counts.Rows}
-		return e.result(out, func(w io.Writer) {
-			fmt.Fprintf(w, "Rebuilt the index of %s: %s.\n", p.Store.Project(), text.Count(counts.Rows, "row"))
-		})
-	})
+	// Opening the store ends the runs that a crash left open.
+	if err := e.withProject(store.Existing, func(*levels.Project) error { return nil }); err != nil {
+		return err
+	}
+	e.notef("Rebuilt the index of %s.", e.ws.Project.Name)
+	return runVerify(e)
 }
