@@ -83,13 +83,15 @@ func plan(rows []memory.Row, focus *focus, budget int) []memory.Entry {
 
 // decisions returns the agent's sentences that give a choice or a cause.
 func decisions(rows []memory.Row) []memory.Entry {
-	const most = 40
+	// Splitting sentences is slow, so only the agent's latest mostBytes of prose are read.
+	const most, mostBytes = 40, 256 << 10
 	var entries []memory.Entry
 	seen := map[string]bool{}
-	for i := len(rows) - 1; i >= 0 && len(entries) < most; i-- {
+	for i, read := len(rows)-1, 0; i >= 0 && len(entries) < most && read < mostBytes; i-- {
 		if rows[i].Role != memory.RoleAssistant {
 			continue
 		}
+		read += len(rows[i].Text)
 		for _, sentence := range slices.Backward(sentences(withoutTargets(withoutCode(rows[i].Text)))) {
 			if isDecision(sentence) && !seen[plain(sentence)] {
 				seen[plain(sentence)] = true
