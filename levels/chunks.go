@@ -46,10 +46,14 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 		old := !r.Time.IsZero() && r.Time.Before(set.Since)
 		return old || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
 	})
-	// Rows of one instant, or with no time, stay in the order of their file.
+	// Rows of one instant stay in the order of their file. Of rows with no time,
+	// the order of ingest is all that says which is later.
 	slices.SortFunc(rows, func(a, b store.RowInfo) int {
 		if byTime := a.Time.Compare(b.Time); byTime != 0 {
 			return byTime
+		}
+		if a.Time.IsZero() {
+			return cmp.Compare(a.N, b.N)
 		}
 		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.N, b.N))
 	})

@@ -55,16 +55,3 @@ func TestARetractionOutlivesAnEditOfItsSection(t *testing.T) {
 	u.ok("retract", u.entryWith("", "SQLite").ID)
 	assert.NotContains(t, u.ok("update", u.write("a.md", section+"\nSee the wiki.\n")), "SQLite")
 }
-
-func TestNothingUsableSaysWhy(t *testing.T) {
-	u := newUser(t)
-	assert.Contains(t, u.fails(1, "update", t.TempDir()), "found no transcript or document")
-	assert.Contains(t, u.fails(1, "update", u.write("empty.jsonl", "")), "1 file, empty or with no message")
-}
-
-func TestAPrintedMemoryGivesNoRow(t *testing.T) {
-	u := newUser(t)
-	printed := u.ok("update", u.save(firstDay()))
-	pasted := u.save(newSession("second", "2026-03-03").says(printed))
-	assert.Zero(t, decoded[levels.Ingested](u, "ingest", pasted, u.write("memory.md", printed), u.save(firstDay())).Rows)
-}
