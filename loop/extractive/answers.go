@@ -82,7 +82,8 @@ func (a *answers) read(row *memory.Row) {
 		}
 	}
 	for _, quote := range best(found, answersPerRow) {
-		a.Ledger.add(newClaim(quote.Sentence, quote.weight, row), answerPolicy)
+		// A label such as "Root cause:" may be just what was asked for.
+		a.Ledger.add(verbatimClaim(quote.Text, quote.weight, row), answerPolicy)
 	}
 }
 

@@ -13,6 +13,8 @@ const (
 	restatement = 0.6
 	// contestCoverage is how much of what a statement passes over must be in an earlier one to cast doubt on it.
 	contestCoverage = 0.25
+	// retelling is how much of the shorter of two tellings is in the longer.
+	retelling = 0.55
 	// formers is how many superseded statements a line remembers.
 	formers = 4
 )
@@ -40,8 +42,21 @@ type claim struct {
 	parsed *meaning
 }
 
+// newClaim returns the claim that quotes a sentence, tidied.
 func newClaim(s prose.Sentence, weight float64, row *memory.Row) *claim {
-	return &claim{Text: strings.Clone(s.Text), Weight: weight, Firm: row.Role == memory.RoleUser, support: supportOf(row)}
+	return verbatimClaim(tidy(s.Text, row), weight, row)
+}
+
+func verbatimClaim(quote string, weight float64, row *memory.Row) *claim {
+	return &claim{Text: strings.Clone(quote), Weight: weight, Firm: row.Role == memory.RoleUser, support: supportOf(row)}
+}
+
+// tidy trims a quote for reading alone. A person's exclamation mark is emphasis; an agent's is cheer.
+func tidy(quote string, row *memory.Row) string {
+	if calm, ok := strings.CutSuffix(quote, "!"); ok && row.Role == memory.RoleAssistant {
+		quote = calm + "."
+	}
+	return prose.Tidy(quote)
 }
 
 // meaning is what statements are compared by.
@@ -52,11 +67,14 @@ type meaning struct {
 	things prose.Terms
 	// task holds the terms that say what is to be done, without those that put it off.
 	task prose.Terms
+	// requests marks a statement put as "can you…".
+	requests bool
 }
 
 func meaningOf(s prose.Sentence) meaning {
 	m := meaning{terms: s.Terms(), stance: s.Stance(), task: s.TermsOutside(prose.Postponing | prose.Order | prose.Momentary)}
 	m.things = s.Things().Without(m.stance.Against)
+	m.requests = s.Starts(prose.Request)
 	return m
 }
 
@@ -87,6 +105,25 @@ func (c *claim) repeats(other *claim) bool {
 		return c.Text == other.Text || c.meaning().restates(*other.meaning())
 	}
 	return c.Text == other.Text || c.meaning().paraphrases(*other.meaning())
+}
+
+// retells reports whether a reader who has seen the other claim would learn little from this one.
+// A session tells one story several times over, and a request is never worded twice alike.
+// Two things that a person stated are never taken for one, since a single word may be the point.
+func (c *claim) retells(other *claim) bool {
+	a, b := c.meaning(), other.meaning()
+	shared := a.terms.Shared(b.terms)
+	overlaps := shared >= relatedTerms && float64(shared) >= retelling*float64(min(len(a.terms), len(b.terms)))
+	switch {
+	case c.Firm && other.Firm:
+		return overlaps && a.requests && b.requests
+	case c.Recent[0] != other.Recent[0] || c.Rows[0] == other.Rows[0]:
+		return false
+	case c.Firm && len(a.terms) <= fewestOutcomeTerms, len(a.terms) > 2*len(b.terms), !a.stance.Values.Within(b.stance.Values):
+		return false // it is the user's plain word, or has much or a figure of its own
+	}
+	things := a.things.Shared(b.things)
+	return overlaps || c.Firm != other.Firm && things > 0 && shared+things >= relatedTerms
 }
 
 // overrules reports whether the claim leaves an earlier one untrue. An agent

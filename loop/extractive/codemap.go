@@ -57,7 +57,7 @@ func (m *codeMap) read(row *memory.Row) {
 			if i, found := m.find(edited.Path); found {
 				f := m.Files[i]
 				f.explain(description(path.Base(f.Path), paragraphs), row.SHA, described)
-				if done.Title != "" {
+				if done.Title != "" && !isHousekeeping(done.Title) && !isAboutAnother(done.Title, f.Path, done.Edits) {
 					f.explain(errandLabel+done.Title, done.TitleRow, edited.Count)
 				}
 			}
@@ -83,6 +83,18 @@ func (m *codeMap) read(row *memory.Row) {
 			}
 		}
 	}
+}
+
+// isHousekeeping reports whether a title, such as "Address review feedback", says nothing of any one file.
+func isHousekeeping(title string) bool {
+	s := prose.Parse(title)
+	return len(s.Terms()) <= fewestOutcomeTerms && s.Says("feedback", "wip", "plan", "typo", "lint", "formatting")
+}
+
+// isAboutAnother reports whether a title names one of the edited files, and not this one.
+func isAboutAnother(title, name string, edited []edits) bool {
+	named := func(e edits) bool { return strings.Contains(title, path.Base(e.Path)) }
+	return !named(edits{Path: name}) && slices.ContainsFunc(edited, named)
 }
 
 func (f *file) explain(purpose string, row memory.SHA, fit int) {

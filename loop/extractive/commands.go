@@ -2,6 +2,7 @@ package extractive
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -97,7 +98,7 @@ func (c *commands) find(shape string) (int, bool) {
 
 func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
-		Shape: strings.Clone(command.Shape()), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command)),
+		Shape: strings.Clone(command.Shape()), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
 		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: command.Dir != "" || len(command.Targets()) > 0,
 		support: evidence,
 	}
@@ -106,7 +107,7 @@ func newUsage(command shell.Command, evidence support) *usage {
 func (c *commands) succeeded(command shell.Command, call call, result *memory.Row, alone bool) {
 	now := newUsage(command, call.support(result))
 	now.Times = 1
-	if runs := command.Expansion(result.Text); alone && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
+	if runs := command.Expansion(result.Text); alone && !now.Narrow && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
 		now.Runs = strings.Clone(runs)
 		now.Rows = append(now.Rows, cloneSHA(result.SHA))
 	}
@@ -152,6 +153,15 @@ func (c *commands) record(now *usage) {
 	}
 }
 
+// isIncidental reports whether an aimed command only tells which files were being worked on at the time.
+func (u *usage) isIncidental(taskShown bool) bool {
+	files := 0
+	for word := range strings.FieldsSeq(u.Line) {
+		files += btoi(strings.Contains(word, "/") && len(path.Ext(word)) > 1 && !strings.Contains(word, "*"))
+	}
+	return files > 1 || taskShown && u.Shape == u.Task
+}
+
 func (c *commands) worth(u *usage) float64 {
 	worth := u.repetition() * u.freshness(c.Now, commandHalfLife)
 	if !u.Routine || u.Hearsay {
@@ -179,6 +189,8 @@ func (c *commands) entries(room int) []memory.Entry {
 		case u.Absent.After(u.Last), u.Hearsay && !u.Absent.IsZero(), others >= shapesPerTask:
 			continue
 		case u.Narrow && narrow: // one shows how it is done
+			continue
+		case u.Aimed && repeated >= shapesPerTask && u.isIncidental(others > 0):
 			continue
 		case u.Hearsay && (u.Sessions == 1 || others > 0 || !runners[runner]):
 			continue

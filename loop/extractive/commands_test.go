@@ -14,6 +14,8 @@ func TestCommands(t *testing.T) {
 		{"with its folder and settings", one(ran("cd web && CI=1 npm test", "ok")), []string{"`cd web && CI=1 npm test`"}},
 		{"with what the runner ran", one(ran("npm run lint", "> shop@1.0.0 lint\n> eslint src\n")),
 			[]string{"`npm run lint` runs `eslint src`"}},
+		{"without the names of the tests picked", one(ran(`npm test -- --grep "Cart totals"`, "ok")), []string{"`npm test -- --grep …`"}},
+		{"with the name of an image", one(ran("docker build -t shop .", "")), []string{"`docker build -t shop .`"}},
 		{"not one that failed", one(broke("npm test", "boom"), ran("pnpm test", "ok")), []string{"`pnpm test`"}},
 		{"not one whose failure a pipe hid", one(ran("go test ./... | tail", "FAIL\tshop 0.1s")), nil},
 		{"not looking around", one(ran("git status && ls -la && grep -rn test .", ""), ran("go version", ""), ran("python -c 'print(1)'", "")), nil},

@@ -64,6 +64,8 @@ type discussion struct {
 	Product bool `json:",omitempty"`
 	// Chore says whether the user's last message was pasted, or only asked for something to be looked at.
 	Chore bool `json:",omitempty"`
+	// Void marks a record of a decision that has been superseded.
+	Void bool `json:",omitempty"`
 	// Report is the row that reported the last work, until the user has replied to it.
 	Report memory.SHA `json:",omitempty"`
 	Offer  offer      `json:",omitzero"`
@@ -86,7 +88,7 @@ func (d *decisions) read(row *memory.Row) {
 		}
 		d.readProse(passagesOf(paragraphs), byPlan, row)
 	case memory.RoleDocument:
-		d.readProse(passages(row.Text), byDocument, row)
+		d.readSection(row)
 	case memory.RoleCommit:
 		d.readProse(passages(row.Text), byCommit, row)
 	case memory.RoleSummary:
@@ -107,9 +109,27 @@ func (d *decisions) read(row *memory.Row) {
 	}
 }
 
+// readSection reads a section of a document, unless an earlier one gave its status as no longer in force.
+func (d *decisions) readSection(row *memory.Row) {
+	thread, message := d.Threads.of(row), passages(row.Text)
+	for _, p := range message {
+		if status := p.Words; len(status) > 0 && (status[0].Text == "status" || p.leads && strings.EqualFold(p.paragraph.Under, "status")) {
+			thread.Void = p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete")
+		}
+	}
+	if !thread.Void {
+		d.readProse(message, byDocument, row)
+	}
+}
+
 // isConcept reports whether the passage is listed under a heading such as "Key decisions".
 func isConcept(p passage) bool {
 	return p.paragraph.Item && p.isUnder(prose.Concepts) && len(p.Terms()) >= fewestOutcomeTerms
+}
+
+// isRecorded reports whether the passage opens, or is listed in, a section headed "Decision".
+func isRecorded(p passage) bool {
+	return p.title != nil && p.title.Says("decision", "decisions") && (p.leads || p.paragraph.Item && len(p.before.Words) == 0)
 }
 
 func (d *decisions) readProse(message []passage, source float64, row *memory.Row) {
@@ -119,14 +139,22 @@ func (d *decisions) readProse(message []passage, source float64, row *memory.Row
 			d.Ledger.Gone.noteSentence(p.Sentence, row)
 		}
 		weight := decisionWeight(p.Sentence) + bonus(isConcept(p), standsConcept)
+		if row.Role == memory.RoleDocument && isRecorded(p) {
+			weight = max(weight, saysChoice)
+		}
 		if weight <= 0 || !isAssertion(p.Sentence) {
 			continue
 		}
-		if quote, ok := p.quote(); ok && len(quote.Terms()) > fewestTerms {
+		if quote, ok := p.quote(); ok && len(quote.Terms()) > fewestTerms && !quote.LacksSubject() && !isPseudocode(quote) && !isFileNote(quote) {
 			found = append(found, weighed{quote, weight + bonus(isClerical(quote), outcomeClerical)})
 		}
 	}
 	d.addBest(found, quotesPerText, source, row)
+}
+
+// isPseudocode reports whether the sentence is a step of an algorithm: "if the file exists → skip it".
+func isPseudocode(s prose.Sentence) bool {
+	return s.Starts(prose.Condition) && strings.Contains(s.Text, "→")
 }
 
 // addBest enters the n best quotes of a row, once their topic is counted.

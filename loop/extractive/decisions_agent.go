@@ -30,8 +30,8 @@ func (d *decisions) readClosing(row *memory.Row) {
 	*thread = discussion{Offer: thread.Offer, Report: cloneSHA(row.SHA)}
 	found := outcomes(message)
 	for i, outcome := range found {
-		if outcome.Starts(prose.Done) && !outcome.Has(prose.Choice|prose.Contrast|prose.Reason|prose.Design) {
-			found[i].weight += decisionBare
+		if !outcome.Has(prose.Choice | prose.Contrast | prose.Reason | prose.Design) {
+			found[i].weight += bonus(outcome.Starts(prose.Done), decisionBare) + bonus(outcome.Has(prose.Looks), decisionBare)
 		}
 	}
 	d.addBest(found, quotesPerReport, stake, row)
@@ -43,7 +43,7 @@ func (d *decisions) readAside(message []passage, row *memory.Row) {
 	for _, p := range message {
 		own := p.Starts(prose.Person|prose.Choice) || len(message) <= reportOpening
 		chooses := p.Has(prose.Choice) && (own || p.Has(prose.Person)) && isAssertion(p.Sentence)
-		argues := own && p.Has(prose.Contrast) && p.Says("because") && !p.Has(prose.Hedge|prose.Trouble|prose.Proposal) && !p.Asks()
+		argues := own && p.Has(prose.Contrast) && p.Says("because") && !p.Has(prose.Hedge|prose.Trouble|prose.Proposal|prose.Perusal) && !p.Asks()
 		if !chooses && !argues {
 			continue
 		}

@@ -1,6 +1,8 @@
 package extractive
 
 import (
+	"strings"
+
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -24,7 +26,7 @@ func (d *decisions) readUser(row *memory.Row) {
 		return
 	}
 
-	if picked, ok := offered.pickedBy(message); ok {
+	if picked, ok := offered.pickedBy(replyIn(row, message)); ok {
 		c := d.claim(picked, standsPicked+stake+decisionWeight(picked), row)
 		c.Firm, c.Rows = false, []memory.SHA{offered.Row, c.Rows[0]}
 		d.Ledger.add(c, decisionPolicy)
@@ -34,6 +36,8 @@ func (d *decisions) readUser(row *memory.Row) {
 		if weight := max(statedWeight(p.Trimmed(), debated), bonus(isForTheRecord(p.Sentence), saysFact)); weight > 0 {
 			if quote, ok := p.quote(); ok {
 				d.add(quote, weight+byUser+stake, row)
+			} else if head, ok := p.head(); ok && head.Has(prose.Choice) {
+				d.add(head, weight+byUser+stake, row)
 			}
 		} else if p.Has(prose.Standing) {
 			d.overruleWith(p, row)
@@ -54,14 +58,15 @@ func (d *decisions) withdraw(report memory.SHA, reply prose.Sentence) {
 // Users also report and wonder in the same words, so it must show an intent.
 func statedWeight(s prose.Sentence, debated bool) float64 {
 	switch {
-	case s.Asks(), s.Has(prose.Hedge) && !s.Has(prose.Choice), s.Has(prose.Standing | prose.Perusal), s.Starts(prose.Condition):
+	case s.Asks(), s.Has(prose.Hedge) && !s.Has(prose.Choice), s.Has(prose.Standing | prose.Perusal), s.Starts(prose.Condition),
+		s.Starts(prose.Narration) && !s.Has(prose.Choice):
 		return 0
 	case isFact(s):
 		return max(saysFact, decisionWeight(s))
 	case s.Has(prose.Choice), s.Has(prose.Intent) && s.Has(prose.Contrast|prose.Reason):
 		return decisionWeight(s)
 	case debated && (s.Has(prose.Intent|prose.Preference) || s.Starts(prose.Removal)) && len(s.Terms()) >= fewestOutcomeTerms &&
-		!s.Has(prose.Chore|prose.Momentary):
+		!s.Has(prose.Chore|prose.Momentary|prose.Request):
 		return standsConcluded + decisionWeight(s)
 	}
 	return 0
@@ -75,13 +80,16 @@ func isForTheRecord(s prose.Sentence) bool {
 // isFact reports whether the sentence is a short statement of how the project is set up.
 func isFact(s prose.Sentence) bool {
 	const mostWords = 16
-	if len(s.Words) == 0 || len(s.Words) > mostWords || s.Has(prose.Trouble|prose.Momentary|prose.Undone|prose.Deferral|prose.Narration) {
+	if len(s.Words) == 0 || len(s.Words) > mostWords || s.Has(prose.Trouble|prose.Momentary|prose.Undone|prose.Deferral|prose.Narration|prose.Looks|prose.Verdict) ||
+		strings.ContainsAny(s.Text, "{}") {
 		return false
 	}
 	switch stance := s.Stance(); {
+	case len(stance.Frame) == 1 && s.Says("output", "result", "response", "status", "count", "total", "value", "answer", "error"):
+		return false // what was seen just now
 	case len(stance.Values) == 1 && len(stance.Frame) > 0 && s.Words[0].Kind != prose.Number:
 		// "The port is 4000", "set the port to 4000".
-		return s.Has(prose.Copula|prose.Norm) && !s.Has(prose.Pronoun) ||
+		return s.Has(prose.Copula|prose.Norm) && !s.Dangles() && !s.Says("actually") ||
 			s.Starts(prose.Change|prose.Directive|prose.Order) && s.Says("to")
 	case s.Has(prose.Norm):
 		return false

@@ -52,6 +52,9 @@ func (e *errand) size() int {
 
 func (e *errand) name(title string, row *memory.Row) {
 	if title != "" && !e.Planned {
+		if row.Role != memory.RoleCommit {
+			title = tidy(prose.Unasked(title), row)
+		}
 		e.Title, e.TitleRow, e.Planned = shorten(title, longestTitle), cloneSHA(row.SHA), row.Role == memory.RolePlan
 		if row.Role != memory.RoleAssistant {
 			e.Request, e.RequestRow = e.Title, e.TitleRow
@@ -82,9 +85,7 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 		}
 	case isAgentProse(row) && row.Closing:
 		if thread := e.Threads.of(row); len(thread.Edits) > 0 && !thread.Ended {
-			if outcome := outcomeIn(row); len(outcome) <= longestTitle || thread.Title == "" {
-				thread.name(outcome, row)
-			}
+			thread.name(outcomeIn(row), row)
 			thread.Ended, thread.Planned = true, false
 			return *thread, true
 		}
@@ -112,8 +113,9 @@ func (e *errands) readRequest(row *memory.Row) {
 			return
 		}
 	}
+	// An order may start with any verb, in any language.
 	if thread.Title == "" && len(message) > 0 {
-		if s := message[0].Trimmed(); !s.Asks() && !s.Dangles() && isWhole(s) && len(s.Terms()) > fewestTerms && !s.Has(prose.Standing|prose.Narration) {
+		if s := message[0].Trimmed(); isTitle(s) && s.Words[0].Substantial() && !s.Has(prose.Person|prose.Trouble|prose.Copula|prose.Negation) && !s.Asks() {
 			thread.name(s.Text, row)
 		}
 	}
@@ -121,9 +123,14 @@ func (e *errands) readRequest(row *memory.Row) {
 
 // namesWork reports whether a user's sentence asks for a piece of work, and says which.
 func namesWork(s prose.Sentence) bool {
-	const asking = prose.Request | prose.Order | prose.Norm | prose.Directive | prose.Intent | prose.Errand
-	return s.Has(asking) && !s.Has(prose.Perusal|prose.Standing|prose.Deferral) && (!s.Asks() || s.Starts(prose.Request)) &&
-		len(s.Terms()) > fewestTerms && !s.Dangles() && !strings.HasSuffix(s.Text, ":")
+	const asking = prose.Request | prose.Order | prose.Directive | prose.Intent | prose.Errand | prose.Removal
+	return (s.Starts(asking) || s.Has(prose.Norm) && !s.Has(prose.Person)) && (!s.Asks() || s.Starts(prose.Request)) && isTitle(s)
+}
+
+// isTitle reports whether a sentence could stand, whole, for a piece of work.
+func isTitle(s prose.Sentence) bool {
+	return len(s.Text) <= longestTitle && len(s.Terms()) > fewestTerms && isWhole(s) && !s.Dangles() && !s.LacksSubject() &&
+		!s.Has(prose.Perusal|prose.Standing|prose.Deferral) && !s.Starts(prose.Condition) && !strings.Contains(s.Text, "FAIL")
 }
 
 func (e *errand) edit(name string) {
@@ -139,8 +146,11 @@ func (e *errand) edit(name string) {
 
 // outcomeIn returns the sentence with which a report of work says what was done, or "".
 func outcomeIn(row *memory.Row) string {
-	for _, outcome := range best(outcomes(passages(row.Text)), 1) {
-		if outcome.weight > 0 {
+	reports := slices.DeleteFunc(outcomes(passages(row.Text)), func(outcome weighed) bool {
+		return !isTitle(outcome.Sentence) || !outcome.Has(prose.Done|prose.Change) || strings.ContainsAny(outcome.Text, "✓✅→")
+	})
+	for _, outcome := range best(reports, 1) {
+		if outcome.weight >= outcomeFirst {
 			return outcome.Text
 		}
 	}
@@ -155,7 +165,8 @@ func editedFiles(row *memory.Row) []string {
 	var files []string
 	removed := removedFiles(row)
 	for _, name := range row.Paths {
-		if name, inside := within(name, row.Dir); inside && name != "" && !strings.ContainsAny(name, "\n`") && !slices.Contains(removed, name) {
+		if name, inside := within(name, row.Dir); inside && name != "" && !strings.ContainsAny(name, "\n`") && !slices.Contains(removed, name) &&
+			!strings.Contains(name, "worktrees/") {
 			files = append(files, name)
 		}
 	}

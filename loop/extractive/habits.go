@@ -42,7 +42,7 @@ func (h *habits) note(s prose.Sentence, row *memory.Row) {
 	if len(terms) < fewestTerms || len(terms) > longestHabit || !isWhole(s) {
 		return
 	}
-	asked := &request{strings.Clone(s.Text), terms, s.Dangles(), supportOf(row)}
+	asked := &request{strings.Clone(prose.Tidy(prose.Unasked(s.Text))), terms, s.Dangles(), supportOf(row)}
 	i := slices.IndexFunc(*h, func(r *request) bool { return r.Terms.Likeness(terms) >= habitLikeness })
 	switch {
 	case i < 0:

@@ -177,6 +177,7 @@ func (l *ledger) choose(p policy, room int) []memory.Entry {
 		pool = slices.Delete(pool, best, best+1)
 		entries = append(entries, chosen.asEntry())
 		room -= utf8.RuneCountInString(chosen.Text)
+		pool = slices.DeleteFunc(pool, func(c candidate) bool { return c.retells(chosen.claim) })
 		for i := range pool {
 			if pool[i].Sessions > 1 && pool[i].Firm {
 				continue

@@ -25,7 +25,7 @@ func noteClaim(row *memory.Row, query string) *claim {
 	if len(note.Words) == 0 || noteKind(note) != query {
 		return nil
 	}
-	c := newClaim(note, noteWeight, row)
+	c := verbatimClaim(note.Text, noteWeight, row)
 	c.Firm = true
 	return c
 }

@@ -26,6 +26,8 @@ type offer struct {
 	// Proposal is what "yes" would accept.
 	Proposal string   `json:",omitempty"`
 	Options  []option `json:",omitempty"`
+	// Question is the message's last sentence, if it asks the user to choose.
+	Question string `json:",omitempty"`
 	// Choice says that the options were put as a choice, and are not just a numbered list.
 	Choice bool `json:",omitempty"`
 }
@@ -44,7 +46,7 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 		case titled || p.Label == "" || p.Nested:
 			continue
 		case p.Label == "1" && !o.Choice:
-			o.Options, o.Choice = nil, prose.Parse(p.Under).Has(prose.Options)
+			o.Options, o.Choice = nil, prose.Parse(p.Under).Says("options", "approaches", "alternatives", "choices", "ways", "either", "solutions")
 			fallthrough
 		default:
 			label, title = p.Label, p.Text
@@ -54,6 +56,13 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 		}
 	}
 	o.Proposal = strings.Clone(o.proposalIn(message))
+	if n := len(message); n > 0 && message[n-1].Asks() {
+		last := message[n-1].Trimmed()
+		o.Choice = o.Choice || last.Says("which", "prefer")
+		if last.Says("or") && isWhole(last) && !last.Dangles() {
+			o.Question = strings.Clone(last.Text)
+		}
+	}
 	return o
 }
 
@@ -75,14 +84,25 @@ func (o offer) proposalIn(message []passage) string {
 		quote, ok := p.quote()
 		open := quote.Asks() && quote.Says("or") // "yes" does not settle it
 		terms, weight := len(quote.TermsOutside(prose.Proposal)), decisionWeight(quote)
-		if ok && terms > fewestTerms && !open && (advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
+		if ok && terms > fewestTerms && saysWhat(quote) && !open && (advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
 			found = append(found, weighed{quote, weight + float64(min(terms, tellingTerms))/2 + float64(quote.Names())/2})
 		}
 	}
 	if len(found) == 0 {
 		return ""
 	}
-	return best(found, 1)[0].Text
+	return prose.Tidy(prose.Unasked(best(found, 1)[0].Text))
+}
+
+// saysWhat reports whether a proposal names its object, as "I'd suggest moving, since…" does not.
+func saysWhat(s prose.Sentence) bool {
+	if s.Says("both") && !s.Says("and") {
+		return false
+	}
+	if reason := s.Find(prose.Reason); reason > 0 {
+		s = s.Before(reason)
+	}
+	return len(s.TermsOutside(prose.Proposal)) >= fewestTerms
 }
 
 // named returns the option that the start of a sentence picks, or "".
@@ -90,6 +110,10 @@ func (o offer) named(s prose.Sentence) string {
 	for i, w := range s.Words[:min(len(s.Words), longestPick)] {
 		called := i > 0 && (s.Words[i-1].Text == "option" || s.Words[i-1].Text == "approach")
 		bare := o.Choice && (w.Kind == prose.Number || len(s.Words) == 1)
+		if at := slices.Index([]string{"first", "second", "third"}, w.Text); at >= 0 && at < len(o.Options) && o.Choice &&
+			(i+1 == len(s.Words) || slices.Contains([]string{"one", "option", "approach"}, s.Words[i+1].Text)) {
+			return o.Options[at].Text
+		}
 		if !called && !bare {
 			continue
 		}
@@ -112,27 +136,54 @@ func optionTitle(line string) (label, title string) {
 
 // describeOption returns an option's first sentence, joined to the next paragraph's if it is only a title.
 func describeOption(title string, after []prose.Paragraph) string {
-	title = prose.Split(title)[0]
+	title = withoutRating(prose.Split(title)[0])
 	if len(title) < tellingTitle && len(after) > 0 && !after[0].Heading && after[0].Label == "" {
 		label, _ := optionTitle(after[0].Text)
 		more := prose.Parse(strings.TrimSuffix(prose.Split(after[0].Text)[0], ":"))
-		if label == "" && isWhole(more) && !more.Asks() && !more.Has(prose.Narration) {
+		if label == "" && isWhole(more) && !more.Asks() && !more.Has(prose.Narration) && !more.Starts(prose.Person) {
 			title = strings.TrimRight(title, ".:") + ": " + more.Text
 		}
 	}
 	return shorten(title, longestEntry-len(agreedLabel))
 }
 
+// withoutRating cuts the "(Recommended)" or the tick with which an agent marks an option's title.
+func withoutRating(title string) string {
+	if at := strings.IndexAny(title, "✅⭐✓"); at > 0 {
+		title = title[:at]
+	}
+	if name, note, found := strings.Cut(title, " ("); found && prose.Parse(note).Says("recommended", "simplest", "best", "preferred") {
+		_, rest, _ := strings.Cut(note, ")")
+		title = name + rest
+	}
+	return strings.TrimSpace(title)
+}
+
+// replyIn returns the first sentence of a user's message. A bare "2" is no prose, but it is a reply.
+func replyIn(row *memory.Row, message []passage) prose.Sentence {
+	if len(message) > 0 {
+		return message[0].Sentence
+	}
+	if len(row.Text) <= len("(2).") {
+		return prose.Parse(row.Text)
+	}
+	return prose.Sentence{}
+}
+
 // pickedBy returns the part of the offer that the user's reply accepts.
-func (o offer) pickedBy(reply []passage) (prose.Sentence, bool) {
-	if len(reply) == 0 || reply[0].Asks() || reply[0].Has(prose.Negation) {
+func (o offer) pickedBy(reply prose.Sentence) (prose.Sentence, bool) {
+	if len(reply.Words) == 0 || reply.Asks() || reply.Has(prose.Negation) {
 		return prose.Sentence{}, false
 	}
-	first := reply[0].Sentence
-	picked := o.named(first)
-	if picked == "" && first.Has(prose.Assent) && len(first.Terms()) <= fewestTerms {
+	picked, terms := o.named(reply), reply.TermsOutside(prose.Assent|prose.Choice)
+	switch {
+	case picked != "":
+	case len(terms) > 0 && len(reply.Words) <= longestPick && terms.Within(prose.Parse(o.Question).Terms()):
+		answered := prose.Parse(o.Question + " → " + reply.Trimmed().Text)
+		return answered, isWhole(answered)
+	case reply.Has(prose.Assent) && len(reply.Terms()) <= fewestTerms:
 		picked = o.Proposal
 	}
 	s := prose.Parse(picked)
-	return prose.Parse(agreedLabel + picked), isWhole(s) && !s.Dangles()
+	return prose.Parse(agreedLabel + strings.TrimSuffix(picked, "?")), isWhole(s) && !s.Dangles()
 }

@@ -118,7 +118,7 @@ func (o *openWork) readClosing(row *memory.Row) {
 func (o *openWork) readProse(message []passage, source float64, row *memory.Row) {
 	// What a message reports as done comes first, so that it cannot close what the same message leaves open.
 	for _, p := range message {
-		reports := row.Role == memory.RoleCommit || p.Has(prose.Done) && row.Role != memory.RolePlan
+		reports := row.Role == memory.RoleCommit || p.paragraph.Ticked || p.Has(prose.Done) && row.Role != memory.RolePlan
 		if reports && !p.Has(prose.Deferral|prose.Undone|prose.Hedge) && !p.Asks() {
 			o.Ledger.Gone.noteSentence(p.Sentence, row)
 			o.done(p.Sentence, row)
@@ -137,7 +137,7 @@ func (o *openWork) readProse(message []passage, source float64, row *memory.Row)
 func openWeight(p passage, row *memory.Row) float64 {
 	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && p.isUnder(prose.Agenda) ||
 		isLabelled(p.Sentence, prose.Agenda)
-	if !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
+	if p.paragraph.Ticked || !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
 		p.Has(prose.Hedge) && (row.Role != memory.RoleUser || p.Has(prose.Undone)) {
 		return 0
 	}

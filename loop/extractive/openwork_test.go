@@ -10,7 +10,7 @@ func TestOpenWork(t *testing.T) {
 	const putOff = "We'll add rate limiting to the login route later."
 	check(t, memory.QueryOpenWork, []scenario{
 		{"put off by the user", one(user(putOff)), []string{putOff}},
-		{"a TODO", one(user("TODO: migrate the invoices table")), []string{"TODO: migrate the invoices table"}},
+		{"a TODO", one(user("TODO: migrate the invoices table")), []string{"Migrate the invoices table"}},
 		{"left by the agent", one(agent("Added the CSV export. The PDF export is not implemented yet.")),
 			[]string{"The PDF export is not implemented yet."}},
 		{"listed as remaining", one(agent("Done.\n\n## Remaining work\n- Translate the checkout emails\n- Backfill old orders")),

@@ -12,6 +12,7 @@ const (
 	outcomeLabelled = 1.2  // it follows "Solution:" or "Summary"
 	outcomeFirst    = 0.8  // it is the first that says anything
 	outcomeListed   = -0.4 // it is one item of a list of changes
+	outcomeBoast    = -1.5 // it praises the work
 	outcomeClerical = -0.8 // it is about files, lines and calls rather than behaviour
 
 	// reportOpening is how many sentences make the opening of a message.
@@ -26,17 +27,18 @@ func outcomes(report []passage) []weighed {
 	for _, p := range report {
 		labelled := isHeadline(p)
 		s := p.Trimmed()
-		if !labelled && !s.Has(prose.Done|prose.Change|prose.Choice|prose.Contrast|prose.Design) || !isAssertion(s) || s.Has(prose.Verdict) {
+		if !labelled && !s.Has(prose.Done|prose.Change|prose.Choice|prose.Contrast|prose.Design) || !isAssertion(s) || s.Has(prose.Verdict) || s.LacksSubject() || isFileNote(s) {
 			continue
 		}
 		quote, ok := p.quote()
-		if !ok || len(quote.Terms()) < fewestOutcomeTerms {
+		if !ok || len(quote.Terms()) < fewestOutcomeTerms-btoi(quote.Has(prose.Contrast)) {
 			continue
 		}
 		found = append(found, weighed{quote, decisionWeight(quote) +
 			bonus(labelled, outcomeLabelled) +
 			bonus(len(found) == 0 && !p.paragraph.Item, outcomeFirst) +
 			bonus(p.paragraph.Item, outcomeListed) +
+			bonus(quote.Has(prose.Boast) || strings.HasSuffix(quote.Text, "!"), outcomeBoast) +
 			bonus(isClerical(quote), outcomeClerical)})
 	}
 	return found
@@ -59,6 +61,12 @@ func isClerical(s prose.Sentence) bool {
 		_, line, placed := strings.Cut(w.Text, ":")
 		return w.Kind == prose.Name && placed && line != "" && '0' <= line[0] && line[0] <= '9'
 	})
+}
+
+// isFileNote knows "`cart.go` — added a field", a line of a list of changed files.
+func isFileNote(s prose.Sentence) bool {
+	return len(s.Words) > 1 && s.Words[0].Kind == prose.Name && strings.Contains(s.Words[0].Text, ".") &&
+		s.Words[1].Opens && s.Has(prose.Done)
 }
 
 // isLabelled reports whether the sentence starts with a label, as in "Remaining: …", that has one of the cues.

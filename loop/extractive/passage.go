@@ -68,7 +68,7 @@ func (p passage) quote() (prose.Sentence, bool) {
 	}
 	if s.Dangles() {
 		before := p.before.Trimmed()
-		if len(before.Terms()) < fewestTerms || before.Dangles() || before.Asks() || before.Has(prose.Narration) || s.Has(prose.Elsewhere) {
+		if len(before.Terms()) < fewestTerms || before.Dangles() || before.Asks() || before.Has(prose.Narration) || before.LacksSubject() || s.Has(prose.Elsewhere) {
 			return s, false
 		}
 		s = prose.Parse(before.Text + " " + p.Text)
@@ -76,11 +76,20 @@ func (p passage) quote() (prose.Sentence, bool) {
 	return s, isWhole(s)
 }
 
+// head returns the passage up to a clause that starts with "this", if that much makes sense alone.
+func (p passage) head() (prose.Sentence, bool) {
+	s := p.Trimmed()
+	if at := s.Find(prose.Pointer); at > 0 && s.Words[at].Opens {
+		s = s.Before(at)
+	}
+	return s, isWhole(s) && !s.Dangles()
+}
+
 // isWhole reports whether the sentence is complete, and neither too slight nor too long for an entry.
 func isWhole(s prose.Sentence) bool {
 	return utf8.RuneCountInString(s.Text) <= longestEntry && !strings.HasSuffix(s.Text, ":") &&
 		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
-		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewestTerms-btoi(s.Has(prose.Standing))
+		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewestTerms-btoi(s.Has(prose.Standing) || isBareBan(s) || s.Has(prose.Negation) && s.Says("use"))
 }
 
 // mentions reports whether some passage has one of the cues.

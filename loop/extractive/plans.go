@@ -30,7 +30,7 @@ func planGist(paragraphs []prose.Paragraph) (prose.Sentence, bool) {
 		if !ok || gist.Starts(prose.Chore) {
 			break
 		}
-		if titled := prose.Parse(title + " — " + gist.Text); title != "" && isWhole(titled) {
+		if titled := prose.Parse(title + " — " + prose.Tidy(gist.Text)); title != "" && isWhole(titled) {
 			return titled, true
 		}
 		return gist, true

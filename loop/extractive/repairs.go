@@ -72,7 +72,7 @@ func (r *repairs) read(row *memory.Row) *claim {
 		return nil
 	}
 	*last = failure{}
-	c := &claim{Text: code(atRoot(was.Command)) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, support: call.support(row)}
+	c := &claim{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, support: call.support(row)}
 	c.Rows = append(c.Rows, was.Rows...)
 	return c
 }
@@ -94,7 +94,7 @@ func (f failure) fixedBy(command shell.Command) string {
 	if !shell.ShowsLack(f.Error) && !isAdjusted(before, after) {
 		return ""
 	}
-	return code(atRoot(after)) + " worked"
+	return code(atRoot(after.Unselected())) + " worked"
 }
 
 // isAdjusted reports whether two commands go about the same job in different ways.

@@ -1,6 +1,8 @@
 package extractive
 
 import (
+	"strings"
+
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -13,11 +15,13 @@ const (
 	moodBan        = 1.6 // "don't": mostly about the task at hand, so not enough alone
 	moodNorm       = 1.4 // "should", "make sure"
 	moodDirective  = 1.1 // "use", "keep"
+	moodTerse      = 1.2 // a convention with no verb of command: "tabs, not spaces"
 	moodRestraint  = 1.0 // a request that sets a limit: "can you … without …"
 
 	ruleExplicit   = 0.4  // a ban says just what is banned
 	ruleMust       = 0.4  // a norm says "must"
 	ruleGeneral    = 0.7  // it speaks of every case
+	ruleGeneric    = 0.9  // it is short and about no one thing: "use single quotes"
 	rulePractice   = 0.6  // it is about a way of working
 	ruleWritten    = 1.5  // it is to go into an agent's instruction file
 	ruleContrast   = 0.9  // it names what not to do as well
@@ -29,6 +33,7 @@ const (
 	ruleSpecific   = -0.2 // for each name past the first
 	ruleTask       = -0.9 // it asks for a change, which is over once made
 	ruleStep       = -0.8 // it is one step of a task
+	ruleLooks      = -0.6 // it is about how one screen looks
 	ruleVague      = -0.6 // it is about "the script"
 )
 
@@ -64,6 +69,10 @@ func (r *rules) readUser(row *memory.Row) {
 	setting := bonus(corrects, ruleCorrection) + bonus(*worked, ruleReaction)
 	*worked = false
 
+	if refusal, ok := refusalIn(row); ok {
+		r.Ledger.add(newClaim(refusal, moodBan+setting, row), rulePolicy)
+		return
+	}
 	for _, p := range message {
 		r.Ledger.Gone.noteSentence(p.Sentence, row)
 		quote, weight, whole := ruleIn(p)
@@ -82,6 +91,9 @@ func (r *rules) readUser(row *memory.Row) {
 func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
 	quote, whole = p.quote()
 	if weight = ruleWeight(p.Sentence); weight > 0 && whole || p.Starts(prose.Condition) {
+		if rule, ok := afterErrand(quote); ok {
+			return rule, max(weight, ruleWeight(rule)), true
+		}
 		return quote, weight, whole
 	}
 	const cues = prose.Standing | prose.Preference | prose.Ban | prose.Request
@@ -105,41 +117,37 @@ func ruleWeight(s prose.Sentence) float64 {
 	mood := max(
 		bonus(s.Has(prose.Standing), moodStanding),
 		bonus(s.Has(prose.Preference), moodPreference),
-		bonus(isBan(s), moodBan+bonus(len(s.Terms()) > fewestTerms, ruleExplicit)),
+		bonus(s.Has(prose.Ban) || isBareBan(s) || s.Says("leave") && s.Says("alone"), moodBan+bonus(len(s.Terms()) > fewestTerms, ruleExplicit)),
 		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm+bonus(s.Says("must"), ruleMust)),
-		bonus(s.Has(prose.Directive), moodDirective),
+		bonus(s.Has(prose.Directive) && !isRemark(s) || isRoutine(s), moodDirective),
+		bonus(isTerseRule(s), moodTerse),
 		bonus(requests && s.Has(prose.Restraint) && s.Has(prose.Practice), moodRestraint),
 	)
 	if mood == 0 {
 		return 0
 	}
-	return max(0, mood+
-		bonus(s.Has(prose.General), ruleGeneral)+
-		bonus(s.Has(prose.Practice), rulePractice)+
+	weight := max(0, mood+
+		max(bonus(s.Has(prose.General) || isRoutine(s), ruleGeneral), bonus(isGeneric(s), ruleGeneric))+
+		bonus(s.Has(prose.Practice) || isRoutine(s), rulePractice)+
 		bonus(s.Says("agents.md", "claude.md", "gemini.md"), ruleWritten)+
 		bonus(s.Has(prose.Contrast), ruleContrast)+
 		bonus(s.Has(prose.Reason), ruleReason)+
 		bonus(s.Has(prose.Shared), ruleShared)+
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
+		bonus(!s.Asks() && strings.Contains(s.Text, "?)"), ruleHedged)+
 		bonus(s.IsVague() && !s.Has(prose.Practice), ruleVague)+
-		bonus(s.Has(prose.Change) && mood < moodPreference, ruleTask)+
+		bonus((s.Has(prose.Change) || isAfterthought(s)) && mood < moodPreference, ruleTask)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
+	if !s.Has(prose.Looks) || s.Has(prose.Practice) {
+		return weight
+	}
+	// How a screen should look is worth keeping while there is room. An order to change it is not.
+	return max(weight+ruleLooks, bonus(s.Has(prose.Norm|prose.Contrast), min(weight, moodBan+ruleExplicit)))
 }
 
 // isStep reports whether the passage is listed under a request.
 func isStep(p passage) bool {
 	return p.paragraph.Item && prose.Parse(p.paragraph.Under).Has(prose.Request|prose.Order)
-}
-
-// isBan also knows the form "No default exports in this repo", as opposed to "No tests found".
-func isBan(s prose.Sentence) bool {
-	if s.Has(prose.Ban) {
-		return true
-	}
-	s = s.Trimmed()
-	return len(s.Words) > 0 && s.Words[0].Text == "no" && s.Words[0].Cues&(prose.Filler|prose.Idiom) == 0 &&
-		s.Has(prose.General|prose.Practice) && !s.Has(prose.Copula|prose.Pronoun) &&
-		!s.Says("found", "needed", "detected", "changed", "made")
 }
 
 // isNews reports whether the sentence tells of a change, which may overrule a rule without being one.
@@ -149,6 +157,9 @@ func isNews(s prose.Sentence) bool {
 
 func (r *rules) entries(room int) []memory.Entry {
 	stated, habits := r.Ledger.choose(rulePolicy, room), r.Habits.entries()
+	for i := range stated {
+		stated[i].Text = prose.Unasked(stated[i].Text)
+	}
 	// Habits follow the best few of the stated rules.
 	const lead = 4
 	cut := min(lead, len(stated))

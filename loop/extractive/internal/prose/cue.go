@@ -24,7 +24,6 @@ const (
 	Local                     // a pointer or pronoun that needs no context: "this repo"
 	Elsewhere                 // refers to another part of the conversation: "above"
 	Vague                     // names a thing only by its kind: "the script"
-	Numbered                  // does so when a label follows: "option"
 	Copula                    // the verb of a plain statement of fact: "is", "uses"
 	Setup                     // the verb of a statement of what is built on what: "uses"
 	Negation                  // what follows is denied
@@ -42,6 +41,7 @@ const (
 	Restraint  // a request says how the work must not be done, or how far it must go
 	General    // speaks of a class of cases: "every", "whenever"
 	Practice   // about a way of working, which outlasts a feature
+	Looks      // about how one screen looks, which seldom does: "icon"
 	Correction // opens a correction: "no"
 	Momentary  // bound to the task at hand: "for now", "yet"
 	Assent     // "yes", "go ahead"
@@ -60,7 +60,7 @@ const (
 	Proposal // the agent offers to do something
 	Errand   // work that decides nothing
 	Perusal  // a request to look, which does not name the work that follows
-	Options  // introduces a list to choose from
+	Boast    // praises the work, and does not describe it: "cleanly"
 	Summary  // heads the gist of a plan
 	Concepts // heads a list of what a project rests on
 	Done     // opens a report of finished work

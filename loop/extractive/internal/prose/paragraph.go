@@ -30,6 +30,8 @@ type Paragraph struct {
 	// Item marks a list item. Label is its number, if it has one.
 	Item  bool
 	Label string
+	// Ticked marks an item of a checklist that is done.
+	Ticked bool
 	// Nested marks an indented list item.
 	Nested bool
 	// AfterOutput marks what follows a program's output that was not fenced off, and may be more of it.
@@ -119,6 +121,9 @@ func paragraph(line string) (p Paragraph, ok bool) {
 			p.Item, p.Label, line = true, number, strings.TrimSpace(rest)
 		}
 	}
+	if p.Item {
+		line, p.Ticked = strings.CutPrefix(strings.TrimPrefix(line, "[ ] "), "[x] ")
+	}
 	if bare := strings.TrimSuffix(line, ":"); !p.Item && strings.HasPrefix(bare, "**") &&
 		strings.HasSuffix(bare, "**") && strings.Count(bare, "**") == 2 {
 		p.Heading = true
@@ -194,13 +199,13 @@ func isLogPrefix(word string) bool {
 		"panic:", "INFO", "DEBUG", "FAIL", "FAILED", "remote:", "hint:", "Traceback":
 		return true
 	}
-	if len(word) > 3 && word[0] == '[' {
+	if len(word) > 3 && word[0] == '[' || word == "-->" || strings.HasSuffix(word, "]:") {
 		return true
 	}
 	if len(word) >= 8 && isDigits(word[:2]) && strings.Count(word, ":")+strings.Count(word, "/") >= 2 {
 		return true
 	}
-	return strings.HasSuffix(word, ":") && (strings.Count(word, ":") > 1 || strings.HasSuffix(word, "Error:"))
+	return strings.HasSuffix(word, ":") && (strings.Count(word, ":") > 1 || strings.HasSuffix(word, "Error:") || strings.HasSuffix(word, "Exception:"))
 }
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

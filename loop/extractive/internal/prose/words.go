@@ -87,7 +87,7 @@ func words(text string) []Word {
 
 func isSpeaker(word string) bool { return word == "i" || word == "we" || word == "i'd" }
 
-func isConjunction(word string) bool { return word == "and" || word == "but" }
+func isConjunction(word string) bool { return word == "and" || word == "but" || word == "honestly" }
 
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {

@@ -82,6 +82,9 @@ func (c Command) Shape() string {
 
 // IsNarrow reports whether the command picks out particular tests by name.
 func (c Command) IsNarrow() bool {
+	if slices.Contains(c.Args, "build") { // where -t names what is built
+		return false
+	}
 	return slices.ContainsFunc(c.Args, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		return isSelector(flag) || strings.Contains(arg, "::")
@@ -104,4 +107,23 @@ func (c Command) RunsAllTests() bool {
 // IsServer reports whether the command is meant to keep running.
 func (c Command) IsServer() bool {
 	return slices.ContainsFunc(c.Args, isServing)
+}
+
+// Unselected returns the command with "…" for the names of the tests that it picks out.
+func (c Command) Unselected() Command {
+	if !c.IsNarrow() || !strings.Contains(c.Task(), "test") {
+		return c
+	}
+	c.Args = slices.Clone(c.Args)
+	for i, arg := range c.Args {
+		flag, _, joined := strings.Cut(arg, "=")
+		switch {
+		case !isSelector(flag):
+		case joined:
+			c.Args[i] = flag + "=…"
+		case i+1 < len(c.Args):
+			c.Args[i+1] = "…"
+		}
+	}
+	return c
 }

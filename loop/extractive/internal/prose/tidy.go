@@ -1,0 +1,120 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Openings that place a sentence in its conversation, and say nothing once it is out of it.
+const (
+	// labels are followed by a colon or a dash.
+	labels = `fix|the fix|critical fix|bug fix|result|solution|the solution|summary|goal|approach|decision|key insight|
+		the key insight|key invariant|key change|the key change|new behavior|new behaviour|root cause|the root cause|cause|
+		problem|the problem|issue|the issue|diagnosed the issue|the issue is|the problem is|the real issue is|
+		the real problem is|the root cause is|remember|important|todo|to do|todo for later|recommendation`
+	// preambles run straight into a clause.
+	preambles = `the issue is that|the issue was that|the problem is that|the problem was that|the real issue is that|
+		the real problem is that|the root cause is that|the root cause was that|the key insight is that|
+		we tested and found that|we found that|i found that`
+	// credits come before the verb of a report.
+	credits = `i've successfully|i have successfully|i successfully|successfully|i've also|i also|i've now|i've|i have|i`
+	// requests come before the verb of what is asked for or offered.
+	requests = `can you also|can you please|could you please|can you|could you|can we also|can we|could we|i wonder if we can|
+		i wonder if we could|would you like me to|do you want me to|want me to|shall i|should i|i suggest that we|
+		i suggest we|i'd suggest we|i recommend that we|i recommend we|i'd recommend we|i propose we|my recommendation is to`
+	// advice comes before the name of what is advised.
+	advice = `i'd suggest|i suggest|i'd recommend|i recommend|i propose|i'd go with|my recommendation is`
+)
+
+// Tidy returns a sentence as it should read alone: without a label such as
+// "Fix:", a preamble such as "the issue is that" or the "I've successfully" of
+// a report, and with a capital. It adds no word.
+func Tidy(sentence string) string {
+	if rest, ok := cutOpening(sentence, labels, ": ", " - ", " — "); ok {
+		sentence = rest
+	}
+	if lead, rest, found := strings.Cut(sentence, ": "); found && strings.HasPrefix(lead, "I") {
+		if s := Parse(lead); s.Starts(Person) && s.Has(Cause) && s.Names() == 0 { // "I found the root cause: …"
+			sentence = rest
+		}
+	}
+	if rest, ok := cutOpening(sentence, preambles, " "); ok {
+		sentence = rest
+	}
+	if rest, ok := cutOpening(sentence, credits, " "); ok && Parse(rest).Starts(Done) {
+		sentence = rest
+	}
+	return capitalize(effectOf(sentence))
+}
+
+// effectOf returns "uploads resume after a restart" for "Updated the uploader so
+// that uploads resume after a restart", where the first half only says that work was done.
+func effectOf(report string) string {
+	const fewestTerms = 8
+	if _, ok := cutOpening(report, "modified|updated|changed|improved|adjusted|reworked", " the "); !ok {
+		return report
+	}
+	work, effect, _ := strings.Cut(report, " so ")
+	before, after := Parse(work), Parse(strings.TrimPrefix(effect, "that "))
+	if before.Names() > 0 || before.Says("to", "and") || after.Dangles() || after.LacksSubject() || len(after.Terms()) < fewestTerms {
+		return report
+	}
+	return after.Text
+}
+
+// Unasked returns what a request or a proposal is for: "Add a cache." for "Shall I add a cache?".
+func Unasked(sentence string) string {
+	if rest, ok := cutOpening(sentence, advice, " "); ok && !strings.HasPrefix(rest, "we ") && !strings.HasPrefix(rest, "that we ") {
+		return capitalize(strings.TrimPrefix(rest, "just "))
+	}
+	rest, ok := cutOpening(sentence, requests, " ")
+	if !ok || strings.HasPrefix(rest, "not ") {
+		return sentence
+	}
+	if strings.Index(rest, "?") == len(rest)-1 {
+		rest = strings.TrimSuffix(rest, "?") + "."
+	}
+	return upperFirst(strings.TrimPrefix(rest, "just "))
+}
+
+// cutOpening removes the first of the openings that starts the sentence and is followed by one of the separators.
+func cutOpening(sentence, openings string, separators ...string) (string, bool) {
+	for opening := range strings.SplitSeq(openings, "|") {
+		opening = strings.TrimSpace(opening)
+		if strings.HasPrefix(sentence, "I’") {
+			opening = strings.Replace(opening, "'", "’", 1)
+		}
+		if len(sentence) <= len(opening) || !strings.EqualFold(sentence[:len(opening)], opening) {
+			continue
+		}
+		for _, separator := range separators {
+			if rest, ok := strings.CutPrefix(sentence[len(opening):], separator); ok && rest != "" {
+				return rest, true
+			}
+		}
+	}
+	return sentence, false
+}
+
+// capitalize gives a capital to a first word that is plainly English. Any other
+// may be a program's name, such as npm, which has none.
+func capitalize(sentence string) string {
+	if first, _ := utf8.DecodeRuneInString(sentence); !unicode.IsLower(first) {
+		return sentence
+	}
+	w := Parse(sentence).Words[0]
+	inflected := slices.ContainsFunc([]string{"ed", "ing", "ion", "ly", "ment", "ate", "id", "s"}, func(ending string) bool {
+		return len(w.Text) > len(ending)+3 && strings.HasSuffix(w.Text, ending)
+	})
+	if w.Kind != Plain || w.Cues&^Tooling == 0 && !inflected || strings.ContainsAny(w.Text, "-/") {
+		return sentence
+	}
+	return upperFirst(sentence)
+}
+
+func upperFirst(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	return strings.ToUpper(s[:size]) + s[size:]
+}

@@ -1,0 +1,99 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+// The forms of a rule that no one phrase gives away.
+
+const (
+	// longestConvention is the most words in a rule that is put without a verb of command.
+	longestConvention = 12
+	// longestMaxim is the most words in a sentence that is taken to be general for naming no one thing.
+	longestMaxim = 8
+)
+
+// deniesThing reports whether the words start like "no emojis", and not like "no, emojis" or "no idea".
+func deniesThing(words []prose.Word) bool {
+	return len(words) > 1 && words[0].Text == "no" && words[0].Cues&(prose.Filler|prose.Idiom) == 0
+}
+
+// isBareBan knows "No default exports in this repo", as opposed to "No tests found".
+func isBareBan(s prose.Sentence) bool {
+	return s.Has(prose.Negation) && s.Has(prose.General|prose.Practice) && !s.Has(prose.Copula|prose.Pronoun|prose.Trouble) &&
+		slices.ContainsFunc(s.Clauses(), deniesThing) && !isPast(s)
+}
+
+// isTerseRule knows "Tabs, not spaces", "Type hints on everything" and "Public functions need doc comments".
+func isTerseRule(s prose.Sentence) bool {
+	const other = prose.Person | prose.Order | prose.Request | prose.Errand | prose.Trouble | prose.Pronoun |
+		prose.Pointer | prose.Verdict | prose.Done | prose.Postponing | prose.Looks
+	if len(s.Words) > longestConvention || s.Has(other) || s.LacksSubject() || s.Says("is", "are", "pass", "passing", "green") || isPast(s) {
+		return false
+	}
+	if contrast := s.Find(prose.Contrast); contrast > 0 && s.Words[contrast].Opens {
+		return s.Words[contrast-1].Substantial() && s.Words[contrast-1].Cues&prose.Filler == 0 && s.Words[len(s.Words)-1].Substantial()
+	}
+	universal := s.Says("everything", "everywhere", "only", "every", "each") || s.Starts(prose.General)
+	demands := s.Says("need", "needs", "require", "requires", "use", "uses", "get", "gets")
+	return (universal && (demands || s.Has(prose.Practice)) || demands && isGeneric(s) && s.Has(prose.Practice) && !s.Has(prose.Setup)) &&
+		len(s.Terms()) >= fewestTerms
+}
+
+// isGeneric reports whether the sentence is short, and names kinds of things where a task would name "the" thing.
+func isGeneric(s prose.Sentence) bool {
+	plural := slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Substantial() && strings.HasSuffix(w.Text, "s") })
+	return len(s.Words) <= longestMaxim && (plural || s.Has(prose.Shared) || s.Says("use")) && !s.Starts(prose.Order) &&
+		!s.Says("the", "a", "an", "my", "me") && s.Names() <= 1 &&
+		!s.Has(prose.Pronoun|prose.Pointer|prose.Trouble|prose.Looks|prose.Hedge|prose.Chore) &&
+		!slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Number })
+}
+
+// isRemark knows "Only the lint job is red", which starts like "Only use tabs".
+func isRemark(s prose.Sentence) bool {
+	return s.Says("only") && s.Says("is", "are", "was", "were") && !s.Says("use", "if", "when", "allowed")
+}
+
+// isRoutine knows "Before you commit, run the linter".
+func isRoutine(s prose.Sentence) bool {
+	return s.Has(prose.Order|prose.Chore) && !s.Asks() && slices.ContainsFunc(s.Clauses(), func(clause []prose.Word) bool {
+		at := slices.IndexFunc(clause, func(w prose.Word) bool { return w.Text == "before" || w.Text == "after" })
+		return at >= 0 && (clause[at].Cues&prose.General != 0 || at+1 < len(clause) && slices.Contains([]string{"every", "each", "any"}, clause[at+1].Text))
+	})
+}
+
+// isAfterthought knows "we should also sort the list", which adds to the task at hand.
+func isAfterthought(s prose.Sentence) bool {
+	at := s.Find(prose.Norm)
+	return at >= 0 && at+1 < len(s.Words) && s.Words[at+1].Text == "also" && !s.Has(prose.Practice)
+}
+
+// afterErrand returns the second half of "update the docs, but make sure that examples always compile".
+func afterErrand(s prose.Sentence) (prose.Sentence, bool) {
+	at := slices.IndexFunc(s.Words, func(w prose.Word) bool { return w.Text == "but" && w.Cues&prose.Norm != 0 })
+	if at <= 0 || !s.Starts(prose.Order) {
+		return s, false
+	}
+	rule := s.From(at + 1)
+	return rule, isWhole(rule) && !rule.Dangles() && ruleWeight(rule) >= rulePolicy.floor
+}
+
+// isPast reports whether the sentence tells what happened.
+func isPast(s prose.Sentence) bool {
+	return s.Says("was", "were", "found", "made", "ran", "did", "got") || len(s.Words) > 0 && strings.HasSuffix(s.Words[len(s.Words)-1].Text, "ed")
+}
+
+// refusalIn knows "no lodash. write it yourself", typed when refusing a call: neither half is a rule alone.
+func refusalIn(row *memory.Row) (prose.Sentence, bool) {
+	if row.Via != memory.ViaRejection || len(row.Text) > plainLength {
+		return prose.Sentence{}, false
+	}
+	s := prose.Parse(text.Line(row.Text))
+	return s, deniesThing(s.Words) && s.Words[1].Substantial() && s.Words[1].Cues == 0 && (len(s.Words) == 2 || s.Words[2].Opens) &&
+		!s.Has(prose.Momentary) && !s.Asks() && !s.Dangles()
+}
