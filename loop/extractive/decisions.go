@@ -54,6 +54,8 @@ type decisions struct {
 	Commits commits
 	Topics  topics
 	Threads threads[discussion]
+	// Void lists the last documents whose status was superseded.
+	Void []string `json:",omitempty"`
 }
 
 // discussion is the state of a session's exchange.
@@ -64,8 +66,6 @@ type discussion struct {
 	Product bool `json:",omitempty"`
 	// Chore says whether the user's last message was pasted, or only asked for something to be looked at.
 	Chore bool `json:",omitempty"`
-	// Void marks a record of a decision that has been superseded.
-	Void bool `json:",omitempty"`
 	// Report is the row that reported the last work, until the user has replied to it.
 	Report memory.SHA `json:",omitempty"`
 	Offer  offer      `json:",omitzero"`
@@ -111,13 +111,16 @@ func (d *decisions) read(row *memory.Row) {
 
 // readSection reads a section of a document, unless an earlier one gave its status as no longer in force.
 func (d *decisions) readSection(row *memory.Row) {
-	thread, message := d.Threads.of(row), passages(row.Text)
+	message := passages(row.Text)
 	for _, p := range message {
 		if status := p.Words; len(status) > 0 && (status[0].Text == "status" || p.leads && strings.EqualFold(p.paragraph.Under, "status")) {
-			thread.Void = p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete")
+			d.Void = slices.DeleteFunc(d.Void, func(source string) bool { return source == row.Source })
+			if p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete") {
+				d.Void = lastOf(append(d.Void, strings.Clone(row.Source)), liveSessions)
+			}
 		}
 	}
-	if !thread.Void {
+	if !slices.Contains(d.Void, row.Source) {
 		d.readProse(message, byDocument, row)
 	}
 }

@@ -151,3 +151,10 @@ func TestRowsWithoutTimesCountInTheOrderRead(t *testing.T) {
 		Replaces: []memory.Former{{Text: "The port is 3000.", Row: h[0][0].SHA}},
 	}}, h.entries(t, memory.QueryDecisions))
 }
+
+func TestASupersededRecordVoidsOnlyItself(t *testing.T) {
+	const kept = "We chose NATS instead of Kafka because one binary is easier to run."
+	h := one(said(memory.RoleDocument, "Status: superseded"), said(memory.RoleDocument, kept))
+	h[0][0].Source, h[0][1].Source = "adr/2.md", "adr/3.md"
+	assert.Equal(t, []string{kept}, texts(h.entries(t, memory.QueryDecisions)))
+}

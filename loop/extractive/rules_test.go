@@ -107,7 +107,7 @@ func TestRules(t *testing.T) {
 			[]string{"Make sure that all code examples compile in every release"}},
 		{"one request in two wordings", history{
 			on(1, user("can you review the tests so that they don't duplicate coverage, and don't test the standard library")),
-			on(2, user("can you review the tests, not keeping slow or duplicate cases?")),
+			on(2, user("can you review the tests, not keeping duplicate cases?")),
 		}, []string{"Review the tests so that they don't duplicate coverage, and don't test the standard library"}},
 		{"an answer to a question", one(via(memory.ViaAnswer, `"How should I name branches?"="Always prefix branch names with the ticket"`)),
 			[]string{"Always prefix branch names with the ticket"}},
