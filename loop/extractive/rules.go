@@ -116,8 +116,8 @@ func ruleWeight(s prose.Sentence) float64 {
 	}
 	mood := max(
 		bonus(s.Has(prose.Standing), moodStanding),
-		bonus(s.Has(prose.Preference), moodPreference),
-		bonus(s.Has(prose.Ban) || isBareBan(s) || s.Says("leave") && s.Says("alone"), moodBan+bonus(len(s.Terms()) > fewestTerms, ruleExplicit)),
+		bonus(s.Has(prose.Preference) || endsHabit(s), moodPreference),
+		bonus(s.Has(prose.Ban) || isBareBan(s) || s.Says("leave") && s.Says("alone"), moodBan+bonus(len(s.Terms()) > fewestTerms || s.Names() > 0, ruleExplicit)),
 		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm+bonus(s.Says("must"), ruleMust)),
 		bonus(s.Has(prose.Directive) && !isRemark(s) || isRoutine(s), moodDirective),
 		bonus(isTerseRule(s), moodTerse),

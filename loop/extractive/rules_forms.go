@@ -33,7 +33,8 @@ func isBareBan(s prose.Sentence) bool {
 func isTerseRule(s prose.Sentence) bool {
 	const other = prose.Person | prose.Order | prose.Request | prose.Errand | prose.Trouble | prose.Pronoun |
 		prose.Pointer | prose.Verdict | prose.Done | prose.Postponing | prose.Looks
-	if len(s.Words) > longestConvention || s.Has(other) || s.LacksSubject() || s.Says("is", "are", "pass", "passing", "green") || isPast(s) {
+	if len(s.Words) > longestConvention || s.Has(other) || s.LacksSubject() || isPast(s) ||
+		s.Says("is", "are", "pass", "passing", "green", "too", "fixing", "updating") {
 		return false
 	}
 	if contrast := s.Find(prose.Contrast); contrast > 0 && s.Words[contrast].Opens {
@@ -41,22 +42,34 @@ func isTerseRule(s prose.Sentence) bool {
 	}
 	universal := s.Says("everything", "everywhere", "only", "every", "each") || s.Starts(prose.General)
 	demands := s.Says("need", "needs", "require", "requires", "use", "uses", "get", "gets")
-	return (universal && (demands || s.Has(prose.Practice)) || demands && isGeneric(s) && s.Has(prose.Practice) && !s.Has(prose.Setup)) &&
-		len(s.Terms()) >= fewestTerms
+	switch {
+	case len(s.Terms()) < fewestTerms:
+		return false
+	case universal:
+		return demands || s.Has(prose.Practice)
+	}
+	return demands && s.Has(prose.Practice) && !s.Has(prose.Setup) && isGeneric(s)
 }
 
 // isGeneric reports whether the sentence is short, and names kinds of things where a task would name "the" thing.
 func isGeneric(s prose.Sentence) bool {
 	plural := slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Substantial() && strings.HasSuffix(w.Text, "s") })
 	return len(s.Words) <= longestMaxim && (plural || s.Has(prose.Shared) || s.Says("use")) && !s.Starts(prose.Order) &&
-		!s.Says("the", "a", "an", "my", "me") && s.Names() <= 1 &&
+		!s.Says("the", "a", "an", "my", "me", "whatever") && s.Names() <= 1 &&
 		!s.Has(prose.Pronoun|prose.Pointer|prose.Trouble|prose.Looks|prose.Hedge|prose.Chore) &&
 		!slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Number })
 }
 
 // isRemark knows "Only the lint job is red", which starts like "Only use tabs".
 func isRemark(s prose.Sentence) bool {
-	return s.Says("only") && s.Says("is", "are", "was", "were") && !s.Says("use", "if", "when", "allowed")
+	return s.Says("only") && (s.Says("is", "are") || isPast(s)) && !s.Says("use", "if", "when", "allowed")
+}
+
+// endsHabit knows "can you stop reformatting my files", as opposed to "can you stop the server".
+func endsHabit(s prose.Sentence) bool {
+	at := slices.IndexFunc(s.Words, func(w prose.Word) bool { return w.Text == "stop" })
+	return at >= 0 && at+1 < len(s.Words) && (s.Words[at].Opens || s.Starts(prose.Request)) &&
+		strings.HasSuffix(s.Words[at+1].Text, "ing") && !slices.Contains([]string{"running", "everything", "working"}, s.Words[at+1].Text)
 }
 
 // isRoutine knows "Before you commit, run the linter".
