@@ -27,6 +27,8 @@ type Synthesized struct {
 	Turns  int      `json:"turns"`
 	// ExitGateTurn is nil if the gate did not fire.
 	ExitGateTurn *int `json:"exit_gate_turn"`
+	// Dropped counts the entries that this call refused for lack of evidence.
+	Dropped int `json:"dropped"`
 	// Reused says that nothing had changed, and this is an earlier run.
 	Reused bool `json:"reused"`
 }
@@ -59,12 +61,13 @@ func (p *Project) Synthesize(ctx context.Context) (_ Synthesized, err error) {
 	if err != nil {
 		return Synthesized{}, err
 	}
+	var result loop.Result
 	if !reused {
 		client, err := p.synthesisClient(plan)
 		if err != nil {
 			return Synthesized{}, err
 		}
-		if _, err := logRun(ctx, writer.Commit, plan.header, plan.spec, loop.Inputs(plan.inputs...), client); err != nil {
+		if result, err = logRun(ctx, writer.Commit, plan.header, plan.spec, loop.Inputs(plan.inputs...), client); err != nil {
 			return Synthesized{}, fmt.Errorf("synthesis: %w", err)
 		}
 		if run, err = p.Store.LastRun(store.RunFilter{Stream: log.Synthesis}); err != nil {
@@ -74,7 +77,7 @@ func (p *Project) Synthesize(ctx context.Context) (_ Synthesized, err error) {
 
 	ids := queryIDs(plan.queries)
 	out := Synthesized{RunID: run.ID, Log: p.Store.LogPath(run), Read: ids[:run.Turns], Unread: ids[run.Turns:],
-		Turns: run.Turns, Reused: reused}
+		Turns: run.Turns, Dropped: result.Dropped, Reused: reused}
 	if run.Reason == log.ExitGate {
 		out.ExitGateTurn = &run.Turns
 	}

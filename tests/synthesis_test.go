@@ -179,6 +179,15 @@ func TestExitGateStopsSynthesis(t *testing.T) {
 	u.ok("verify")
 }
 
+func TestSynthesisReportsWhatItDrops(t *testing.T) {
+	u, server := extractedFive(t, 0, 1, 2, 3, 4)
+	server.script(func(chatRequest) string { return gated("add [7]: Billing listens on port 9999.", "end") })
+
+	out := u.run("synthesize", "--json")
+	assert.Contains(t, out.stdout, `"dropped": 1`)
+	assert.Contains(t, out.stderr, "synthesis: dropped 1 entry")
+}
+
 func TestExitGateIsIgnoredAtLevelOne(t *testing.T) {
 	u, server := fiveQueries(t, 0)
 	server.script(func(r chatRequest) string {

@@ -85,9 +85,13 @@ func (e *env) extract(p *levels.Project) ([]levels.Extraction, error) {
 	}
 	runs, err := p.Extract(e.cli.Context, options)
 	for _, run := range runs {
-		if run.Dropped > 0 {
-			e.warnf("%s: dropped %s that the evidence did not bear out", run.QueryID, text.Count(run.Dropped, "entry"))
-		}
+		e.warnDropped(run.QueryID, run.Dropped)
 	}
 	return runs, err
+}
+
+func (e *env) warnDropped(step string, entries int) {
+	if entries > 0 {
+		e.warnf("%s: dropped %s that the evidence did not bear out", step, text.Count(entries, "entry"))
+	}
 }

@@ -42,6 +42,7 @@ func (e *env) synthesize(p *levels.Project) error {
 	if err != nil {
 		return err
 	}
+	e.warnDropped("synthesis", out.Dropped)
 	return e.result(out, func(w io.Writer) {
 		fmt.Fprint(w, render.Memory(p.Store.Project(), out.Memory))
 		if len(out.Unread) > 0 {
