@@ -27,6 +27,8 @@ type claim struct {
 	Weight float64
 	// Firm marks a person's own words, which are merged only with their equal.
 	Firm bool `json:",omitempty"`
+	// Written marks a document's words, which its next version may reword.
+	Written bool `json:",omitempty"`
 	// Echoes counts the related statements in other sessions.
 	Echoes int `json:",omitempty"`
 	// Revised marks an agent's statement that its session came back to, which is seldom the last word.
@@ -48,7 +50,10 @@ func newClaim(s prose.Sentence, weight float64, row *memory.Row) *claim {
 }
 
 func verbatimClaim(quote string, weight float64, row *memory.Row) *claim {
-	return &claim{Text: strings.Clone(quote), Weight: weight, Firm: row.Role == memory.RoleUser, support: supportOf(row)}
+	return &claim{
+		Text: strings.Clone(quote), Weight: weight, support: supportOf(row),
+		Firm: row.Role == memory.RoleUser, Written: row.Role == memory.RoleDocument,
+	}
 }
 
 // tidy trims a quote for reading alone. A person's exclamation mark is emphasis; an agent's is cheer.
@@ -140,11 +145,13 @@ func (c *claim) contests(earlier *claim) bool {
 	return !earlier.Firm && now.stance.Changed && passedOver.Coverage(was.terms) >= contestCoverage
 }
 
-// merge takes in a repetition. The wording changes only for a stronger one,
-// since an entry's id depends on it.
+// merge takes in a repetition. The wording changes only for a stronger one, or
+// for a document's later one, since an entry's id depends on it.
 func (c *claim) merge(other *claim) {
-	if other.Weight > c.Weight {
-		c.Text, c.Weight, c.Firm, c.parsed = other.Text, other.Weight, other.Firm, other.parsed
+	reworded := c.Written && other.Written && c.Text != other.Text
+	if reworded && !other.Last.Before(c.Last) || !reworded && other.Weight > c.Weight {
+		c.Text, c.parsed, c.Firm, c.Written = other.Text, other.parsed, other.Firm, other.Written
+		c.Weight = max(c.Weight, other.Weight)
 		c.lead(other.support)
 	} else {
 		c.absorb(other.support)

@@ -51,6 +51,18 @@ func TestDecisions(t *testing.T) {
 			[]string{"Change the session timeout to 60 minutes."}},
 		{"a list of decisions", one(said(memory.RoleDocument, "## Decisions\n\n- Prices are stored as integer cents.")),
 			[]string{"Prices are stored as integer cents."}},
+		{"a new figure in a choice", history{
+			on(1, user("We chose to keep sessions for 30 days instead of a week, because users complained.")),
+			on(2, user("We chose to keep sessions for 60 days instead of a week, because users complained.")),
+		}, []string{"We chose to keep sessions for 60 days instead of a week, because users complained."}},
+		{"a new figure in a document", history{
+			on(1, said(memory.RoleDocument, "We chose to keep sessions for 30 days instead of a week, because users complained.")),
+			on(2, said(memory.RoleDocument, "We chose to keep sessions for 60 days instead of a week, because users complained.")),
+		}, []string{"We chose to keep sessions for 60 days instead of a week, because users complained."}},
+		{"a document reworded", history{
+			on(1, said(memory.RoleDocument, "We chose NATS instead of Kafka, because one small binary is easier to run.")),
+			on(2, said(memory.RoleDocument, "We chose NATS instead of Kafka, because one binary is easier to run.")),
+		}, []string{"We chose NATS instead of Kafka, because one binary is easier to run."}},
 		{"a superseded record", one(said(memory.RoleDocument, "## Status\n\nSuperseded by 3"),
 			said(memory.RoleDocument, "## Decision\n\nWe chose Kafka instead of NATS because we need replay.")), nil},
 		{"an option refused", one(agent(twoOptions), user("not option 2")), nil},

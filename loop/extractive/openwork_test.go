@@ -10,6 +10,8 @@ func TestOpenWork(t *testing.T) {
 	const putOff = "We'll add rate limiting to the login route later."
 	check(t, memory.QueryOpenWork, []scenario{
 		{"put off by the user", one(user(putOff)), []string{putOff}},
+		{"a document's checklist", one(said(memory.RoleDocument, "# TODO\n\n- [x] Add rate limiting\n- [ ] Index the orders table")),
+			[]string{"Index the orders table"}},
 		{"a TODO", one(user("TODO: migrate the invoices table")), []string{"Migrate the invoices table"}},
 		{"left by the agent", one(agent("Added the CSV export. The PDF export is not implemented yet.")),
 			[]string{"The PDF export is not implemented yet."}},

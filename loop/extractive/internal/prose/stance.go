@@ -12,6 +12,8 @@ type Stance struct {
 	For, Against Terms
 	// Values are the numbers and versions stated, and Frame is what they are said of.
 	Values, Frame Terms
+	// Numbers also has those in the reason given.
+	Numbers Terms
 	// Subject and Object are the two sides of a plain statement such as "the API
 	// uses Postgres". Purpose is a tail such as "for caching".
 	Subject, Object, Purpose Terms
@@ -57,6 +59,11 @@ func (s Sentence) Stance() Stance {
 		}
 	}
 	st.For, st.Values, st.Frame = TermsOf(affirmed), TermsOf(values), TermsOf(frame)
+	for _, w := range s.Words {
+		if w.Kind == Number {
+			st.Numbers = st.Numbers.With(Terms{w.Term()})
+		}
+	}
 	st.Against = TermsOf(denied).Without(st.For)
 
 	if verb := slices.IndexFunc(words, func(w Word) bool { return w.Cues&Copula != 0 }); verb >= 0 {
@@ -77,12 +84,22 @@ func (s Sentence) gist() []Word {
 	}
 	valued := false
 	for i, w := range s.Words {
-		if i > 0 && w.Cues&Reason != 0 || valued && w.Opens && w.Cues&(Negation|Contrast) == 0 {
+		reason := i > 0 && w.Cues&Reason != 0 && (w.Text != "to" || !takesInfinitive(s.Words[i-1].Text))
+		if reason || valued && w.Opens && w.Cues&(Negation|Contrast) == 0 {
 			return s.Words[:i]
 		}
 		valued = valued || w.Kind == Number && i > 0
 	}
 	return s.Words
+}
+
+// takesInfinitive reports whether a "to keep" after the word is what was chosen, and not why.
+func takesInfinitive(word string) bool {
+	switch word {
+	case "chose", "choose", "decided", "agreed", "opted", "want", "need", "have", "like", "going", "prefer":
+		return true
+	}
+	return false
 }
 
 // isSetting reports whether the word is a verb that gives a thing its value.
@@ -160,6 +177,7 @@ func (st Stance) reassigns(earlier Stance) bool {
 // their numbers differ, or one denies what the other does not.
 func (st Stance) Differs(other Stance) bool {
 	return len(st.Values) > 0 && len(other.Values) > 0 && !slices.Equal(st.Values, other.Values) ||
+		!st.Numbers.Within(other.Numbers) && !other.Numbers.Within(st.Numbers) ||
 		st.Against.Shared(other.For) > 0 && other.Against.Shared(st.Against) == 0 ||
 		other.Against.Shared(st.For) > 0 && other.Against.Shared(st.Against) == 0
 }
