@@ -53,8 +53,9 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])
 			}
-			content, err := os.ReadFile(target)
-			if assert.NoError(t, err, page) && match[2] != "" {
+			if _, err := os.Stat(target); assert.NoError(t, err, page) && match[2] != "" {
+				content, err := os.ReadFile(target)
+				require.NoError(t, err)
 				assert.Contains(t, anchors(string(content)), match[2], "%s links to %s", page, target)
 			}
 		}

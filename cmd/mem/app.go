@@ -12,20 +12,6 @@ import (
 	"github.com/mem-engine/mem/internal/text"
 )
 
-// The groups of the help, in order.
-const (
-	groupEveryday   = "Every day"
-	groupCorrecting = "Correcting the memory"
-	groupSessions   = "Long sessions"
-	groupSetup      = "Set-up and agents"
-	groupSteps      = "The steps of update, and the store"
-)
-
-// commands holds a constructor for each command.
-var commands []func() *cli.Command
-
-func register(command func() *cli.Command) { commands = append(commands, command) }
-
 // usageError is a mistake in the command line.
 type usageError struct{ error }
 
@@ -71,11 +57,12 @@ func newApp() *cli.App {
 		// Errors are printed once, by exitCode.
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	for _, command := range commands {
-		app.Commands = append(app.Commands, command())
+	groups := commandGroups()
+	for _, g := range groups {
+		app.Commands = append(app.Commands, g.commands...)
 	}
 	prepare(app.Commands)
-	app.CustomAppHelpTemplate = appHelp(app.Commands)
+	app.CustomAppHelpTemplate = appHelp(groups)
 	return app
 }
 

@@ -12,11 +12,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(askCommand) }
-
 func askCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ask", Category: groupEveryday, ArgsUsage: "QUESTION",
+		Name: "ask", ArgsUsage: "QUESTION",
 		Usage: "answer a question from the history, with evidence",
 		Description: `Reads the best matches first, and stops when it has enough. With no model set,
 the answer is made of quotes.

@@ -14,11 +14,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(compactCommand) }
-
 func compactCommand() *cli.Command {
 	return &cli.Command{
-		Name: "compact", Category: groupSessions, ArgsUsage: "FILE",
+		Name: "compact", ArgsUsage: "FILE",
 		Usage: "print a session with a summary in place of its middle turns",
 		Description: `The file is not changed. Each call summarises only what no earlier one did.
 

@@ -9,11 +9,9 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/complete"
 )
 
-func init() { register(completionCommand) }
-
 func completionCommand() *cli.Command {
 	return &cli.Command{
-		Name: "completion", Category: groupSetup, ArgsUsage: "SHELL",
+		Name: "completion", ArgsUsage: "SHELL",
 		Usage: "print the completion script for " + complete.Shells,
 		Description: `Put the line for your shell in its start-up file.
 

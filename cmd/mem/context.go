@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(contextCommand) }
-
 func contextCommand() *cli.Command {
 	return &cli.Command{
-		Name: "context", Category: groupSetup,
+		Name:  "context",
 		Usage: "print the brief that an agent gets as a session starts",
 		Description: `The brief has the pins, the part of the memory that is true of this checkout
 today, and a pending handover, which stays pending.

@@ -14,11 +14,9 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-func init() { register(contractCommand) }
-
 func contractCommand() *cli.Command {
 	return &cli.Command{
-		Name: "contract", Category: groupSessions,
+		Name:  "contract",
 		Usage: "keep a few lines word for word across compactions",
 		Description: `A compaction appends the contract only if the session owns it or wrote it.
 

@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/doctor"
 )
 
-func init() { register(doctorCommand) }
-
 func doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Category: groupSetup,
+		Name:  "doctor",
 		Usage: "check the settings, the store, the hooks and the model, and say what is wrong",
 		Description: `A model that is set is tried with one small turn over made-up text.
 The exit status is 1 if a check fails.

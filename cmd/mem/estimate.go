@@ -8,6 +8,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
 	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
@@ -71,10 +72,10 @@ func printEstimate(w io.Writer, e workspace.Estimate) {
 		if q.Rereads {
 			engine += " (re-reads)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", q.QueryID, engine, grouped(q.Rows), q.Calls, grouped(spend.Tokens(q.Usage)))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", q.QueryID, engine, text.Number(q.Rows), q.Calls, text.Number(spend.Tokens(q.Usage)))
 	}
 	if e.Synthesis.Calls > 0 {
-		fmt.Fprintf(table, "(project)\tmodel\t-\t%d\t%s\n", e.Synthesis.Calls, grouped(spend.Tokens(e.Synthesis)))
+		fmt.Fprintf(table, "(project)\tmodel\t-\t%d\t%s\n", e.Synthesis.Calls, text.Number(spend.Tokens(e.Synthesis)))
 	}
 	_ = table.Flush() // it writes to memory
 
@@ -84,6 +85,6 @@ func printEstimate(w io.Writer, e workspace.Estimate) {
 	}
 	fmt.Fprintf(w, "\nEstimate for %s on project %s: about %s.\nNothing was sent or stored.\n", e.Model, e.Project, describeUsage(e.Usage))
 	if e.RunCap > 0 && spend.Tokens(e.Usage) > e.RunCap {
-		fmt.Fprintf(w, "A run stops at %s tokens (model.max_run_tokens), and the next carries on. --since DATE reads less.\n", grouped(e.RunCap))
+		fmt.Fprintf(w, "A run stops at %s tokens (model.max_run_tokens), and the next carries on. --since DATE reads less.\n", text.Number(e.RunCap))
 	}
 }

@@ -12,11 +12,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(exportCommand) }
-
 func exportCommand() *cli.Command {
 	return &cli.Command{
-		Name: "export", Category: groupSetup, ArgsUsage: "[FILE]",
+		Name: "export", ArgsUsage: "[FILE]",
 		Usage: "write the project's memory as Markdown, to share it",
 		Description: `With no file it prints. In a file it writes a marked block, or replaces the one
 that it wrote before, and leaves the rest byte for byte. Global pins are your

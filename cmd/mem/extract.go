@@ -13,11 +13,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(extractCommand) }
-
 func extractCommand() *cli.Command {
 	return &cli.Command{
-		Name: "extract", Category: groupSteps,
+		Name:  "extract",
 		Usage: "answer the standing queries from the rows that they have not read",
 		Description: `Each query's answer is its level 1 memory, which "mem show QUERY" prints.
 

@@ -18,14 +18,12 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(forgetCommand) }
-
 // The bounds of a text to forget, in bytes. A shorter one is in nearly every row.
 const minForgetText, maxForgetText = 3, 1 << 20
 
 func forgetCommand() *cli.Command {
 	return &cli.Command{
-		Name: "forget", Category: groupCorrecting,
+		Name:  "forget",
 		Usage: "erase a text, a session or a source, and all that derives from it",
 		Description: `Shows what will go, and asks first. The memories are then made again without it,
 and no later ingest brings it back. It cannot be undone. Your transcripts are not

@@ -13,14 +13,12 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(handoverCommand) }
-
 func handoverCommand() *cli.Command {
 	note := func(name, what string) cli.Flag {
 		return &cli.StringSliceFlag{Name: name, Usage: "add `TEXT` to " + what}
 	}
 	return &cli.Command{
-		Name: "handover", Category: groupSessions,
+		Name:  "handover",
 		Usage: "leave a note for a fresh session, which reads it once",
 		Description: `Examples:
   mem handover dump --open "The retry test is still flaky."

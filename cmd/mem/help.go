@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-
-	"github.com/urfave/cli/v2"
 )
 
 // release is set by the linker in a release build.
@@ -35,15 +33,13 @@ Flags:{{range .VisibleFlags}}
   {{.}}{{end}}
 `
 
-func appHelp(list []*cli.Command) string {
+func appHelp(groups []group) string {
 	var b strings.Builder
 	b.WriteString("mem: {{.Usage}}\n\nUsage: mem COMMAND [flags] [arguments]\n")
-	for _, group := range []string{groupEveryday, groupCorrecting, groupSessions, groupSetup, groupSteps} {
-		fmt.Fprintf(&b, "\n%s:\n", group)
-		for _, command := range list {
-			if command.Category == group && !command.Hidden {
-				fmt.Fprintf(&b, "  %-11s %s\n", command.Name, command.Usage)
-			}
+	for _, g := range groups {
+		fmt.Fprintf(&b, "\n%s:\n", g.title)
+		for _, command := range g.commands {
+			fmt.Fprintf(&b, "  %-11s %s\n", command.Name, command.Usage)
 		}
 	}
 	b.WriteString(`

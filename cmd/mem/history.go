@@ -11,11 +11,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(historyCommand) }
-
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Category: groupCorrecting, ArgsUsage: "[QUERY]",
+		Name: "history", ArgsUsage: "[QUERY]",
 		Usage: "list what entered and left the memory, the latest first",
 		Description: `Examples:
   mem history

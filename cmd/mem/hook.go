@@ -2,12 +2,10 @@ package main
 
 import "github.com/urfave/cli/v2"
 
-func init() { register(hookCommand) }
-
 // hookCommand has only the help, since main hands a hook to its own package.
 func hookCommand() *cli.Command {
 	return &cli.Command{
-		Name: "hook", Category: groupSetup, ArgsUsage: "EVENT",
+		Name: "hook", ArgsUsage: "EVENT",
 		Usage: "what a host runs as a session starts, compacts and ends",
 		Description: `"mem install" sets these up. The host's JSON comes on standard input.
 

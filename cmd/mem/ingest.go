@@ -15,11 +15,9 @@ import (
 // maxProblems is how many problems are named on stderr. JSON has them all.
 const maxProblems = 20
 
-func init() { register(ingestCommand) }
-
 func ingestCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ingest", Category: groupSteps, ArgsUsage: "[PATH...]",
+		Name: "ingest", ArgsUsage: "[PATH...]",
 		Usage: "store the messages of transcripts and documents",
 		Description: `Formats are known by content, and each message is stored once, with secrets
 redacted. With no path, it finds this project's transcripts.

@@ -14,11 +14,9 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-func init() { register(initCommand) }
-
 func initCommand() *cli.Command {
 	return &cli.Command{
-		Name: "init", Category: groupSetup,
+		Name:  "init",
 		Usage: "write a settings file to start from, or set a model",
 		Description: `mem needs no settings. In a file that is there already, nothing is changed
 but to add a model. Setting one sends nothing yet, and prints what the next

@@ -14,11 +14,9 @@ import (
 	"github.com/mem-engine/mem/internal/hosts"
 )
 
-func init() { register(installCommand) }
-
 func installCommand() *cli.Command {
 	return &cli.Command{
-		Name: "install", Category: groupSetup, ArgsUsage: "HOST",
+		Name: "install", ArgsUsage: "HOST",
 		Usage: "add mem's hooks and MCP server to " + install.Names,
 		Description: `From then on each session starts with its project's memory, and updates it when
 it ends. All else in the host's settings stays as it is, and a second install

@@ -8,11 +8,9 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/mcp"
 )
 
-func init() { register(mcpCommand) }
-
 func mcpCommand() *cli.Command {
 	return &cli.Command{
-		Name: "mcp", Category: groupSetup,
+		Name:  "mcp",
 		Usage: "serve the memory to an agent, by the Model Context Protocol on stdin and stdout",
 		Description: `Its tools are show, search, why, ask, resume and note. "mem install" sets it up.
 It ends when standard input does.

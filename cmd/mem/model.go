@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
@@ -70,7 +69,7 @@ func printModelStatus(w io.Writer, s workspace.ModelStatus) {
 func describeDay(r spend.Report) string {
 	day := describeUsage(r.Today)
 	if r.DayCap > 0 {
-		day += ", of a cap of " + grouped(r.DayCap)
+		day += ", of a cap of " + text.Number(r.DayCap)
 	}
 	if r.Capped {
 		day += ". The cap is reached: the model rests until midnight, unless you raise model.max_day_tokens."
@@ -80,13 +79,5 @@ func describeDay(r spend.Report) string {
 
 func describeUsage(u memory.Usage) string {
 	return fmt.Sprintf("%s and %s tokens (%s in, %s out)",
-		text.Count(u.Calls, "call"), grouped(spend.Tokens(u)), grouped(u.InputTokens), grouped(u.OutputTokens))
-}
-
-// grouped writes a count with commas between its thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+		text.Count(u.Calls, "call"), text.Number(spend.Tokens(u)), text.Number(u.InputTokens), text.Number(u.OutputTokens))
 }

@@ -13,11 +13,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(pinCommand) }
-
 func pinCommand() *cli.Command {
 	return &cli.Command{
-		Name: "pin", Category: groupCorrecting, ArgsUsage: "[TEXT | ENTRY]",
+		Name: "pin", ArgsUsage: "[TEXT | ENTRY]",
 		Usage: "keep a line word for word in every brief and every compaction",
 		Description: `With no argument, it lists the pins.
 

@@ -13,11 +13,9 @@ import (
 	"github.com/mem-engine/mem/internal/text"
 )
 
-func init() { register(projectsCommand) }
-
 func projectsCommand() *cli.Command {
 	return &cli.Command{
-		Name: "projects", Category: groupEveryday,
+		Name:  "projects",
 		Usage: "list the projects that have a memory or transcripts",
 		Description: `Also lists the transcripts that no project can claim, such as those of a
 worktree that was deleted before mem saw it.

@@ -7,11 +7,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(rebuildCommand) }
-
 func rebuildCommand() *cli.Command {
 	return &cli.Command{
-		Name: "rebuild", Category: groupSteps,
+		Name:  "rebuild",
 		Usage: "make the index again from the log",
 		Description: `The log is the store, and the index only finds things in it. Nothing is lost.
 It ends by verifying the store.

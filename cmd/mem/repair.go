@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(repairCommand) }
-
 func repairCommand() *cli.Command {
 	return &cli.Command{
-		Name: "repair", Category: groupSteps,
+		Name:  "repair",
 		Usage: "mend a damaged log, and keep all that can be kept",
 		Description: `A line with one changed byte is restored exactly. Past that, whole rows and
 corrections are kept, and memories that rest on lost ones are taken out for the

@@ -9,11 +9,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(resumeCommand) }
-
 func resumeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "resume", Category: groupEveryday, ArgsUsage: "[SESSION]",
+		Name: "resume", ArgsUsage: "[SESSION]",
 		Usage: "say where a session left off, for any agent to carry on",
 		Description: `With no argument it takes this branch's latest session, from any agent. SESSION
 is an id from "mem sessions", or the start of one. It asks no model, and works

@@ -11,11 +11,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(retractCommand) }
-
 func retractCommand() *cli.Command {
 	return &cli.Command{
-		Name: "retract", Category: groupCorrecting, ArgsUsage: "ENTRY",
+		Name: "retract", ArgsUsage: "ENTRY",
 		Usage: "take a wrong entry out of the memory",
 		Description: `What has been read so far never brings it back, though saying it again can. Its
 evidence stays searchable; "mem forget" erases that. To undo it, pin the entry.

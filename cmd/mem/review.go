@@ -11,11 +11,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(reviewCommand) }
-
 func reviewCommand() *cli.Command {
 	return &cli.Command{
-		Name: "review", Category: groupCorrecting, ArgsUsage: "[QUERY]",
+		Name: "review", ArgsUsage: "[QUERY]",
 		Usage: "go through the entries not yet reviewed: keep, reword, pin or retract",
 		Description: `The most repeated come first. Answers are read from standard input, one a line,
 and each is saved at once. With --json it only lists the entries.

@@ -13,11 +13,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(searchCommand) }
-
 func searchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "search", Category: groupEveryday, ArgsUsage: "TEXT",
+		Name: "search", ArgsUsage: "TEXT",
 		Usage: "find what was said, done or remembered",
 		Description: `Any text is a valid query, and none of it is syntax. Exact matches come first.
 

@@ -14,11 +14,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(sessionsCommand) }
-
 func sessionsCommand() *cli.Command {
 	return &cli.Command{
-		Name: "sessions", Category: groupEveryday,
+		Name:  "sessions",
 		Usage: "list the project's sessions, the latest first",
 		Description: `Examples:
   mem sessions

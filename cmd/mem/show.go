@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(showCommand) }
-
 func showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Category: groupEveryday, ArgsUsage: "[QUERY]",
+		Name: "show", ArgsUsage: "[QUERY]",
 		Usage: "print the project's memory, or one query's",
 		Description: `Examples:
   mem show

@@ -17,11 +17,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(statusCommand) }
-
 func statusCommand() *cli.Command {
 	return &cli.Command{
-		Name: "status", Category: groupEveryday,
+		Name:  "status",
 		Usage: "say what is stored, stale, failed and spent",
 		Description: `Example:
   mem status --json | jq '.queries[] | select(.state != "current")'`,

@@ -12,11 +12,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(synthesizeCommand) }
-
 func synthesizeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "synthesize", Category: groupSteps,
+		Name:  "synthesize",
 		Usage: "make the project's memory from the queries' memories",
 		Description: `Reads the level 1 memories in order of query id until the exit gate fires, and
 names those left unread. Every query needs a completed run first.

@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 )
 
-func init() { register(uninstallCommand) }
-
 func uninstallCommand() *cli.Command {
 	return &cli.Command{
-		Name: "uninstall", Category: groupSetup, ArgsUsage: "HOST",
+		Name: "uninstall", ArgsUsage: "HOST",
 		Usage: "take mem out of a host's settings",
 		Description: `All else in the host's settings stays as it is, and so do the memories.
 

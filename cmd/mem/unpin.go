@@ -13,11 +13,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(unpinCommand) }
-
 func unpinCommand() *cli.Command {
 	return &cli.Command{
-		Name: "unpin", Category: groupCorrecting, ArgsUsage: "PIN",
+		Name: "unpin", ArgsUsage: "PIN",
 		Usage: "remove a pin, named by its id or its text",
 		Description: `The project's own pins are tried first, and then the global ones.
 

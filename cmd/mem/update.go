@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-func init() { register(updateCommand) }
-
 func updateCommand() *cli.Command {
 	return &cli.Command{
-		Name: "update", Category: groupEveryday, ArgsUsage: "[PATH...]",
+		Name: "update", ArgsUsage: "[PATH...]",
 		Usage: "read what is new, and print the project's memory",
 		Description: `Runs ingest, extract and synthesize. With no path, it finds this project's
 transcripts where the agents keep them.

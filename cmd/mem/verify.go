@@ -10,11 +10,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(verifyCommand) }
-
 func verifyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "verify", Category: groupSteps,
+		Name:  "verify",
 		Usage: "prove that every line leads back to its evidence",
 		Description: `Checks the logs, their hashes, the graph of memories and the index. It changes
 nothing, gives each fault's place and remedy, and exits 1 on any.

@@ -16,11 +16,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(viewCommand) }
-
 func viewCommand() *cli.Command {
 	return &cli.Command{
-		Name: "view", Category: groupEveryday,
+		Name:  "view",
 		Usage: "open the memory, its evidence and its runs as a web page",
 		Description: `The page is one file that loads nothing. It is kept in the store, where
 "mem forget" deletes it, and is opened only when the output is a terminal.

@@ -11,11 +11,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-func init() { register(whyCommand) }
-
 func whyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "why", Category: groupEveryday, ArgsUsage: "ENTRY",
+		Name: "why", ArgsUsage: "ENTRY",
 		Usage: "show the words that an entry came from, and what it replaced",
 		Description: `ENTRY is an id that show, search, ask or history printed, or its first four or
 more characters. The id of a row prints that row whole.

@@ -2,6 +2,7 @@
 package text
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,6 +45,14 @@ func Shorten(s string, limit int) string {
 		return ""
 	}
 	return strings.TrimRightFunc(Cut(s, limit-1), unicode.IsSpace) + "…"
+}
+
+// Number returns a count with commas between its thousands.
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }
 
 // Count returns n followed by the noun, in the plural unless n is 1.

@@ -28,3 +28,8 @@ func TestCount(t *testing.T) {
 	assert.Equal(t, "2 entries", text.Count(2, "entry"))
 	assert.Equal(t, "0 rows", text.Count(0, "row"))
 }
+
+func TestNumber(t *testing.T) {
+	assert.Equal(t, "999", text.Number(999))
+	assert.Equal(t, "1,002,030", text.Number(1_002_030))
+}

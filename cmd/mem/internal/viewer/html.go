@@ -54,9 +54,9 @@ func functions() template.FuncMap {
 		"title":  render.Title,
 		"spans":  spans,
 		"base":   filepath.Base,
-		"number": number,
+		"number": text.Number,
 		"count": func(n int, noun string) string {
-			return number(n) + strings.TrimPrefix(text.Count(n, noun), strconv.Itoa(n))
+			return text.Number(n) + strings.TrimPrefix(text.Count(n, noun), strconv.Itoa(n))
 		},
 		"day":    func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
 		"minute": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
@@ -73,12 +73,4 @@ func policy() string {
 func hashSource(source string) string {
 	sum := sha256.Sum256([]byte(text.Printable(source)))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-// number returns a count with its thousands set apart.
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
 }
