@@ -86,7 +86,7 @@ func instructions(said memory.Entry) []memory.Entry {
 	message := withoutCode(said.Text)
 	var found []memory.Entry
 	for _, sentence := range sentences(message) {
-		if length(sentence) > longest || strings.HasPrefix(sentence, ">") || strings.HasPrefix(sentence, `"`) || strings.HasSuffix(sentence, "?") {
+		if length(sentence) > longest || isQuoted(sentence) || strings.HasSuffix(sentence, "?") {
 			continue
 		}
 		words := skip(plain(sentence), fillers)
@@ -109,6 +109,15 @@ func instructions(said memory.Entry) []memory.Entry {
 		found = append(found, e)
 	}
 	return found
+}
+
+// isQuoted reports whether a sentence is another's: a quotation, or a tool's
+// message, which starts with a place such as "main.go:12:".
+func isQuoted(sentence string) bool {
+	first, _, _ := strings.Cut(sentence, " ")
+	_, line, _ := strings.Cut(first, ":")
+	return strings.HasPrefix(sentence, ">") || strings.HasPrefix(sentence, `"`) ||
+		strings.HasSuffix(line, ":") && strings.Trim(line, "0123456789:") == ""
 }
 
 // isDecision reports whether one of the agent's sentences states a choice or a cause.

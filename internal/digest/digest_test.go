@@ -72,6 +72,7 @@ func TestInstructionsAreToldFromOtherSentences(t *testing.T) {
 		"The output must stay sorted.":              topicWish,
 		"Leave the legacy folder alone.":            topicWish,
 		"Commit messages have to be in English.":    topicWish,
+		"cart_test.go:80: total must not be zero":   "",
 		"Don't commit this yet.":                    "",
 		"I don't understand the failure.":           "",
 		"Never mind, it works.":                     "",
@@ -227,4 +228,16 @@ func FuzzFit(f *testing.F) {
 		digested(t, budget, s, s.runs(text, text, false))
 		require.LessOrEqual(t, length(Text(Fit(Parse(text), budget))), budget)
 	})
+}
+
+func TestABareYesIsShownOnlyBesideAReply(t *testing.T) {
+	sections := Sections([]memory.Entry{
+		{Topic: topicRequest, Text: "Add a report."},
+		{Topic: topicFollowUp, Text: "yes"},
+		{Topic: topicRequest, Text: "Export it."},
+		{Topic: topicOutcome, Text: "As CSV?"},
+		{Topic: topicFollowUp, Text: "sure"},
+	}, true)
+
+	assert.Equal(t, []string{"- Add a report.", "- Export it.\n  Agent: As CSV?", "- sure"}, sections[0].Items)
 }

@@ -111,6 +111,8 @@ func Sections(entries []memory.Entry, superseded bool) []Section {
 		}
 	}
 
+	items[Earlier] = withoutStrayAssents(items[Earlier])
+
 	var sections []Section
 	if prose := items[""]; prose != nil {
 		sections = append(sections, Section{Items: prose})
@@ -125,6 +127,17 @@ func Sections(entries []memory.Entry, superseded bool) []Section {
 		}
 	}
 	return sections
+}
+
+// withoutStrayAssents drops each bare "yes" that has lost the replies on both
+// sides of it, and so says nothing.
+func withoutStrayAssents(items []string) (kept []string) {
+	for i, it := range items {
+		if !isAssent(strings.TrimPrefix(it, bullet)) || i > 0 && strings.Contains(items[i-1], replyMark) {
+			kept = append(kept, it)
+		}
+	}
+	return kept
 }
 
 // The marks that start an entry's lines.
