@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
@@ -335,33 +334,4 @@ func TestCompactRealSessionsOfEveryFormat(t *testing.T) {
 		assert.InDelta(t, 1600, utf8.RuneCountInString(result.Summary), 1400, pattern)
 	}
 	u.ok("verify")
-}
-
-// BenchmarkCompact4MB compacts a session of 4 MB into a new store, with no model.
-func BenchmarkCompact4MB(b *testing.B) {
-	s := newSession("s1", "2026-03-02")
-	for n, size := 0, 0; size < 4<<20; n++ {
-		var code, output strings.Builder
-		for i := range 20 {
-			fmt.Fprintf(&code, "func handleReport%dPart%d(w Writer) error { return renderRows%d(w, pageSize) }\n", n, i, i)
-			fmt.Fprintf(&output, "--- PASS: TestReport%dPart%d (0.01s)\n", n, i)
-		}
-		before := len(s.lines)
-		s.says(fmt.Sprintf("Add report %d, and never log its rows.", n)).
-			calls("Read", object{"file_path": "/src/app/api/router.go"}, code.String(), false).
-			calls("Write", object{"file_path": fmt.Sprintf("/src/app/api/report%d.go", n), "content": code.String()}, "ok", false).
-			runs(fmt.Sprintf("go test -v -run Report%d ./api", n), output.String()).
-			replies(fmt.Sprintf("Report %d is in. It streams its rows instead of buffering them, because reports can be large.", n))
-		size += len(strings.Join(s.lines[before:], ""))
-	}
-	u := newUser(b)
-	path := u.save(s)
-	var cpu time.Duration
-	for b.Loop() {
-		require.NoError(b, os.RemoveAll(u.store))
-		cmd := u.command("compact", path)
-		require.NoError(b, cmd.Run())
-		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	}
-	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 }
