@@ -3,6 +3,7 @@ package digest
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/text"
@@ -19,14 +20,19 @@ func FileList(files []string, budget int) Section {
 	if length(section.String()) <= min(limit, max(budget/8, 400)) {
 		return section
 	}
-	for n := min(len(files), limit/4); n > 0; n-- {
-		lines := byFolder(files[len(files)-n:])
-		if n < len(files) {
-			lines = append(lines, "(and "+text.Count(len(files)-n, "earlier file")+")")
+	without := func(oldest int) Section {
+		lines := byFolder(files[oldest:])
+		if oldest > 0 {
+			lines = append(lines, "(and "+text.Count(oldest, "earlier file")+")")
 		}
-		if section.Items = bullets(lines); length(section.String()) <= limit {
-			return section
-		}
+		return Section{Heading: FilesHeading, Items: bullets(lines)}
+	}
+	fits := func(oldest int) bool { return length(without(oldest).String()) <= limit }
+	if fits(0) {
+		return without(0)
+	}
+	if oldest := sort.Search(len(files), fits); oldest < len(files) {
+		return without(oldest)
 	}
 	return Section{}
 }

@@ -85,7 +85,7 @@ func (r *recorder) content(role string, content jsonscan.Value, replyID string) 
 	}
 	for item := range content.Items() {
 		if !item.Get("type").Is("thinking") || item.Get("signature").Str() != "" {
-			d.blocks = append(d.blocks, strictJSON(item.Raw()))
+			d.blocks = append(d.blocks, compactJSON(item.Raw()))
 		}
 	}
 }
@@ -155,14 +155,23 @@ func (r *recorder) conversation() Conversation {
 	c := Conversation{Format: b.header.Format, Session: b.header.Session, System: r.system, Skips: b.skips}
 	for _, d := range r.joinReplies() {
 		if d.JSON == nil {
-			d.JSON = encode(struct {
-				Role    string            `json:"role"`
-				Content []json.RawMessage `json:"content"`
-			}{d.role, d.blocks})
+			d.JSON = d.assemble()
 		}
 		c.Messages = append(c.Messages, d.Message)
 	}
 	return c
+}
+
+// assemble joins the blocks into a message. An encoder would scan each of them again.
+func (d *draft) assemble() json.RawMessage {
+	parts := [][]byte{[]byte(`{"role":"` + d.role + `","content":[`)}
+	for i, block := range d.blocks {
+		if i > 0 {
+			parts = append(parts, []byte(","))
+		}
+		parts = append(parts, block)
+	}
+	return bytes.Join(append(parts, []byte("]}")), nil)
 }
 
 // shareRows gives each draft the main thread's rows from its first to the next draft's.
@@ -217,6 +226,15 @@ func encode[T any](v T) json.RawMessage {
 		panic(err)
 	}
 	return bytes.TrimSpace(out.Bytes())
+}
+
+// compactJSON is strictJSON without the space between tokens.
+func compactJSON(raw []byte) json.RawMessage {
+	var out bytes.Buffer
+	if json.Compact(&out, raw) != nil {
+		return encode(strictJSON(raw))
+	}
+	return out.Bytes()
 }
 
 // strictJSON returns a copy of JSON that jsonscan accepted, with the strings
