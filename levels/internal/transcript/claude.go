@@ -116,6 +116,7 @@ func isHuman(v jsonscan.Value) bool {
 // typed adds what the user typed: a prompt, a slash command or a shell command.
 func (c *claude) typed(s string) {
 	b := c.b
+	c.queue.arrived(s)
 	switch s = strings.TrimSpace(s); {
 	case hasAnyPrefix(s, "<command-name>", "<command-message>", "<command-args>"):
 		b.command(element(s, "command-name"), element(s, "command-args"))

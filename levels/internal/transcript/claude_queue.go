@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,6 +14,8 @@ import (
 type promptQueue struct {
 	waiting []queuedPrompt
 	removed []queuedPrompt
+	// dequeued is the prompt that is taken to have left last, since the record does not say which.
+	dequeued queuedPrompt
 }
 
 type queuedPrompt struct {
@@ -35,10 +38,19 @@ func (q *promptQueue) apply(rec *record) {
 	case len(q.waiting) == 0:
 	case operation.Is("remove"):
 		q.removed = append(q.removed, q.waiting[i])
-		fallthrough
+		q.waiting = slices.Delete(q.waiting, i, i+1)
 	case operation.Is("dequeue"):
+		q.dequeued = q.waiting[i]
 		q.waiting = slices.Delete(q.waiting, i, i+1)
 	}
+}
+
+// arrived notes a user record. If its prompt is still waiting, it passed the one that was taken to have left.
+func (q *promptQueue) arrived(text string) {
+	if i := slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text }); i >= 0 && q.dequeued.line > 0 {
+		q.waiting = slices.Insert(slices.Delete(q.waiting, i, i+1), 0, q.dequeued)
+	}
+	q.dequeued = queuedPrompt{}
 }
 
 // recorded notes that a prompt has a record of its own.
@@ -50,8 +62,9 @@ func (q *promptQueue) recorded(text string) {
 }
 
 // delivered returns, once, the prompts that were removed and have no record.
+// The host queues the start of a background task too, as JSON.
 func (q *promptQueue) delivered() []queuedPrompt {
-	prompts := q.removed
+	prompts := slices.DeleteFunc(q.removed, func(p queuedPrompt) bool { return strings.HasPrefix(p.text, `{"task_id":`) })
 	q.removed = nil
 	return prompts
 }

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -193,6 +194,28 @@ func TestClaudePromptsThatOnlyTheQueueRecords(t *testing.T) {
 		require.Len(t, rows, 2, want)
 		assert.Equal(t, want, brief(rows)[0])
 	}
+}
+
+func TestClaudeQueuesItsOwnNoticesAmongThePrompts(t *testing.T) {
+	enqueue := func(content string) string {
+		return `{"type":"queue-operation","operation":"enqueue","sessionId":"s","content":` + strconv.Quote(content) + `}`
+	}
+	const dequeue, remove = `{"type":"queue-operation","operation":"dequeue"}`, `{"type":"queue-operation","operation":"remove"}`
+	file := read(t,
+		enqueue(`{"task_id":"b1","description":"Ring the bell","task_type":"local_bash"}`),
+		enqueue("Use seconds."),
+		dequeue,
+		claudeSays("user", "1", "", "Use seconds."),
+		enqueue("Ring twice."),
+		remove, remove,
+		claudeSays("assistant", "2", "1", "Fine."))
+	assert.Equal(t, []string{"4 user: Use seconds.", "5 user/queue: Ring twice.", "8 assistant closing: Fine."}, brief(file.Rows))
+}
+
+func TestClaudeSpeaksForAUserWhoLeavesAQuestionOpen(t *testing.T) {
+	file := read(t, `{"type":"user","uuid":"1","message":{"content":[{"type":"tool_result","tool_use_id":"c","is_error":true,"content":`+
+		`"The user doesn't want to proceed. To tell you how to proceed, the user said:\nThe user wants to clarify these questions.\nAsk them."}]}}`)
+	assert.Equal(t, []string{"1 result failed: The user doesn't want to proceed."}, brief(file.Rows))
 }
 
 func TestClaudeSessionIsTheOneItsFileIsNamedAfter(t *testing.T) {

@@ -18,6 +18,7 @@ var injectedStarts = [...]string{
 	"<system-reminder>", "<task-notification", "<local-command-", "<bash-stdout>", "<bash-stderr>", "<teammate-message",
 	"<session-start-hook>", "Caveat: The messages below", "[Request interrupted by user", "Stop hook feedback:",
 	"Base directory for this skill:", "Please analyze this codebase and create a CLAUDE.md file",
+	"The user wants to clarify these questions.",
 	// Codex
 	"# AGENTS.md instructions", "<environment_context", "<turn_aborted", "<image", "</image", "<user_instructions",
 	"<INSTRUCTIONS>", "<skill>", "<subagent_notification", "<goal_context", "<codex_internal", "<recommended_plugins",

@@ -105,7 +105,7 @@ func refusal(call *pendingCall, output string, failed bool) (notice, objection s
 		"The user provided the following reason for the rejection:"} {
 		if notice, objection, ok := strings.Cut(output, lead); ok {
 			objection, _, _ = strings.Cut(objection, "\n\nNote: The user's next message may contain a correction")
-			return notice, objection, true
+			return notice, spoken(objection), true
 		}
 	}
 	return output, "", true
