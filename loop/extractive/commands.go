@@ -74,7 +74,7 @@ func (c *commands) read(row *memory.Row) {
 	for _, command := range ran {
 		if !failed(command, row) {
 			c.succeeded(command, call, row, len(ran) == 1)
-		} else if i, found := c.find(command.Shape()); found && len(ran) == 1 && isAbsent(command, row) {
+		} else if i, found := c.find(shapeOf(command)); found && len(ran) == 1 && isAbsent(command, row) {
 			c.Shapes[i].Absent = latest(c.Shapes[i].Absent, row.Time)
 		}
 	}
@@ -96,9 +96,18 @@ func (c *commands) find(shape string) (int, bool) {
 	return slices.BinarySearchFunc(c.Shapes, shape, func(u *usage, shape string) int { return cmp.Compare(u.Shape, shape) })
 }
 
+// shapeOf says which runs count as repeats of a command. One of no known job must
+// be repeated word for word, or its arguments would be those of one day's errand.
+func shapeOf(command shell.Command) string {
+	if command.IsRoutine() {
+		return command.Shape()
+	}
+	return atRoot(command)
+}
+
 func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
-		Shape: strings.Clone(command.Shape()), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
+		Shape: strings.Clone(shapeOf(command)), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
 		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: command.Dir != "" || len(command.Targets()) > 0,
 		support: evidence,
 	}
@@ -187,6 +196,8 @@ func (c *commands) entries(room int) []memory.Entry {
 		runner, _, _ := strings.Cut(u.Task, " ")
 		switch {
 		case u.Absent.After(u.Last), u.Hearsay && !u.Absent.IsZero(), others >= shapesPerTask:
+			continue
+		case slices.ContainsFunc(shown, func(better candidate) bool { return shell.Wraps(u.Line, better.Line) }):
 			continue
 		case u.Narrow && narrow: // one shows how it is done
 			continue

@@ -15,6 +15,8 @@ func TestCommands(t *testing.T) {
 		{"with what the runner ran", one(ran("npm run lint", "> shop@1.0.0 lint\n> eslint src\n")),
 			[]string{"`npm run lint` runs `eslint src`"}},
 		{"without the names of the tests picked", one(ran(`npm test -- --grep "Cart totals"`, "ok")), []string{"`npm test -- --grep …`"}},
+		{"for one package of many", one(ran("pnpm --filter web test", ""), ran("make -C docs html", "")),
+			[]string{"`make -C docs html`", "`pnpm --filter web test`"}},
 		{"with the name of an image", one(ran("docker build -t shop .", "")), []string{"`docker build -t shop .`"}},
 		{"not one that failed", one(broke("npm test", "boom"), ran("pnpm test", "ok")), []string{"`pnpm test`"}},
 		{"not one whose failure a pipe hid", one(ran("go test ./... | tail", "FAIL\tshop 0.1s")), nil},
@@ -25,6 +27,13 @@ func TestCommands(t *testing.T) {
 		{"an unfamiliar one only when repeated", history{
 			on(1, ran("./bin/seed --small", ""), ran("convert a.png b.jpg", "")), on(2, ran("./bin/seed --small", "")),
 		}, []string{"`./bin/seed --small`"}},
+		{"not an errand whose object changes", history{on(1, ran("tickets claim T-4", "")), on(2, ran("tickets claim T-9", ""))}, nil},
+		{"not looking around through another program", history{
+			on(1, ran("quiet git log", ""), ran("docker image ls", "")), on(2, ran("quiet git log", ""), ran("docker image ls", "")),
+		}, nil},
+		{"not again behind a filter", history{
+			on(1, ran("make test", ""), ran("quiet make test", "")), on(2, ran("make test", ""), ran("quiet make test", "")), on(3, ran("make test", "")),
+		}, []string{"`make test`"}},
 		{"not adding a package", one(ran("pip install requests", ""), ran("pip install -r requirements.txt", "")),
 			[]string{"`pip install -r requirements.txt`"}},
 		{"one that is only spoken of says so", history{

@@ -52,7 +52,7 @@ func (r *repairs) read(row *memory.Row) *claim {
 	}
 	last, command := r.Failures.of(row), ran[len(ran)-1]
 	if failed(command, row) {
-		if line := shell.ErrorLine(row.Text); len(ran) == 1 && line != "" {
+		if line := shell.ErrorLine(row.Text); len(ran) == 1 && line != "" && !shell.ShowsInterruption(line) {
 			*last = failure{Command: command, Error: shorten(line, longestError), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
 		}
 		return nil
@@ -87,11 +87,11 @@ func (f failure) fixedBy(command shell.Command) string {
 		}
 		return ""
 	}
-	if !isNear(before.Args, after.Args) ||
+	if !isNear(before.Args, after.Args) || after.Supplies() && !before.Supplies() ||
 		after.IsNarrow() != before.IsNarrow() { // it only runs other tests
 		return ""
 	}
-	if !shell.ShowsLack(f.Error) && !isAdjusted(before, after) {
+	if !shell.ShowsAbsence(f.Error) && isOtherJob(before, after) || !shell.ShowsLack(f.Error) && !isAdjusted(before, after) {
 		return ""
 	}
 	return code(atRoot(after.Unselected())) + " worked"
@@ -100,8 +100,11 @@ func (f failure) fixedBy(command shell.Command) string {
 // isAdjusted reports whether two commands go about the same job in different ways.
 func isAdjusted(before, after shell.Command) bool {
 	unchanged := before.Shape() == after.Shape() && before.Dir == after.Dir
-	otherJob := before.Program() == after.Program() && before.Task() != after.Task() && len(before.Targets()) == 0
-	return !unchanged && !otherJob && slices.Equal(before.Targets(), after.Targets())
+	return !unchanged && slices.Equal(before.Targets(), after.Targets())
+}
+
+func isOtherJob(before, after shell.Command) bool {
+	return before.Program() == after.Program() && before.Task() != after.Task() && len(before.Targets()) == 0
 }
 
 // isNear reports whether at least half of the shorter command's words are in the longer.

@@ -28,8 +28,11 @@ var (
 		file find for gh git glab grep gzip head hexdump hostname id if jq kill killall less ln local ls lsof man md5
 		md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste patch perl pgrep ping pkill popd printenv
 		printf ps pushd pwd read readlink realpath return rg rm rmdir scp sed seq set sha256sum shasum sleep sort
-		source ss ssh stat strings tail tar tee test touch tr trap tree true type uname uniq unset unzip wait wc wget
+		screen source ss ssh stat strings tail tar tee test tmux touch tr trap tree true type uname uniq unset unzip wait wc wget
 		whereis which while whoami xargs xxd yq zip Get-ChildItem Get-Content Select-String`)
+
+	// isViewer: utilities whose names are no tool's subcommand, and so mark a wrapper that is not listed.
+	isViewer = set(`git gh cat grep rg ls find head tail curl`)
 
 	// isRunner: words that hand over to the next one, which names the real task.
 	isRunner = set(`run exec x dlx -m npx bunx uvx compose bundle`)
@@ -49,11 +52,23 @@ var (
 
 	// isInquiry: arguments that ask a tool about itself or look something up.
 	isInquiry = set(`
-		--help -h help --version version -V doc list ls env info view show why search which tasks status logs -c -e -p
+		--help -h help --version version -V doc list ls env info view show why search which where tasks status logs -c -e -p
 		--eval -`)
 
+	// isListing: the inquiries that can follow a subcommand, as in "docker image ls".
+	isListing = set(`list ls info show status`)
+
+	// isSupplying: names of the jobs that provide what other jobs need.
+	isSupplying = set(`install add ci sync download restore up`)
+
 	// isSelector: flags whose value picks out some of the tests.
-	isSelector = set(`-run --run -k -t -g --grep --filter --testNamePattern --test-name-pattern -only-testing`)
+	isSelector = set(`-run --run -k -t -g --grep --filter --testNamePattern --testPathPattern --test-name-pattern -only-testing`)
+
+	// isPackageTool: programs that run a task in one package or folder of many.
+	isPackageTool = set(`npm pnpm yarn bun turbo make uv go`)
+
+	// isScope: flags before a task whose value names a package or a folder of the project.
+	isScope = set(`--filter -F -w --workspace -C --prefix --cwd --dir --directory`)
 
 	// isCosmetic: flags that change only how much is printed.
 	isCosmetic = set(`-- -v -vv -q -s --verbose --quiet --silent --no-color --color --nocapture`)
@@ -71,8 +86,14 @@ func failureMarks() []string {
 func absenceMarks() []string {
 	return []string{
 		"command not found", "missing script", "no rule to make target", "unknown command", "no such command",
-		"no such task", "no task ", "task not found", "does not contain recipe", "is not recognized as",
+		"no such task", "no task ", "script not found", "_no_script",
+		"task not found", "does not contain recipe", "is not recognized as",
 	}
+}
+
+// interruptionMarks show in the result of a call that was stopped, and so says nothing of the command.
+func interruptionMarks() []string {
+	return []string{"sibling tool call errored", "aborted by user", "interrupted by user", "cancelled: parallel tool call", "the user doesn't want to"}
 }
 
 // errorWords mark the line of an output that says what went wrong, the most telling first.

@@ -19,13 +19,20 @@ func ShowsAbsence(line string) bool {
 	return slices.ContainsFunc(absenceMarks(), func(mark string) bool { return strings.Contains(line, mark) })
 }
 
+// ShowsInterruption reports whether an error line says that the host or the user stopped the call.
+func ShowsInterruption(line string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc(interruptionMarks(), func(mark string) bool { return strings.Contains(line, mark) })
+}
+
 // ErrorLine returns the line of an output that best says what went wrong, else its last.
 func ErrorLine(output string) string {
 	words := append(absenceMarks(), errorWords()...)
 	best, last := "", ""
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
-		if len(line) < 10 || len(line) > 300 || strings.HasPrefix(line, "✔") || strings.HasPrefix(line, "✓") {
+		echo := strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "> ")
+		if len(line) < 10 || len(line) > 300 || echo || strings.HasPrefix(line, "✔") || strings.HasPrefix(line, "✓") {
 			continue
 		}
 		lower := strings.ToLower(line)

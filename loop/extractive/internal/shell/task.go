@@ -15,8 +15,8 @@ func (c Command) IsWork() bool {
 		return false
 	}
 	for i, arg := range c.Args {
-		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || i == 1 && isInquiry(arg) ||
-			arg == "--help" || arg == "--version" {
+		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || arg == "--help" || arg == "--version" ||
+			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg)) {
 			return false
 		}
 	}
@@ -33,7 +33,7 @@ func isScratch(path string) bool {
 // for any such command, and "npm lint" with or without "run".
 func (c Command) Task() string {
 	words := []string{c.Program()}
-	for i, arg := range c.Args[1:] {
+	for i, arg := range c.unscoped() {
 		if isRunner(arg) && (arg != "run" || !isCompiler(c.Program())) {
 			continue
 		}
@@ -44,6 +44,14 @@ func (c Command) Task() string {
 		return words[0] + " " + arg[strings.LastIndexByte(arg, '/')+1:]
 	}
 	return words[0]
+}
+
+// unscoped returns the arguments without the "--filter web" of "pnpm --filter web build".
+func (c Command) unscoped() []string {
+	if len(c.Args) > 3 && isScope(c.Args[1]) && isPackageTool(c.Program()) {
+		return c.Args[3:]
+	}
+	return c.Args[1:]
 }
 
 // IsRoutine reports whether the command names a job that every project has, such as test or build.
@@ -85,7 +93,7 @@ func (c Command) IsNarrow() bool {
 	if slices.Contains(c.Args, "build") { // where -t names what is built
 		return false
 	}
-	return slices.ContainsFunc(c.Args, func(arg string) bool {
+	return slices.ContainsFunc(c.unscoped(), func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		return isSelector(flag) || strings.Contains(arg, "::")
 	})
@@ -104,6 +112,18 @@ func (c Command) RunsAllTests() bool {
 		!slices.ContainsFunc(c.Targets(), func(target string) bool { return target != "./..." && target != "." })
 }
 
+// Supplies reports whether the command installs or starts what other commands need.
+func (c Command) Supplies() bool {
+	_, job, _ := strings.Cut(c.Task(), " ")
+	return isSupplying(job)
+}
+
+// Wraps reports whether a line is another with only a program's name before it, such as an output filter's.
+func Wraps(line, other string) bool {
+	wrapper, found := strings.CutSuffix(line, " "+other)
+	return found && !strings.ContainsAny(wrapper, "=&") && !slices.ContainsFunc(strings.Fields(wrapper), isRunner)
+}
+
 // IsServer reports whether the command is meant to keep running.
 func (c Command) IsServer() bool {
 	return slices.ContainsFunc(c.Args, isServing)
@@ -118,7 +138,7 @@ func (c Command) Unselected() Command {
 	for i, arg := range c.Args {
 		flag, _, joined := strings.Cut(arg, "=")
 		switch {
-		case !isSelector(flag):
+		case !isSelector(flag) || i < len(c.Args)-len(c.unscoped()):
 		case joined:
 			c.Args[i] = flag + "=…"
 		case i+1 < len(c.Args):
