@@ -145,7 +145,7 @@ func (d *decisions) readProse(message []passage, source float64, row *memory.Row
 		if row.Role == memory.RoleDocument && isRecorded(p) {
 			weight = max(weight, saysChoice)
 		}
-		if weight <= 0 || !isAssertion(p.Sentence) {
+		if weight <= 0 || !isAssertion(p.Sentence) || isCheck(p) {
 			continue
 		}
 		if quote, ok := p.quote(); ok && len(quote.Terms()) > fewestTerms && !quote.LacksSubject() && !isPseudocode(quote) && !isFileNote(quote) {
@@ -153,6 +153,11 @@ func (d *decisions) readProse(message []passage, source float64, row *memory.Row
 		}
 	}
 	d.addBest(found, quotesPerText, source, row)
+}
+
+// isCheck reports whether the passage is a step by which work is to be checked.
+func isCheck(p passage) bool {
+	return p.isUnder(prose.Verdict) || len(p.Words) > 0 && slices.Contains([]string{"run", "verify", "check"}, p.Words[0].Text)
 }
 
 // isPseudocode reports whether the sentence is a step of an algorithm: "if the file exists → skip it".

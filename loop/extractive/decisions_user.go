@@ -19,7 +19,7 @@ func (d *decisions) readUser(row *memory.Row) {
 	}
 	if row.Via == memory.ViaAnswer {
 		for _, a := range answersIn(row.Text) {
-			if s := prose.Parse(a.question + " → " + a.answer); isWhole(s) && !s.Dangles() {
+			if s := prose.Parse(a.question + " → " + a.answer); a.settles() && isWhole(s) && !s.Dangles() {
 				d.add(s, standsPicked+byUser, row)
 			}
 		}
@@ -59,7 +59,8 @@ func (d *decisions) withdraw(report memory.SHA, reply prose.Sentence) {
 func statedWeight(s prose.Sentence, debated bool) float64 {
 	switch {
 	case s.Asks(), s.Has(prose.Hedge) && !s.Has(prose.Choice), s.Has(prose.Standing | prose.Perusal), s.Starts(prose.Condition),
-		s.Starts(prose.Narration) && !s.Has(prose.Choice):
+		s.Starts(prose.Narration) && !s.Has(prose.Choice), s.Says("when") && s.Says("i") && !s.Has(prose.Choice),
+		s.Says("switch") && s.Says("branch", "main", "master"):
 		return 0
 	case isFact(s):
 		return max(saysFact, decisionWeight(s))

@@ -3,6 +3,8 @@ package extractive
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
@@ -128,6 +130,9 @@ func (o offer) named(s prose.Sentence) string {
 func optionTitle(line string) (label, title string) {
 	for _, prefix := range [...]string{"Option ", "Approach ", "Alternative "} {
 		if rest, ok := strings.CutPrefix(line, prefix); ok && len(rest) > 2 && strings.ContainsAny(rest[1:2], ":.) ") {
+			if first, _ := utf8.DecodeRuneInString(rest[2:]); rest[1] == ' ' && unicode.IsLower(first) {
+				break // "Option 2 is simpler" is about an option
+			}
 			return strings.ToLower(rest[:1]), strings.TrimLeft(rest[1:], ":.) -—–")
 		}
 	}
@@ -136,7 +141,7 @@ func optionTitle(line string) (label, title string) {
 
 // describeOption returns an option's first sentence, joined to the next paragraph's if it is only a title.
 func describeOption(title string, after []prose.Paragraph) string {
-	title = withoutRating(prose.Split(title)[0])
+	title = strings.TrimSuffix(withoutRating(prose.Split(title)[0]), ", or")
 	if len(title) < tellingTitle && len(after) > 0 && !after[0].Heading && after[0].Label == "" {
 		label, _ := optionTitle(after[0].Text)
 		more := prose.Parse(strings.TrimSuffix(prose.Split(after[0].Text)[0], ":"))

@@ -138,6 +138,7 @@ func openWeight(p passage, row *memory.Row) float64 {
 	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && p.isUnder(prose.Agenda) ||
 		isLabelled(p.Sentence, prose.Agenda)
 	if p.paragraph.Ticked || !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
+		isSupposed(p.Sentence) || p.Says("todo", "follow-up") && p.Says("saved", "committed", "sent") ||
 		p.Has(prose.Hedge) && (row.Role != memory.RoleUser || p.Has(prose.Undone)) {
 		return 0
 	}
@@ -146,6 +147,17 @@ func openWeight(p passage, row *memory.Row) float64 {
 		bonus(p.Has(prose.Undone) && !p.Starts(prose.Order), saysUndone),
 		bonus(listed && !p.Starts(prose.Errand), openHeaded),
 	)
+}
+
+// isSupposed reports whether what sounds unfinished is only a condition: "skip it if it hasn't been built".
+func isSupposed(s prose.Sentence) bool {
+	at := s.Find(prose.Undone)
+	return at > 0 && s.Before(at).Says("if", "when", "unless", "whether")
+}
+
+// isWindUp reports whether a to-do item only winds a session up, and is of no use to the next.
+func isWindUp(s prose.Sentence) bool {
+	return slices.Contains([]string{"commit", "push", "run", "monitor", "wait", "summarize", "report"}, s.Words[0].Text)
 }
 
 // readList follows a to-do list. Each version replaces the session's last.
@@ -159,7 +171,7 @@ func (o *openWork) readList(row *memory.Row) {
 	}
 	for line := range strings.Lines(row.Text) {
 		if item, ok := strings.CutPrefix(line, "[ ] "); ok && len(list.Unticked) < longestList {
-			if s := prose.Parse(strings.TrimSpace(item)); isWhole(s) && !s.Dangles() {
+			if s := prose.Parse(strings.TrimSpace(item)); isWhole(s) && !s.Dangles() && !isWindUp(s) {
 				c := newClaim(s, weightTodo, row)
 				list.Unticked = append(list.Unticked, c.Text)
 				o.open(c)

@@ -18,6 +18,8 @@ func TestOpenWork(t *testing.T) {
 		{"listed as remaining", one(agent("Done.\n\n## Remaining work\n- Translate the checkout emails\n- Backfill old orders")),
 			[]string{"Translate the checkout emails", "Backfill old orders"}},
 		{"later in a story", one(agent("If the user later cancels, the stock is released. The job runs later.")), nil},
+		{"a condition", one(agent("A photo is resized only if its thumbnail hasn't been built.")), nil},
+		{"a list's last chores", one(todo("[ ] Draw the chart\n[ ] Commit and open a pull request\n")), []string{"Draw the chart"}},
 		{"closed by a report", history{on(1, user(putOff)), on(2, agent("Added rate limiting to the login route."))}, nil},
 		{"closed by a commit", history{on(1, user(putOff)), on(2, ran(`git commit -m "Rate limit the login route"`, ""))}, nil},
 		{"closed by the user", history{on(1, user(putOff)), on(2, user("Rate limiting on login is done."))}, nil},

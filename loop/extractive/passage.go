@@ -86,8 +86,9 @@ func (p passage) head() (prose.Sentence, bool) {
 }
 
 // isWhole reports whether the sentence is complete, and neither too slight nor too long for an entry.
+// One with a terminal's frame in it was copied off a screen.
 func isWhole(s prose.Sentence) bool {
-	return utf8.RuneCountInString(s.Text) <= longestEntry && !strings.HasSuffix(s.Text, ":") &&
+	return utf8.RuneCountInString(s.Text) <= longestEntry && !strings.HasSuffix(s.Text, ":") && !strings.ContainsAny(s.Text, "┃│") &&
 		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
 		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewestTerms-btoi(s.Has(prose.Standing) || isBareBan(s) || s.Has(prose.Negation) && s.Says("use"))
 }

@@ -147,13 +147,18 @@ func isOwnSlip(s prose.Sentence) bool {
 		(s.Says("sed", "edit", "typo") && s.Has(prose.Trouble) || s.Says("missing", "unused") && s.Says("import", "colon", "bracket", "brace", "comma"))
 }
 
+// isNag knows "still some failures in CI", which gives no cause.
+func isNag(s prose.Sentence) bool {
+	return s.Says("still") && !s.Has(prose.Cause|prose.Reason|prose.Quirk|prose.Remedy)
+}
+
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
 func pitfallWeight(p passage) float64 {
 	diagnoses := p.Has(prose.Cause) || (p.leads || p.Has(prose.Quirk)) && !p.paragraph.Item && p.isUnder(prose.Cause)
 	mends := p.Starts(prose.Mended) && p.Has(prose.Tooling) && p.Says("by")
 	requires := p.Has(prose.Tooling) && failsWithout(p.Sentence)
 	explains := p.Has(prose.Trouble) && (requires || p.Has(prose.Reason|prose.Chronic|prose.Remedy)) || mends
-	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Order) || isOwnSlip(p.Sentence) ||
+	if !diagnoses && !explains && !p.Has(prose.Quirk) || p.Asks() || p.Has(prose.Hedge|prose.Proposal) || p.Starts(prose.Order) || isOwnSlip(p.Sentence) || isNag(p.Sentence) ||
 		p.Starts(prose.Done) && !mends || p.Has(prose.Contrast) && p.Starts(prose.Person) {
 		return 0
 	}

@@ -23,14 +23,14 @@ func planTitle(paragraphs []prose.Paragraph) string {
 func planGist(paragraphs []prose.Paragraph) (prose.Sentence, bool) {
 	title := planTitle(paragraphs)
 	for _, p := range passagesOf(paragraphs) {
-		if !isHeadline(p) {
+		if !isHeadline(p) || p.paragraph.Nested {
 			continue
 		}
 		gist, ok := p.quote()
 		if !ok || gist.Starts(prose.Chore) {
 			break
 		}
-		if titled := prose.Parse(title + " — " + prose.Tidy(gist.Text)); title != "" && isWhole(titled) {
+		if titled := prose.Parse(title + " — " + prose.Tidy(gist.Text)); isWhole(titled) && !prose.Parse(title).Terms().Within(gist.Terms()) {
 			return titled, true
 		}
 		return gist, true

@@ -111,7 +111,7 @@ func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
 // ruleWeight says how much the sentence sounds like a rule, or zero if not at all.
 func ruleWeight(s prose.Sentence) float64 {
 	requests := s.Starts(prose.Request | prose.Order)
-	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && (!requests || s.Has(prose.Chore)) {
+	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && (!requests || s.Has(prose.Chore)) || isSighting(s) {
 		return 0
 	}
 	mood := max(
@@ -129,14 +129,14 @@ func ruleWeight(s prose.Sentence) float64 {
 	weight := max(0, mood+
 		max(bonus(s.Has(prose.General) || isRoutine(s), ruleGeneral), bonus(isGeneric(s), ruleGeneric))+
 		bonus(s.Has(prose.Practice) || isRoutine(s), rulePractice)+
-		bonus(s.Says("agents.md", "claude.md", "gemini.md"), ruleWritten)+
+		bonus(isForInstructions(s), ruleWritten)+
 		bonus(s.Has(prose.Contrast), ruleContrast)+
 		bonus(s.Has(prose.Reason), ruleReason)+
 		bonus(s.Has(prose.Shared), ruleShared)+
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
 		bonus(!s.Asks() && strings.Contains(s.Text, "?)"), ruleHedged)+
-		bonus(s.IsVague() && !s.Has(prose.Practice), ruleVague)+
-		bonus((s.Has(prose.Change) || isAfterthought(s)) && mood < moodPreference, ruleTask)+
+		bonus(s.IsVague() && !s.Has(prose.Practice) || isSlight(s), ruleVague)+
+		bonus((s.Has(prose.Change) || isAfterthought(s)) && mood < moodPreference || isErrand(s), ruleTask)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
 	if !s.Has(prose.Looks) || s.Has(prose.Practice) {
 		return weight

@@ -86,6 +86,34 @@ func isAfterthought(s prose.Sentence) bool {
 	return at >= 0 && at+1 < len(s.Words) && s.Words[at+1].Text == "also" && !s.Has(prose.Practice)
 }
 
+// isErrand knows "Write the release notes but don't publish them", whose ban ends with the task.
+func isErrand(s prose.Sentence) bool {
+	return s.Starts(prose.Order) && !s.Starts(prose.Norm|prose.Intent) && !isRoutine(s) && !isGeneric(s) &&
+		!s.Has(prose.Standing|prose.Preference) && !s.Says("whenever", "when", "always", "never")
+}
+
+// isSighting knows "There are two warnings that should be fixed", which tells of today.
+func isSighting(s prose.Sentence) bool {
+	words := s.Trimmed().Words
+	return len(words) > 1 && (words[0].Text == "there's" || words[0].Text == "there" && (words[1].Text == "is" || words[1].Text == "are")) &&
+		!s.Has(prose.Standing|prose.Ban|prose.Preference)
+}
+
+// isSlight knows "We should be careful with the wording", which says too little to follow.
+func isSlight(s prose.Sentence) bool {
+	return s.Has(prose.Norm) && !s.Says("must") && s.Says("the") && len(s.Terms()) <= fewestTerms && s.Names() == 0
+}
+
+// isForInstructions knows "add to AGENTS.md that…", as opposed to a sentence about that file.
+func isForInstructions(s prose.Sentence) bool {
+	at := slices.IndexFunc(s.Words, func(w prose.Word) bool {
+		return slices.Contains([]string{"agents.md", "claude.md", "gemini.md"}, strings.TrimPrefix(w.Text, "@"))
+	})
+	return at > 0 && slices.ContainsFunc(s.Words[max(0, at-2):at], func(w prose.Word) bool {
+		return slices.Contains([]string{"to", "in", "into", "update"}, w.Text)
+	})
+}
+
 // afterErrand returns the second half of "update the docs, but make sure that examples always compile".
 func afterErrand(s prose.Sentence) (prose.Sentence, bool) {
 	at := slices.IndexFunc(s.Words, func(w prose.Word) bool { return w.Text == "but" && w.Cues&prose.Norm != 0 })

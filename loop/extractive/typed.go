@@ -23,6 +23,7 @@ func userPassages(row *memory.Row) []passage {
 	all := slices.DeleteFunc(passages(row.Text), func(p passage) bool {
 		return p.paragraph.AfterOutput && !p.Has(prose.Person|prose.Standing|prose.Norm|prose.Ban)
 	})
+	all = withoutInlinePaste(all)
 	switch {
 	case len(all) == 0 || mentions(all, prose.Template) && len(row.Text) > pastedLength/2:
 		return nil
@@ -40,6 +41,21 @@ func userPassages(row *memory.Row) []passage {
 		})
 	}
 	return all
+}
+
+// withoutInlinePaste cuts what follows "I get this warning: …" on the same line.
+func withoutInlinePaste(message []passage) []passage {
+	var pasted *prose.Paragraph
+	return slices.DeleteFunc(message, func(p passage) bool {
+		if p.paragraph == pasted {
+			return !p.Has(prose.Person | prose.Request)
+		}
+		if lead, _, found := strings.Cut(p.Text, ": "); found && p.Has(prose.Person) &&
+			prose.Parse(lead).Says("warning", "warnings", "error", "errors", "log", "logs", "output") {
+			pasted = p.paragraph
+		}
+		return false
+	})
 }
 
 // isPasted reports whether a message is too long to have been typed. A list of
@@ -75,6 +91,15 @@ func opensDescription(words []prose.Word) bool {
 
 // answer is a user's reply to a question that the agent asked with a tool.
 type answer struct{ question, answer string }
+
+// settles reports whether the pair decides something about the project. A reply
+// may ask back or leave the choice to the agent, and a question may be about the talk itself.
+func (a answer) settles() bool {
+	question, reply := prose.Parse(a.question), prose.Parse(a.answer)
+	steers := question.Says("questions", "discuss", "proceed", "continue") || question.Starts(prose.Proposal) && question.Says("me") ||
+		question.Starts(prose.Question|prose.Condition) && question.Says("ready") || question.Says("approach", "option", "direction") && len(question.Terms()) <= 3
+	return !steers && !reply.Asks() && !reply.Has(prose.Hedge) && !reply.Says("decide", "depend", "depends", "whatever")
+}
 
 // answersIn reads "question"="answer" pairs.
 func answersIn(pairs string) []answer {

@@ -106,7 +106,9 @@ func abridge(message string) string {
 // continues reports whether a line carries on the sentence of the line before.
 func continues(before, line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
-	return !unicode.IsUpper(first) || strings.HasSuffix(before, ",") || Parse(before[strings.LastIndexByte(before, ' ')+1:]).Has(Stop)
+	word, _, _ := strings.Cut(line, " ")
+	name := strings.ContainsFunc(strings.TrimPrefix(word, string(first)), unicode.IsUpper) && !strings.HasSuffix(word, ":") // it has capitals wherever it stands
+	return !unicode.IsUpper(first) || name || strings.HasSuffix(before, ",") || Parse(before[strings.LastIndexByte(before, ' ')+1:]).Has(Stop)
 }
 
 // paragraph reads one line, and reports false if it is not prose.

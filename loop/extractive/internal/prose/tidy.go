@@ -76,7 +76,8 @@ func Unasked(sentence string) string {
 	if strings.Index(rest, "?") == len(rest)-1 {
 		rest = strings.TrimSuffix(rest, "?") + "."
 	}
-	return upperFirst(strings.TrimPrefix(rest, "just "))
+	rest, _ = cutOpening(rest, "just|maybe|perhaps", " ")
+	return upperFirst(rest)
 }
 
 // cutOpening removes the first of the openings that starts the sentence and is followed by one of the separators.
