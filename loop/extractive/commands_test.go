@@ -31,6 +31,7 @@ func TestCommands(t *testing.T) {
 		{"not looking around through another program", history{
 			on(1, ran("quiet git log", ""), ran("docker image ls", "")), on(2, ran("quiet git log", ""), ran("docker image ls", "")),
 		}, nil},
+		{"not PowerShell's utilities", history{on(1, ran("Remove-Item dist", "")), on(2, ran("Remove-Item dist", ""))}, nil},
 		{"not again behind a filter", history{
 			on(1, ran("make test", ""), ran("quiet make test", "")), on(2, ran("make test", ""), ran("quiet make test", "")), on(3, ran("make test", "")),
 		}, []string{"`make test`"}},

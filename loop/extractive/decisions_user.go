@@ -60,7 +60,7 @@ func statedWeight(s prose.Sentence, debated bool) float64 {
 	switch {
 	case s.Asks(), s.Has(prose.Hedge) && !s.Has(prose.Choice), s.Has(prose.Standing | prose.Perusal), s.Starts(prose.Condition),
 		s.Starts(prose.Narration) && !s.Has(prose.Choice), s.Says("when") && s.Says("i") && !s.Has(prose.Choice),
-		s.Says("switch") && s.Says("branch", "main", "master"):
+		s.Starts(prose.Chore) && len(s.Terms()) <= fewestTerms, s.Says("continue") && s.Starts(prose.Chore), s.Says("switch") && s.Says("branch", "main", "master"):
 		return 0
 	case isFact(s):
 		return max(saysFact, decisionWeight(s))

@@ -75,6 +75,9 @@ func (r *rules) readUser(row *memory.Row) {
 	}
 	for _, p := range message {
 		r.Ledger.Gone.noteSentence(p.Sentence, row)
+		if row.Via == memory.ViaAnswer && !p.Has(prose.Standing|prose.Ban|prose.Preference|prose.Norm) {
+			continue // an option's label, which means nothing without its question
+		}
 		quote, weight, whole := ruleIn(p)
 		if weight < moodBan {
 			r.Habits.note(p.Sentence, row)
@@ -95,6 +98,9 @@ func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
 			return rule, max(weight, ruleWeight(rule)), true
 		}
 		return quote, weight, whole
+	}
+	if rule, ok := withoutAside(p.Trimmed()); ok && weight > 0 && ruleWeight(rule) > 0 {
+		return rule, weight, true
 	}
 	const cues = prose.Standing | prose.Preference | prose.Ban | prose.Request
 	for i, w := range p.Words {

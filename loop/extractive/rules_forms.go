@@ -124,6 +124,20 @@ func afterErrand(s prose.Sentence) (prose.Sentence, bool) {
 	return rule, isWhole(rule) && !rule.Dangles() && ruleWeight(rule) >= rulePolicy.floor
 }
 
+// withoutAside returns "never wrap lines" for "never wrap lines because this breaks
+// the preview", of which only the reason or a remark in brackets points elsewhere.
+func withoutAside(s prose.Sentence) (prose.Sentence, bool) {
+	for i, w := range slices.Backward(s.Words) {
+		if i == 0 || w.Cues&prose.Reason == 0 && s.Text[w.At-1] != '(' {
+			continue
+		}
+		if rule := s.Before(i); isWhole(rule) && !rule.Dangles() {
+			return rule, true
+		}
+	}
+	return s, false
+}
+
 // isPast reports whether the sentence tells what happened.
 func isPast(s prose.Sentence) bool {
 	return s.Says("was", "were", "found", "made", "ran", "did", "got") || len(s.Words) > 0 && strings.HasSuffix(s.Words[len(s.Words)-1].Text, "ed")

@@ -96,7 +96,7 @@ type answer struct{ question, answer string }
 // may ask back or leave the choice to the agent, and a question may be about the talk itself.
 func (a answer) settles() bool {
 	question, reply := prose.Parse(a.question), prose.Parse(a.answer)
-	steers := question.Says("questions", "discuss", "proceed", "continue") || question.Starts(prose.Proposal) && question.Says("me") ||
+	steers := question.Says("questions", "discuss", "proceed", "continue", "ahead") || question.Starts(prose.Proposal) && question.Says("me") ||
 		question.Starts(prose.Question|prose.Condition) && question.Says("ready") || question.Says("approach", "option", "direction") && len(question.Terms()) <= 3
 	return !steers && !reply.Asks() && !reply.Has(prose.Hedge) && !reply.Says("decide", "depend", "depends", "whatever")
 }

@@ -29,7 +29,9 @@ var (
 		md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste patch perl pgrep ping pkill popd printenv
 		printf ps pushd pwd read readlink realpath return rg rm rmdir scp sed seq set sha256sum shasum sleep sort
 		screen source ss ssh stat strings tail tar tee test tmux touch tr trap tree true type uname uniq unset unzip wait wc wget
-		whereis which while whoami xargs xxd yq zip Get-ChildItem Get-Content Select-String`)
+		whereis which while whoami xargs xxd yq zip`)
+
+	isCmdletVerb = set(`Add Clear Compare Copy ForEach Get Measure Move New Out Pop Push Remove Rename Select Set Start Stop Test Where Write`)
 
 	// isViewer: utilities whose names are no tool's subcommand, and so mark a wrapper that is not listed.
 	isViewer = set(`git gh cat grep rg ls find head tail curl`)

@@ -42,7 +42,7 @@ func Parse(line string) []Command {
 		command, ok := build(current)
 		switch {
 		case !ok || piped:
-		case command.Args[0] == "cd" && len(command.Args) > 1:
+		case (command.Args[0] == "cd" || command.Args[0] == "Set-Location") && len(command.Args) > 1:
 			dir = Unquote(command.Args[1])
 		case isInlineShell(command.Args):
 			out = append(out, Parse(Unquote(command.Args[2]))...)

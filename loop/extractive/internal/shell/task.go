@@ -11,7 +11,7 @@ const longestTask = 160
 // IsWork reports whether the command could be one by which a project is built,
 // checked or run, as opposed to looking around, an inline script or a scratch file.
 func (c Command) IsWork() bool {
-	if isUtility(c.Program()) || c.Input != "" || strings.Contains(c.Dir, "\n") || len(c.String()) > longestTask || strings.ContainsAny(c.Args[0][:1], `-"'`) {
+	if isUtility(c.Program()) || isCmdlet(c.Program()) || c.Input != "" || strings.Contains(c.Dir, "\n") || len(c.String()) > longestTask || strings.ContainsAny(c.Args[0][:1], `-"'`) {
 		return false
 	}
 	for i, arg := range c.Args {
@@ -21,6 +21,12 @@ func (c Command) IsWork() bool {
 		}
 	}
 	return true
+}
+
+// isCmdlet reports whether the program is one of PowerShell's utilities, such as Get-Content.
+func isCmdlet(program string) bool {
+	verb, _, found := strings.Cut(program, "-")
+	return found && isCmdletVerb(verb)
 }
 
 // isScratch reports whether the path is in a folder for temporary files.
