@@ -10,7 +10,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
+	"sync"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -97,7 +99,7 @@ type completion struct {
 		Error        *json.RawMessage             `json:"error"`
 	} `json:"choices"`
 	Usage counts `json:"usage"`
-	// reasoned says that the message came with reasoning in a field of its own.
+	// reasoned says that the reply shows reasoning outside the content.
 	reasoned bool
 }
 
@@ -133,11 +135,15 @@ func (x *exchange) completion() (*completion, error) {
 	if err != nil || len(done.Choices) == 0 {
 		return nil, &failure{class: notAnAPI, status: x.status, body: string(x.body)}
 	}
-	// Inside a JSON string the quotes would be escaped, so this finds only the key.
-	done.reasoned = done.Choices[0].Message.ReasoningContent != "" ||
-		bytes.Contains(x.body, []byte(`"reasoning":"`)) && !bytes.Contains(x.body, []byte(`"reasoning":""`))
+	done.reasoned = reasoningField().Match(x.body)
 	return &done, nil
 }
+
+// reasoningField matches reasoning, or a count of it where the server withholds the
+// text. Inside a JSON string the quotes would be escaped, so it finds only keys.
+var reasoningField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"reasoning(?:_content)?"\s*:\s*"[^"]|"reasoning_tokens"\s*:\s*[1-9]`)
+})
 
 func (c *completion) content() string {
 	message := c.Choices[0].Message

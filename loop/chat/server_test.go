@@ -157,11 +157,17 @@ func TestOnlyTheAnswerIsKept(t *testing.T) {
 }
 
 func TestAModelThatThinksIsGivenRoomToThink(t *testing.T) {
-	fake := &fakeServer{replies: []canned{counted("<think>long", "length", 0, 0), completed(unchanged)}}
-	_, err := NewClient(fake.at(t, localURL), Options{}).Step(t.Context(), turn(nil, row(memory.RoleUser, 1, "hi")))
-	require.NoError(t, err)
-	assert.Equal(t, "2048", string(fake.bodies[0]["max_tokens"]))
-	assert.Equal(t, "12288", string(fake.bodies[1]["max_tokens"]))
+	for _, thought := range []canned{
+		counted("<think>long", "length", 0, 0),
+		{body: `{"choices": [{"message": {"content": "<ch", "reasoning": "long"}, "finish_reason": "length"}]}`},
+		{body: `{"choices":[{"message":{"content":""},"finish_reason":"length"}],"usage":{"completion_tokens_details":{"reasoning_tokens":2048}}}`},
+	} {
+		fake := &fakeServer{replies: []canned{thought, completed(unchanged)}}
+		_, err := NewClient(fake.at(t, localURL), Options{}).Step(t.Context(), turn(nil, row(memory.RoleUser, 1, "hi")))
+		require.NoError(t, err)
+		assert.Equal(t, "2048", string(fake.bodies[0]["max_tokens"]))
+		assert.Equal(t, "12288", string(fake.bodies[1]["max_tokens"]), thought.body)
+	}
 }
 
 func TestPassingFailuresAreWaitedOut(t *testing.T) {
