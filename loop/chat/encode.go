@@ -119,6 +119,10 @@ func (k knowledge) outputCap(req Request) int {
 	limit := req.MaxTokens
 	if limit > 0 && (req.Thinking || k.reasons || k.dialect.hosted()) {
 		limit += reasoningTokens
+		if k.underestimates {
+			// A cap that fills the rest of the window would overflow with any prompt.
+			limit = min(limit, max(k.window-2*req.Tokens(), req.MaxTokens))
+		}
 	}
 	if k.window > 0 && (limit > 0 || k.dialect == ollama) {
 		room := max(k.window-padded(req.Tokens()), leastAnswerTokens)

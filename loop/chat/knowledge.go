@@ -43,6 +43,8 @@ type knowledge struct {
 	rejected fields
 	// reasons says that the model thinks even when it was not asked to.
 	reasons bool
+	// underestimates says that a request overflowed though it was sized to the window.
+	underestimates bool
 	// oneAtATime says that requests side by side would queue or crowd each other out.
 	oneAtATime bool
 	// counts says that the server's prompt counts are real, which it shows by

@@ -167,7 +167,9 @@ func (s *Server) adapt(f *failure) (changed bool) {
 	s.learn(func(k *knowledge) {
 		switch f.class {
 		case overflow:
+			known := k.window
 			k.narrow(f.window())
+			k.underestimates = k.underestimates || known > 0 && k.window == known
 		case rejectedField:
 			k.rejected |= f.fields
 			changed = true

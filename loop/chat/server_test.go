@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -167,6 +168,25 @@ func TestAModelThatThinksIsGivenRoomToThink(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, "2048", string(fake.bodies[0]["max_tokens"]))
 		assert.Equal(t, "12288", string(fake.bodies[1]["max_tokens"]), thought.body)
+	}
+}
+
+func TestTheRoomToThinkGivesWayWhereTheCapCountsAgainstTheWindow(t *testing.T) {
+	const window = 8192
+	fake := &fakeServer{
+		pages: map[string]string{"/v1/models": `{"data":[{"id":"small","max_model_len":8192}]}`},
+		answer: func(body map[string]json.RawMessage) canned {
+			// This tokenizer splits far more finely than the estimate.
+			if limit, _ := strconv.Atoi(string(body["max_tokens"])); len(body["messages"])*2/5+limit > window {
+				return canned{status: 400, body: "This model's maximum context length is 8192 tokens."}
+			}
+			return completed("<think>hm</think>" + unchanged)
+		},
+	}
+	client := NewClient(fake.at(t, localURL), Options{})
+	for range 2 {
+		_, err := client.Step(t.Context(), turn(nil, row(memory.RoleUser, 1, strings.Repeat("some words ", 600))))
+		require.NoError(t, err)
 	}
 }
 
