@@ -134,6 +134,15 @@ func (p *prober) ollamaWindow(ctx context.Context) (window int, isOllama bool) {
 }
 
 func (p *prober) lmStudio(ctx context.Context) {
+	if p.lmStudioWindow(ctx); p.found == lmStudio && p.window == 0 && p.name != "" {
+		// Only a loaded model has a window. A chat loads it with the user's own settings.
+		load := marshal(map[string]any{"model": p.name, "max_tokens": 1, "messages": json.RawMessage(`[{"role":"user","content":"Hi"}]`)})
+		p.fetch(ctx, http.MethodPost, p.base.String()+"/chat/completions", load, p.config.Timeout)
+		p.lmStudioWindow(ctx)
+	}
+}
+
+func (p *prober) lmStudioWindow(ctx context.Context) {
 	var list struct {
 		Models []struct {
 			Key       string `json:"key"`
@@ -174,6 +183,9 @@ func (p *prober) fetch(ctx context.Context, method, url string, body []byte, tim
 	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil {
 		return nil
+	}
+	if body != nil {
+		req.Header.Set("Content-Type", "application/json")
 	}
 	if p.config.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+p.config.APIKey)

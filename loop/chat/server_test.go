@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -79,6 +80,18 @@ func TestEachServerIsRecognisedAndSpokenToInItsDialect(t *testing.T) {
 			assert.Len(t, fake.asked, probes)
 		})
 	}
+}
+
+func TestLMStudioLoadsTheModelBeforeTellingItsWindow(t *testing.T) {
+	const list = `{"models":[{"key":"big","loaded_instances":[]},{"key":"small","loaded_instances":[%s]}]}`
+	fake := &fakeServer{pages: map[string]string{"/api/v1/models": fmt.Sprintf(list, "")}}
+	fake.answer = func(map[string]json.RawMessage) canned {
+		fake.pages["/api/v1/models"] = fmt.Sprintf(list, `{"config":{"context_length":6000}}`)
+		return completed("Hi")
+	}
+	assert.Equal(t, 6000, fake.at(t, localURL).Window(t.Context()))
+	require.Len(t, fake.bodies, 1)
+	assert.Equal(t, "1", string(fake.bodies[0]["max_tokens"]))
 }
 
 func TestWithNoNameTheServersOwnModelIsAskedFor(t *testing.T) {
