@@ -90,7 +90,8 @@ func classify(status int, body string, askedToWait bool) class {
 // blame finds the optional fields of the request that the failure is about, if
 // any, and takes the key out of a reply that echoes it.
 func (f *failure) blame(sent requestBody, key string) {
-	if key != "" {
+	// A short key is a local server's placeholder, and may be part of any word.
+	if len(key) >= 8 {
 		f.body = strings.ReplaceAll(f.body, key, "[key]")
 	}
 	if f.class != permanent || f.status != http.StatusBadRequest && f.status != http.StatusUnprocessableEntity {

@@ -156,6 +156,15 @@ func TestFailuresThatAreNotRetried(t *testing.T) {
 	}
 }
 
+func TestAPlaceholderKeyDoesNotGarbleWhatTheServerSays(t *testing.T) {
+	fake := &fakeServer{replies: []canned{{status: 400, body: "maximum context length is 8192 tokens"}}}
+	server := fake.at(t, localURL)
+	server.config.APIKey = "x"
+	_, err := server.Complete(t.Context(), asking("hi"))
+	require.ErrorContains(t, err, "maximum context length")
+	assert.Equal(t, 8192, server.Window(t.Context()))
+}
+
 func TestOnlyTheAnswerIsKept(t *testing.T) {
 	for _, reply := range []canned{
 		completed("<think>hm</think>\n\nDone."),
