@@ -47,6 +47,8 @@ type failure struct {
 	fields fields
 	// alone says that no other request of ours was running.
 	alone bool
+	// misnamed is set if the server does not list the model that was asked for.
+	misnamed string
 }
 
 func newFailure(status int, header http.Header, body []byte) *failure {
@@ -165,6 +167,8 @@ func (f *failure) Error() string {
 		return fmt.Sprintf("the server asks for a wait of %v (%s)", f.retryAfter.Round(time.Second), said)
 	case f.class == notAnAPI:
 		return fmt.Sprintf("the reply is not a chat completion; check the base URL, which usually ends in /v1 (%s)", said)
+	case f.misnamed != "" && f.class == permanent && strings.Contains(strings.ToLower(f.body), "model"):
+		return said + "; " + f.misnamed
 	case f.status == http.StatusNotFound, strings.Contains(f.body, "Unexpected endpoint"):
 		return said + "; check the model's name, and the base URL, which usually ends in /v1"
 	case f.status/100 == 3:

@@ -3,6 +3,8 @@ package chat
 import (
 	"fmt"
 	"math/bits"
+	"slices"
+	"strings"
 )
 
 // dialect is a kind of server. No request body suits them all.
@@ -36,8 +38,9 @@ func (d dialect) hosted() bool { return d == openAI || d == openRouter || d == a
 // knowledge is what a [Server] has learnt of the other end.
 type knowledge struct {
 	dialect dialect
-	// name is the model's.
-	name string
+	// name is the model's, and listed are those that the server offers for chat.
+	name   string
+	listed []string
 	// window is in tokens, and zero while unknown. It only ever shrinks.
 	window   int
 	rejected fields
@@ -51,6 +54,23 @@ type knowledge struct {
 	// giving two different ones that agree with the estimates. lastCount is the latest.
 	counts    bool
 	lastCount int
+}
+
+// misnamed says how the model's name disagrees with the server's list, or is empty.
+func (k knowledge) misnamed() string {
+	if len(k.listed) == 0 || slices.ContainsFunc(k.listed, func(id string) bool { return sameModel(id, k.name) }) {
+		return ""
+	}
+	listed := excerpt(strings.Join(k.listed, ", "))
+	if k.name == "" {
+		return "no model is named, and the server lists " + listed
+	}
+	return fmt.Sprintf("the server lists no model %q, but %s", k.name, listed)
+}
+
+// sameModel allows for the tag that Ollama adds to a name.
+func sameModel(a, b string) bool {
+	return strings.EqualFold(strings.TrimSuffix(a, ":latest"), strings.TrimSuffix(b, ":latest"))
 }
 
 // smallestWindow is the least that a number must be to pass for a window.

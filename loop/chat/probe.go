@@ -31,7 +31,7 @@ func (s *Server) probe(ctx context.Context) (settled bool) {
 		}
 	}
 	s.learn(func(k *knowledge) {
-		k.dialect, k.name = p.found, p.name
+		k.dialect, k.name, k.listed = p.found, p.name, p.listed
 		k.oneAtATime = k.oneAtATime || p.oneAtATime
 		k.narrow(p.window)
 	})
@@ -43,6 +43,7 @@ type prober struct {
 	*Server
 	found      dialect
 	name       string
+	listed     []string
 	window     int
 	oneAtATime bool
 	// away says that the server is down or still loading, and silent that it left
@@ -76,14 +77,13 @@ func (p *prober) modelList(ctx context.Context) {
 	if !p.get(ctx, p.base.String()+"/models", &list) {
 		return
 	}
-	var chatty []string
 	for _, model := range list.Data {
 		if !strings.Contains(model.ID, "embed") {
-			chatty = append(chatty, model.ID)
+			p.listed = append(p.listed, model.ID)
 		}
 	}
-	if p.name == "" && len(chatty) == 1 {
-		p.name = chatty[0]
+	if p.name == "" && len(p.listed) == 1 {
+		p.name = p.listed[0]
 	}
 	for _, model := range list.Data {
 		if model.ID != p.name && len(list.Data) > 1 {
@@ -126,7 +126,7 @@ func (p *prober) ollamaWindow(ctx context.Context) (window int, isOllama bool) {
 		return 0, false
 	}
 	for _, model := range running.Models {
-		if strings.EqualFold(strings.TrimSuffix(model.Name, ":latest"), strings.TrimSuffix(p.name, ":latest")) {
+		if sameModel(model.Name, p.name) {
 			window = model.Window
 		}
 	}

@@ -141,7 +141,7 @@ func (s *Server) attempt(ctx context.Context, req Request) (Response, error) {
 	if err != nil {
 		if f, ok := errors.AsType[*failure](err); ok {
 			f.blame(body, s.config.APIKey)
-			f.alone = known.oneAtATime
+			f.alone, f.misnamed = known.oneAtATime, known.misnamed()
 		}
 		return Response{Usage: memory.Usage{Calls: 1}}, err
 	}

@@ -106,6 +106,23 @@ func TestWithNoNameTheServersOwnModelIsAskedFor(t *testing.T) {
 	assert.Equal(t, `"only"`, string(fake.bodies[0]["model"]))
 }
 
+func TestAWrongOrMissingNameIsAnsweredWithTheServersList(t *testing.T) {
+	for name, says := range map[string]string{
+		"":      "no model is named, and the server lists a, b:latest",
+		"small": `the server lists no model "small", but a, b:latest`,
+		"b":     "which usually ends in /v1",
+	} {
+		server := (&fakeServer{
+			pages:   map[string]string{"/v1/models": `{"data":[{"id":"a"},{"id":"b:latest"},{"id":"c-embed"}]}`},
+			replies: []canned{{status: 404, body: `{"error":{"message":"model not found"}}`}},
+		}).at(t, localURL)
+		server.config.Name = name
+		_, err := server.Complete(t.Context(), asking("hi"))
+		require.ErrorContains(t, err, "status 404: model not found; ")
+		assert.True(t, strings.HasSuffix(err.Error(), says), err)
+	}
+}
+
 func TestFailuresThatAreNotRetried(t *testing.T) {
 	for _, c := range []struct {
 		canned
