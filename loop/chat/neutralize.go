@@ -9,8 +9,9 @@ import (
 // controlToken matches what the common chat templates reserve. Local servers
 // read these as real control tokens wherever they occur.
 var controlToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<[|｜][^\s<>]{1,40}[|｜]>|<(?:/s|bos|eos|start_of_turn|end_of_turn)>|<</?SYS>>` +
-		`|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS)\]`)
+	return regexp.MustCompile(`<[|｜][^\s<>]{1,40}[|｜]>|<\|\w{1,40}>|<\w{1,40}\|>|<</?SYS>>` +
+		`|<(?:/?(?:s|tool_call|tool_response|seed:\w+)|bos|eos|start_of_turn|end_of_turn)>` +
+		`|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|gMASK)\]`)
 })
 
 // promptMarkup matches the tags that frame a prompt or a reply, and the start of

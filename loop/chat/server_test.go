@@ -42,6 +42,15 @@ func TestARequestIsSentAsGiven(t *testing.T) {
 		{"role":"tool","tool_call_id":"c1","content":"(empty)"}]}`, string(marshal(fake.bodies[0])))
 }
 
+func TestTheControlTokensOfCommonTemplatesAreDisarmed(t *testing.T) {
+	for _, token := range strings.Fields(`<|eot_id|> <｜end▁of▁sentence｜> <end_of_turn> [INST] </s> <s>
+		<|turn> <turn|> <|"|> <tool_call> </tool_response> [gMASK] <seed:eos>`) {
+		assert.NotContains(t, neutralize("a"+token+"b"), token)
+	}
+	const code = "f <| x |> g; Map<a|b> <span> xs[s]"
+	assert.Equal(t, code, neutralize(code))
+}
+
 func TestEachServerIsRecognisedAndSpokenToInItsDialect(t *testing.T) {
 	const lmStudioJunk = `{"error":"Unexpected endpoint or method."}`
 	for _, c := range []struct {
