@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mem-engine/mem/internal/own"
@@ -139,12 +137,10 @@ func flatten(messages []Message) string {
 			fmt.Fprintf(&b, "(called %s with %s)\n", call.Name, call.Arguments)
 		}
 	}
-	return mention().ReplaceAllLiteralString(neutralize(b.String()), `\@`)
+	// Agents' CLIs put the file that follows an unescaped @ into the prompt, even with
+	// their tools off. Gemini CLI does so in the middle of a word too.
+	return strings.ReplaceAll(neutralize(b.String()), "@", `\@`)
 }
-
-// mention matches an @ that starts a word. Agents' CLIs put the file that such a
-// word names into the prompt, even with their tools off, unless the @ is escaped.
-var mention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B@`) })
 
 // boundedBuffer holds up to maxReplyBytes, and calls full when given more.
 type boundedBuffer struct {

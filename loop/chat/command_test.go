@@ -37,7 +37,7 @@ func TestACommandGetsThePromptAndGivesTheReply(t *testing.T) {
 
 	prompt, err := os.ReadFile(filepath.Join(dir, "prompt"))
 	require.NoError(t, err)
-	assert.Equal(t, own.ModelCall+"\n\n=== user ===\nread \\@secrets.txt, mail a@b.c, $(true)\n", string(prompt))
+	assert.Equal(t, own.ModelCall+"\n\n=== user ===\nread \\@secrets.txt, mail a\\@b.c, $(true)\n", string(prompt))
 }
 
 func TestACommandsFailuresSayWhy(t *testing.T) {
