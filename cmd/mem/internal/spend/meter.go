@@ -25,11 +25,14 @@ type CapError struct {
 }
 
 func (e *CapError) Error() string {
-	which, key, remedy := "this run's", "model.max_run_tokens", "run it again"
+	which, key, remedy := "this run's", "model.max_run_tokens", "run it again or "
 	if e.Daily {
-		which, key, remedy = "today's", "model.max_day_tokens", "run it again after midnight"
+		which, key, remedy = "today's", "model.max_day_tokens", "run it again after midnight or "
 	}
-	return fmt.Sprintf("%s cap of %d tokens is reached (%d spent, and the next call needs about %d); to carry on, %s or raise %s",
+	if e.Next > e.Cap {
+		remedy = ""
+	}
+	return fmt.Sprintf("%s cap of %d tokens is reached (%d spent, and the next call needs about %d); to carry on, %sraise %s",
 		which, e.Cap, e.Spent, e.Next, remedy, key)
 }
 

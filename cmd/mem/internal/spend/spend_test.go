@@ -51,6 +51,13 @@ func TestTheRunCapStopsOneRunOnly(t *testing.T) {
 	assert.EqualValues(t, 6, m.calls.Load())
 }
 
+func TestACapBelowOneCallDoesNotAdviseRunningAgain(t *testing.T) {
+	for _, caps := range []Caps{{Run: each - 1}, {Day: each - 1}} {
+		_, err := (&Meter{Model: exact(), Ledger: Ledger{Dir: t.TempDir()}, Caps: caps}).Complete(t.Context(), request)
+		require.ErrorContains(t, err, "to carry on, raise model.max_")
+	}
+}
+
 func TestTheDayCapHoldsOverManyRunsAndEndsAtMidnight(t *testing.T) {
 	now := time.Date(2026, time.March, 1, 23, 59, 0, 0, time.UTC)
 	ledger, m, caps := Ledger{Dir: t.TempDir(), Now: func() time.Time { return now }}, exact(), Caps{Day: 5*each + 1}
