@@ -43,6 +43,15 @@ func TestEachCommandPresetRunsWithToolsAndHooksOff(t *testing.T) {
 	}
 }
 
+func TestClaudeCodeCanBeTheModelFromInsideOneOfItsSessions(t *testing.T) {
+	u := newUser(t)
+	u.standIn("claude", `[ -z "$CLAUDECODE" ] || { echo 'cannot be launched inside another session' >&2; exit 1; }
+		echo '`+replyUnchanged+`'`)
+	u.env = append(u.env, "CLAUDECODE=1")
+	u.ok("init", "--model", "claude")
+	assert.Contains(t, u.ok("doctor"), "claude (command) answered")
+}
+
 func TestInitAddsAModelAndKeepsTheRest(t *testing.T) {
 	const mine = "# mine\n[[query]]\nid = \"auth\"\nquestion = \"How do we log in?\""
 	for _, preset := range []string{"llama.cpp", "ollama:qwen3:8b", "vllm", "lmstudio", "openai", "openrouter", "anthropic"} {

@@ -19,12 +19,14 @@ type command struct {
 }
 
 func newCommand(c chat.CommandConfig) (chat.Model, error) {
+	// Hooks and MCP servers inherit this, and some versions of Claude Code will not start under it.
+	c.Env = []string{"CLAUDECODE="}
 	files := map[string]string{}
 	if filepath.Base(c.Args[0]) == "gemini" {
 		// Gemini CLI has no flag for either. It reads a folder's settings only if it trusts the folder.
 		files[config.GeminiPolicy] = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"
 		files[".gemini/settings.json"] = `{"hooksConfig": {"enabled": false}, "tools": {"core": []}}` + "\n"
-		c.Env = []string{"GEMINI_CLI_TRUST_WORKSPACE=true"}
+		c.Env = append(c.Env, "GEMINI_CLI_TRUST_WORKSPACE=true")
 	}
 	inner, err := chat.NewCommand(c)
 	return command{inner, sync.OnceValue(func() error { return furnish(c.Dir, files) })}, err
