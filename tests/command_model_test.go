@@ -23,7 +23,8 @@ func (u *user) standIn(name, source string) {
 func TestEachCommandPresetRunsWithToolsAndHooksOff(t *testing.T) {
 	for preset, wants := range map[string][]string{
 		"claude": {"-p|--tools||--strict-mcp-config|", `{"disableAllHooks":true}`, "--no-session-persistence"},
-		"codex":  {"exec|--ephemeral|", "--sandbox|read-only", "features.shell_tool=false", "features.hooks=false"},
+		"codex": {"exec|--ephemeral|", "--sandbox|read-only", "features.shell_tool=false", "features.hooks=false",
+			"features.view_image=false", "features.multi_agent=false"},
 		"gemini": {"--admin-policy|no-tools.toml", `decision = "deny"`, `"hooksConfig": {"enabled": false}`, "trusted=true"},
 		"llm":    {"--no-log"},
 	} {

@@ -32,6 +32,8 @@ func presets() map[string]Model {
 			"codex", "exec", "--ephemeral", "--ignore-user-config", "--skip-git-repo-check", "--sandbox", "read-only",
 			"-c", "features.shell_tool=false", "-c", "features.unified_exec=false", "-c", "features.hooks=false",
 			"-c", "features.apps=false", "-c", "features.plugins=false", "-c", `web_search="disabled"`,
+			"-c", "features.view_image=false", "-c", "features.image_generation=false", "-c", "features.multi_agent=false",
+			"-c", "features.browser_use=false", "-c", "features.computer_use=false",
 		}},
 		"gemini": {Parallel: 2, Command: []string{
 			"gemini", "--admin-policy", GeminiPolicy, "--extensions", "none", "--allowed-mcp-server-names", "none",
