@@ -3,8 +3,11 @@ package tests
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -103,4 +106,18 @@ func TestAModelsCommandTimesOut(t *testing.T) {
 	u.configure("%scommand = [\"agent\"]\ntimeout_seconds = 1", oneQuery)
 	assert.Contains(t, u.fails(1, "update", u.dailyNotes(1)), "no answer within 1s")
 	u.ok("verify")
+}
+
+func TestAModelsCommandEndsWhenTheTerminalCloses(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) {
+		t.Skip("mem would inherit that hang-ups are ignored")
+	}
+	u := newUser(t)
+	u.standIn("agent", `echo $$ > "$HOME/pid"; kill -HUP $PPID; exec sleep 60`)
+	u.configure("%scommand = [\"agent\"]", oneQuery)
+	assert.Contains(t, u.run("update", u.dailyNotes(1)).stderr, "interrupted")
+
+	pid, err := strconv.Atoi(strings.TrimSpace(snapshot(t, u.home)["pid"]))
+	require.NoError(t, err)
+	assert.ErrorIs(t, syscall.Kill(pid, 0), syscall.ESRCH)
 }

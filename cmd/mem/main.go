@@ -16,8 +16,13 @@ func main() {
 	if hook.Is(os.Args[1:]) {
 		os.Exit(hook.Main(os.Args[1:]))
 	}
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// A model's command has no terminal, so mem has to end it on a hang-up, unless under nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
 	// The first signal lets the work log where it stopped; a second ends the process.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop)
 	os.Exit(exitCode(run(ctx, os.Args[1:])))
 }
