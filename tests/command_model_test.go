@@ -104,7 +104,7 @@ func TestAModelsCommandTimesOut(t *testing.T) {
 	u := newUser(t)
 	u.standIn("agent", "sleep 600 & wait")
 	u.configure("%scommand = [\"agent\"]\ntimeout_seconds = 1", oneQuery)
-	assert.Contains(t, u.fails(1, "update", u.dailyNotes(1)), "no answer within 1s")
+	assert.Regexp(t, "no answer within 1s.*model.timeout_seconds", u.fails(1, "update", u.dailyNotes(1)))
 	u.ok("verify")
 }
 

@@ -229,17 +229,19 @@ func TestBadModelSettingsAreNamed(t *testing.T) {
 	for table, says := range map[string]string{
 		``:                            "needs a base_url or a command",
 		`base_url = "localhost:8080"`: "model.base_url",
-		"base_url = \"http://m.invalid\"\ncommand = ['x']": "keep one",
-		"command = ['x']\nprotocol = 'json'":               "model.protocol",
-		"command = ['x']\nmax_day_tokens = -1":             "model.max_day_tokens",
-		"command = ['x']\nexclude = ['work']":              "model.exclude",
-		"command = ['x']\napi_key_env = 'open-sesame'":     "model.api_key_env",
+		"base_url = \"http://m.invalid\"\ncommand = ['x']":                     "keep one",
+		"command = ['llm -m x']":                                               "each argument",
+		"command = ['x']\napi_key_env = 'hf_opensesame0opensesame0opensesame'": "model.api_key_env",
+		"command = ['x']\nprotocol = 'json'":                                   "model.protocol",
+		"command = ['x']\nmax_day_tokens = -1":                                 "model.max_day_tokens",
+		"command = ['x']\nexclude = ['work']":                                  "model.exclude",
+		"command = ['x']\napi_key_env = 'open-sesame'":                         "model.api_key_env",
 	} {
 		u := newUser(t)
 		u.configure("[model]\n%s", table)
 		stderr := u.fails(1, "update", u.dailyNotes(1))
 		assert.Contains(t, stderr, says)
-		assert.NotContains(t, stderr, "open-sesame")
+		assert.NotContains(t, stderr, "sesame")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/loop/chat"
@@ -72,7 +73,7 @@ func (m *Model) validate() error {
 	if m.Protocol != "" && m.Protocol != chat.Edits && m.Protocol != chat.Rewrite {
 		errs = append(errs, fmt.Errorf("model.protocol is %q, but must be %q or %q", m.Protocol, chat.Edits, chat.Rewrite))
 	}
-	if strings.ContainsAny(m.APIKeyEnv, "-$= ") {
+	if looksLikeKey(m.APIKeyEnv) {
 		// The value is not shown, since it may be the key.
 		errs = append(errs, errors.New("model.api_key_env must be the name of a variable, such as OPENAI_API_KEY, and not the key"))
 	}
@@ -82,6 +83,13 @@ func (m *Model) validate() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// looksLikeKey reports whether a value cannot be a variable's name, or has a longer word than names do.
+func looksLikeKey(value string) bool {
+	return strings.ContainsAny(value, "-$= ") || slices.ContainsFunc(strings.Split(value, "_"), func(word string) bool {
+		return len(word) >= 24 && word != strings.ToUpper(word)
+	})
 }
 
 func (m *Model) validateSource() error {
@@ -94,6 +102,8 @@ func (m *Model) validateSource() error {
 		}
 	case len(m.Command) == 0 || m.Command[0] == "":
 		return errors.New("[model] needs a base_url or a command")
+	case strings.Contains(m.Command[0], " ") && !strings.Contains(m.Command[0], "/"):
+		return errors.New(`model.command takes each argument as a string of its own, as in ["llm", "-m", "my-model"]`)
 	}
 	return nil
 }

@@ -78,9 +78,12 @@ func Name(m *config.Model) string {
 	return m.Name
 }
 
-// Complete passes the request on, and says which setting a refused key comes from.
+// Complete passes the request on, and names the setting behind a timeout or a refused key.
 func (e *Engine) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
 	response, err := e.Meter.Complete(ctx, req)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && response.Usage.Calls > 0 {
+		err = fmt.Errorf("%w; model.timeout_seconds sets the limit", err)
+	}
 	if variable := e.settings.APIKeyEnv; errors.Is(err, chat.ErrKey) && e.server != nil {
 		switch {
 		case variable == "":
