@@ -281,6 +281,11 @@ func TestDoctorTriesOneTurn(t *testing.T) {
 	assert.NotContains(t, u.ok("doctor"), "warning")
 	assert.Len(t, server.seen(), 1)
 
+	u.withServer(server.url, `exclude = ["~/store", "~/clinet"]`)
+	warnings := regexp.MustCompile(`warning.*`).FindAllString(u.ok("doctor"), -1)
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], "model.exclude has ~/clinet")
+
 	server.script(changesNothing)
 	assert.Contains(t, u.ok("doctor"), "missed a plain rule")
 

@@ -67,6 +67,11 @@ func Examine(ctx context.Context, req workspace.Request) Report {
 		return r
 	}
 	r.model(ctx, w)
+	for _, folder := range w.Config.Model.Exclude {
+		if _, err := os.Stat(w.Config.ModelFile(folder)); errors.Is(err, os.ErrNotExist) {
+			r.add("model", Warning, "model.exclude has %s, which does not exist; check the spelling", folder)
+		}
+	}
 	if excludedBy != "" {
 		r.add("model", Warning, "project %s does not use it, since model.exclude has %s", w.Project.Name, excludedBy)
 	}
