@@ -46,12 +46,15 @@ func (d *draft) rewrite(lines []string) error {
 		}
 	}
 
+	// A few lines that repeat nothing of a long memory are additions too, though no note says so.
+	additions := elided || d.shown >= substantial && 2*len(texts) < d.shown && !slices.Contains(listed, true)
+
 	var order []int
 	refused := false
 	for _, text := range texts {
 		at := d.find(text)
 		if at < 0 {
-			at = d.place(text, listed)
+			at = d.place(text, listed, additions)
 		}
 		if at >= 0 {
 			order = append(order, at)
@@ -70,7 +73,7 @@ func (d *draft) rewrite(lines []string) error {
 	}
 
 	for at := range listed {
-		if !listed[at] && (elided || at >= d.shown) {
+		if !listed[at] && (additions || at >= d.shown) {
 			order = append(order, at)
 		}
 	}
@@ -104,11 +107,13 @@ func (d *draft) textsOf(lines []string) (texts []string, elided bool) {
 }
 
 // place finds the evidence of a new line and puts it in the draft, in the place
-// of an unlisted entry that it rewords if there is one. It returns the line's
-// index, or -1 if nothing stands for it.
-func (d *draft) place(text string, listed []bool) int {
-	c := claimOf(text)
-	at := d.predecessor(c, listed)
+// of an unlisted entry that it rewords, unless it is an addition. It returns the
+// line's index, or -1 if nothing stands for it.
+func (d *draft) place(text string, listed []bool, addition bool) int {
+	c, at := claimOf(text), -1
+	if !addition {
+		at = d.predecessor(c, listed)
+	}
 	var former *memory.Entry
 	if at >= 0 {
 		// If its successor fails, the old entry stays.

@@ -54,6 +54,14 @@ func TestANoteThatTheRestIsUnchangedLosesNothing(t *testing.T) {
 	assert.False(t, isElision("The rest of the API is unchanged"))
 }
 
+func TestARewriteThatGivesOnlyWhatIsNewLosesNothing(t *testing.T) {
+	const similar = "Service 77 has its own queue"
+	for _, lines := range []string{similar, similar + "\n(rest unchanged)"} {
+		reply := step(t, Rewrite, turn(twentyEntries(), row(memory.RoleUser, 2, similar)), lines)
+		assert.Equal(t, append([]string{similar}, texts(twentyEntries())...), texts(reply.Entries), lines)
+	}
+}
+
 func TestAMemoryIsNeverReplacedBySmallTalk(t *testing.T) {
 	req := turn(twentyEntries(), row(memory.RoleUser, 2, "help me with the error today"))
 	for _, protocol := range []Protocol{Edits, Rewrite} {
