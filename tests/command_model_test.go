@@ -100,6 +100,18 @@ func TestAnAgentAsTheModelNeverFeedsMemItsOwnCalls(t *testing.T) {
 	assert.Equal(t, 1, decoded[struct{ Rows int }](u, "status").Rows)
 }
 
+func TestTheFolderOfAModelsCommandIsNoProject(t *testing.T) {
+	u := newUser(t)
+	u.standIn("agent", "echo '"+replyUnchanged+"'")
+	u.configure("[model]\ncommand = ['agent']")
+	u.ok("doctor")
+	child := newSession("child", "2026-03-01")
+	child.cwd = filepath.Join(u.store, "model")
+	u.write(".claude/projects/model/child.jsonl", child.says("a prompt").String())
+
+	assert.NotContains(t, u.ok("projects"), child.cwd)
+}
+
 func TestAModelsCommandTimesOut(t *testing.T) {
 	u := newUser(t)
 	u.standIn("agent", "sleep 600 & wait")

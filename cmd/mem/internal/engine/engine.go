@@ -54,7 +54,7 @@ func New(c *config.Config, home, project string) (*Engine, error) {
 		if strings.Contains(args[0], "/") {
 			args[0] = c.ModelFile(args[0])
 		}
-		e.Model, err = newCommand(chat.CommandConfig{Args: args, Dir: filepath.Join(home, "model"), Window: m.Window, Timeout: timeout})
+		e.Model, err = newCommand(chat.CommandConfig{Args: args, Dir: CommandDir(home), Window: m.Window, Timeout: timeout})
 		return e, err
 	}
 	e.server, err = chat.NewServer(chat.ServerConfig{
