@@ -230,6 +230,8 @@ func TestBadModelSettingsAreNamed(t *testing.T) {
 		``:                            "needs a base_url or a command",
 		`base_url = "localhost:8080"`: "model.base_url",
 		"base_url = \"http://m.invalid\"\ncommand = ['x']":                     "keep one",
+		"command = 'llm -m x'":                                                 "model.command: must be a list of strings",
+		"command = ['x']\nwindow = '8k'":                                       "model.window: must be a whole number",
 		"command = ['llm -m x']":                                               "each argument",
 		"command = ['x']\napi_key_env = 'hf_opensesame0opensesame0opensesame'": "model.api_key_env",
 		"command = ['x']\nprotocol = 'json'":                                   "model.protocol",

@@ -116,7 +116,7 @@ func decode(path string, data []byte, c *Config) error {
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		reason := strings.TrimPrefix(bad.Error(), "toml: ")
+		reason := plainReason(strings.TrimPrefix(bad.Error(), "toml: "))
 		if key := bad.Key(); len(key) > 0 {
 			reason = strings.Join(key, ".") + ": " + reason
 		}
@@ -126,4 +126,17 @@ func decode(path string, data []byte, c *Config) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// plainReason rewords the decoder's complaint of a wrong type, which names Go's types.
+func plainReason(reason string) string {
+	_, goType, _ := strings.Cut(reason, " of type ")
+	wanted, known := map[string]string{
+		"string": "a string in quotes", "[]string": "a list of strings", "int": "a whole number", "bool": "true or false",
+		"config.Model": "a table, headed [model]",
+	}[goType]
+	if !known {
+		return reason
+	}
+	return "must be " + wanted
 }
