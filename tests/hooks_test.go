@@ -323,6 +323,20 @@ func TestALockedStoreStillGivesTheContract(t *testing.T) {
 	assert.Regexp(t, "hook session-start failed .* has worked since", u.ok("status"))
 }
 
+func TestAFailedUpdateIsMendedOnlyByOneThatRuns(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.configure("colour = true")
+	u.runHook(u.command("hook", "catch-up"), nil)
+	u.configure("")
+	u.runHook(u.command("hook", "catch-up"), nil)
+	u.ok("update", u.save(newSession("s1", "2026-03-02").says(pnpmRule)))
+	assert.Regexp(t, `hook catch-up failed in [^,]*: .*colour`, u.ok("status"))
+
+	u.hook("session-end", nil)
+	assert.Regexp(t, `hook catch-up failed .* has worked since`, u.ok("status"))
+}
+
 func TestAHookThatHangsIsStopped(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

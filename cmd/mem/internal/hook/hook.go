@@ -43,6 +43,9 @@ func Main(args []string) int {
 		if out, err = supervise(ctx, line, in); json.Valid(out) {
 			_, _ = os.Stdout.Write(out) // There is nobody left to tell.
 		}
+		if line.event == catchUp && err == nil && len(out) == 0 {
+			return 0 // It left the work to another process, so it has mended nothing.
+		}
 	}
 	err = errors.Join(inputErr, err)
 	report(line.event, err)

@@ -82,13 +82,17 @@ func (c *call) startServing(q queue, wait func()) error {
 	return cmd.Process.Release()
 }
 
-// catchUp is the process that startServing starts.
+// catchUp is the process that startServing starts. It writes a line for each update that it does.
 func (c *call) catchUp(ctx context.Context) error {
 	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
 		search, err := c.ws.Transcripts(ctx)
 		if err != nil {
 			return err
 		}
-		return c.ws.Update(ctx, append(search.Paths(), named...), workspace.UpdateOptions{Background: true})
+		if err := c.ws.Update(ctx, append(search.Paths(), named...), workspace.UpdateOptions{Background: true}); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(c.out, "updated")
+		return err
 	})
 }
