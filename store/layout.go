@@ -28,6 +28,9 @@ func (l layout) streamLock(name string) string {
 	return filepath.Join(l.home, "locks", l.project, name+".lock")
 }
 
+// stored reports whether the project has come into being.
+func (l layout) stored() bool { return exists(l.logs()) || exists(l.index()) }
+
 // streams lists the project's streams, each after those whose nodes it can name.
 func (l layout) streams() ([]string, error) {
 	names, err := folders(l.logs())

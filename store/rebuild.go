@@ -11,22 +11,20 @@ import (
 	"github.com/mem-engine/mem/log"
 )
 
-// Rebuild replaces a project's index with a new one, made from the log. It
-// refuses if the old index shows that the log has lost something.
+// Rebuild replaces a project's index, and that of the global pins, with a new one
+// made from the log. It refuses if the old index shows that the log has lost something.
 func Rebuild(ctx context.Context, home, project string, options Options) error {
-	s, err := newStore(home, project, options)
-	if err != nil {
-		return err
-	}
-	lock, err := s.lockExclusive(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock.Unlock()
-	if err := s.checkOldCursors(); err != nil {
-		return err
-	}
-	return s.rebuild()
+	return withGlobal(home, project, options, func(s *Store) error {
+		lock, err := s.lockExclusive(ctx)
+		if err != nil {
+			return err
+		}
+		defer lock.Unlock()
+		if err := s.checkOldCursors(); err != nil {
+			return err
+		}
+		return s.rebuild()
+	})
 }
 
 // lockExclusive waits until no other process has the store open.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,35 +32,41 @@ type Repaired struct {
 // Repair brings a damaged project back to one that verifies, and keeps all that
 // it can. A line with one changed byte is restored exactly. Past that, every whole
 // row, correction and tombstone is kept, and runs that rest on what is lost are
-// taken out. It waits until nobody has the store open, and is safe to kill and to repeat.
+// taken out. The global pins are repaired too. It waits until nobody has the store
+// open, and is safe to kill and to repeat.
 func Repair(ctx context.Context, home, project string, options Options) (Repaired, error) {
-	s, err := newStore(home, project, options)
-	if err != nil {
-		return Repaired{}, err
-	}
+	r := &repairer{Repaired: Repaired{Mended: []string{}, Lost: []string{}}}
+	err := withGlobal(home, project, options, func(s *Store) error { return r.repair(ctx, s) })
+	return r.Repaired, err
+}
+
+func (r *repairer) repair(ctx context.Context, s *Store) error {
 	lock, err := s.lockExclusive(ctx)
 	if err != nil {
-		return Repaired{}, err
+		return err
 	}
 	defer lock.Unlock()
 
-	r := &repairer{layout: s.layout, Repaired: Repaired{Mended: []string{}, Lost: []string{}}}
 	report, err := s.verifyAll(ctx)
 	if err != nil || report.OK {
-		return r.Repaired, err
+		return err
 	}
-	r.Faults = len(report.faults())
+	r.Faults += len(report.faults())
+	// Copies go to the quarantine of the project that they are from, which its erasure empties.
+	earlier := r.Quarantine
+	r.layout, r.Quarantine = s.layout, ""
 	if err := r.repairLogs(ctx, report); err != nil {
-		return r.Repaired, err
+		return err
 	}
+	r.Quarantine = cmp.Or(earlier, r.Quarantine)
 	if err := s.rebuild(); err != nil {
-		return r.Repaired, err
+		return err
 	}
 	if report, err = s.verifyAll(ctx); err == nil && !report.OK {
 		first := report.faults()[0]
 		err = fmt.Errorf("%w: %s:%d: %s; %s", ErrDamaged, first.File, first.Line, first.Message, first.Remedy)
 	}
-	return r.Repaired, err
+	return err
 }
 
 type repairer struct {

@@ -95,10 +95,23 @@ func newStore(home, project string, options Options) (*Store, error) {
 		all, _, err := s.readTombstones()
 		return all, err
 	})
-	if options.Mode != Create && !exists(s.logs()) && !exists(s.index()) {
+	if options.Mode != Create && !s.stored() {
 		return nil, fmt.Errorf("%s: %w", project, ErrNoProject)
 	}
 	return s, errNoDriver()
+}
+
+// withGlobal calls do for a project, and then for the global pins if there are
+// any: they are printed with every project, so their damage is every project's.
+func withGlobal(home, project string, options Options, do func(*Store) error) error {
+	s, err := newStore(home, project, options)
+	if err == nil {
+		err = do(s)
+	}
+	if err != nil || project == Global || !(layout{s.home, Global}).stored() {
+		return err
+	}
+	return withGlobal(home, Global, options, do)
 }
 
 // checkFormats refuses, before anything is changed, a project that a later

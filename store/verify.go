@@ -103,14 +103,29 @@ type verifier struct {
 	erasing, tombstonesLost bool
 }
 
-// Verify checks every invariant of a project, and changes nothing. Faults are
-// in the report; an error means that the check could not be made.
-func Verify(ctx context.Context, home, project string, options Options) (Report, error) {
+// Verify checks every invariant of a project and of the global pins, and changes
+// nothing. Faults are in the report; an error means that the check could not be made.
+func Verify(ctx context.Context, home, project string, options Options) (report Report, err error) {
 	options.Mode = Peek
-	s, err := newStore(home, project, options)
-	if err != nil {
-		return Report{}, err
-	}
+	err = withGlobal(home, project, options, func(s *Store) error {
+		found, err := s.verifyShared(ctx)
+		if s.project == project {
+			report = found
+			return err
+		}
+		for i, invariant := range found.Invariants {
+			all := &report.Invariants[i]
+			all.OK, all.Faults = all.OK && invariant.OK, append(all.Faults, invariant.Faults...)
+		}
+		report.OK, report.Notes = report.OK && found.OK, append(report.Notes, found.Notes...)
+		report.Runs += found.Runs
+		return err
+	})
+	return report, err
+}
+
+// verifyShared verifies beside any other users of the store.
+func (s *Store) verifyShared(ctx context.Context) (Report, error) {
 	// With no lock file nobody has the store open, and making one would be a change.
 	if exists(s.storeLock()) {
 		err := s.wait(ctx, "the store", func() (done bool, err error) {

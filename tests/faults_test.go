@@ -168,6 +168,35 @@ func TestTheLogFolderIsAWholeBackup(t *testing.T) {
 	elsewhere.requireNowhere(codeName)
 }
 
+// No command can name the store of the global pins, and every project reads it.
+func TestTheWayBackFromDamagedGlobalPins(t *testing.T) {
+	t.Parallel()
+	o := newOrdeal(t, 1)
+	o.update(o.user)
+	o.ok("pin", "--global", ordealPin)
+	for folder, remedy := range map[string]string{"log/_global/_corrections/*": "repair", "index/_global.db": "rebuild"} {
+		u := o.copyOf(t, o.store)
+		paths, err := filepath.Glob(filepath.Join(u.store, folder))
+		require.NoError(t, err)
+		data, err := os.ReadFile(paths[0])
+		require.NoError(t, err)
+		data = bytes.Replace(data, []byte("two approvals"), []byte("too approvals"), 1)
+		if remedy == "rebuild" {
+			clear(data[len(data)-4096:])
+		}
+		require.NoError(t, os.WriteFile(paths[0], data, 0o600))
+
+		out := u.run("verify")
+		assert.Equal(t, 1, out.code, remedy)
+		assert.Contains(t, out.stdout, paths[0])
+		assert.Contains(t, out.stdout, "mem "+remedy)
+
+		u.ok(remedy)
+		u.ok("verify")
+		assert.Contains(t, u.ok("show"), ordealPin)
+	}
+}
+
 func TestTheWayBackFromADamagedLog(t *testing.T) {
 	t.Parallel()
 	o := newOrdeal(t, 1)
