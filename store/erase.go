@@ -15,8 +15,9 @@ import (
 )
 
 // Erase takes what is selected, and all that derives from it, out of every file
-// of a project, and returns what went. It waits until nobody has the store open,
-// the caller included. The memories are left for the next runs to make again.
+// of a project and out of the global pins, and returns what went. It waits until
+// nobody has the store open, the caller included. The memories are left for the
+// next runs to make again.
 //
 // Once its tombstone is logged an erasure is certain: if this call fails or is
 // killed, whoever opens the store next finishes it before reading anything.
@@ -37,6 +38,12 @@ func Erase(ctx context.Context, home, project string, selection Selection, optio
 	erasure, err := s.recoverAndPlan(ctx, selection)
 	if err := errors.Join(err, s.disconnect()); err != nil {
 		return Erasure{}, err
+	}
+	// These go first, for afterwards nothing would show which entries they copy.
+	if erasure.global != nil {
+		if _, err := Erase(ctx, home, Global, *erasure.global, options); err != nil {
+			return Erasure{}, err
+		}
 	}
 	if err = s.logTombstone(erasure.tombstone); err == nil {
 		err = s.rebuild()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -23,6 +24,9 @@ type Selection struct {
 	Rows []memory.SHA
 	// Subject is kept in the tombstone.
 	Subject memory.SHA
+
+	// entries has the ids of entries that another project loses, whose copies go too.
+	entries map[string]bool
 }
 
 // Erasure is what a selection comes to, with all that derives from it.
@@ -32,7 +36,8 @@ type Erasure struct {
 	Memories int
 	// Answers counts the runs of `ask`, and Summaries those of compaction.
 	Answers, Summaries int
-	Corrections        []log.Correction
+	// Corrections are the project's, and then the global pins.
+	Corrections []log.Correction
 	// ModelTurns counts the turns that a model took for the standing memories
 	// that go, which is about what making them again takes.
 	ModelTurns int
@@ -42,6 +47,8 @@ type Erasure struct {
 	Remake bool
 
 	tombstone log.Tombstone
+	// global selects the global pins that go, if any do.
+	global *Selection
 }
 
 // PlanErasure returns what [Erase] would take away now. It changes nothing.
@@ -50,6 +57,7 @@ func (s *Store) PlanErasure(ctx context.Context, selection Selection) (Erasure, 
 		store: s, doomed: doomedBy(log.Tombstone{Rows: selection.Rows, Marks: forgotten.New(selection.Text)}),
 		context: map[memory.SHA]bool{}, memories: map[memory.SHA]bool{}, entries: map[string]bool{},
 	}
+	maps.Copy(p.entries, selection.entries)
 	if err := p.findRows(ctx); err != nil {
 		return Erasure{}, err
 	}
@@ -63,6 +71,10 @@ func (s *Store) PlanErasure(ctx context.Context, selection Selection) (Erasure, 
 		if err := p.findRuns(ctx, stream); err != nil {
 			return Erasure{}, err
 		}
+	}
+
+	if err := p.findGlobal(ctx, Selection{Text: selection.Text, entries: p.entries}); err != nil {
+		return Erasure{}, err
 	}
 
 	p.Memories = len(p.memories)
@@ -169,6 +181,23 @@ func (p *planner) findRuns(ctx context.Context, stream string) error {
 		p.Remake = p.Remake || i == len(runs)-1 && (query || stream == log.Synthesis)
 	}
 	return nil
+}
+
+// findGlobal finds the global pins, standing or not, that go with the project's.
+func (p *planner) findGlobal(ctx context.Context, selection Selection) error {
+	s := p.store
+	if s.project == Global || !(layout{s.home, Global}).stored() {
+		return nil
+	}
+	global, err := Open(ctx, s.home, Global, s.options)
+	if err != nil {
+		return err
+	}
+	erasure, err := global.PlanErasure(ctx, selection)
+	if len(erasure.Corrections) > 0 {
+		p.global, p.Corrections = &selection, append(p.Corrections, erasure.Corrections...)
+	}
+	return errors.Join(err, global.Close())
 }
 
 // taints reports whether a record holds what is doomed, or could restate it.

@@ -17,6 +17,7 @@ func busyProject(t *testing.T) *ordeal {
 	o := newOrdeal(t, 1)
 	o.update(o.user)
 	o.ok("pin", o.entryWith("1-rules", codeName).ID)
+	o.ok("pin", "--global", o.entryWith("1-rules", codeName).ID)
 	o.ok("ask", "what must commit messages never mention?")
 	o.ok("compact", "--keep-first", "0", "--keep-recent", "2", o.long)
 	require.Contains(t, o.ok("show"), codeName)
@@ -75,6 +76,7 @@ func TestForgetAsksFirst(t *testing.T) {
 		assert.Contains(t, out.stderr, "nothing was erased")
 		assert.NotContains(t, out.stderr, codeName)
 	}
+	assert.NotContains(t, o.fails(1, "forget", "--text", "day2.jsonl"), "day2.jsonl", "nor is a path shown that holds the text")
 	assert.Equal(t, 1, o.feed(codeName+"\ny\n", "forget", "--text", "-").code, "the text is no answer")
 	assert.Equal(t, before, snapshot(t, filepath.Join(o.store, "log")))
 

@@ -1,10 +1,8 @@
-// Package forget carries an erasure across the stores that it touches, and says
-// what it comes to.
+// Package forget turns what the user named into an erasure, and says what it comes to.
 package forget
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,8 +24,6 @@ type Job struct {
 	home, project string
 	options       store.Options
 	selection     store.Selection
-	// global says that the pins which all projects share hold the text too.
-	global bool
 }
 
 // Outcome is what an erasure takes away.
@@ -70,35 +66,12 @@ func Plan(ctx context.Context, p *levels.Project, target Target, options store.O
 	if err != nil {
 		return job, outcome, err
 	}
-	marks := forgotten.New(target.Text)
-	shared, err := job.planGlobal(ctx)
-	job.global, erasure.Corrections = len(shared) > 0, append(erasure.Corrections, shared...)
-	return job, outcomeOf(erasure, rows, marks), err
-}
-
-// planGlobal returns the global pins, standing or not, that hold the text.
-func (j Job) planGlobal(ctx context.Context) ([]log.Correction, error) {
-	if j.selection.Text == "" {
-		return nil, nil
-	}
-	global, err := store.Open(ctx, j.home, store.Global, j.options)
-	if errors.Is(err, store.ErrNoProject) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	erasure, err := global.PlanErasure(ctx, j.selection)
-	return erasure.Corrections, errors.Join(err, global.Close())
+	return job, outcomeOf(erasure, rows, forgotten.New(target.Text)), nil
 }
 
 // Run erases. The caller has closed the project's store.
 func (j Job) Run(ctx context.Context) (Outcome, error) {
 	erasure, err := store.Erase(ctx, j.home, j.project, j.selection, j.options)
-	if err == nil && j.global {
-		var global store.Erasure
-		global, err = store.Erase(ctx, j.home, store.Global, j.selection, j.options)
-		erasure.Corrections = append(erasure.Corrections, global.Corrections...)
-	}
 	return outcomeOf(erasure, nil, forgotten.New(j.selection.Text)), err
 }
 
@@ -115,7 +88,7 @@ func outcomeOf(erasure store.Erasure, samples []memory.Row, marks forgotten.Mark
 	slices.Sort(o.Sources)
 	o.Sources = slices.Compact(o.Sources)
 	for _, row := range samples {
-		o.Samples = append(o.Samples, fmt.Sprintf("%s:%d %s: %s", row.Source, row.Line, row.Role, excerpt(marks.Scrub(row.Text))))
+		o.Samples = append(o.Samples, fmt.Sprintf("%s:%d %s: %s", marks.Scrub(row.Source), row.Line, row.Role, excerpt(marks.Scrub(row.Text))))
 	}
 	for _, c := range erasure.Corrections {
 		switch c.Kind {
