@@ -144,12 +144,21 @@ func (o oblivion) admit(rows []memory.Row) []memory.Row {
 	}
 	admitted := make([]memory.Row, 0, len(rows))
 	for _, row := range rows {
-		if o.rows[row.SHA] {
-			continue
-		}
-		if row = o.ScrubRow(row); !o.rows[row.SHA] {
-			admitted = append(admitted, row)
+		scrubbed := o.ScrubRow(row)
+		if !o.rows[row.SHA] && (scrubbed.SHA == row.SHA || !o.erasedOnceScrubbed(row)) {
+			admitted = append(admitted, scrubbed)
 		}
 	}
 	return admitted
+}
+
+// erasedOnceScrubbed reports whether the row was erased under a sha that scrubbing
+// gave it. That sha depends on how many texts had been forgotten when it was stored.
+func (o oblivion) erasedOnceScrubbed(row memory.Row) bool {
+	for i := range o.Marks {
+		if o.rows[o.Marks[:i+1].ScrubRow(row).SHA] {
+			return true
+		}
+	}
+	return false
 }

@@ -123,6 +123,20 @@ func TestAForgottenTextIsScrubbedFromAllThatComesLater(t *testing.T) {
 	assert.Contains(t, shown, "Be brief.")
 }
 
+func TestARowThatWasScrubbedAndThenErasedStaysOut(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.ok("update", u.save(workday(1, 1)))
+	u.ok("forget", "--yes", "--text", codeName)
+	later := u.save(newSession("later", "2026-04-01").says("Never tell " + codeName + " that Quince earns ninety thousand."))
+	u.ok("update", later)
+	require.NotEmpty(t, u.holders("ninety"))
+
+	u.ok("forget", "--yes", "--text", "Quince")
+	u.ok("update", later)
+	u.requireNowhere("ninety")
+}
+
 func TestForgetASourceByItsCopyOrAfterItIsGone(t *testing.T) {
 	t.Parallel()
 	o := newOrdeal(t, 1)
