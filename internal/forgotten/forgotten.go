@@ -4,7 +4,6 @@ package forgotten
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,22 +28,20 @@ func Of(tombstones []log.Tombstone) Marks {
 	return marks
 }
 
-// New returns the marks of text as it stands and as it is spelt inside JSON,
-// which is how tool calls and their output often hold it. A blank text has none.
+// New returns the marks of text, one for each way that it can be spelt. A blank text has none.
 func New(text string) Marks {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return nil
 	}
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	escaped := quoted.String()[1 : quoted.Len()-len("\"\n")]
-
 	var marks Marks
-	for _, spelling := range slices.Compact([]string{text, escaped}) {
+	seen := map[string]bool{}
+	for _, spelling := range spellings(text) {
 		folded := fold(spelling, nil)
+		if seen[string(folded)] {
+			continue
+		}
+		seen[string(folded)] = true
 		var hash uint64
 		for _, c := range folded {
 			hash = hash*base + uint64(c)
@@ -132,7 +129,8 @@ func fold(text string, origins *[]int) []byte {
 	folded := make([]byte, 0, len(text))
 	for i, r := range text {
 		if !unicode.IsSpace(r) {
-			folded = utf8.AppendRune(folded, unicode.ToLower(r))
+			// By way of upper case, since σ and ς, or i and ı, have one capital.
+			folded = utf8.AppendRune(folded, unicode.ToLower(unicode.ToUpper(r)))
 		} else if len(folded) == 0 || folded[len(folded)-1] != ' ' {
 			folded = append(folded, ' ')
 		}
