@@ -137,6 +137,20 @@ func TestARowThatWasScrubbedAndThenErasedStaysOut(t *testing.T) {
 	u.requireNowhere("ninety")
 }
 
+func TestAForgottenBranchIsNotCachedWhenItsTranscriptIsFoundAgain(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	s := u.sessionHere("one", 1)
+	s.branch = "feature/" + codeName
+	u.keep(s.says("Always squash the fixups."))
+	u.ok("update")
+	u.ok("forget", "--yes", "--text", codeName)
+
+	u.keep(s.replies("Noted.").says("Always sign the tags."))
+	assert.Contains(t, u.ok("update"), "sign the tags")
+	u.requireNowhere(codeName)
+}
+
 func TestForgetASourceByItsCopyOrAfterItIsGone(t *testing.T) {
 	t.Parallel()
 	o := newOrdeal(t, 1)

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,9 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
 )
 
 // header is what the start of a file says. Hosts only append, so once that
@@ -28,9 +31,22 @@ type header struct {
 	Stamp string
 }
 
-// headers is the cache, by the digest of each file's path. It names no session,
-// so it is no concern of erasure.
+// headers is the cache, by the digest of each file's path.
 type headers map[string]header
+
+// save writes the cache, less the headers that hold a text which any project has
+// forgotten. Without them, or without the cache, the next search is only slower.
+func (hs headers) save(home, path string) {
+	projects, _ := store.Projects(home)
+	marks := forgotten.Of(forgotten.Logged(home, projects...))
+	maps.DeleteFunc(hs, func(_ string, h header) bool {
+		return marks.In(h.Origin.Dir, h.Origin.Branch, h.Origin.Remote, h.Origin.Commit)
+	})
+	var data bytes.Buffer
+	if gob.NewEncoder(&data).Encode(hs) == nil {
+		_ = userfile.Write(path, data.Bytes(), 0o600)
+	}
+}
 
 // readHeaders fills in what each file says of itself.
 func readHeaders(ctx context.Context, home string, files []*candidate) error {
@@ -68,9 +84,8 @@ func readHeaders(ctx context.Context, home string, files []*candidate) error {
 		fresh[keys[i]] = read[i]
 		file.Origin, file.projectHash, file.readable = read[i].Origin, read[i].ProjectHash, read[i].Readable
 	}
-	var data bytes.Buffer
-	if changed && gob.NewEncoder(&data).Encode(fresh) == nil {
-		_ = userfile.Write(cachePath, data.Bytes(), 0o600) // Without the cache, the next search is only slower.
+	if changed {
+		fresh.save(home, cachePath)
 	}
 	return nil
 }
