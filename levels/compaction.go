@@ -69,7 +69,7 @@ func (p *Project) withoutForgotten(session compact.Session, opts compact.Options
 	}
 	session.Messages = slices.Clone(session.Messages)
 	for i, m := range session.Messages {
-		session.Messages[i].Rows = o.admit(m.Rows)
+		session.Messages[i].Rows = o.Admit(m.Rows)
 	}
 	if opts.Scrub = nil; len(o.Marks) > 0 {
 		opts.Scrub = o.Scrub

@@ -113,52 +113,14 @@ func sourcesOf(rows []store.RowInfo) []string {
 	return sources
 }
 
-// oblivion is all that a project was told to forget, for keeping it from coming back.
-type oblivion struct {
-	forgotten.Marks
-	rows map[memory.SHA]bool
-}
-
-func (p *Project) oblivion() (oblivion, error) {
+// oblivion returns all that the project was told to forget.
+func (p *Project) oblivion() (forgotten.Oblivion, error) {
 	tombstones, err := p.Store.Tombstones()
-	o := oblivion{Marks: forgotten.Of(tombstones), rows: map[memory.SHA]bool{}}
-	for _, t := range tombstones {
-		for _, sha := range t.Rows {
-			o.rows[sha] = true
-		}
-	}
-	return o, err
+	return forgotten.All(tombstones), err
 }
 
 // forgottenTexts returns the texts that the project was told to forget.
 func (p *Project) forgottenTexts() (forgotten.Marks, error) {
 	tombstones, err := p.Store.Tombstones()
 	return forgotten.Of(tombstones), err
-}
-
-// admit returns rows as they may be stored: without those that were erased, and
-// with any forgotten text scrubbed from the rest, which gives them new shas.
-func (o oblivion) admit(rows []memory.Row) []memory.Row {
-	if len(o.rows) == 0 && len(o.Marks) == 0 {
-		return rows
-	}
-	admitted := make([]memory.Row, 0, len(rows))
-	for _, row := range rows {
-		scrubbed := o.ScrubRow(row)
-		if !o.rows[row.SHA] && (scrubbed.SHA == row.SHA || !o.erasedOnceScrubbed(row)) {
-			admitted = append(admitted, scrubbed)
-		}
-	}
-	return admitted
-}
-
-// erasedOnceScrubbed reports whether the row was erased under a sha that scrubbing
-// gave it. That sha depends on how many texts had been forgotten when it was stored.
-func (o oblivion) erasedOnceScrubbed(row memory.Row) bool {
-	for i := range o.Marks {
-		if o.rows[o.Marks[:i+1].ScrubRow(row).SHA] {
-			return true
-		}
-	}
-	return false
 }

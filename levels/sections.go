@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -40,7 +41,7 @@ type revision struct {
 	project *Project
 	// gone and oblivion are read with the first document.
 	gone     withdrawn
-	oblivion oblivion
+	oblivion forgotten.Oblivion
 	paths    []string
 	present  map[memory.SHA]bool
 }
@@ -62,10 +63,10 @@ func (r *revision) rowsOf(read reading) (_ []memory.Row, err error) {
 		}
 	}
 	r.paths = append(r.paths, read.path)
-	rows := r.oblivion.admit(read.file.Rows)
+	rows := r.oblivion.Admit(read.file.Rows)
 	for i := range rows {
 		row := &rows[i]
-		for r.gone[row.SHA] && !r.oblivion.rows[row.SHA] {
+		for r.gone[row.SHA] && !r.oblivion.Rows[row.SHA] {
 			row.Origin += "+"
 			row.SHA = row.Sum()
 		}

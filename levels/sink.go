@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -21,7 +22,7 @@ type sink struct {
 	store  *store.Store
 	writer *store.Writer
 	// oblivion is not read until there is a row to judge.
-	oblivion func() (oblivion, error)
+	oblivion func() (forgotten.Oblivion, error)
 	// last is the ingest before this one.
 	last store.Run
 	// seen has the rows of this run, which may not have reached the index yet.
@@ -50,7 +51,7 @@ func (s *sink) add(rows []memory.Row) error {
 	if err != nil {
 		return err
 	}
-	rows = oblivion.admit(rows)
+	rows = oblivion.Admit(rows)
 	if s.last.Position > 0 && len(rows) > 0 {
 		shas := make([]memory.SHA, len(rows))
 		for i := range rows {

@@ -59,6 +59,9 @@ func TestForgetLeavesNoTraceAndNothingBringsItBack(t *testing.T) {
 			u.ok("rebuild")
 			requireGone()
 			assert.NotEmpty(t, u.found("fixups"))
+			handover := u.ok("handover", "dump", "--json", filepath.Join(u.home, name, "grown.jsonl"))
+			assert.Contains(t, handover, "fixups")
+			assert.NotContains(t, handover, codeName, "the next brief would have it")
 			require.Zero(t, u.feed(codeName, append([]string{"forget", "--yes"}, args...)...).code, "it can be given again")
 		})
 	}

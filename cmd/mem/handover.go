@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
+	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -51,6 +52,7 @@ func runHandoverDump(e *env) error {
 	if err != nil {
 		return err
 	}
+	rows = forgotten.All(forgotten.Logged(e.ws.Home, e.ws.Project.Name)).Admit(rows)
 	if len(rows) == 0 && notes.IsZero() {
 		return errors.New("there is no session to hand over; name a transcript, or give --plan, --decision, --lesson or --open")
 	}
