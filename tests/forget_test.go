@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/git/gittest"
 	"github.com/mem-engine/mem/levels"
 )
 
@@ -167,6 +168,19 @@ func TestForgetASourceByItsCopyOrAfterItIsGone(t *testing.T) {
 	o.ok("forget", "--yes", "--source", filepath.Dir(notes))
 	o.requireNowhere("Quincewharf")
 	assert.Contains(t, o.ok("show", "1-rules"), "migration check")
+}
+
+func TestForgetARepositoryTakesItsCommitMessages(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	gittest.Commit(t, u.dir, "Bill Quincewharf by the month")
+	u.ok("update", "--git", u.write("app#2.md", "# Client\n\nThe client is Tidewater.\n"))
+	require.NotEmpty(t, u.holders("Quincewharf"))
+
+	u.ok("forget", "--yes", "--source", ".")
+	u.ok("update", "--git")
+	u.requireNowhere("Quincewharf")
+	assert.NotEmpty(t, u.found("Tidewater"), "a file is not a part of the folder that its name starts with")
 }
 
 // The model words the rule its own way and cites another row, so neither the

@@ -155,6 +155,11 @@ func TestOpencodesDatabaseIsSplitByProject(t *testing.T) {
 	memory := u.ok("update")
 	assert.Contains(t, memory, pnpmRule)
 	assert.NotContains(t, memory, "Never round")
+
+	path := filepath.Join(u.home, ".local/share/opencode/opencode.db")
+	require.NoError(t, os.Remove(path))
+	u.ok("forget", "--yes", "--source", path)
+	u.requireNowhere(pnpmRule)
 }
 
 func TestCommitMessagesAreReadOnRequest(t *testing.T) {
