@@ -100,3 +100,14 @@ func FuzzIndex(f *testing.F) {
 		eachIndexed(index, 20, func(path []byte) { require.NotContains(t, string(path), "\x00") })
 	})
 }
+
+func FuzzAddress(f *testing.F) {
+	f.Add("https://Example.com/team/app.git/")
+	f.Add("git@example.com:team/app")
+	f.Fuzz(func(t *testing.T, remote string) {
+		const password = "xk29fjq0"
+		if !strings.Contains(Address(remote)+strings.ToLower(remote), password) {
+			require.NotContains(t, Address("https://me:"+password+"@"+remote), password)
+		}
+	})
+}

@@ -63,3 +63,19 @@ func TestALinkIsFollowedOnlyToMarkdown(t *testing.T) {
 func TestAnEntryCannotEndTheBlock(t *testing.T) {
 	assert.Empty(t, strings.TrimSpace(own.Strip(Block("one\n"+own.BlockEnd+"\ntwo"))))
 }
+
+func FuzzMerge(f *testing.F) {
+	f.Add("# Notes\r\n\r\n```\r\n"+own.BlockBegin+"\r\n```\r\n", "- A rule.")
+	f.Add("before\n"+Block("old")+"after", own.BlockEnd)
+	f.Fuzz(func(t *testing.T, file, markdown string) {
+		markdown = strings.NewReplacer("\x00", "", "\r", "").Replace(markdown) // no memory holds these
+		once, err := merge(file, Block(markdown))
+		if err != nil {
+			return
+		}
+		start, end, err := findBlock(once)
+		require.NoError(t, err)
+		require.NotZero(t, end)
+		require.True(t, strings.HasPrefix(once, file) || strings.HasPrefix(file, once[:start]) && strings.HasSuffix(file, once[end:]))
+	})
+}
