@@ -124,6 +124,9 @@ func (u *user) requireSound(when string) store.Report {
 func (o *ordeal) requireRecovery(u *user, s stage, when string) (notes []string) {
 	u.t.Helper()
 	notes = u.requireSound(when).Notes
+	if s.name == "forget" {
+		u.requireErasureSettled(when)
+	}
 	s.do(u)
 	require.Equal(u.t, s.want, o.update(u), when)
 	u.requireSound(when + ", then run again")
@@ -140,6 +143,19 @@ func (o *ordeal) requireRecovery(u *user, s stage, when string) (notes []string)
 		u.requireLinesKept(s, when, func(string, string) bool { return false })
 	}
 	return notes
+}
+
+// requireErasureSettled requires that merely opening the store finishes an erasure whose tombstone is logged.
+func (u *user) requireErasureSettled(when string) {
+	u.t.Helper()
+	require.NoError(u.t, u.withLevels(func(p *levels.Project) error {
+		tombstones, err := p.Store.Tombstones()
+		if len(tombstones) > 0 {
+			require.Empty(u.t, u.holders(codeName), when)
+		}
+		return err
+	}), when)
+	require.NotContains(u.t, strings.Join(u.requireSound(when).Notes, "\n"), "mem forget", when)
 }
 
 // requireLinesKept requires that each line logged before a stage is still there:
