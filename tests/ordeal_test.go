@@ -81,6 +81,9 @@ func (o *ordeal) commands() [][]string {
 func (o *ordeal) rehearse(stages []stage) []stage {
 	for i := range stages {
 		s := &stages[i]
+		if s.name == "forget" {
+			o.write("store/cache/app/view.html", codeName) // the caches go last
+		}
 		s.before = o.copyOf(o.t, o.store).store
 		s.do(o.user)
 		s.want = o.update(o.copyOf(o.t, o.store))
