@@ -114,13 +114,16 @@ func FuzzReader(f *testing.F) {
 			case errors.Is(err, log.ErrTorn):
 				require.NotContains(t, string(data[before.Offset:]), "\n")
 				return
+			case errors.Is(err, log.ErrNewerFormat):
+				require.Zero(t, reader.Cursor(), "none of it is read")
+				return
 			case err == nil:
 				alone, err := log.Decode(data[record.Offset:][:record.Size])
 				require.NoError(t, err)
 				alone.Offset, alone.Size = record.Offset, record.Size
 				require.Equal(t, record, alone)
 			default:
-				require.True(t, log.IsDamage(err) || errors.Is(err, log.ErrNewerFormat), "%v", err)
+				require.True(t, log.IsDamage(err), "%v", err)
 			}
 			require.Greater(t, reader.Cursor().Offset, before.Offset)
 		}
