@@ -83,6 +83,11 @@ func (r *repairer) repairLogs(ctx context.Context, report Report) error {
 		if fault.File != r.index() && primary(streamOf(fault)) {
 			r.Lost = append(r.Lost, fault.File+": "+fault.Message)
 		}
+		if streamOf(fault) == log.Corrections {
+			if err := r.completeCorrections(fault.File); err != nil {
+				return err
+			}
+		}
 	}
 	if err := removeDatabase(r.index()); err != nil {
 		return err

@@ -178,3 +178,19 @@ func TestRepairKeepsTheOtherCorrections(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "two", records[1].Correction.Entry.Text)
 }
+
+func TestRepairKeepsACorrectionWhoseRunLostItsEnd(t *testing.T) {
+	home := newStory().write(t)
+	pin := log.Correction{Kind: log.Pin, Entry: memory.Entry{Text: "one"}}
+	writeRun(t, home, log.Corrections, log.Record{Run: &log.Run{Key: "pins"}}, log.Record{Correction: &pin}, log.Record{End: &log.End{Reason: log.Completed}})
+	rewriteLog(t, home, log.Corrections, keepingLines(2))
+
+	repair(t, home)
+
+	st, err := store.Open(t.Context(), home, "p", store.Options{})
+	require.NoError(t, err)
+	defer st.Close()
+	kept, err := st.Corrections("pins")
+	require.NoError(t, err)
+	assert.Equal(t, []log.Correction{pin}, kept)
+}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"iter"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/mem-engine/mem/log"
 )
@@ -56,6 +58,27 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 		before = link{id, sum}
 	}
 	return nil
+}
+
+// completeCorrections ends a run of corrections that the index shows to have been
+// cut short. Recovery would take it for one that was never acknowledged, and void it.
+func (r *repairer) completeCorrections(path string) error {
+	if !exists(path) {
+		return nil
+	}
+	id := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	tail, err := r.replay(log.Corrections, id, log.Cursor{}, nil)
+	if err != nil || tail.ended || tail.cursor.Lines == 0 || log.IsDamage(tail.stop) {
+		return err
+	}
+	if err := r.keepCopy(log.Corrections, id); err != nil {
+		return err
+	}
+	file, err := log.Resume(path, tail.cursor)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Append([]log.Record{{End: &log.End{Reason: log.Completed}}}), file.Close())
 }
 
 // dropReadersPast takes out the runs of queries that name rows after the given
