@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 
 	"github.com/mem-engine/mem/log"
 )
@@ -68,7 +69,26 @@ func (l layout) checkUsable(db querier, name string) error {
 	if err := checkVersion(db, name); err != nil {
 		return err
 	}
+	if l.isForeign(db, name) {
+		return fmt.Errorf("%w (it is another store's)", errNoIndex)
+	}
 	return l.checkErasures(db, name)
+}
+
+// isForeign reports whether the index and the logs both have runs, and none in
+// common. An index that shares any is this store's, and a witness of what the logs have lost.
+func (l layout) isForeign(db querier, name string) bool {
+	hasLog := func(run Run) bool { return exists(l.run(run.Stream, run.ID)) }
+	// Trouble in reading the runs is for whoever needs them to report.
+	if first, err := collect(db, scanRun, "SELECT * FROM "+name+".runs LIMIT 1"); err != nil || len(first) == 0 || hasLog(first[0]) {
+		return false
+	}
+	runs, err := collect(db, scanRun, "SELECT * FROM "+name+".runs")
+	streams, _ := l.streams()
+	return err == nil && !slices.ContainsFunc(runs, hasLog) && slices.ContainsFunc(streams, func(stream string) bool {
+		ids, _ := log.Runs(l.stream(stream))
+		return len(ids) > 0
+	})
 }
 
 // checkVersion makes sure that the attached database of that name is an index of today's schema.

@@ -51,6 +51,8 @@ func TestIndexLostOrOverwritten(t *testing.T) {
 		return func([]byte) []byte { return []byte(snapshot(t, filepath.Join(s.before, "index"))["app.db"]) }
 	}
 	last := stages[len(stages)-1]
+	other := newUser(t)
+	other.ok("update", other.save(firstDay()))
 	for name, harm := range map[string]func(index []byte) []byte{
 		"deleted":       func([]byte) []byte { return nil },
 		"emptied":       func([]byte) []byte { return []byte{} },
@@ -59,6 +61,7 @@ func TestIndexLostOrOverwritten(t *testing.T) {
 		"pages wiped":   func(index []byte) []byte { clear(index[2*page:]); return index },
 		"an early copy": older(stages[1]),
 		"a later copy":  older(stages[3]),
+		"another's":     older(stage{before: other.store}),
 	} {
 		// Once with a forget between the copy and now, and once without.
 		for _, from := range []stage{{before: last.before, want: stages[4].want}, {before: o.store, want: last.want}} {
