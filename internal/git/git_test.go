@@ -101,6 +101,17 @@ func FuzzIndex(f *testing.F) {
 	})
 }
 
+func FuzzRemote(f *testing.F) {
+	f.Add("[core]\n\tbare = false\n[remote \"fork\"]\n\turl = ../other\n")
+	f.Add("[remote \"origin\"\nurl=\"\n=")
+	f.Fuzz(func(t *testing.T, config string) {
+		dir := t.TempDir()
+		config += "\n[remote \"origin\"]\n\turl = git@example.com:team/app.git\n"
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "config"), []byte(config), 0o600))
+		require.Equal(t, "example.com/team/app", Checkout{Root: dir, Dir: dir, Common: dir}.Remote())
+	})
+}
+
 func FuzzAddress(f *testing.F) {
 	f.Add("https://Example.com/team/app.git/")
 	f.Add("git@example.com:team/app")
