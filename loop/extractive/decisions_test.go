@@ -84,7 +84,7 @@ func TestDecisions(t *testing.T) {
 			[]string{"Agreed: Store carts in Redis with a one-day expiry."}},
 		{"what the user sees, recalls or asks of git", one(user("now when I reload the cart, the total is zero"),
 			user("I thought we removed Redis."), user("switch to the payments branch and rebuild the index")), nil},
-		{"a nudge", one(user("go with the fix")), nil},
+		{"a nudge", one(user("go with the patch")), nil},
 		{"a plan's checks", one(said(memory.RolePlan, "## Verification\n\n- Open the cart to ensure that totals show instead of zeros, because rounding changed")), nil},
 		{"a plan whose gist repeats its title", one(said(memory.RolePlan, "# Plan: Queue writes\n\n## Summary\n\nQueue writes locally and replay them on reconnect.")),
 			[]string{"Queue writes locally and replay them on reconnect."}},

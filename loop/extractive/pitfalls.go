@@ -147,7 +147,7 @@ func isOwnSlip(s prose.Sentence) bool {
 		(s.Says("sed", "edit", "typo") && s.Has(prose.Trouble) || s.Says("missing", "unused") && s.Says("import", "colon", "bracket", "brace", "comma"))
 }
 
-// isNag knows "still some failures in CI", which gives no cause.
+// isNag knows "it still fails in CI", which gives no cause.
 func isNag(s prose.Sentence) bool {
 	return s.Says("still") && !s.Has(prose.Cause|prose.Reason|prose.Quirk|prose.Remedy)
 }

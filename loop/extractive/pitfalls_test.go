@@ -46,7 +46,7 @@ func TestPitfalls(t *testing.T) {
 			user("so the problem was that /etc/app/limits.toml capped the size of video uploads at the proxy"),
 			agent("The root cause is that the proxy silently ignores our config and reads `limits.toml`, so large uploads fail.")),
 			[]string{"The proxy silently ignores our config and reads `limits.toml`, so large uploads fail."}},
-		{"a complaint with no cause", one(user("Still some checkout test failures in ci.")), nil},
+		{"a complaint with no cause", one(user("The checkout suite is still showing failures in CI.")), nil},
 		{"an order to fix", one(user("fix the rounding bug in invoice totals")), nil},
 		{"an edit that went wrong", one(aside("The sed command didn't work because the pattern spans several lines.")), nil},
 		{"a guess", one(aside("The problem is probably that the proxy strips the Authorization header.")), nil},
