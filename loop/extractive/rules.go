@@ -99,8 +99,10 @@ func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
 		}
 		return quote, weight, whole
 	}
-	if rule, ok := withoutAside(p.Trimmed()); ok && weight > 0 && ruleWeight(rule) > 0 {
-		return rule, weight, true
+	if weight > 0 {
+		if rule, ok := withoutAside(p.Trimmed()); ok && ruleWeight(rule) > 0 {
+			return rule, weight, true
+		}
 	}
 	const cues = prose.Standing | prose.Preference | prose.Ban | prose.Request
 	for i, w := range p.Words {
@@ -120,12 +122,13 @@ func ruleWeight(s prose.Sentence) float64 {
 	if s.Has(prose.Momentary) && !s.Has(prose.Standing) || s.Asks() && (!requests || s.Has(prose.Chore)) || isSighting(s) {
 		return 0
 	}
+	routine := isRoutine(s)
 	mood := max(
 		bonus(s.Has(prose.Standing), moodStanding),
 		bonus(s.Has(prose.Preference) || endsHabit(s), moodPreference),
 		bonus(s.Has(prose.Ban) || isBareBan(s) || s.Says("leave") && s.Says("alone"), moodBan+bonus(len(s.Terms()) > fewestTerms || s.Names() > 0, ruleExplicit)),
 		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm+bonus(s.Says("must"), ruleMust)),
-		bonus(s.Has(prose.Directive) && !isRemark(s) || isRoutine(s), moodDirective),
+		bonus(s.Has(prose.Directive) && !isRemark(s) || routine, moodDirective),
 		bonus(isTerseRule(s), moodTerse),
 		bonus(requests && s.Has(prose.Restraint) && s.Has(prose.Practice), moodRestraint),
 	)
@@ -133,8 +136,8 @@ func ruleWeight(s prose.Sentence) float64 {
 		return 0
 	}
 	weight := max(0, mood+
-		max(bonus(s.Has(prose.General) || isRoutine(s), ruleGeneral), bonus(isGeneric(s), ruleGeneric))+
-		bonus(s.Has(prose.Practice) || isRoutine(s), rulePractice)+
+		max(bonus(s.Has(prose.General) || routine, ruleGeneral), bonus(isGeneric(s), ruleGeneric))+
+		bonus(s.Has(prose.Practice) || routine, rulePractice)+
 		bonus(isForInstructions(s), ruleWritten)+
 		bonus(s.Has(prose.Contrast), ruleContrast)+
 		bonus(s.Has(prose.Reason), ruleReason)+
@@ -142,7 +145,7 @@ func ruleWeight(s prose.Sentence) float64 {
 		bonus(s.Has(prose.Hedge) && !s.Has(prose.Preference) && !s.Starts(prose.Request), ruleHedged)+
 		bonus(!s.Asks() && strings.Contains(s.Text, "?)"), ruleHedged)+
 		bonus(s.IsVague() && !s.Has(prose.Practice) || isSlight(s), ruleVague)+
-		bonus((s.Has(prose.Change) || isAfterthought(s)) && mood < moodPreference || isErrand(s), ruleTask)+
+		bonus((s.Has(prose.Change) || isAfterthought(s)) && mood < moodPreference || isErrand(s) && !routine, ruleTask)+
 		ruleSpecific*float64(max(0, s.Names()-1)))
 	if !s.Has(prose.Looks) || s.Has(prose.Practice) {
 		return weight

@@ -88,7 +88,7 @@ func isAfterthought(s prose.Sentence) bool {
 
 // isErrand knows "Write the release notes but don't publish them", whose ban ends with the task.
 func isErrand(s prose.Sentence) bool {
-	return s.Starts(prose.Order) && !s.Starts(prose.Norm|prose.Intent) && !isRoutine(s) && !isGeneric(s) &&
+	return s.Starts(prose.Order) && !s.Starts(prose.Norm|prose.Intent) &&
 		!s.Has(prose.Standing|prose.Preference) && !s.Says("whenever", "when", "always", "never")
 }
 
