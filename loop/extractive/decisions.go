@@ -157,7 +157,7 @@ func (d *decisions) readProse(message []passage, source float64, row *memory.Row
 
 // isCheck reports whether the passage is a step by which work is to be checked.
 func isCheck(p passage) bool {
-	return p.isUnder(prose.Verdict) || len(p.Words) > 0 && slices.Contains([]string{"run", "verify", "check"}, p.Words[0].Text)
+	return p.isUnder(prose.Verdict) || p.SaysFirst("run", "verify", "check")
 }
 
 // isPseudocode reports whether the sentence is a step of an algorithm: "if the file exists → skip it".

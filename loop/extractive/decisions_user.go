@@ -59,8 +59,7 @@ func (d *decisions) withdraw(report memory.SHA, reply prose.Sentence) {
 func statedWeight(s prose.Sentence, debated bool) float64 {
 	switch {
 	case s.Asks(), s.Has(prose.Hedge) && !s.Has(prose.Choice), s.Has(prose.Standing | prose.Perusal), s.Starts(prose.Condition),
-		s.Starts(prose.Narration) && !s.Has(prose.Choice), s.Says("when") && s.Says("i") && !s.Has(prose.Choice),
-		s.Starts(prose.Chore) && len(s.Terms()) <= fewestTerms, s.Says("continue") && s.Starts(prose.Chore), s.Says("switch") && s.Says("branch", "main", "master"):
+		tellsOfSelf(s) && !s.Has(prose.Choice), isNudge(s):
 		return 0
 	case isFact(s):
 		return max(saysFact, decisionWeight(s))
@@ -73,9 +72,20 @@ func statedWeight(s prose.Sentence, debated bool) float64 {
 	return 0
 }
 
+// tellsOfSelf knows "I noticed that…" and "when I reload, the total is zero".
+func tellsOfSelf(s prose.Sentence) bool {
+	return s.Starts(prose.Narration) || s.Says("when") && s.Says("i")
+}
+
+// isNudge knows "go with the patch" and "switch to main", which only move the session along.
+func isNudge(s prose.Sentence) bool {
+	return s.Starts(prose.Chore) && (len(s.Terms()) <= fewestTerms || s.Says("continue")) ||
+		s.Says("switch") && s.Says("branch", "main", "master")
+}
+
 // isForTheRecord reports whether the user marks a statement as something to know.
 func isForTheRecord(s prose.Sentence) bool {
-	return len(s.Words) > 0 && s.Words[0].Cues&prose.Filler != 0 && (s.Words[0].Text == "note" || s.Words[0].Text == "fyi") && !s.Asks()
+	return s.SaysFirst("note", "fyi") && s.Words[0].Cues&prose.Filler != 0 && !s.Asks()
 }
 
 // isFact reports whether the sentence is a short statement of how the project is set up.
@@ -99,6 +109,6 @@ func isFact(s prose.Sentence) bool {
 	case s.Has(prose.Copula) && s.Has(prose.Change): // "The cache is now Redis."
 		return len(stance.Subject) > 0 && len(stance.Object) == 1
 	default: // "We dropped Redis", "use Redis for the cache".
-		return stance.Dropped || s.Words[0].Text == "use" && s.Says("for")
+		return stance.Dropped || s.SaysFirst("use") && s.Says("for")
 	}
 }

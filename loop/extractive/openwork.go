@@ -157,7 +157,7 @@ func isSupposed(s prose.Sentence) bool {
 
 // isWindUp reports whether a to-do item only winds a session up, and is of no use to the next.
 func isWindUp(s prose.Sentence) bool {
-	return slices.Contains([]string{"commit", "push", "run", "monitor", "wait", "summarize", "report"}, s.Words[0].Text)
+	return s.SaysFirst("commit", "push", "run", "monitor", "wait", "summarize", "report")
 }
 
 // readList follows a to-do list. Each version replaces the session's last.

@@ -27,6 +27,11 @@ func (s Sentence) Says(words ...string) bool {
 	return slices.ContainsFunc(s.Words, func(w Word) bool { return slices.Contains(words, w.Text) })
 }
 
+// SaysFirst reports whether the sentence's very first word is one of the words.
+func (s Sentence) SaysFirst(words ...string) bool {
+	return len(s.Words) > 0 && slices.Contains(words, s.Words[0].Text)
+}
+
 // Find returns the index of the first word that starts one of the cues, or -1.
 func (s Sentence) Find(cues Cue) int {
 	return slices.IndexFunc(s.Words, func(w Word) bool { return w.Cues&cues != 0 })
