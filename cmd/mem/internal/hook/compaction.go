@@ -124,8 +124,15 @@ func (c *call) save(ctx context.Context) error {
 // pinnedChars returns the room that the pins take in a summary. They get it on
 // top, since it is the brief that decides how many of them a session is given.
 func (c *call) pinnedChars(ctx context.Context) (chars int) {
-	material, _ := brief.Gather(ctx, c.ws, peek, "") // The compaction reports a store that cannot be read.
-	for _, pin := range material.Pins {
+	// The compaction reports a store that cannot be read.
+	var pins []levels.Pin
+	if p, err := c.ws.Open(ctx, peek); err != nil {
+		pins, _ = levels.GlobalPins(c.ws.Home)
+	} else {
+		defer p.Store.Close()
+		pins, _ = p.Pins()
+	}
+	for _, pin := range pins {
 		chars += utf8.RuneCountInString("- " + pin.Text + "\n")
 	}
 	return chars
