@@ -50,7 +50,7 @@ func (e *env) dryRunAll(options levels.EstimateOptions) (err error) {
 	if options.ExtractOptions, err = extractOptions(e.cli); err != nil {
 		return err
 	}
-	estimates, err := e.ws.EstimateAll(e.cli.Context, e.cli.String("config"), options)
+	estimates, err := e.ws.EstimateAll(e.cli.Context, options)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (e *env) readHistory() error {
 		e.notef("A project's transcripts are read after a session starts there. %s", later)
 		return nil
 	}
-	return e.ws.UpdateAll(ctx, e.cli.String("config"), options)
+	return e.ws.UpdateAll(ctx, options)
 }
 
 // agrees asks a question on the terminal, to which a bare Enter is yes.

@@ -55,7 +55,7 @@ func runUpdateAll(e *env) error {
 // updateOther updates a project that need not be the working folder's.
 func (e *env) updateOther(other project.Project, paths []string, outcome *updated) (err error) {
 	there := *e
-	if there.ws, err = e.ws.Of(other, e.cli.String("config")); err != nil {
+	if there.ws, err = e.ws.Of(other); err != nil {
 		return err
 	}
 	err = there.withProjectFor(paths, func(p *levels.Project) error {

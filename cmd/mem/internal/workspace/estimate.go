@@ -57,8 +57,7 @@ func (w *Workspace) Estimate(ctx context.Context, options levels.EstimateOptions
 }
 
 // EstimateAll is like Estimate, for an update of each project that has transcripts.
-// The value of the config flag is needed to read each one's settings.
-func (w *Workspace) EstimateAll(ctx context.Context, configFlag string, options levels.EstimateOptions) ([]Estimate, error) {
+func (w *Workspace) EstimateAll(ctx context.Context, options levels.EstimateOptions) ([]Estimate, error) {
 	finder, err := w.Finder()
 	if err != nil {
 		return nil, err
@@ -94,7 +93,7 @@ func (w *Workspace) EstimateAll(ctx context.Context, configFlag string, options 
 		if options.Paths = paths[p.Root]; len(options.Paths) == 0 {
 			continue
 		}
-		other, err := w.Of(p, configFlag)
+		other, err := w.Of(p)
 		if err != nil {
 			return nil, err
 		}

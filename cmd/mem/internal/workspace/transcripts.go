@@ -74,11 +74,11 @@ func (w *Workspace) Stored() bool {
 
 // Of returns the workspace of another project in the register, with the same
 // user's settings file. If its folder is gone, the repository has none to add.
-func (w *Workspace) Of(p project.Project, configFlag string) (*Workspace, error) {
+func (w *Workspace) Of(p project.Project) (*Workspace, error) {
 	root := p.Root
 	if p.Gone() {
 		root = ""
 	}
-	settings, err := config.Load(configFlag, root)
-	return &Workspace{Home: w.Home, Project: p, Named: true, Config: settings, here: p}, err
+	settings, err := config.Load(w.configFlag, root)
+	return &Workspace{Home: w.Home, Project: p, Named: true, Config: settings, here: p, configFlag: w.configFlag}, err
 }

@@ -80,10 +80,10 @@ func (w *Workspace) AllWork(ctx context.Context) ([]Work, discover.Survey, error
 }
 
 // UpdateAll is [Workspace.Update] for every project. One's failure does not stop the others.
-func (w *Workspace) UpdateAll(ctx context.Context, configFlag string, options UpdateOptions) error {
+func (w *Workspace) UpdateAll(ctx context.Context, options UpdateOptions) error {
 	all, _, failures := w.AllWork(ctx)
 	for _, work := range all {
-		other, err := w.Of(work.Project, configFlag)
+		other, err := w.Of(work.Project)
 		if err == nil {
 			err = other.Update(ctx, work.Paths, options)
 		}

@@ -49,6 +49,8 @@ type Workspace struct {
 
 	// here is the working folder's own project, whatever was named.
 	here project.Project
+	// configFlag is the request's, which holds for other projects too.
+	configFlag string
 }
 
 // Find resolves a request. It writes nothing.
@@ -57,7 +59,7 @@ func Find(req Request) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Home: home, Named: req.Project != ""}
+	w := &Workspace{Home: home, Named: req.Project != "", configFlag: req.Config}
 	if w.Project, err = project.Lookup(home, cmp.Or(req.Dir, ".")); err != nil {
 		return nil, err
 	}
