@@ -17,13 +17,13 @@ func (w *Workspace) Handover() workstate.Handover { return workstate.HandoverAt(
 // LatestRows returns the rows of the project's latest session: from its transcript,
 // which is ahead of the store, or else from the store. There may be none.
 func (w *Workspace) LatestRows(ctx context.Context, open store.Options) ([]memory.Row, error) {
-	path, err := w.LatestTranscript(ctx)
-	if err == nil {
+	search, err := w.Transcripts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if path := search.Latest(); path != "" {
 		session, _, err := levels.ReadSession(ctx, path)
 		return session.Rows(), err
-	}
-	if !errors.As(err, new(*NoTranscriptsError)) {
-		return nil, err
 	}
 	if !w.Stored() {
 		return nil, nil

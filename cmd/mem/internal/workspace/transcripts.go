@@ -57,15 +57,6 @@ func (e *NoTranscriptsError) Error() string {
 		e.Project, e.Search.Root, strings.Join(e.Search.Looked, "\n  "))
 }
 
-// LatestTranscript returns the path of the project's transcript that was written last.
-func (w *Workspace) LatestTranscript(ctx context.Context) (string, error) {
-	search, err := w.Transcripts(ctx)
-	if latest := search.Latest(); err != nil || latest != "" {
-		return latest, err
-	}
-	return "", &NoTranscriptsError{w.Project.Name, search}
-}
-
 // Stored reports whether anything was ever stored for the project.
 func (w *Workspace) Stored() bool {
 	names, _ := store.Projects(w.Home) // Opening the store reports a home that cannot be read.
