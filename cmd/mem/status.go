@@ -98,11 +98,7 @@ func printStatus(w io.Writer, s levels.Status) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nMEMORY\tSTATE\tENTRIES\tUNREAD ROWS\tMADE BY\tUPDATED")
 	for _, m := range memories {
-		updated := "-"
-		if !m.Updated.IsZero() {
-			updated = m.Updated.Local().Format("2006-01-02 15:04")
-		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n", m.QueryID, m.State, m.Entries, m.UnreadRows, cmp.Or(m.MadeBy, "-"), updated)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n", m.QueryID, m.State, m.Entries, m.UnreadRows, cmp.Or(m.MadeBy, "-"), timeCell(m.Updated))
 	}
 	_ = table.Flush() // it writes to memory
 

@@ -53,12 +53,8 @@ type Prompts struct {
 // Caps returns the most tokens that a run and a day may spend. Zero is no limit.
 func (m *Model) Caps() (run, day int) {
 	run, day = DefaultMaxRunTokens, DefaultMaxDayTokens
-	if m.MaxRunTokens != nil {
-		run = *m.MaxRunTokens
-	}
-	if m.MaxDayTokens != nil {
-		day = *m.MaxDayTokens
-	}
+	override(&run, m.MaxRunTokens)
+	override(&day, m.MaxDayTokens)
 	return run, day
 }
 
