@@ -21,9 +21,6 @@ type Path []string
 // Key returns the path of a member of the object at p.
 func (p Path) Key(key string) Path { return append(slices.Clip(p), key) }
 
-// Index returns the path of an element of the array at p.
-func (p Path) Index(i int) Path { return p.Key(strconv.Itoa(i)) }
-
 func (p Path) String() string { return strconv.Quote(strings.Join(p, ".")) }
 
 // Document is a JSON object and its text.
