@@ -28,12 +28,8 @@ func Rebuild(ctx context.Context, home, project string, options Options) error {
 }
 
 // lockExclusive waits until no other process has the store open.
-func (s *Store) lockExclusive(ctx context.Context) (lock *disk.Lock, err error) {
-	err = s.wait(ctx, "the store", func() (done bool, err error) {
-		lock, err = disk.TryLock(s.storeLock(), disk.Exclusive)
-		return lock != nil, err
-	})
-	return lock, err
+func (s *Store) lockExclusive(ctx context.Context) (*disk.Lock, error) {
+	return s.awaitLock(ctx, "the store", s.storeLock(), disk.Exclusive)
 }
 
 // checkOldCursors compares the index, if it can be read, with the logs: it is

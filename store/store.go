@@ -182,6 +182,15 @@ func (s *Store) wait(ctx context.Context, what string, try func() (bool, error))
 	return disk.Poll(ctx, try)
 }
 
+// awaitLock takes the lock at path, waiting for it as [Store.wait] does.
+func (s *Store) awaitLock(ctx context.Context, what, path string, mode disk.LockMode) (lock *disk.Lock, err error) {
+	err = s.wait(ctx, what, func() (done bool, err error) {
+		lock, err = disk.TryLock(path, mode)
+		return lock != nil, err
+	})
+	return lock, err
+}
+
 func (s *Store) notify(format string, args ...any) {
 	if s.options.Notify != nil {
 		s.options.Notify(fmt.Sprintf(format, args...))

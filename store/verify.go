@@ -128,14 +128,11 @@ func Verify(ctx context.Context, home, project string, options Options) (report 
 func (s *Store) verifyShared(ctx context.Context) (Report, error) {
 	// With no lock file nobody has the store open, and making one would be a change.
 	if exists(s.storeLock()) {
-		err := s.wait(ctx, "the store", func() (done bool, err error) {
-			s.lock, err = disk.TryLock(s.storeLock(), disk.Shared)
-			return s.lock != nil, err
-		})
+		lock, err := s.awaitLock(ctx, "the store", s.storeLock(), disk.Shared)
 		if err != nil {
 			return Report{}, err
 		}
-		defer s.lock.Unlock()
+		defer lock.Unlock()
 	}
 
 	return s.verifyAll(ctx)

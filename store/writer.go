@@ -33,19 +33,15 @@ func (s *Store) Lock(ctx context.Context, stream string) (*Writer, error) {
 	if err := log.CheckName(strings.TrimPrefix(stream, "_")); err != nil {
 		return nil, fmt.Errorf("stream name %w", err)
 	}
-	w := &Writer{store: s, stream: stream}
-	err := s.wait(ctx, stream, func() (done bool, err error) {
-		w.lock, err = disk.TryLock(s.streamLock(stream), disk.Exclusive)
-		return w.lock != nil, err
-	})
-	if err == nil {
-		err = s.recoverStream(stream)
-	}
+	lock, err := s.awaitLock(ctx, stream, s.streamLock(stream), disk.Exclusive)
 	if err != nil {
-		w.lock.Unlock()
 		return nil, err
 	}
-	return w, nil
+	if err := s.recoverStream(stream); err != nil {
+		lock.Unlock()
+		return nil, err
+	}
+	return &Writer{store: s, stream: stream, lock: lock}, nil
 }
 
 // WriteRun writes a whole run, from its [log.Run] to its [log.End], holding the
