@@ -53,11 +53,7 @@ func (l *sessionLog) Cached(_ context.Context, request memory.SHA) (memory.Memor
 	if err != nil {
 		return memory.Memory{}, err
 	}
-	m, err := l.project.Store.Memory(run.Memory)
-	if errors.Is(err, store.ErrNotFound) { // erased
-		return memory.Memory{}, nil
-	}
-	return m, err
+	return l.project.pastMemory(run.Memory)
 }
 
 func (l *sessionLog) Save(ctx context.Context, session memory.SHA, state compact.State) error {
