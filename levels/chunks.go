@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
@@ -18,13 +19,7 @@ const embeddedChunkChars = 400_000
 // chunk is consecutive rows whose text has not been read yet.
 type chunk []store.RowInfo
 
-func (c chunk) id() memory.SHA {
-	shas := make([]memory.SHA, len(c))
-	for i := range c {
-		shas[i] = c[i].SHA
-	}
-	return memory.InputID(shas)
-}
+func (c chunk) id() memory.SHA { return memory.InputID(shasOf(c)) }
 
 func chunkIDs(chunks []chunk) []memory.SHA {
 	ids := make([]memory.SHA, len(chunks))
@@ -41,11 +36,7 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 	if err != nil {
 		return nil, err
 	}
-	question := memory.Question{Reads: reads}
-	rows = slices.DeleteFunc(rows, func(r store.RowInfo) bool {
-		old := !r.Time.IsZero() && r.Time.Before(set.Since)
-		return old || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
-	})
+	rows = keepWanted(rows, reads, set.Since)
 	// Rows of one instant stay in the order of their file. Of rows with no time,
 	// the order of ingest is all that says which is later.
 	slices.SortFunc(rows, func(a, b store.RowInfo) int {
@@ -59,6 +50,16 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 	})
 	chunks := divide(rows, set.ChunkChars)
 	return chunks[min(set.Skip, len(chunks)):], nil
+}
+
+// keepWanted deletes the rows that a run is not sent: those of other kinds than
+// it reads, and those older than since. The store's erasure goes by the same rule.
+func keepWanted(rows []store.RowInfo, reads []memory.Kind, since time.Time) []store.RowInfo {
+	question := memory.Question{Reads: reads}
+	return slices.DeleteFunc(rows, func(r store.RowInfo) bool {
+		old := !r.Time.IsZero() && r.Time.Before(since)
+		return old || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
+	})
 }
 
 // divide closes each chunk before the row that would take it past limit

@@ -171,11 +171,7 @@ func (p *Project) unreadChunks(ctx context.Context, pos position, stored int, co
 		from = set.To
 	}
 	rows, err := p.Store.RowsBetween(from, stored)
-	rows = append(rows, coming...)
-	question := memory.Question{Reads: pos.reads()}
-	rows = slices.DeleteFunc(rows, func(r store.RowInfo) bool {
-		return !r.Time.IsZero() && r.Time.Before(since) || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
-	})
+	rows = keepWanted(append(rows, coming...), pos.reads(), since)
 	slices.SortStableFunc(rows, func(a, b store.RowInfo) int { return a.Time.Compare(b.Time) })
 	return append(chunks, divide(rows, p.chunkChars(ctx, pos, len(rows) > 0))...), start, err
 }
