@@ -61,9 +61,11 @@ func ChangedFiles(rows []memory.Row) []string {
 }
 
 // Edits is like [ChangedFiles], and also counts the edits of each file.
-func Edits(rows []memory.Row) (files []string, counts map[string]int) {
+func Edits(rows []memory.Row) (files []string, counts map[string]int) { return editsIn(pair(rows)) }
+
+func editsIn(calls []call) (files []string, counts map[string]int) {
 	counts = map[string]int{}
-	for _, c := range slices.Backward(pair(rows)) {
+	for _, c := range slices.Backward(calls) {
 		if c.Action != memory.ActionEdit || c.failed() {
 			continue
 		}

@@ -26,6 +26,8 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 		if edits++; edits > mostEdits {
 			break
 		}
+		group := c.names()
+		inDocument := slices.Contains([]string{".md", ".txt", ".rst"}, path.Ext(c.Paths[0]))
 		for _, line := range slices.Backward(strings.Split(c.Text, "\n")) {
 			line = oneLine(line)
 			if isScrap(line) || len(line) > longLine || seen[line] || slices.Contains(c.Paths, line) || strings.HasPrefix(line, "```") {
@@ -36,13 +38,13 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 			if declares(line) {
 				candidate.factor = 2 // a signature tells how to use what it names
 			}
-			if slices.Contains([]string{".md", ".txt", ".rst"}, path.Ext(c.Paths[0])) {
+			if inDocument {
 				candidate.factor /= 2 // code in a document may only be a sketch
 			}
 			if edits <= inHand {
 				candidate.base = 0.05
 			}
-			if candidate.group = c.names(); candidate.base > 0 || len(candidate.names) > 0 {
+			if candidate.group = group; candidate.base > 0 || len(candidate.names) > 0 {
 				lines = append(lines, candidate)
 			}
 		}

@@ -46,7 +46,8 @@ func Read(rows []memory.Row, budget int) []memory.Entry {
 	// Code gets the room that words leave, and shows the names that they do not.
 	words := fit(entries, budget, firstClaims)
 	focus.cover(Text(words))
-	focus.cover(strings.Join(ChangedFiles(rows), " "))
+	changed, _ := editsIn(calls)
+	focus.cover(strings.Join(changed, " "))
 	forNames := min(budget*namesShare/100, bareChars-length(read.Text))
 	room := budget - size(words) - forNames - len(Names) - len(Code) - 2*headingChars
 	quoted := code(calls, focus, min(room, budget*codeShare/100))
