@@ -61,8 +61,7 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 		client.cached = cached.Entries
 		run, err := c.execute(ctx, spec, client, loop.Input{Rows: chunk.rows})
 		if err != nil {
-			// The loop adds the turn's number, which is always 1.
-			return nil, &SummaryError{fmt.Errorf("summarise chunk %d of %d: %w", i+1, len(chunks), cmp.Or(errors.Unwrap(err), err))}
+			return nil, &SummaryError{fmt.Errorf("summarise chunk %d of %d: %w", i+1, len(chunks), err)}
 		}
 		memories = append(memories, run.memories()...)
 		if run.Request = client.key; run.Request != "" {

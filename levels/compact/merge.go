@@ -59,7 +59,7 @@ func (c *compaction) merge(ctx context.Context, room int) (bool, error) {
 	case ctx.Err() != nil:
 		return false, ctx.Err()
 	case err != nil:
-		c.warn(fmt.Errorf("%w: %w", ErrNotMerged, cmp.Or(errors.Unwrap(err), err)))
+		c.warn(fmt.Errorf("%w: %w", ErrNotMerged, err))
 	default:
 		run.Request = key
 	}

@@ -1,7 +1,9 @@
 package compact
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strconv"
 
 	"github.com/mem-engine/mem/loop"
@@ -23,7 +25,8 @@ func (c *compaction) execute(ctx context.Context, spec loop.Spec, client loop.Cl
 	var turns turnList
 	result, err := loop.RunLoop(ctx, spec, loop.Inputs(inputs...), client, &turns)
 	c.usage = c.usage.Add(result.Usage)
-	return Run{Spec: spec, Inputs: inputs[:len(turns)], Turns: turns}, err
+	// The loop adds its turn's number, which would pass for that of a session's turn.
+	return Run{Spec: spec, Inputs: inputs[:len(turns)], Turns: turns}, cmp.Or(errors.Unwrap(err), err)
 }
 
 // final returns the memory after the run's last turn.
