@@ -43,7 +43,7 @@ func newDraft(p part) *draft {
 	return d
 }
 
-// tidy makes a model's text fit to be an entry.
+// tidy puts a text from outside on one printable line.
 func tidy(s string) string { return text.Line(text.Printable(s)) }
 
 // key is equal for texts that differ only by what a round trip through a model does to them.

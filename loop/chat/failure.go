@@ -194,7 +194,7 @@ func messageOf(body []byte) string {
 
 // excerpt makes what a server or a command said fit for an error message.
 func excerpt(said string) string {
-	return cmp.Or(text.Shorten(text.Line(text.Printable(said)), 300), "(nothing)")
+	return cmp.Or(text.Shorten(tidy(said), 300), "(nothing)")
 }
 
 // unreachable reports whether err is a failure to connect.

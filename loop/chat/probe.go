@@ -108,7 +108,7 @@ func (p *prober) ollama(ctx context.Context) {
 	}
 	if window == 0 {
 		// Only a loaded model has a window. A request with no prompt loads it.
-		load, _ := json.Marshal(map[string]string{"model": p.name})
+		load := marshal(map[string]string{"model": p.name})
 		p.fetch(ctx, http.MethodPost, p.root()+"/api/generate", load, p.config.Timeout)
 		window, _ = p.ollamaWindow(ctx)
 	}
