@@ -72,10 +72,16 @@ func (c Checkout) run(input string, args ...string) (string, error) {
 	// A repository's settings can name a program as its file monitor.
 	common := []string{"--git-dir=" + c.Dir, "--work-tree=" + c.Root, "-c", "core.fsmonitor=false"}
 	cmd := exec.CommandContext(ctx, "git", append(common, args...)...)
-	// Inside a git hook, GIT_ variables describe some other command's repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0")
+	cmd.Env = append(Environ(), "GIT_OPTIONAL_LOCKS=0")
 	cmd.Dir, cmd.Stdin, cmd.WaitDelay = c.Root, strings.NewReader(input), patience/10
 	out, err := cmd.Output()
 	return string(out), err
+}
+
+// Environ returns the environment to run git in, so that it reads the repository
+// that it is given and fetches nothing.
+func Environ() []string {
+	// Inside a git hook, GIT_ variables describe some other command's repository.
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
+	return append(env, "GIT_NO_LAZY_FETCH=1")
 }

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -49,9 +48,7 @@ func gitLog(ctx context.Context, repo string) (string, error) {
 	// --ignore-missing makes a repository with no commit yet an empty one.
 	cmd := exec.CommandContext(ctx, "git", "-C", repo, "log", "-z", "--reverse", "--no-merges", "--no-show-signature",
 		"--encoding=UTF-8", "--format=%H %at%n%B", "--ignore-missing", "HEAD", "--")
-	// Inside a git hook, GIT_ variables describe some other command's repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1")
+	cmd.Env = git.Environ()
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
