@@ -1,12 +1,12 @@
 package transcript
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -128,7 +128,7 @@ func todoList(items jsonscan.Value) string {
 		if status := item.Get("status"); status.Is("completed") || status.Is("cancelled") {
 			box = "[x] "
 		}
-		list.WriteString(box + strings.Join(strings.Fields(item.First("content", "step", "description").Str()), " ") + "\n")
+		list.WriteString(box + text.Line(item.First("content", "step", "description").Str()) + "\n")
 	}
 	return list.String()
 }
@@ -150,11 +150,8 @@ func plain(v jsonscan.Value) string {
 		return v.Str()
 	}
 	var value any
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if json.Unmarshal(v.Raw(), &value) != nil || encoder.Encode(value) != nil {
+	if json.Unmarshal(v.Raw(), &value) != nil {
 		return string(v.Raw())
 	}
-	return strings.TrimSpace(out.String())
+	return string(encode(value))
 }
