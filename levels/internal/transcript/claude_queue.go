@@ -27,9 +27,14 @@ type queuedPrompt struct {
 // maxWaiting bounds the queue, in case a file never takes from it.
 const maxWaiting = 100
 
+// index returns the place of the first waiting prompt with this text, or -1.
+func (q *promptQueue) index(text string) int {
+	return slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text })
+}
+
 func (q *promptQueue) apply(rec *record) {
 	operation, text := rec.Get("operation"), textOf(rec.Get("content"))
-	i := max(0, slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text }))
+	i := max(0, q.index(text))
 	switch {
 	case operation.Is("enqueue") && len(q.waiting) < maxWaiting:
 		q.waiting = append(q.waiting, queuedPrompt{text, timeOf(rec.Get("timestamp")), rec.line})
@@ -47,7 +52,7 @@ func (q *promptQueue) apply(rec *record) {
 
 // arrived notes a user record. If its prompt is still waiting, it passed the one that was taken to have left.
 func (q *promptQueue) arrived(text string) {
-	if i := slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text }); i >= 0 && q.dequeued.line > 0 {
+	if i := q.index(text); i >= 0 && q.dequeued.line > 0 {
 		q.waiting = slices.Insert(slices.Delete(q.waiting, i, i+1), 0, q.dequeued)
 	}
 	q.dequeued = queuedPrompt{}
@@ -56,7 +61,7 @@ func (q *promptQueue) arrived(text string) {
 // recorded notes that a prompt has a record of its own.
 func (q *promptQueue) recorded(text string) {
 	q.removed = nil // this version writes them all
-	if i := slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text }); i >= 0 {
+	if i := q.index(text); i >= 0 {
 		q.waiting[i].text = ""
 	}
 }

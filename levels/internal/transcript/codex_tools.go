@@ -18,9 +18,9 @@ func (c *codex) toolItem(v jsonscan.Value, line int) {
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
 		c.output(id, textOf(v.Get("output")))
 	case "web_search_call": // the server runs it, and its result is not recorded
-		if action := v.Get("action"); action.First("query", "url").Exists() {
-			b.whole.plainCall(b.origin, "web_search", "query", action.First("query", "url").Str())
-			b.addCall(b.origin, invocation{tool: "web_search", text: action.First("query", "url").Str()})
+		if query := v.Get("action").First("query", "url"); query.Exists() {
+			b.whole.plainCall(b.origin, "web_search", "query", query.Str())
+			b.addCall(b.origin, invocation{tool: "web_search", text: query.Str()})
 		}
 	case "reasoning", "agent_message", "tool_search_call", "tool_search_output", "image_generation_call",
 		"compaction", "compaction_summary", "context_compaction", "ghost_snapshot":
