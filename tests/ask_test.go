@@ -127,7 +127,7 @@ func TestAskWithAModel(t *testing.T) {
 	}
 	assert.NotContains(t, server.seen()[0].raw, secret)
 
-	server.script(func(chatRequest) string { return gated("", "continue") })
+	server.script(changesNothing)
 	assert.Contains(t, u.ok("ask", "--turns", "3", "what about the cache?"), "No evidence")
 	assert.Len(t, server.seen(), 3)
 	assert.Contains(t, u.ok("ask", "zeppelin"), "No evidence")

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -167,9 +166,7 @@ func TestCompactWorksWithAServerThatRejectsUnknownFields(t *testing.T) {
 
 func TestCompactFailuresPointAtTheRunbook(t *testing.T) {
 	const pointer = "; see docs/runbook.md#session-compact-failed\n"
-	runbook, err := os.ReadFile(filepath.Join(testenv.Root(), "docs/runbook.md"))
-	require.NoError(t, err)
-	assert.Contains(t, string(runbook), "\n## Session compact failed\n")
+	assert.Contains(t, readDoc(t, "docs/runbook.md"), "\n## Session compact failed\n")
 
 	u := newUser(t)
 	path := u.save(newSession("s1", "2026-03-02").chats(0, 15))

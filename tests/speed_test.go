@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -110,16 +109,10 @@ func (h history) peer(b *testing.B) {
 // BenchmarkManyFiles times an update that finds 3,000 transcripts by itself, and nothing new in them.
 func BenchmarkManyFiles(b *testing.B) {
 	u := newUser(b)
-	folder := ".claude/projects/" + strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '-'
-	}, u.dir)
 	for i := range 3000 {
 		s := newSession(fmt.Sprintf("s%04d", i), "2026-03-02")
 		s.cwd = u.dir
-		u.write(filepath.Join(folder, s.id+".jsonl"), s.says(fmt.Sprintf("Fix report %d.", i)).replies("Done.").String())
+		u.keep(s.says(fmt.Sprintf("Fix report %d.", i)).replies("Done."))
 	}
 	u.ok("update")
 	u.timeEach(b, nil, "update")

@@ -235,7 +235,7 @@ func TestSynthesisReadsInOrderOfID(t *testing.T) {
 	var shas []memory.SHA
 	for _, order := range [][]int{{4, 3, 2, 1, 0}, {2, 0, 4, 1, 3}} {
 		u, server := extractedFive(t, order...)
-		server.script(func(chatRequest) string { return gated("", "continue") })
+		server.script(changesNothing)
 
 		out := decoded[levels.Synthesized](u, "synthesize")
 		assert.Equal(t, []string{"B-upper", "a10", "a9", "cache", "deploy"}, out.Read)

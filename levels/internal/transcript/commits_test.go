@@ -1,38 +1,29 @@
 package transcript
 
 import (
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/git/gittest"
 )
 
 func TestCommits(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
 	repo := t.TempDir()
 	t.Setenv("HOME", t.TempDir())
-	git := func(args ...string) {
-		cmd := exec.Command("git", append([]string{"-C", repo, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_DATE=2026-03-02T10:00:00+01:00"}
-		out, err := cmd.CombinedOutput()
-		require.NoError(t, err, "%s", out)
-	}
 	_, err := Commits(t.Context(), repo)
 	assert.ErrorContains(t, err, repo)
 
-	git("init")
+	gittest.Run(t, repo, "init")
 	rows, err := Commits(t.Context(), repo)
 	require.NoError(t, err)
 	assert.Empty(t, rows)
 
 	for _, message := range []string{"Add a timer\n\nEggs burn without one.", "Fix", "Fix"} {
-		git("commit", "--allow-empty", "-m", message)
+		gittest.Run(t, repo, "commit", "--allow-empty", "--date=2026-03-02T10:00:00+01:00", "-m", message)
 	}
 	rows, err = Commits(t.Context(), repo)
 	require.NoError(t, err)
@@ -42,8 +33,8 @@ func TestCommits(t *testing.T) {
 	assert.True(t, strings.HasPrefix(rows[0].Source, repo+"#"))
 
 	write(t, repo, "timer.go", "package oven\n")
-	git("add", ".")
-	git("commit", "--amend", "--no-edit")
+	gittest.Run(t, repo, "add", ".")
+	gittest.Run(t, repo, "commit", "--amend", "--no-edit")
 	amended, err := Commits(t.Context(), repo)
 	require.NoError(t, err)
 	assert.NotEqual(t, rows[2].Source, amended[2].Source)
