@@ -37,8 +37,8 @@ func shellOf(t *testing.T, name string, args ...string) (cmd *exec.Cmd, home str
 	u.ok("ingest", "--project", "shop", u.save(firstDay()))
 	u.write("app/my own.toml", authQuery)
 	u.write("home.toml", authQuery)
-	cmd = exec.Command(name, args...)
-	cmd.Dir, cmd.Env = u.dir, append(u.env, "TERM=vt100", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	cmd = u.program(name, args...)
+	cmd.Env = append(cmd.Env, "TERM=vt100", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 	return cmd, u.home
 }
 

@@ -26,8 +26,7 @@ func TestFullDisk(t *testing.T) {
 		for _, blocks := range []int{0, 1, 64, 72, 96, 200} {
 			u := o.copyOf(t, s.before)
 			script := fmt.Sprintf(`ulimit -f %d && exec "$@"`, blocks)
-			cmd := exec.Command("sh", slices.Concat([]string{"-c", script, "sh", binary}, o.commands()[i])...)
-			cmd.Dir, cmd.Env = u.dir, u.env
+			cmd := u.program("sh", slices.Concat([]string{"-c", script, "sh", binary}, o.commands()[i])...)
 			out, err := cmd.CombinedOutput()
 			when := fmt.Sprintf("%s in files of %d blocks: %s", s.name, blocks, out)
 			if err == nil {
@@ -104,29 +103,32 @@ func TestAnyPageOfTheIndexDamaged(t *testing.T) {
 	}
 }
 
+// together runs n commands at once. All must succeed, and leave the store sound.
+func (u *user) together(n int, args func(i int) []string) {
+	u.t.Helper()
+	cmds := make([]*exec.Cmd, n)
+	for i := range cmds {
+		cmds[i] = u.command(args(i)...)
+		cmds[i].Stderr = new(bytes.Buffer)
+		require.NoError(u.t, cmds[i].Start())
+	}
+	for _, cmd := range cmds {
+		assert.NoError(u.t, cmd.Wait(), "%v: %s", cmd.Args, cmd.Stderr)
+	}
+	u.requireSound("after all have ended")
+}
+
 func TestSixteenProcessesOnANewStore(t *testing.T) {
 	t.Parallel()
-	together := func(u *user, args func(i int) []string) {
-		cmds := make([]*exec.Cmd, 16)
-		for i := range cmds {
-			cmds[i] = u.command(args(i)...)
-			cmds[i].Stderr = new(bytes.Buffer)
-			require.NoError(t, cmds[i].Start())
-		}
-		for _, cmd := range cmds {
-			assert.NoError(t, cmd.Wait(), "%v: %s", cmd.Args, cmd.Stderr)
-		}
-		u.requireSound("after all have ended")
-	}
 	o := newOrdeal(t, 1)
 	want := o.update(o.copyOf(t, ""))
 
 	u := o.copyOf(t, "")
-	together(u, func(int) []string { return []string{"update", o.transcripts} })
+	u.together(16, func(int) []string { return []string{"update", o.transcripts} })
 	assert.Equal(t, want, decoded[levels.View](u, "show").SHA)
 
 	u = o.copyOf(t, "")
-	together(u, func(i int) []string {
+	u.together(16, func(i int) []string {
 		text := fmt.Sprintf("Always check gauge number %d.", i)
 		if i%4 == 0 {
 			return []string{"pin", text}
@@ -142,17 +144,9 @@ func TestForgetAmongOtherProcesses(t *testing.T) {
 	t.Parallel()
 	o := newOrdeal(t, 1)
 	o.update(o.user)
-	var cmds []*exec.Cmd
-	for i := range 9 {
-		cmd := o.command([][]string{{"update", o.transcripts}, o.commands()[4], o.commands()[5]}[i%3]...)
-		cmd.Stderr = new(bytes.Buffer)
-		require.NoError(t, cmd.Start())
-		cmds = append(cmds, cmd)
-	}
-	for _, cmd := range cmds {
-		assert.NoError(t, cmd.Wait(), "%v: %s", cmd.Args, cmd.Stderr)
-	}
-	o.requireSound("after all have ended")
+	o.together(9, func(i int) []string {
+		return [][]string{{"update", o.transcripts}, o.commands()[4], o.commands()[5]}[i%3]
+	})
 	o.requireNowhere(codeName)
 }
 

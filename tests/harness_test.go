@@ -64,8 +64,11 @@ type outcome struct {
 }
 
 // command returns a mem that has not been started.
-func (u *user) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
+func (u *user) command(args ...string) *exec.Cmd { return u.program(binary, args...) }
+
+// program is like command for any other program.
+func (u *user) program(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env = u.dir, u.env
 	return cmd
 }

@@ -55,7 +55,7 @@ func (u *user) startHook(cmd *exec.Cmd, stdin io.Reader) (wait func() outcome, s
 	ended, inherited, err := os.Pipe()
 	require.NoError(u.t, err)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.ExtraFiles = u.dir, u.env, []*os.File{inherited}
+	cmd.ExtraFiles = []*os.File{inherited}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &stdout, &stderr
 	require.NoError(u.t, cmd.Start())
 	require.NoError(u.t, inherited.Close())
@@ -136,7 +136,7 @@ func (h playedHost) fire(event string, fields object) (context string) {
 	fields["hook_event_name"] = event
 	for _, group := range settings.Hooks[event] {
 		for _, handler := range group.Hooks {
-			out := h.runHook(exec.Command("sh", "-c", handler.Command), h.hookInput(fields))
+			out := h.runHook(h.program("sh", "-c", handler.Command), h.hookInput(fields))
 			require.Empty(h.t, out.stderr)
 			context += addedContext(h.t, out.stdout, event)
 		}

@@ -28,9 +28,7 @@ func tool(t *testing.T, dir string, env []string, args ...string) string {
 
 // runProgram runs another build of mem as a new user, outside the checkout.
 func runProgram(u *user, program string, args ...string) (string, error) {
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = u.dir, u.env
-	out, err := cmd.CombinedOutput()
+	out, err := u.program(program, args...).CombinedOutput()
 	return string(out), err
 }
 

@@ -96,10 +96,7 @@ func (h history) peer(b *testing.B) {
 	var times []time.Duration
 	var peak int64
 	for b.Loop() {
-		u := newUser(b)
-		cmd := exec.Command("sh", "-c", script, "peer", h.dir)
-		cmd.Dir, cmd.Env = u.dir, u.env
-		took, resident := timed(b, cmd)
+		took, resident := timed(b, newUser(b).program("sh", "-c", script, "peer", h.dir))
 		times, peak = append(times, took), max(peak, resident)
 	}
 	reportMedian(b, "ms", times)
