@@ -18,8 +18,7 @@ import (
 // citing returns the citation, such as "[3]", of the item of a request's input
 // that has a phrase, or "" if none has.
 func (r chatRequest) citing(phrase string) string {
-	_, input, _ := strings.Cut(r.text, "\n<input>")
-	before, _, ok := strings.Cut(input, phrase)
+	before, _, ok := strings.Cut(r.input(), phrase)
 	if !ok {
 		return ""
 	}

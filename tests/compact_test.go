@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,8 +61,7 @@ type summariser struct {
 // newSummariser starts a server and makes it the user's model, with more lines for the [compact] table.
 func (u *user) newSummariser(settings string) *summariser {
 	s := &summariser{}
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
+	url := serveChat(u.t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -80,9 +78,7 @@ func (u *user) newSummariser(settings string) *summariser {
 		}
 		_ = json.NewEncoder(w).Encode(object{"choices": []object{{"finish_reason": "stop", "message": object{"content": answer}}}})
 	})
-	server := httptest.NewServer(mux)
-	u.t.Cleanup(server.Close)
-	u.configure("[model]\nbase_url = %q\nname = \"stub\"\n[compact]\n%s\n", server.URL+"/v1", settings)
+	u.configure("[model]\nbase_url = %q\nname = \"stub\"\n[compact]\n%s\n", url, settings)
 	return s
 }
 

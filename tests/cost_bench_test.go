@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -65,8 +64,7 @@ type countingServer struct {
 
 func newCountingServer(t testing.TB, keep bool) *countingServer {
 	s := &countingServer{}
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
+	s.url = serveChat(t, func(w http.ResponseWriter, r *http.Request) {
 		var body struct{ Messages []struct{ Content string } }
 		if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
@@ -86,9 +84,6 @@ func newCountingServer(t testing.TB, keep bool) *countingServer {
 		s.calls, s.held = s.calls+1, s.held+held
 		_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": object{"content": answer}}}})
 	})
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	s.url = server.URL + "/v1"
 	return s
 }
 

@@ -189,7 +189,7 @@ func TestForgetReachesWhatAModelRestated(t *testing.T) {
 	t.Parallel()
 	const restated = "Always run the migration check, and keep the almond bird out of a commit."
 	server := newModelServer(t, func(r chatRequest) string {
-		switch _, input, _ := strings.Cut(r.text, "\n<input>"); {
+		switch input := r.input(); {
 		case strings.Contains(input, codeName):
 			return gated("add [1]: "+restated, "continue")
 		case strings.Contains(input, "handler"):

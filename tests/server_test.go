@@ -29,14 +29,25 @@ type chatRequest struct {
 	raw, text string
 }
 
+// input returns the part of the request that is the turn's input.
+func (r chatRequest) input() string {
+	_, input, _ := strings.Cut(r.text, "\n<input>")
+	return input
+}
+
 func newModelServer(t testing.TB, answer func(chatRequest) string) *modelServer {
 	s := &modelServer{answer: answer}
+	s.url = serveChat(t, s.complete)
+	return s
+}
+
+// serveChat serves completions on loopback until the test ends, and returns the base_url.
+func serveChat(t testing.TB, complete http.HandlerFunc) string {
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/chat/completions", s.complete)
+	mux.HandleFunc("POST /v1/chat/completions", complete)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	s.url = server.URL + "/v1"
-	return s
+	return server.URL + "/v1"
 }
 
 func (s *modelServer) complete(w http.ResponseWriter, r *http.Request) {

@@ -52,9 +52,8 @@ func endAtTurnTwo(r chatRequest) string {
 // fiveQueries sets up the queries in the given order, with each row a chunk of its own.
 func fiveQueries(t *testing.T, order ...int) (*user, *modelServer) {
 	server := newModelServer(t, func(r chatRequest) string {
-		_, input, _ := strings.Cut(r.text, "\n<input>")
 		for _, fact := range facts {
-			if strings.Contains(r.text, "What about "+fact.query+"?") && strings.Contains(input, fact.text) {
+			if strings.Contains(r.text, "What about "+fact.query+"?") && strings.Contains(r.input(), fact.text) {
 				return gated("add [1]: "+fact.text, "continue")
 			}
 		}
