@@ -23,6 +23,16 @@ func Printable(s string) string {
 // Line returns s on one line, with each run of white space made one space.
 func Line(s string) string { return strings.Join(strings.Fields(s), " ") }
 
+// ContainsAny reports whether any of the parts is within s.
+func ContainsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
 // Cut returns the first limit characters of s.
 func Cut(s string, limit int) string {
 	if len(s) <= limit {

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -61,25 +60,25 @@ func newFailure(status int, header http.Header, body []byte) *failure {
 func classify(status int, body string, askedToWait bool) class {
 	body = strings.ToLower(body)
 	switch {
-	case containsAny(body, "insufficient_quota", "credit_balance_exhausted", "credit balance is too low", "billing_error",
+	case text.ContainsAny(body, "insufficient_quota", "credit_balance_exhausted", "credit balance is too low", "billing_error",
 		"spend_limit", "usage_limit_exceeded", "api usage limits"),
 		status == http.StatusPaymentRequired && !askedToWait:
 		return noQuota
-	case status == http.StatusUnauthorized, containsAny(body, "invalid_api_key", "authentication_error"):
+	case status == http.StatusUnauthorized, text.ContainsAny(body, "invalid_api_key", "authentication_error"):
 		return badKey
 	case strings.Contains(body, "request too large"):
 		return overflow
-	case status == http.StatusTooManyRequests, status == http.StatusPaymentRequired, containsAny(body, "rate_limit", "rate limit"):
+	case status == http.StatusTooManyRequests, status == http.StatusPaymentRequired, text.ContainsAny(body, "rate_limit", "rate limit"):
 		return rateLimited
 	case strings.Contains(body, "context size has been exceeded"):
 		return sharedContextFull
-	case status == http.StatusRequestEntityTooLarge, containsAny(body,
+	case status == http.StatusRequestEntityTooLarge, text.ContainsAny(body,
 		"exceed_context_size_error", "context_length_exceeded", "exceeds the available context", "maximum context length",
 		"exceed the configured limit", "exceeds the context", "longer than the context length",
 		"greater than the context length", "trying to keep the first", "prompt is too long", "exceed context limit",
 		"max_tokens must be at least 1"):
 		return overflow
-	case containsAny(body, "content_filter", "content_policy", "moderation", "was flagged"):
+	case text.ContainsAny(body, "content_filter", "content_policy", "moderation", "was flagged"):
 		return moderated
 	case status == http.StatusServiceUnavailable && strings.Contains(body, "loading model"):
 		return loading
@@ -100,10 +99,10 @@ func (f *failure) blame(sent requestBody, key string) {
 		return
 	}
 	body := strings.ToLower(f.body)
-	unknown := containsAny(body, "unknown field", "unknown param", "unknown name", "unrecognized", "unrecognised",
+	unknown := text.ContainsAny(body, "unknown field", "unknown param", "unknown name", "unrecognized", "unrecognised",
 		"extra inputs", "extra fields", "extra_forbidden", "additional properties", "unexpected keyword", "unexpected field")
-	if !unknown && !containsAny(body, "unknown", "support", "not permitted", "not allowed", "deprecated", "is too large") {
-		if containsAny(body, "failed to initialize samplers", "failed to parse grammar") {
+	if !unknown && !text.ContainsAny(body, "unknown", "support", "not permitted", "not allowed", "deprecated", "is too large") {
+		if text.ContainsAny(body, "failed to initialize samplers", "failed to parse grammar") {
 			body = fieldGrammar.name()
 		} else if !strings.Contains(body, fieldResponseFormat.name()) {
 			return
@@ -201,8 +200,4 @@ func excerpt(said string) string {
 func unreachable(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)
 	return ok && op.Op == "dial"
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

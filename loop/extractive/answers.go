@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -87,9 +88,8 @@ func (a *answers) read(row *memory.Row) {
 	}
 }
 
-func (a *answers) mayAnswer(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(a.stems, func(stem string) bool { return strings.Contains(text, stem) })
+func (a *answers) mayAnswer(said string) bool {
+	return text.ContainsAny(strings.ToLower(said), a.stems...)
 }
 
 func voiceOf(row *memory.Row) float64 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -86,14 +87,11 @@ func (c *Client) quote(row *memory.Row) string {
 }
 
 func (c *Client) tone(row *memory.Row, quote string) float64 {
-	has := func(text string, cues ...string) bool {
-		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
-	}
 	switch {
-	case row.Role == memory.RoleAssistant && !row.Closing && has(quote, announcements[:]...):
+	case row.Role == memory.RoleAssistant && !row.Closing && text.ContainsAny(quote, announcements[:]...):
 		return announces
-	case has(strings.ToLower(c.Question), "why ", "reason", "cause") &&
-		has(strings.ToLower(quote), "cause", "since ", "so that ", "reason", "due to ", "to avoid "):
+	case text.ContainsAny(strings.ToLower(c.Question), "why ", "reason", "cause") &&
+		text.ContainsAny(strings.ToLower(quote), "cause", "since ", "so that ", "reason", "due to ", "to avoid "):
 		return explains
 	}
 	return 1

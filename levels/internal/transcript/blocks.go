@@ -3,6 +3,7 @@ package transcript
 import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // This file reads content blocks in Anthropic's form, which several hosts use.
@@ -36,7 +37,7 @@ func (b *builder) toolResultBlock(block jsonscan.Value) {
 	// Files that were read are most of a transcript's text, and only their start is
 	// kept. Unless something is to be taken out of that, the rest need not be decoded.
 	if c := b.callFor(id).cut(failed); c.tail == 0 {
-		if start := content.Prefix(c.head + 4*slack); start != "" && !containsAny(start, "mem:", "<system-reminder>") && own.Strip(start) == start {
+		if start := content.Prefix(c.head + 4*slack); start != "" && !text.ContainsAny(start, "mem:", "<system-reminder>") && own.Strip(start) == start {
 			b.result(id, start, failed)
 			return
 		}

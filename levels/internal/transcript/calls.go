@@ -7,6 +7,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -81,7 +82,7 @@ const maxPaths = 200
 
 func (call invocation) cut() cut {
 	switch {
-	case call.action == memory.ActionRun && containsAny(call.text, "git commit", "gh pr create"):
+	case call.action == memory.ActionRun && text.ContainsAny(call.text, "git commit", "gh pr create"):
 		return cutCommit
 	case call.action == memory.ActionRun:
 		return cutCommand

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -67,7 +68,7 @@ func (c *codex) output(id, raw string) {
 	if header == "" && (call.action == memory.ActionRun || call.action == memory.ActionEdit) {
 		// The tool never started, or was stopped.
 		start := output[:min(len(output), 100)]
-		failed = containsAny(start, " failed", "failed to", "failed in sandbox", "aborted", "rejected", "execution error")
+		failed = text.ContainsAny(start, " failed", "failed to", "failed in sandbox", "aborted", "rejected", "execution error")
 	}
 	b.result(id, output, failed)
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // cut says how much of a text to keep, in bytes.
@@ -159,10 +160,10 @@ func lastLines(s string, n int) string {
 // isErrorLine recognises how compilers, test runners and shells report a fault.
 // Source code that merely handles errors should not pass.
 func isErrorLine(line string) bool {
-	if containsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
+	if text.ContainsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
 		return true
 	}
-	return strings.IndexByte(line, ':') >= 0 && (hasPosition(line) || containsAny(line, "rror:", "error[", "error TS",
+	return strings.IndexByte(line, ':') >= 0 && (hasPosition(line) || text.ContainsAny(line, "rror:", "error[", "error TS",
 		"panic:", "fatal:", "Exception:", "failed:", "command not found", "No such file", "ermission denied"))
 }
 

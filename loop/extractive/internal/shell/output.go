@@ -10,19 +10,17 @@ import (
 
 // ShowsFailure reports whether an output is that of a command that failed.
 func ShowsFailure(output string) bool {
-	return slices.ContainsFunc(failureMarks(), func(mark string) bool { return strings.Contains(output, mark) })
+	return text.ContainsAny(output, failureMarks()...)
 }
 
 // ShowsAbsence reports whether an error line says that the command does not exist.
 func ShowsAbsence(line string) bool {
-	line = strings.ToLower(line)
-	return slices.ContainsFunc(absenceMarks(), func(mark string) bool { return strings.Contains(line, mark) })
+	return text.ContainsAny(strings.ToLower(line), absenceMarks()...)
 }
 
 // ShowsInterruption reports whether an error line says that the host or the user stopped the call.
 func ShowsInterruption(line string) bool {
-	line = strings.ToLower(line)
-	return slices.ContainsFunc(interruptionMarks(), func(mark string) bool { return strings.Contains(line, mark) })
+	return text.ContainsAny(strings.ToLower(line), interruptionMarks()...)
 }
 
 // ErrorLine returns the line of an output that best says what went wrong, else its last.
@@ -80,6 +78,5 @@ func (c Command) Expansion(output string) string {
 
 // ShowsLack reports whether an error line says that something is missing or not running.
 func ShowsLack(line string) bool {
-	lower := strings.ToLower(line)
-	return ShowsAbsence(line) || slices.ContainsFunc(lackMarks(), func(mark string) bool { return strings.Contains(lower, mark) })
+	return ShowsAbsence(line) || text.ContainsAny(strings.ToLower(line), lackMarks()...)
 }
