@@ -44,6 +44,15 @@ func TryLock(path string, mode LockMode) (*Lock, error) {
 	return &Lock{f}, nil
 }
 
+// AwaitLock is like [TryLock], but waits for the lock until ctx ends.
+func AwaitLock(ctx context.Context, path string, mode LockMode) (lock *Lock, err error) {
+	err = Poll(ctx, func() (held bool, err error) {
+		lock, err = TryLock(path, mode)
+		return lock != nil, err
+	})
+	return lock, err
+}
+
 // Unlock frees the lock. It does nothing on a nil or freed one.
 func (l *Lock) Unlock() {
 	if l != nil && l.f != nil {

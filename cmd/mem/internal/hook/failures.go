@@ -67,11 +67,8 @@ func note(home, event, dir string, failure error) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()
-	var lock *disk.Lock
-	if err := disk.Poll(ctx, func() (held bool, err error) {
-		lock, err = disk.TryLock(filepath.Join(home, "locks", "_hooks.lock"), disk.Exclusive)
-		return lock != nil, err
-	}); err != nil {
+	lock, err := disk.AwaitLock(ctx, filepath.Join(home, "locks", "_hooks.lock"), disk.Exclusive)
+	if err != nil {
 		return fmt.Errorf("record how the hook ended: %w", err)
 	}
 	defer lock.Unlock()

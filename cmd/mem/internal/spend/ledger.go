@@ -86,14 +86,7 @@ func (l Ledger) append(day time.Time, b booking) error {
 
 // reserve books a call, unless that would pass the day's cap, of which zero is none.
 func (l Ledger) reserve(ctx context.Context, day time.Time, call booking, limit int) error {
-	if err := disk.MkdirAll(l.Dir); err != nil {
-		return err
-	}
-	var lock *disk.Lock
-	err := disk.Poll(ctx, func() (locked bool, err error) {
-		lock, err = disk.TryLock(filepath.Join(l.Dir, "lock"), disk.Exclusive)
-		return lock != nil, err
-	})
+	lock, err := disk.AwaitLock(ctx, filepath.Join(l.Dir, "lock"), disk.Exclusive)
 	if err != nil {
 		return err
 	}
