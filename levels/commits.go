@@ -3,7 +3,7 @@ package levels
 import (
 	"context"
 
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // IngestCommits is like [Project.Ingest], and also stores the commit messages of

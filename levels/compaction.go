@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/levels/compact"
-	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/log"
 )
 

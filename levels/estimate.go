@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"

@@ -3,7 +3,7 @@ package levels
 import (
 	"path/filepath"
 
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // Header is what a transcript says of where it was made. What it does not say is empty.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )

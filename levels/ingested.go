@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // Ingested is what an ingest read.

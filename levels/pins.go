@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/levels/internal/redact"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // Probe says cheaply, and with no store, whether an ingest of the paths would

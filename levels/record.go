@@ -5,7 +5,7 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/mem-engine/mem/levels/internal/redact"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/forgotten"
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/digest"
-	"github.com/mem-engine/mem/levels/internal/transcript"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"

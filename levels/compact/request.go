@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
-	"github.com/mem-engine/mem/levels/internal/redact"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"
 )

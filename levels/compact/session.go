@@ -7,9 +7,9 @@ import (
 
 	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/redact"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
-	"github.com/mem-engine/mem/levels/internal/redact"
-	"github.com/mem-engine/mem/levels/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/shell"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 

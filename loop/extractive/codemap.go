@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 

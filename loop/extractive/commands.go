@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/shell"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 

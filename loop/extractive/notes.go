@@ -1,7 +1,7 @@
 package extractive
 
 import (
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
-	"github.com/mem-engine/mem/loop/extractive/internal/shell"
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/internal/prose"
 )
 
 // What makes a sentence of a report the one that says what the work came to.

@@ -3,7 +3,7 @@ package extractive
 import (
 	"slices"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/shell"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 

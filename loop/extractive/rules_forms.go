@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/loop"
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mem-engine/mem/loop/extractive/internal/prose"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 

@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels/internal/redact"
 )
 
 const escape = 0x1b
