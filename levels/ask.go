@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mem-engine/mem/levels/internal/answer"
+	"github.com/mem-engine/mem/internal/answer"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"

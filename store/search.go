@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/rank"
+	"github.com/mem-engine/mem/internal/search"
 )
 
 const (
@@ -32,7 +32,7 @@ type Hit struct {
 type Search struct {
 	store   *Store
 	query   string
-	ranker  *rank.Ranker
+	ranker  *search.Ranker
 	last    int
 	filter  RowFilter
 	allowed rowSet // nil if the filter allows any time and session
@@ -45,7 +45,7 @@ func (s *Store) Search(query string, filter RowFilter) (*Search, error) {
 	if err := s.reads.QueryRow("SELECT coalesce(max(n), 0) FROM rows").Scan(&index.last); err != nil {
 		return nil, indexError(err)
 	}
-	ranker, err := rank.New(query, index)
+	ranker, err := search.New(query, index)
 	if err != nil {
 		return nil, err
 	}
@@ -135,12 +135,12 @@ func (q *Search) candidates(pool int) (map[int]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range q.ranker.Best(pool, func(key rank.Key) float64 {
+	for _, c := range q.ranker.Best(pool, func(key search.Key) float64 {
 		switch n := int(key.Row()); {
 		case len(q.filter.Roles) > 0 && !key.In(q.filter.Roles), q.allowed != nil && !q.allowed.has(n):
 			return 0
 		case dated.has(n):
-			return rank.InPeriod
+			return search.InPeriod
 		}
 		return 1
 	}) {
@@ -157,7 +157,7 @@ func (q *Search) dated() (rowSet, error) {
 		return nil, indexError(err)
 	}
 	rows := make(rowSet, q.last+1)
-	for _, period := range rank.Periods(q.query, fromUnixMilli(first), fromUnixMilli(last)) {
+	for _, period := range search.Periods(q.query, fromUnixMilli(first), fromUnixMilli(last)) {
 		if err := q.store.markRows(rows, RowFilter{Since: period.Since, Until: period.Until}); err != nil {
 			return nil, err
 		}

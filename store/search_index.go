@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/rank"
-	"github.com/mem-engine/mem/internal/terms"
+	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
 
-// searchSchema is the full-text index. It keeps no text, and a document's id is its row's [rank.Key].
+// searchSchema is the full-text index. It keeps no text, and a document's id is its row's [search.Key].
 const searchSchema = `CREATE VIRTUAL TABLE search USING fts4(content="", terms);`
 
 // document is a row as search knows it.
@@ -29,7 +28,7 @@ func searchTerms(records []log.Record) []string {
 	var buf []byte
 	for i, record := range records {
 		if record.Row != nil {
-			buf = terms.Index(buf[:0], record.Row.Text)
+			buf = search.AppendTerms(buf[:0], record.Row.Text)
 			all[i] = string(buf)
 		}
 	}
@@ -46,7 +45,7 @@ func insertDocuments(tx *sql.Tx, documents []document) error {
 	}
 	defer insert.Close()
 	for _, d := range documents {
-		if _, err := insert.Exec(int64(rank.KeyOf(int64(d.n), d.role, strings.Count(d.terms, " "))), d.terms); err != nil {
+		if _, err := insert.Exec(int64(search.KeyOf(int64(d.n), d.role, strings.Count(d.terms, " "))), d.terms); err != nil {
 			return err
 		}
 	}
@@ -60,13 +59,13 @@ type searchIndex struct {
 	last int
 }
 
-// Last implements [rank.Index].
+// Last implements [search.Index].
 func (x searchIndex) Last() int64 { return int64(x.last) }
 
-// Match implements [rank.Index]. Terms are never syntax: see package terms.
-func (x searchIndex) Match(terms []string) ([]rank.Key, error) {
-	keys, err := numbers[rank.Key](x.db, "SELECT group_concat(docid) FROM search WHERE search MATCH ?", strings.Join(terms, " "))
-	return slices.DeleteFunc(keys, func(key rank.Key) bool { return key.Row() < 1 || key.Row() > x.Last() }), err
+// Match implements [search.Index]. Terms are never syntax: see package search.
+func (x searchIndex) Match(terms []string) ([]search.Key, error) {
+	keys, err := numbers[search.Key](x.db, "SELECT group_concat(docid) FROM search WHERE search MATCH ?", strings.Join(terms, " "))
+	return slices.DeleteFunc(keys, func(key search.Key) bool { return key.Row() < 1 || key.Row() > x.Last() }), err
 }
 
 // numbers runs a query for one group_concat of integers. That crosses from

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -89,9 +89,9 @@ func (c *compaction) run(ctx context.Context) (Outcome, error) {
 		outcome = Compacted
 	}
 
-	summary := c.summary(frame, span)
-	c.parts = partsOf(summary)
-	block := c.block(span, digest.Join(summary))
+	sections := c.summary(frame, span)
+	c.parts = partsOf(sections)
+	block := c.block(span, summary.Join(sections))
 	if outcome == NothingNew {
 		block.CreatedAt = old.CreatedAt
 	}
@@ -104,10 +104,10 @@ func (c *compaction) run(ctx context.Context) (Outcome, error) {
 	return outcome, nil
 }
 
-func (c *compaction) block(span memory.Range, summary string) memory.Block {
+func (c *compaction) block(span memory.Range, text string) memory.Block {
 	return memory.Block{
 		KeepFirst:     &memory.Range{End: span.Start},
-		KeepCompacted: memory.Compacted{Range: span, Summary: summary},
+		KeepCompacted: memory.Compacted{Range: span, Summary: text},
 		KeepRecent:    &memory.Range{Start: span.End, End: len(c.turns)},
 		CreatedAt:     time.Now().UTC().Truncate(time.Second),
 		Hash:          c.hashes[span.End-1],

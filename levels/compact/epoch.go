@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
@@ -37,7 +37,7 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 
 	if c.opts.Model == nil {
 		// Code has no window to fit, and selects better from the whole.
-		client := digest.Client{Written: c.written(turns)}
+		client := summary.Client{Written: c.written(turns)}
 		if c.state.Block == nil {
 			client.Opening = rowsIn(c.turns[:epoch.Start])
 		}
@@ -133,7 +133,7 @@ func standIn(req loop.Request) string {
 	text := strings.Join(said, "\n\n")
 	switch {
 	case text == "":
-		return digest.Text(digest.Fit(digest.Read(req.Input.Rows, req.Budget), req.Budget))
+		return summary.Text(summary.Fit(summary.Read(req.Input.Rows, req.Budget), req.Budget))
 	case len(label)+utf8.RuneCountInString(text) <= req.Budget:
 		return label + text
 	}

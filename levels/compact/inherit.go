@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
 )
@@ -19,12 +19,12 @@ func (c *compaction) inherit(epoch memory.Range) {
 	if c.state.Block == nil {
 		epoch.Start = 0
 	}
-	var narrative []digest.Section
+	var narrative []summary.Section
 	for _, section := range c.inherited(epoch) {
 		switch {
-		case len(section.Items) == 0, section.Heading == pinsHeading, section.Heading == digest.FilesHeading: // made anew
+		case len(section.Items) == 0, section.Heading == pinsHeading, section.Heading == summary.FilesHeading: // made anew
 		case section.Heading == proseHeading:
-			narrative = append(narrative, digest.Section{Items: section.Items})
+			narrative = append(narrative, summary.Section{Items: section.Items})
 		case section.Heading == keepHeading && narrative == nil:
 			var keep []string
 			for _, item := range section.Items {
@@ -39,7 +39,7 @@ func (c *compaction) inherit(epoch memory.Range) {
 			narrative = append(narrative, section)
 		}
 	}
-	if entries := c.prose(digest.Join(narrative), 3*c.opts.SummaryChars); entries != nil {
+	if entries := c.prose(summary.Join(narrative), 3*c.opts.SummaryChars); entries != nil {
 		c.state.Inherited = entries[0].Text
 	}
 }
@@ -47,19 +47,19 @@ func (c *compaction) inherit(epoch memory.Range) {
 // inheritedFiles returns the files that an inherited summary lists as changed.
 func (c *compaction) inheritedFiles(span memory.Range) []string {
 	for _, section := range c.inherited(memory.Range{End: span.End}) {
-		if section.Heading == digest.FilesHeading {
-			return c.verbatim(digest.ListedFiles(section.Items))
+		if section.Heading == summary.FilesHeading {
+			return c.verbatim(summary.ListedFiles(section.Items))
 		}
 	}
 	return nil
 }
 
 // inherited returns the last summary, in the given turns, of turns that the session lacks.
-func (s *session) inherited(turns memory.Range) []digest.Section {
+func (s *session) inherited(turns memory.Range) []summary.Section {
 	for i := turns.End - 1; i >= turns.Start; i-- {
 		for _, m := range slices.Backward(s.turns[i].Prompts) {
-			if summary := s.summaryIn(m, i); summary != "" {
-				return digest.Split(summary)
+			if text := s.summaryIn(m, i); text != "" {
+				return summary.Split(text)
 			}
 		}
 	}

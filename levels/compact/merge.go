@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/tokens"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
@@ -35,7 +35,7 @@ func (c *compaction) merge(ctx context.Context, room int) (bool, error) {
 		Budget:   max(room, 1),
 		Parents:  loop.Consumed,
 	}
-	var client loop.Client = digest.Client{Inherited: c.state.Inherited}
+	var client loop.Client = summary.Client{Inherited: c.state.Inherited}
 	inputs := []loop.Input{{Memories: c.state.Unmerged}}
 	var key memory.SHA
 
@@ -86,13 +86,13 @@ func (c *compaction) settle(standing memory.Memory, folded int) {
 // not fit the model's window beside a standing summary.
 func (c *compaction) batches(ctx context.Context, m *merger) []loop.Input {
 	limit := c.requestLimit(ctx)
-	_, size := measure(m.request(m.inherited+digest.Text(c.state.Standing.Entries), nil).Messages)
+	_, size := measure(m.request(m.inherited+summary.Text(c.state.Standing.Entries), nil).Messages)
 	_, later := measure(m.request("", nil).Messages)
 	later += c.opts.SummaryChars / 3 // the standing summary of a later turn is yet to be written
 
 	inputs := []loop.Input{{}}
 	for _, epoch := range c.state.Unmerged {
-		more := messageTokens + tokens.Estimate(digest.Text(epoch.Entries))
+		more := messageTokens + tokens.Estimate(summary.Text(epoch.Entries))
 		if size += more; size > limit && len(inputs[len(inputs)-1].Memories) > 0 {
 			inputs, size = append(inputs, loop.Input{}), later+more
 		}
@@ -116,11 +116,11 @@ type merger struct {
 }
 
 func (m *merger) Step(ctx context.Context, req loop.Request) (loop.Reply, error) {
-	standing := paragraphs(m.inherited, digest.Text(req.Entries))
+	standing := paragraphs(m.inherited, summary.Text(req.Entries))
 	m.inherited = ""
 	var epochs []string
 	for _, epoch := range req.Input.Memories {
-		epochs = append(epochs, digest.Text(epoch.Entries))
+		epochs = append(epochs, summary.Text(epoch.Entries))
 	}
 
 	reply := loop.Reply{Update: true}

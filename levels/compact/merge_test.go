@@ -98,7 +98,7 @@ func TestLongUnmergedSummariesAreLoadedAsADigest(t *testing.T) {
 	m.merge = says("MERGED")
 	run(t, talk{}.exchanges(0, 12), result.State, opts)
 	for i := 1; i <= 12; i++ {
-		assert.Contains(t, sent(m.merges[len(m.merges)-1]), fmt.Sprintf("Step %d is done.", i), "the digest lost nothing for the merge")
+		assert.Contains(t, sent(m.merges[len(m.merges)-1]), fmt.Sprintf("Step %d is done.", i), "the quotes lost nothing for the merge")
 	}
 }
 

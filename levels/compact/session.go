@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/internal/redact"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
@@ -218,7 +218,7 @@ func rowsIn(turns []turn) []memory.Row {
 
 // asks reports whether the user asks for something new in any of the turns.
 func asks(turns ...turn) bool {
-	return slices.ContainsFunc(turns, func(t turn) bool { return digest.HasRequest(t.rows) })
+	return slices.ContainsFunc(turns, func(t turn) bool { return summary.HasRequest(t.rows) })
 }
 
 // union returns the distinct texts of a and then of b.

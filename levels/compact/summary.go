@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -32,9 +32,9 @@ type Part struct {
 }
 
 // String returns the part as Markdown.
-func (p Part) String() string { return digest.Section(p).String() }
+func (p Part) String() string { return summary.Section(p).String() }
 
-func partsOf(sections []digest.Section) []Part {
+func partsOf(sections []summary.Section) []Part {
 	var parts []Part
 	for _, section := range sections {
 		if len(section.Items) > 0 {
@@ -46,7 +46,7 @@ func partsOf(sections []digest.Section) []Part {
 
 // frame is what code puts around the narrative of a summary.
 type frame struct {
-	pins, keep, files digest.Section
+	pins, keep, files summary.Section
 	// verbatim holds the texts of pins and keep.
 	verbatim []string
 	// room is the number of characters left for the narrative.
@@ -57,8 +57,8 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 	all := union(c.state.Keep, c.verbatim(c.opts.Pins))
 	f := frame{
 		verbatim: all,
-		keep:     digest.Section{Heading: keepHeading, FromUser: true},
-		pins:     digest.Section{Heading: pinsHeading, FromUser: true},
+		keep:     summary.Section{Heading: keepHeading, FromUser: true},
+		pins:     summary.Section{Heading: pinsHeading, FromUser: true},
 		room:     c.opts.SummaryChars,
 	}
 	for i, s := range all {
@@ -68,7 +68,7 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 			f.pins.Items = append(f.pins.Items, "- "+s)
 		}
 	}
-	verbatim := utf8.RuneCountInString(digest.Join([]digest.Section{f.pins, f.keep}))
+	verbatim := utf8.RuneCountInString(summary.Join([]summary.Section{f.pins, f.keep}))
 	if verbatim > f.room {
 		return f, fmt.Errorf("%w: the pins and the text to keep take %d characters, and the summary may have %d; allow it more, or unpin some",
 			ErrCannotFit, verbatim, f.room)
@@ -77,9 +77,9 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 		f.room -= verbatim + len("\n\n## "+proseHeading+"\n")
 	}
 
-	files := digest.ChangedFiles(rowsIn(c.turns[:span.End]))
+	files := summary.ChangedFiles(rowsIn(c.turns[:span.End]))
 	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
-	f.files = digest.FileList(append(earlier, files...), f.room)
+	f.files = summary.FileList(append(earlier, files...), f.room)
 	if len(f.files.Items) > 0 {
 		f.room -= utf8.RuneCountInString("\n\n" + f.files.String())
 	}
@@ -88,56 +88,56 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 }
 
 // summary returns the text that is loaded in place of the span.
-func (c *compaction) summary(f frame, span memory.Range) []digest.Section {
-	var narrative []digest.Section
+func (c *compaction) summary(f frame, span memory.Range) []summary.Section {
+	var narrative []summary.Section
 	switch entries := c.state.Standing.Entries; {
 	case len(c.state.Unmerged) > 0:
 		narrative = f.prose(c.narrative(f.room), math.MaxInt)
-	case digest.IsProse(entries):
-		narrative = f.prose(digest.Text(entries), f.room)
+	case summary.IsProse(entries):
+		narrative = f.prose(summary.Text(entries), f.room)
 	default:
 		if span.End == len(c.turns) && len(c.pending.rows) > 0 {
 			// With no turn kept, the summary may be all that is passed on.
-			entries = digest.Merge(entries, digest.Read(c.pending.rows, f.room))
+			entries = summary.Merge(entries, summary.Read(c.pending.rows, f.room))
 		}
-		entries = digest.Edit(entries, f.once)
+		entries = summary.Edit(entries, f.once)
 		superseded := span.End < len(c.turns) && (asks(c.turns[span.End:]...) || asks(c.pending))
-		narrative = digest.Sections(digest.Within(entries, f.room), superseded)
+		narrative = summary.Sections(summary.Within(entries, f.room), superseded)
 	}
-	return slices.Concat([]digest.Section{f.pins, f.keep}, narrative, []digest.Section{f.files})
+	return slices.Concat([]summary.Section{f.pins, f.keep}, narrative, []summary.Section{f.files})
 }
 
 // prose returns a narrative as a section, in at most limit characters.
-func (f frame) prose(s string, limit int) []digest.Section {
+func (f frame) prose(s string, limit int) []summary.Section {
 	if s = text.Cut(f.once(s), limit); s == "" {
 		return nil
 	}
-	section := digest.Section{Items: []string{s}}
+	section := summary.Section{Items: []string{s}}
 	if len(f.verbatim) > 0 && !strings.HasPrefix(s, "#") {
 		section.Heading = proseHeading
 	}
-	return []digest.Section{section}
+	return []summary.Section{section}
 }
 
 // narrative returns the standing summary with whatever is not yet merged into
-// it. If they have grown too long side by side, it returns their digest in room characters.
+// it. If they have grown too long side by side, it returns quotes from them in room characters.
 func (c *compaction) narrative(room int) string {
-	standing := paragraphs(c.state.Inherited, digest.Text(c.state.Standing.Entries))
+	standing := paragraphs(c.state.Inherited, summary.Text(c.state.Standing.Entries))
 	if len(c.state.Unmerged) == 0 {
 		return standing
 	}
 	texts := []string{standing, sinceHeading}
 	for _, m := range c.state.Unmerged {
-		texts = append(texts, digest.Text(m.Entries))
+		texts = append(texts, summary.Text(m.Entries))
 	}
 	if whole := paragraphs(texts...); utf8.RuneCountInString(whole) <= 3*c.opts.SummaryChars {
 		return whole
 	}
-	entries := digest.Merge(digest.Parse(c.state.Inherited), c.state.Standing.Entries)
+	entries := summary.Merge(summary.Parse(c.state.Inherited), c.state.Standing.Entries)
 	for _, m := range c.state.Unmerged {
-		entries = digest.Fit(digest.Merge(entries, m.Entries), room)
+		entries = summary.Fit(summary.Merge(entries, m.Entries), room)
 	}
-	return digest.Text(entries)
+	return summary.Text(entries)
 }
 
 // once returns s without the texts that the frame has word for word, so that

@@ -88,11 +88,11 @@ func (d *draft) ground(text string, cited []int, former *memory.Entry) (memory.E
 		entry.Sessions = len(sessions)
 	}
 
-	c := claimOf(text)
+	c := assertionOf(text)
 	if former != nil {
 		// The old evidence stays if the new entry takes anything from the old one alone.
 		both := append(slices.Clone(proofs), proofOf(former.Text, day(former.Date)))
-		if !c.restsOn(proofs...) || c.shared(both...) > c.shared(proofs...) && claimOf(former.Text).restsOn(proofOf(text, "")) {
+		if !c.restsOn(proofs...) || c.shared(both...) > c.shared(proofs...) && assertionOf(former.Text).restsOn(proofOf(text, "")) {
 			return joined(entry, *former), len(proofs) == len(cited) && c.restsOn(both...)
 		}
 	}

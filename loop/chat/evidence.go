@@ -7,12 +7,12 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/mem-engine/mem/internal/terms"
+	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
 )
 
-// claim is what a new entry states, in the parts that code can check.
-type claim struct {
+// assertion is what a new entry states, in the parts that code can check.
+type assertion struct {
 	// anchors are its paths, identifiers and numbers, in lower case. Its evidence
 	// must have every one.
 	anchors []string
@@ -20,9 +20,11 @@ type claim struct {
 	words map[string]bool
 }
 
-func claimOf(text string) claim { return claim{anchors: anchorsOf(text), words: wordsOf(text)} }
+func assertionOf(text string) assertion {
+	return assertion{anchors: anchorsOf(text), words: wordsOf(text)}
+}
 
-// proof is a text that may bear a claim out.
+// proof is a text that may bear an assertion out.
 type proof struct {
 	text  string // in lower case
 	day   string
@@ -40,23 +42,23 @@ func (it item) proof() proof {
 	return proofOf(strings.Join(append([]string{it.text, it.row.Tool, it.row.Branch}, it.row.Paths...), "\n"), day(it.date()))
 }
 
-// restsOn reports whether the proofs together have every anchor of the claim,
+// restsOn reports whether the proofs together have every anchor of the assertion,
 // and enough of its words to be about the same thing. An entry may paraphrase,
 // so this catches invention and wrong citations, not misreading.
-func (c claim) restsOn(proofs ...proof) bool {
-	for _, anchor := range c.anchors {
+func (a assertion) restsOn(proofs ...proof) bool {
+	for _, anchor := range a.anchors {
 		if !slices.ContainsFunc(proofs, func(p proof) bool { return p.has(anchor) }) {
 			return false
 		}
 	}
-	shared := c.shared(proofs...)
-	return shared > 0 && shared*5 >= len(c.words)
+	shared := a.shared(proofs...)
+	return shared > 0 && shared*5 >= len(a.words)
 }
 
-// shared counts the words of the claim that any of the proofs has.
-func (c claim) shared(proofs ...proof) int {
+// shared counts the words of the assertion that any of the proofs has.
+func (a assertion) shared(proofs ...proof) int {
 	count := 0
-	for word := range c.words {
+	for word := range a.words {
 		if slices.ContainsFunc(proofs, func(p proof) bool { return p.words[word] }) {
 			count++
 		}
@@ -134,7 +136,7 @@ func plainNumbers(text string) string {
 // wordsOf returns the stems in text, without the filler that any two sentences share.
 func wordsOf(text string) map[string]bool {
 	words := map[string]bool{}
-	for _, term := range terms.Each(text) {
+	for _, term := range search.Terms(text) {
 		if !isFiller(term) {
 			words[term] = true
 		}
@@ -148,7 +150,7 @@ var filler = sync.OnceValue(func() map[string]bool {
 	const words = `a an the and or but if so as of to in on at by for from with into is are was were be been it its this that
 		these those i we you they do does did not no has have had will would should must can always never use user want prefer`
 	set := map[string]bool{}
-	for _, term := range terms.Each(words) {
+	for _, term := range search.Terms(words) {
 		set[term] = true
 	}
 	for _, word := range strings.Fields(words) {

@@ -110,7 +110,7 @@ func (d *draft) textsOf(lines []string) (texts []string, elided bool) {
 // of an unlisted entry that it rewords, unless it is an addition. It returns the
 // line's index, or -1 if nothing stands for it.
 func (d *draft) place(text string, listed []bool, addition bool) int {
-	c, at := claimOf(text), -1
+	c, at := assertionOf(text), -1
 	if !addition {
 		at = d.predecessor(c, listed)
 	}
@@ -132,9 +132,9 @@ func (d *draft) place(text string, listed []bool, addition bool) int {
 	return at
 }
 
-// predecessor returns the unlisted entry that is most like the claim, or -1 if
+// predecessor returns the unlisted entry that is most like the assertion, or -1 if
 // none shares half of the words of the shorter of the two.
-func (d *draft) predecessor(c claim, listed []bool) int {
+func (d *draft) predecessor(c assertion, listed []bool) int {
 	best, most := -1, 0
 	for at, old := range d.lines[:d.shown] {
 		if listed[at] {
@@ -148,10 +148,10 @@ func (d *draft) predecessor(c claim, listed []bool) int {
 	return best
 }
 
-// search returns the few items that cover most of a claim, the best first. After
+// search returns the few items that cover most of an assertion, the best first. After
 // the first, a row must bring an anchor or two words that are still missing, since
 // any long row has one by chance.
-func (d *draft) search(text string, c claim) []int {
+func (d *draft) search(text string, c assertion) []int {
 	const most, anchorWorth = 4, 3
 	var cited []int
 	var found []proof

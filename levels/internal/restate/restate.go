@@ -5,7 +5,7 @@ package restate
 import (
 	"strings"
 
-	"github.com/mem-engine/mem/internal/terms"
+	"github.com/mem-engine/mem/internal/search"
 )
 
 // Verdict says what a candidate's wording points to.
@@ -55,7 +55,7 @@ type words map[string]bool
 
 func wordsOf(text string) words {
 	set := words{}
-	for _, clause := range terms.Parse(text) {
+	for _, clause := range search.Parse(text) {
 		if !clause.Filler {
 			set[strings.Join(clause.Forms[0].Terms, " ")] = true
 		}

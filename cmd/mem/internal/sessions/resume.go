@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mem-engine/mem/internal/digest"
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -51,7 +51,7 @@ func Resume(st *store.Store, choice Choice) (Resumed, error) {
 		fmt.Fprintf(&out, " No session has worked on %s, which is checked out now.", choice.Branch)
 	}
 	out.WriteString(" The files may have changed since.\n")
-	for _, part := range digest.Summary(rows, choice.Chars) {
+	for _, part := range summary.Of(rows, choice.Chars) {
 		out.WriteString("\n" + part.String() + "\n")
 	}
 	return Resumed{session, own.Wrap(text.Printable(out.String())) + "\n"}, nil

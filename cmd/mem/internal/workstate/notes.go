@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/digest"
+	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -26,9 +26,9 @@ func (n Notes) IsZero() bool { return len(n.Plan)+len(n.Decisions)+len(n.Lessons
 
 // Compose returns the text of a handover: the notes, and quotes from a session's rows.
 func Compose(notes Notes, rows []memory.Row) string {
-	rows = digest.MainThread(rows)
+	rows = summary.MainThread(rows)
 	quoted := map[string][]string{}
-	for _, section := range digest.Sections(digest.Fit(digest.Read(rows, handoverChars), handoverChars), false) {
+	for _, section := range summary.Sections(summary.Fit(summary.Read(rows, handoverChars), handoverChars), false) {
 		quoted[section.Heading] = section.Items
 	}
 
@@ -49,17 +49,17 @@ func Compose(notes Notes, rows []memory.Row) string {
 		}
 		fmt.Fprintf(&b, "\n## %s\n%s\n", heading, strings.Join(items, "\n"))
 	}
-	section("Plan", notes.Plan, digest.Earlier, digest.Live, digest.Answered, digest.Plan)
-	section("Decisions", notes.Decisions, digest.Decisions)
-	section("Lessons", notes.Lessons, digest.Instructions, digest.Commands)
+	section("Plan", notes.Plan, summary.Earlier, summary.Live, summary.Answered, summary.Plan)
+	section("Decisions", notes.Decisions, summary.Decisions)
+	section("Lessons", notes.Lessons, summary.Instructions, summary.Commands)
 	fmt.Fprintf(&b, "\n## Files\n%s", fileTable(rows))
-	section("Open loops", notes.Open, digest.Todo, digest.Failures, digest.Progress)
+	section("Open loops", notes.Open, summary.Todo, summary.Failures, summary.Progress)
 	return text.Printable(b.String())
 }
 
 // fileTable lists the changed files, the latest first.
 func fileTable(rows []memory.Row) string {
-	files, edits := digest.Edits(rows)
+	files, edits := summary.Edits(rows)
 	if len(files) == 0 {
 		return "None.\n"
 	}

@@ -1,4 +1,4 @@
-package digest
+package summary
 
 import (
 	"slices"
@@ -8,16 +8,16 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// MainThread returns those of a session's rows that a digest may be made from.
+// MainThread returns those of a session's rows that a summary may be made from.
 func MainThread(rows []memory.Row) []memory.Row {
 	return own.WithoutContract(slices.DeleteFunc(slices.Clone(rows), func(row memory.Row) bool {
 		return row.Subagent || row.Role == memory.RoleSummary
 	}), "")
 }
 
-// Summary returns the digest of a whole session's rows, with the files that they
+// Of returns the summary of a whole session's rows, with the files that they
 // change, in at most budget characters.
-func Summary(rows []memory.Row, budget int) []Section {
+func Of(rows []memory.Row, budget int) []Section {
 	rows = MainThread(rows)
 	files := FileList(ChangedFiles(rows), budget)
 	if len(files.Items) == 0 {
@@ -27,7 +27,7 @@ func Summary(rows []memory.Row, budget int) []Section {
 	return append(Sections(Fit(Read(rows, budget), budget), false), files)
 }
 
-// Read returns the digest of some consecutive rows, for about the given number
+// Read returns the summary of some consecutive rows, for about the given number
 // of characters. It is yet to be fitted.
 func Read(rows []memory.Row, budget int) []memory.Entry {
 	focus := newFocus(rows)
@@ -44,7 +44,7 @@ func Read(rows []memory.Row, budget int) []memory.Entry {
 	)
 
 	// Code gets the room that words leave, and shows the names that they do not.
-	words := fit(entries, budget, firstClaims)
+	words := fit(entries, budget, firstAllotments)
 	focus.cover(Text(words))
 	changed, _ := editsIn(calls)
 	focus.cover(strings.Join(changed, " "))

@@ -1,4 +1,4 @@
-package rank
+package search
 
 import (
 	"fmt"
@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/terms"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -23,7 +22,7 @@ func (x texts) Last() int64 { return int64(len(x)) }
 func (x texts) Match(wanted []string) ([]Key, error) {
 	var keys []Key
 	for i, text := range x {
-		have := " " + string(terms.Index(nil, text))
+		have := " " + string(AppendTerms(nil, text))
 		lacks := func(term string) bool { return !strings.Contains(have, strings.TrimSuffix(" "+term+" ", "* ")) }
 		if !slices.ContainsFunc(wanted, lacks) {
 			role := memory.RoleUser

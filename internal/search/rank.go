@@ -1,11 +1,4 @@
-// Package rank orders rows by how well they answer a query. It does no I/O.
-//
-// A row scores the rarity of each clause of the query that it holds, as in
-// BM25. It also gets a share for a clause that only a nearby row holds, since
-// a reply seldom repeats the words of the question, nor a result its command.
-// That much needs only the index. The best rows are then read, and [Ranker.Fit]
-// favours those that have the query's very words.
-package rank
+package search
 
 import (
 	"cmp"
@@ -14,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/mem-engine/mem/internal/terms"
 )
 
 const (
@@ -57,7 +48,7 @@ type Ranker struct {
 }
 
 type clause struct {
-	terms.Clause
+	Clause
 	matches []match // one for each form
 	stake   float64 // its share of the query
 }
@@ -70,9 +61,9 @@ type match struct {
 // New looks the query up in the index.
 func New(query string, index Index) (*Ranker, error) {
 	r := &Ranker{query: normal(query), last: index.Last(), sizes: sizeWeights()}
-	all := terms.Parse(query)
+	all := Parse(query)
 	r.phrases = phrases(all)
-	subject := slices.DeleteFunc(slices.Clone(all), func(c terms.Clause) bool { return c.Filler })
+	subject := slices.DeleteFunc(slices.Clone(all), func(c Clause) bool { return c.Filler })
 	if len(subject) == 0 {
 		subject = all
 	}
@@ -96,7 +87,7 @@ func New(query string, index Index) (*Ranker, error) {
 	return r, err
 }
 
-func (r *Ranker) lookUp(parsed terms.Clause, index Index) (clause, error) {
+func (r *Ranker) lookUp(parsed Clause, index Index) (clause, error) {
 	c := clause{Clause: parsed}
 	for i := 0; i < len(c.Forms); i++ {
 		form := c.Forms[i]
@@ -111,7 +102,7 @@ func (r *Ranker) lookUp(parsed terms.Clause, index Index) (clause, error) {
 		}
 		c.matches = append(c.matches, match{rows, weight})
 		if word := form.Terms[0]; len(rows) == 0 && !c.Compound() && len([]rune(word)) >= minPrefix {
-			c.Forms = append(slices.Clip(c.Forms), terms.Form{Terms: []string{word + "*"}, Likeness: 0.6})
+			c.Forms = append(slices.Clip(c.Forms), Form{Terms: []string{word + "*"}, Likeness: 0.6})
 		}
 	}
 	return c, nil

@@ -1,4 +1,4 @@
-package digest
+package summary
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 
 // focus weighs the names in a session by how much the agent is working with
 // them: the more often and the more lately it used one, the likelier it is to
-// need it next. A name that the digest already shows weighs nothing.
+// need it next. A name that the summary already shows weighs nothing.
 type focus struct{ weight map[string]float64 }
 
 const (
@@ -59,7 +59,7 @@ func recency(age int) float64 {
 
 func (f *focus) clone() *focus { return &focus{maps.Clone(f.weight)} }
 
-// cover notes that the digest shows a text.
+// cover notes that the summary shows a text.
 func (f *focus) cover(text string) {
 	for name := range namesIn(text) {
 		delete(f.weight, name)
@@ -117,7 +117,7 @@ func (f *focus) choose(candidates []*candidate, room int) []*candidate {
 }
 
 // names returns an entry of the weightiest names that the agent itself used and
-// the digest does not show, for it to search by.
+// the summary does not show, for it to search by.
 func (f *focus) names(rows []memory.Row, room int) memory.Entry {
 	source := map[string]*memory.Row{}
 	for i := max(0, len(rows)-reach); i < len(rows); i++ {

@@ -1,4 +1,4 @@
-package digest
+package summary
 
 import (
 	"slices"
@@ -27,7 +27,7 @@ func Split(summary string) []Section {
 	return sections
 }
 
-// Parse returns the entries of a summary that is only text: a digest's own, a
+// Parse returns the entries of a summary that is only text: a summary's own, a
 // model's or a host's. They have no evidence.
 func Parse(summary string) []memory.Entry {
 	var entries []memory.Entry
@@ -67,7 +67,7 @@ func pieces(item string) []string {
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
-// topicUnder knows a digest's own headings, and those that the compaction
+// topicUnder knows a summary's own headings, and those that the compaction
 // prompt asks a model for.
 func topicUnder(heading string) string {
 	switch heading {

@@ -1,11 +1,10 @@
-package rank
+package search
 
 import (
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/terms"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -143,7 +142,7 @@ func (r *Ranker) clip(line string, limit int) string {
 // firstMatch returns the offset in line of the rarest clause that it has, or zero.
 func (r *Ranker) firstMatch(line string) int {
 	at, rarest := 0, 0.0
-	for offset, term := range terms.Each(line) {
+	for offset, term := range Terms(line) {
 		for _, c := range r.clauses {
 			if wanted := c.Forms[0].Terms; term == wanted[len(wanted)-1] && c.matches[0].weight > rarest {
 				// Unspaced text is one long compound, whose terms are as typed.

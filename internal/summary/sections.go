@@ -1,4 +1,4 @@
-package digest
+package summary
 
 import (
 	"slices"
@@ -36,10 +36,10 @@ func Join(sections []Section) string {
 	return strings.Join(texts, "\n\n")
 }
 
-// Text returns a memory as text, whether a model or a digest made it.
+// Text returns a memory as text, whether a model or a summary made it.
 func Text(entries []memory.Entry) string { return Join(Sections(entries, false)) }
 
-// The headings of a digest.
+// The headings of a summary.
 const (
 	Instructions = "The user's instructions"
 	Earlier      = "Earlier requests (done or replaced; their constraints hold)"

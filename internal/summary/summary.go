@@ -1,11 +1,11 @@
-// Package digest summarises a session with no model. It quotes and never
+// Package summary summarises a session with no model. It quotes and never
 // invents: the user's requests and instructions, how each request ended, the
 // plan, what was decided, what failed, and the code that the agent had in hand.
 //
-// A digest is a list of entries, each with its section as its Topic. Within a
+// A summary is a list of entries, each with its section as its Topic. Within a
 // section they are in the order of the session, so an entry's age is its place
-// and two digests merge without the rows that they were made from.
-package digest
+// and two summaries merge without the rows that they were made from.
+package summary
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// The topics of a digest's entries. Prose that a model wrote has none.
+// The topics of a summary's entries. Prose that a model wrote has none.
 const (
 	// The dialogue. These three are in one order together.
 	topicRequest  = "request"
@@ -40,10 +40,10 @@ const (
 	topicNote     = "note"  // a line of a summary that something else wrote
 )
 
-// Client is the [loop.Client] of both levels: it digests rows, and merges digests.
+// Client is the [loop.Client] of both levels: it summarises rows, and merges summaries.
 type Client struct {
 	// Opening holds the rows of the session's first turns, which are kept whole.
-	// The digest must still say what became of the requests in them.
+	// The summary must still say what became of the requests in them.
 	Opening []memory.Row
 	// Written, if set, returns all that an edit wrote, of which its row has a part.
 	Written func(*memory.Row) string
@@ -73,7 +73,7 @@ func (c Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
 	return loop.Reply{Update: true, Entries: Fit(entries, req.Budget)}, nil
 }
 
-// Merge returns the entries of two digests, less those of the earlier that the
+// Merge returns the entries of two summaries, less those of the earlier that the
 // later makes stale. Prose is taken apart into entries first.
 func Merge(earlier, later []memory.Entry) []memory.Entry {
 	earlier, later = structured(earlier), structured(later)

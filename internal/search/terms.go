@@ -1,14 +1,4 @@
-// Package terms turns text into the terms that it is searched by.
-//
-// Text is cut into compounds, such as "reading", "parseHTTPDate" or
-// "store/index.go". A compound gives the stem of each word in it, the stems of
-// each word's parts, and each two joined words run together, so that a path is
-// found by any stretch of it. Case and accents are folded. Scripts that are
-// written without spaces give each character and each two neighbours.
-//
-// A term has only lower-case ASCII letters, digits and bytes above 127, so
-// SQLite's "simple" tokenizer keeps it whole and never reads it as an operator.
-package terms
+package search
 
 import (
 	"iter"
@@ -17,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// Index appends the distinct terms of text to dst, each followed by a space.
+// AppendTerms appends the distinct terms of text to dst, each followed by a space.
 // It is safe for concurrent use.
-func Index(dst []byte, text string) []byte {
+func AppendTerms(dst []byte, text string) []byte {
 	v := borrow()
 	defer v.release()
 	for _, compound := range Compounds(text) {
@@ -33,9 +23,9 @@ func Index(dst []byte, text string) []byte {
 	return dst
 }
 
-// Each yields every occurrence of a term in text, with the byte offset of the
+// Terms yields every occurrence of a term in text, with the byte offset of the
 // compound that gave it.
-func Each(text string) iter.Seq2[int, string] {
+func Terms(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		v := borrow()
 		defer v.release()

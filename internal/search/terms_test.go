@@ -1,4 +1,4 @@
-package terms
+package search
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func index(text string) string { return strings.TrimSpace(string(Index(nil, text))) }
+func index(text string) string { return strings.TrimSpace(string(AppendTerms(nil, text))) }
 
 func TestIndex(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
@@ -43,7 +43,7 @@ func FuzzIndex(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for term := range strings.SplitSeq(string(Index(nil, text)), " ") {
+		for term := range strings.SplitSeq(string(AppendTerms(nil, text)), " ") {
 			require.True(t, utf8.ValidString(term))
 			require.LessOrEqual(t, len(term), maxTerm)
 			require.False(t, strings.ContainsFunc(term, func(r rune) bool {

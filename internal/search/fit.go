@@ -1,12 +1,10 @@
-package rank
+package search
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/mem-engine/mem/internal/terms"
 )
 
 // What a text's wording multiplies its score by.
@@ -47,7 +45,7 @@ func (r *Ranker) Fit(text string) float64 {
 	default:
 		fit = verbatim
 	}
-	for _, first := range terms.Each(text) {
+	for _, first := range Terms(text) {
 		if slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Forms[0].Terms[0] == first }) {
 			fit *= opening
 		}
@@ -57,7 +55,7 @@ func (r *Ranker) Fit(text string) float64 {
 }
 
 // phrases returns each two neighbouring words of a query, the second without its ending.
-func phrases(query []terms.Clause) []string {
+func phrases(query []Clause) []string {
 	var pairs []string
 	for i := 1; i < len(query); i++ {
 		first, second := query[i-1], query[i]
@@ -129,7 +127,7 @@ func (r *Ranker) Score(text string) float64 {
 // held returns for each clause the best form of it that the text has, or -1.
 func (r *Ranker) held(text string) []int {
 	has := map[string]bool{}
-	for _, term := range terms.Each(text) {
+	for _, term := range Terms(text) {
 		has[term] = true
 	}
 	lacks := func(term string) bool {

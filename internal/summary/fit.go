@@ -1,4 +1,4 @@
-package digest
+package summary
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// The shares of a budget, in percent, that are used outside the table of claims.
+// The shares of a budget, in percent, that are used outside the table of allotments.
 const (
 	planShare   = 14
 	readShare   = 4
@@ -24,16 +24,16 @@ const (
 	headingChars = len("## \n\n")
 )
 
-// A claim takes entries, in its own order, until it has its share of the budget.
-type claim struct {
+// An allotment takes entries, in its own order, until it has its share of the budget.
+type allotment struct {
 	take    func(*selection) []int
 	percent int
 }
 
-// firstClaims share out a budget, the most needed first. What the user said
+// firstAllotments share out a budget, the most needed first. What the user said
 // cannot be found again in the repository; everything else can.
-func firstClaims() []claim {
-	return []claim{
+func firstAllotments() []allotment {
+	return []allotment{
 		{(*selection).live, 35},
 		{bothEnds(topicRule), 20},
 		{newest(1, topicProgress), 15},
@@ -54,21 +54,21 @@ func firstClaims() []claim {
 	}
 }
 
-// allClaims go on to share out what the first ones leave.
-func allClaims() []claim {
-	return append(firstClaims(),
-		claim{newest(1, topicNames), 15},
-		claim{newest(0, topicCode), codeShare + 5},
-		claim{newest(0, topicRemark), remarkShare + 2},
-		claim{newest(0, topicProgress, topicStep), 10},
-		claim{bothEnds(topicRule), 20},
-		claim{newest(0, topicWish), 8},
-		claim{newest(12, topicOutcome), 15},
-		claim{newest(10, topicDecision), 12},
-		claim{newest(0, topicRequest, topicFollowUp), 25},
-		claim{newest(5, topicCommand), 4},
-		claim{newest(0, topicOutcome, topicNote, topicTodo), 100},
-		claim{newest(0, topicRequest, topicFollowUp, topicDecision, topicWish), 100},
+// allAllotments go on to share out what the first ones leave.
+func allAllotments() []allotment {
+	return append(firstAllotments(),
+		allotment{newest(1, topicNames), 15},
+		allotment{newest(0, topicCode), codeShare + 5},
+		allotment{newest(0, topicRemark), remarkShare + 2},
+		allotment{newest(0, topicProgress, topicStep), 10},
+		allotment{bothEnds(topicRule), 20},
+		allotment{newest(0, topicWish), 8},
+		allotment{newest(12, topicOutcome), 15},
+		allotment{newest(10, topicDecision), 12},
+		allotment{newest(0, topicRequest, topicFollowUp), 25},
+		allotment{newest(5, topicCommand), 4},
+		allotment{newest(0, topicOutcome, topicNote, topicTodo), 100},
+		allotment{newest(0, topicRequest, topicFollowUp, topicDecision, topicWish), 100},
 	)
 }
 
@@ -77,7 +77,7 @@ func allClaims() []claim {
 func Fit(entries []memory.Entry, budget int) []memory.Entry {
 	entries = structured(entries)
 	for room := budget; room > 0; {
-		kept := fit(entries, room, allClaims)
+		kept := fit(entries, room, allAllotments)
 		if len(kept) == 0 {
 			break
 		}
@@ -130,7 +130,7 @@ func Edit(entries []memory.Entry, edit func(string) string) []memory.Entry {
 	return edited
 }
 
-// size is the length of a digest as text, whichever way it is shown.
+// size is the length of a summary as text, whichever way it is shown.
 func size(entries []memory.Entry) int {
 	return max(length(Join(Sections(entries, false))), length(Join(Sections(entries, true))), memory.Size(entries))
 }
@@ -143,12 +143,12 @@ type selection struct {
 	liveFrom int
 }
 
-func fit(entries []memory.Entry, budget int, claims func() []claim) []memory.Entry {
+func fit(entries []memory.Entry, budget int, allotments func() []allotment) []memory.Entry {
 	s := &selection{entries: aged(entries, budget)}
 	s.taken, s.liveFrom = make([]bool, len(s.entries)), liveFrom(s.entries)
 	room := budget
 	headed := map[string]bool{}
-	for _, c := range claims() {
+	for _, c := range allotments() {
 		share := budget * c.percent / 100
 		for _, i := range c.take(s) {
 			if s.taken[i] || s.needless(i) {
