@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/levels/internal/restate"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -76,9 +76,9 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 		return true, nil
 	}
 	source, err := p.textOfRows(shared)
-	verdict := restate.Judge(entry.Text, r.Entry.Text, source)
+	same, different := prose.Restates(entry.Text, r.Entry.Text, source)
 	// With no word to go by, an entry that has no other evidence is taken for a rewording.
-	return verdict == restate.Same || verdict == restate.Unclear && len(other) == 0, err
+	return same >= different && (same > 0 || len(other) == 0), err
 }
 
 func (p *Project) textOfRows(shas []memory.SHA) (string, error) {

@@ -26,6 +26,16 @@ type Request struct {
 	Budget int
 	// ExitGate says whether the reply's Exit will be honoured.
 	ExitGate bool
+
+	exclude func(memory.Entry) bool
+}
+
+// ChangedBy reports whether a candidate would change the memory, once the loop
+// has dropped what is excluded and held the rest to the budget.
+func (r Request) ChangedBy(candidate []memory.Entry) bool {
+	spec := Spec{Budget: r.Budget, Exclude: r.exclude}
+	before, after := memory.Memory{Entries: r.Entries}, memory.Memory{Entries: spec.fit(spec.admit(candidate))}
+	return before.Sum() != after.Sum()
 }
 
 // Reply is a client's answer to one turn.

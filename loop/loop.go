@@ -48,6 +48,7 @@ func RunLoop(ctx context.Context, spec Spec, inputs iter.Seq2[Input, error], cli
 			Input:    spec.admitInput(input),
 			Budget:   spec.Budget,
 			ExitGate: spec.ExitGate,
+			exclude:  spec.Exclude,
 		})
 		result.Usage = result.Usage.Add(reply.Usage)
 		if err != nil {

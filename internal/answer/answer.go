@@ -1,5 +1,6 @@
-// Package answer is the client that answers a question with no model. It quotes
-// the passages that have most of the question's words, and nothing if none has enough.
+// Package answer judges how well a text answers a question, with no model, for
+// `ask` and for a user's own standing queries. Its [Client] quotes the passages
+// that have most of the question's words, and nothing if none has enough.
 package answer
 
 import (
@@ -14,9 +15,9 @@ import (
 
 const (
 	maxEntries = 5
-	// enough is the share of the question that a passage needs to count as
-	// evidence, and ample the share at which there is no need to read on.
-	enough, ample = 0.55, 0.75
+	// Enough is the share of the question that a passage needs to count as
+	// evidence, and Ample the share at which there is no need to read on.
+	Enough, Ample = 0.55, 0.75
 	// rival is how near the best passage's worth another's must be to be given too.
 	rival = 0.4
 )
@@ -32,7 +33,7 @@ type Matcher interface {
 }
 
 // Bears reports whether a text has enough of the question to count as evidence.
-func Bears(matcher Matcher, text string) bool { return matcher.Coverage(text) >= enough }
+func Bears(matcher Matcher, text string) bool { return matcher.Coverage(text) >= Enough }
 
 // Client is a [loop.Client] for one run.
 type Client struct {
@@ -51,18 +52,16 @@ type Client struct {
 // ample of the question, or when reading on no longer changes the answer.
 func (c *Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
 	for i := range req.Input.Rows {
-		if p := c.passageAt(req.Input.Rows, i); p.coverage >= enough {
+		if p := c.passageAt(req.Input.Rows, i); p.coverage >= Enough {
 			c.add(p)
 		}
 	}
 	var reply loop.Reply
 	for _, p := range c.best() {
 		reply.Entries = append(reply.Entries, p.Entry)
-		reply.Exit = reply.Exit || p.coverage >= ample
+		reply.Exit = reply.Exit || p.coverage >= Ample
 	}
-	reply.Update = !slices.EqualFunc(reply.Entries, req.Entries, func(a, b memory.Entry) bool {
-		return a.Text == b.Text && slices.Equal(a.Evidence, b.Evidence)
-	})
+	reply.Update = req.ChangedBy(reply.Entries)
 	reply.Exit = reply.Exit || len(reply.Entries) > 0 && !reply.Update
 	return reply, nil
 }

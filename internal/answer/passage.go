@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -57,7 +57,7 @@ func (c *Client) passageAt(rows []memory.Row, i int) passage {
 		p.Text, p.Date, p.Evidence = p.Text+" → "+c.quote(reply), reply.Time, []memory.SHA{reply.SHA, row.SHA}
 		p.coverage = max(p.coverage, c.Matcher.Coverage(p.Text))
 	}
-	p.worth = math.Sqrt(score*c.Matcher.Score(p.Text)) * p.coverage * c.tone(row, p.Text)
+	p.worth = math.Sqrt(score*c.Matcher.Score(p.Text)) * p.coverage * Tone(c.Question, row, p.Text)
 	return p
 }
 
@@ -68,9 +68,6 @@ func (c *Client) outdated(row memory.SHA) bool {
 	})
 }
 
-// announcements start the sentences in which an agent says what it will do next.
-var announcements = [...]string{"Let me ", "Now let me ", "Let's ", "Now let's ", "I'll ", "Now I'll ", "Now I need "}
-
 // quote returns the best stretch of a row, without a list's bullet, and without
 // a closing announcement that adds nothing.
 func (c *Client) quote(row *memory.Row) string {
@@ -78,20 +75,21 @@ func (c *Client) quote(row *memory.Row) string {
 	for _, bullet := range [...]string{"- ", "* ", "# ", "## ", "### "} {
 		quote = strings.TrimPrefix(quote, bullet)
 	}
-	for _, start := range announcements {
-		if before, _, ok := strings.Cut(quote, ". "+start); ok && c.Matcher.Coverage(before) == c.Matcher.Coverage(quote) {
-			quote = before + "."
+	sentences := prose.Split(quote)
+	if at := slices.IndexFunc(sentences, prose.Announces); at > 0 {
+		if before := strings.Join(sentences[:at], " "); c.Matcher.Coverage(before) == c.Matcher.Coverage(quote) {
+			return before
 		}
 	}
 	return quote
 }
 
-func (c *Client) tone(row *memory.Row, quote string) float64 {
+// Tone returns what the wording of a quote from a row multiplies its worth by.
+func Tone(question string, row *memory.Row, quote string) float64 {
 	switch {
-	case row.Role == memory.RoleAssistant && !row.Closing && text.ContainsAny(quote, announcements[:]...):
+	case row.Role == memory.RoleAssistant && !row.Closing && prose.Announces(quote):
 		return announces
-	case text.ContainsAny(strings.ToLower(c.Question), "why ", "reason", "cause") &&
-		text.ContainsAny(strings.ToLower(quote), "cause", "since ", "so that ", "reason", "due to ", "to avoid "):
+	case prose.AsksWhy(question) && prose.GivesReason(quote):
 		return explains
 	}
 	return 1

@@ -16,7 +16,6 @@ const (
 	Filler                    // an opening that can be cut: "ok", "by the way"
 	Idiom                     // a phrase whose first word gives none of its usual cues
 	Question                  // opens a question
-	Inquiry                   // a word of a question that its answer would not repeat
 	Request                   // opens a polite request: "can you"
 	Order                     // opens an order: "add", "run"
 	Pronoun                   // needs an antecedent: "it", or a verb without its subject
@@ -103,7 +102,7 @@ type node struct {
 
 var lexicon = sync.OnceValue(func() *node {
 	root := &node{}
-	for word := range strings.FieldsSeq(stopWords) {
+	for word := range strings.FieldsSeq(functionWords + lightWords) {
 		root.add(word, Stop)
 	}
 	for _, list := range phraseLists() {

@@ -1,20 +1,5 @@
 package prose
 
-// stopWords say nothing of what a sentence is about.
-const stopWords = `
-a about above actually after again all already also always am an and another any anymore anything are aren't as at back
-basically be because been before being both but by can can't cannot could couldn't currently did didn't do does doesn't
-doing don't done dont down each either else etc even ever every everything few for from get gets getting going good got
-had has hasn't have haven't having he her here here's him his how however i i'd i'll i'm i've if in instead into is
-isn't it it's its itself just keep know let let's lets like little look made make makes many may maybe me might more
-most much must my need needed needs never no nor not now of off oh ok okay on once one ones only onto or other our ours
-out over own please pls quite rather really right same see she should shouldn't since so some something still such sure
-take than thank thanks that that's the their them then there there's these they they're thing things think this those
-though through to too under unless until up us use used uses using very via want wanted wants was wasn't way we we'd
-we'll we're we've well were weren't what what's when whenever where whether which while who whole why will with within
-without won't would wouldn't yeah yes yet you you'll you're you've your el la los las un una de del en que y por para
-con es se der die das und ist ein eine nicht mit für zu den le les des du et est une pour`
-
 type phraseList struct {
 	cue Cue
 	// phrases are separated by commas. One that starts with ^ counts only at the
@@ -44,10 +29,6 @@ func phraseLists() []phraseList {
 			^do you, ^do i, ^do they, ^did, ^didn't, ^should we, ^should i, ^shouldn't, ^would, ^wouldn't, ^will it,
 			^will this, ^question, ^any idea, ^any ideas, ^wondering, ^can i, ^can't we, ^don't we, ^don't you,
 			^have you, ^whats, ^wait why, ^wait what, ^wait how`},
-		{Inquiry, `work, works, ruled out, said, say, says, known, mentioned, decided, decide, happened, happens, tell,
-			^list, ^describe, ^explain, ^summarize, project, repo, codebase, current, handled, discussed, learned, exist,
-			exists, 什么, 是, 怎么, 如何, 哪个, 哪些, 吗, 的, 何, どう, どの, ですか, ますか, は, を, の, 무엇, 어떻게, qué, cuál, cómo, wie, welche,
-			quel, quelle, comment, что, как, какой`},
 		{Request, `^can we, ^could you, ^could we, ^would you, ^will you, ^i wonder if we can, ^i wonder if we could,
 			can you`},
 		{Order, `^add, ^run, ^write, ^update, ^make, ^review, ^check, ^read, ^remove, ^put, ^create, ^format, ^rebase,

@@ -4,7 +4,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
+
+// IsName reports whether a word is an identifier, a path or a flag.
+func IsName(word string) bool {
+	_, kind := classify(word)
+	return kind == Name
+}
 
 // NameTerm returns the term for an identifier or a file, however it is
 // qualified: a file is known by its base name, and a call by what is called.
@@ -149,4 +157,36 @@ func IsUpkeep(name string) bool {
 		return strings.HasSuffix(name, ".md") || strings.Contains(name, ".spec.")
 	}
 	return strings.HasPrefix(name[strings.LastIndexByte(name, '/')+1:], "test") || strings.Contains(name, "_test") || strings.Contains(name, ".test.")
+}
+
+// Parts splits an identifier at underscores and changes of case. A plain word
+// has no parts, and neither has encoded data.
+func Parts(word string) []string {
+	const longest = 40
+	if len(word) > longest && !strings.Contains(word, "_") && strings.ContainsAny(word, "0123456789") {
+		return nil
+	}
+	var found []string
+	for piece := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '_' }) {
+		start, previous := 0, rune(0)
+		for i, r := range piece {
+			if i > 0 && startsPart(previous, piece[i:]) {
+				found, start = append(found, piece[start:i]), i
+			}
+			previous = r
+		}
+		found = append(found, piece[start:])
+	}
+	if len(found) < 2 {
+		return nil
+	}
+	return found
+}
+
+// startsPart reports whether rest starts at the "D" of "parseDate" or of "HTTPDate", but
+// not of "IDs".
+func startsPart(previous rune, rest string) bool {
+	r, size := utf8.DecodeRuneInString(rest)
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(rest[size:], "s"))
+	return unicode.IsUpper(r) && (!unicode.IsUpper(previous) || unicode.IsLower(next))
 }

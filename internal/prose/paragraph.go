@@ -1,5 +1,6 @@
-// Package prose cuts Markdown and chat messages into sentences and tells what
-// kind of thing each one says, by word lists alone.
+// Package prose holds all that mem knows of language. It cuts Markdown and chat
+// messages into paragraphs, sentences and words, stems and compares them, and
+// tells what kind of thing a sentence says.
 package prose
 
 import (
@@ -130,15 +131,15 @@ func paragraph(line string) (p Paragraph, ok bool) {
 		strings.HasSuffix(bare, "**") && strings.Count(bare, "**") == 2 {
 		p.Heading = true
 	}
-	p.Text = plain(line)
+	p.Text = Unmarked(line)
 	if number, rest, found := strings.Cut(p.Text[:min(len(p.Text), 4)], ". "); found && isDigits(number) {
 		p.Item, p.Label, p.Text = !p.Heading, number, rest+p.Text[min(len(p.Text), 4):]
 	}
 	return p, p.Text != "" && !isOutput(p.Text)
 }
 
-// plain removes emphasis, link targets, leading pictographs and runs of space.
-func plain(line string) string {
+// Unmarked removes emphasis, link targets, leading pictographs and runs of space.
+func Unmarked(line string) string {
 	if strings.Contains(line, "**") {
 		spans := strings.Split(line, "`")
 		for i := 0; i < len(spans); i += 2 {

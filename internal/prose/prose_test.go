@@ -1,9 +1,11 @@
 package prose
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestParagraphsKeepOnlyProse(t *testing.T) {
@@ -93,4 +95,32 @@ func TestRemoved(t *testing.T) {
 	} {
 		assert.Equal(t, want, Parse(sentence).Removed().sorted().Shared(things) > 0, sentence)
 	}
+}
+
+func TestTheStemmerIsSparedOnlyWordsThatItWouldLeaveAlone(t *testing.T) {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	for _, start := range []string{"genera", "opera", "conditio"} {
+		for i := range 26 * 26 * 26 {
+			if word := start + string([]byte{letters[i/676], letters[i/26%26], letters[i%26]}); !mayHaveSuffix(word) {
+				require.Equal(t, snowball(word), word)
+			}
+		}
+	}
+}
+
+func TestReplyOf(t *testing.T) {
+	for message, want := range map[string]Reply{
+		"Yes, please.": Accepts, "option 2": Accepts, "好的": Accepts, "yes, but as CSV": Amends,
+		"ok, continue": GoesOn, "thanks!": GoesOn, "Continue with the formatter.": Says, "no emojis": Says,
+	} {
+		assert.Equal(t, want, ReplyOf(message), message)
+	}
+}
+
+func TestReadersOfOneTextShareItsParse(t *testing.T) {
+	const message = "The cache is cold. Warm it first."
+	first := Passages(message)
+	words := first[0].Words
+	clear(first)
+	assert.Same(t, &words[0], &Passages(strings.Clone(message))[0].Words[0])
 }

@@ -3,6 +3,8 @@ package prose
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // Split cuts a paragraph into the texts of its sentences. There is at least one.
@@ -42,6 +44,17 @@ func Split(paragraph string) []string {
 		out = append(out, rest)
 	}
 	return out
+}
+
+// Sentences returns the sentences of each line of a text, whether or not it is prose.
+func Sentences(s string) []string {
+	var all []string
+	for line := range strings.Lines(s) {
+		if line = text.Line(line); line != "" {
+			all = append(all, Split(line)...)
+		}
+	}
+	return all
 }
 
 // unbracket trims a sentence, and takes it out of brackets that hold all of it.

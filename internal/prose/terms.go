@@ -12,19 +12,15 @@ type Term uint32
 // Terms is a sorted set of terms: what a text is about.
 type Terms []Term
 
-// stemLetters is how much of a word is kept. Cutting words short joins
-// "configure" with "configuration", in any language that inflects at the end.
-const stemLetters = 6
-
 // TermsOf returns the terms of the words of substance. A script without spaces
 // gives a term for each two characters in a row.
 func TermsOf(words []Word) Terms {
 	terms := make(Terms, 0, len(words))
 	for i, w := range words {
 		switch r, _ := utf8.DecodeRuneInString(w.Text); {
-		case w.Kind == Plain && isUnspaced(r):
+		case w.Kind == Plain && IsUnspaced(r):
 			if i+1 < len(words) && words[i+1].At == w.At+len(w.Text) {
-				if next, _ := utf8.DecodeRuneInString(words[i+1].Text); isUnspaced(next) {
+				if next, _ := utf8.DecodeRuneInString(words[i+1].Text); IsUnspaced(next) {
 					terms = append(terms, hash(w.Text+words[i+1].Text))
 				}
 			}
@@ -62,19 +58,9 @@ func (s Sentence) TermsWithParts() Terms {
 			continue
 		}
 		name := strings.TrimPrefix(s.Text[w.At:], "`")
-		name = name[:min(len(name), len(w.Text))]
-		start := 0
-		for i := 0; i <= len(name); i++ {
-			gap := i == len(name) || name[i] < utf8.RuneSelf && (name[i] == '_' || !isWordRune(rune(name[i])))
-			hump := !gap && i > 0 && 'A' <= name[i] && name[i] <= 'Z' && name[i-1] >= 'a'
-			if !gap && !hump {
-				continue
-			}
-			if i-start > 1 {
-				terms = append(terms, hash(stem(strings.ToLower(name[start:i]))))
-			}
-			if start = i; gap {
-				start++
+		for word := range strings.FieldsFuncSeq(name[:min(len(name), len(w.Text))], func(r rune) bool { return !isWordRune(r) }) {
+			for _, part := range append(Parts(word), word) {
+				terms = append(terms, hash(Stem(strings.ToLower(part))))
 			}
 		}
 	}
@@ -89,27 +75,12 @@ func (w Word) Term() Term {
 	return hash(strings.TrimSuffix(w.Text, "()"))
 }
 
+// stem is [Stem] for a word as it stands in a sentence, perhaps with an "'s" or a hyphen.
 func stem(word string) string {
-	word = strings.TrimSuffix(word, "'s")
-	if strings.Contains(word, "-") {
+	if word = strings.TrimSuffix(word, "'s"); strings.Contains(word, "-") {
 		return strings.TrimSuffix(word, "s")
 	}
-	for _, ending := range [...]string{"ing", "ies", "ied", "ed", "es", "s", "e", "y"} {
-		if root, ok := strings.CutSuffix(word, ending); ok && len(root) >= 3 {
-			word = root
-			break
-		}
-	}
-	if n := len(word); n > 3 && word[n-1] == word[n-2] && word[n-1] < utf8.RuneSelf {
-		word = word[:n-1]
-	}
-	letters := 0
-	for i := range word {
-		if letters++; letters > stemLetters {
-			return word[:i]
-		}
-	}
-	return word
+	return Stem(word)
 }
 
 // hash is FNV-1a, written out because hash/fnv would allocate for each word.
@@ -169,15 +140,3 @@ func (t Terms) Likeness(u Terms) float64 {
 
 // Coverage is the share of t's terms that are in u.
 func (t Terms) Coverage(u Terms) float64 { return float64(t.Shared(u)) / float64(max(1, len(t))) }
-
-// Stems returns the stems of the words of substance. A text that has none of
-// them, in lower case, has none of the sentence's terms.
-func (s Sentence) Stems() []string {
-	var stems []string
-	for _, w := range s.Words {
-		if w.Substantial() {
-			stems = append(stems, stem(strings.TrimSuffix(w.Text, "()")))
-		}
-	}
-	return stems
-}

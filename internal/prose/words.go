@@ -59,7 +59,7 @@ func words(text string) []Word {
 					w.Kind, w.ordinary = Name, !strings.ContainsAny(span, " /:(0123456789")
 				}
 			}
-		case isUnspaced(r):
+		case IsUnspaced(r):
 			w.Text = text[i : i+size]
 		case isWordRune(r) || startsName(text[i:]):
 			if size = lowerWordLength(text[i:]); size > 0 {
@@ -93,12 +93,7 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_'
 	}
-	return (unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsDigit(r)) && !isUnspaced(r)
-}
-
-// isUnspaced reports whether r is of a script in which spaces do not mark the words.
-func isUnspaced(r rune) bool {
-	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return (unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsDigit(r)) && !IsUnspaced(r)
 }
 
 // startsName reports whether s begins like "--flag", ".dotfile" or "/path".
@@ -167,4 +162,11 @@ func isNumber(word string) bool {
 		return false
 	}
 	return len(strings.Trim(word, "0123456789.")) <= 2
+}
+
+// IsUnspaced reports whether r is of a script whose words cannot be found by
+// looking for spaces. Korean has spaces, but its particles join the word before.
+func IsUnspaced(r rune) bool {
+	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }

@@ -2,10 +2,11 @@ package search
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mem-engine/mem/internal/prose"
 )
 
 // maxTerm is the length in bytes at which a term is cut.
@@ -76,8 +77,8 @@ type lexeme struct {
 func (known lexicon) lookup(word string) *lexeme {
 	l := known[word]
 	if l == nil {
-		l = &lexeme{plain: strings.ToLower(strings.ReplaceAll(word, "_", "")), parts: parts(word)}
-		l.stem = stem(cut(l.plain))
+		l = &lexeme{plain: strings.ToLower(strings.ReplaceAll(word, "_", "")), parts: prose.Parts(word)}
+		l.stem = prose.Stem(cut(l.plain))
 		for i, part := range l.parts {
 			l.parts[i] = known.lookup(part).stem
 		}
@@ -101,68 +102,17 @@ func dropClitic(compound string) string {
 	return compound
 }
 
-// parts splits an identifier at underscores and changes of case. A plain word
-// has no parts, and neither has encoded data.
-func parts(word string) []string {
-	if len(word) > maxTerm && !strings.Contains(word, "_") && strings.ContainsAny(word, "0123456789") {
-		return nil
-	}
-	var found []string
-	start, previous := 0, '_'
-	for i, r := range word {
-		if r == '_' || startsPart(previous, r, word[i+runeLen(word[i:]):]) {
-			if i > start {
-				found = append(found, word[start:i])
-			}
-			if start = i; r == '_' {
-				start++
-			}
-		}
-		previous = r
-	}
-	if len(found) > 0 && start < len(word) {
-		found = append(found, word[start:])
-	}
-	if len(found) < 2 {
-		return nil
-	}
-	return found
-}
-
-// startsPart reports whether r is the "D" of "parseDate" or of "HTTPDate", but
-// not of "IDs".
-func startsPart(previous, r rune, after string) bool {
-	if !unicode.IsUpper(r) {
-		return false
-	}
-	if !unicode.IsUpper(previous) {
-		return true
-	}
-	next, size := utf8.DecodeRuneInString(after)
-	if next == 's' {
-		next, _ = utf8.DecodeRuneInString(after[size:])
-	}
-	return unicode.IsLower(next)
-}
-
 // leadingRun returns the longest prefix of word that is all in unspaced
 // scripts or all in others.
 func leadingRun(word string) (run string, unspaced bool) {
 	for i, r := range word {
 		if i == 0 {
-			unspaced = isUnspaced(r)
-		} else if isUnspaced(r) != unspaced {
+			unspaced = prose.IsUnspaced(r)
+		} else if prose.IsUnspaced(r) != unspaced {
 			return word[:i], unspaced
 		}
 	}
 	return word, unspaced
-}
-
-// isUnspaced reports whether r is of a script whose words cannot be found by
-// looking for spaces. Korean has spaces, but its particles join the word before.
-func isUnspaced(r rune) bool {
-	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
-		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
 func emitGlyphs(run string, emit func(string, kind)) {

@@ -3,7 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/mem-engine/mem/internal/prose"
 )
 
 // maxLoosePairs is the number of joints past which a path's words, found apart, mean nothing.
@@ -77,7 +78,7 @@ func clausesOf(compound string, known lexicon) []Clause {
 	literal := strings.ToLower(compound)
 	clause := Clause{Literal: literal, Forms: []Form{{slices.Concat(words, pairs), 1}}}
 	if len(pieces) == 1 {
-		clause.Filler = fillers()[dropClitic(strings.ReplaceAll(literal, "’", "'"))]
+		clause.Filler = prose.IsFunctionWord(literal)
 		return append(clauses, clause)
 	}
 	// "retry limit" for retryLimit, and dryRun for dry-run.
@@ -85,12 +86,12 @@ func clausesOf(compound string, known lexicon) []Clause {
 		clause.Forms = append(clause.Forms, Form{pieces, 0.6})
 	}
 	if len(pairs) == 1 {
-		clause.Forms = append(clause.Forms, Form{[]string{stem(pairs[0])}, 0.8})
+		clause.Forms = append(clause.Forms, Form{[]string{prose.Stem(pairs[0])}, 0.8})
 	}
 	// A file is often named without its folders, and a function without its package.
 	tail := compound[strings.LastIndexAny(compound, `/\`)+1:]
 	if tail == compound {
-		if tail = compound[strings.LastIndexAny(compound, ".:")+1:]; parts(tail) == nil {
+		if tail = compound[strings.LastIndexAny(compound, ".:")+1:]; prose.Parts(tail) == nil {
 			tail = compound
 		}
 	}
@@ -103,15 +104,3 @@ func clausesOf(compound string, known lexicon) []Clause {
 	}
 	return append(clauses, clause)
 }
-
-var fillers = sync.OnceValue(func() map[string]bool {
-	const words = `a about also am an and any anything are as at be been being but by can could did didn't do does
-		doesn't doing don't ever for from had has have having he her here him his how i if in into is isn't it its
-		just many me might much must my no not of on or our please she should so some something than that the their them
-		then there these they this those to us was wasn't we were what when where which who whom whose why will with would you your`
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[dropClitic(word)] = true
-	}
-	return set
-})

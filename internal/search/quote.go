@@ -5,19 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 )
-
-// framing lists words with which people frame a question, and which the text
-// that answers it need not have.
-const framing = " actually agree agreed call called choose chose currently decide decided decision discuss discussed" +
-	" end ended exactly explain get happen happened kind know long mention mentioned need now often pick picked project" +
-	" reason remember said say settle settled sort talk tell thing think told type up use used uses using want wanted" +
-	" way work works "
-
-// particles are characters that do the same, or only join words, in Chinese,
-// Japanese and Korean.
-const particles = "的是了吗呢什么为怎哪几谁在我们" + "はがをのにでとかすまなぜど何" + "은는을를이가왜뭐어까요"
 
 // Coverage returns the share of the query that a text has, from 0 to 1, with
 // rare words counting for more.
@@ -55,9 +45,9 @@ func (r *Ranker) setStakes() {
 		// keeps a word that most rows have from counting for nothing.
 		c := &r.clauses[i]
 		c.stake = 1 + min(c.matches[0].weight, known)
-		if strings.Contains(framing, " "+c.Literal+" ") {
+		if prose.FramesQuestion(c.Literal) {
 			c.stake /= 4
-		} else if c.Unspaced && (strings.ContainsAny(c.Literal, particles) || r.straddles(*c)) {
+		} else if c.Unspaced && (prose.HasParticle(c.Literal) || r.straddles(*c)) {
 			c.stake /= 8
 		}
 		total += c.stake
@@ -78,7 +68,12 @@ func (r *Ranker) straddles(pair clause) bool {
 // Quote returns the stretch of s that has most of the query, on one line of at
 // most limit characters.
 func (r *Ranker) Quote(s string, limit int) string {
-	spans := sentences(s)
+	var spans []sentence
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(s, "\r", ""), "\n\n") {
+		for i, said := range prose.Sentences(paragraph) {
+			spans = append(spans, sentence{said, i == 0})
+		}
+	}
 	if len(spans) == 0 {
 		return ""
 	}
@@ -159,29 +154,4 @@ func (r *Ranker) firstMatch(line string) int {
 type sentence struct {
 	text           string
 	opensParagraph bool
-}
-
-// sentences splits s at the ends of lines and sentences.
-func sentences(s string) []sentence {
-	var spans []sentence
-	opens := false
-	add := func(span string) {
-		if span = text.Line(span); span != "" {
-			spans, opens = append(spans, sentence{span, opens}), false
-		}
-	}
-	for line := range strings.Lines(s) {
-		opens = opens || strings.TrimSpace(line) == ""
-		start, previous := 0, rune(0)
-		for i, r := range line {
-			ends := r == ' ' && strings.ContainsRune(".!?", previous) || strings.ContainsRune("。！？", previous)
-			if ends && strings.Trim(line[start:i], " 0123456789.") != "" { // "2." starts an item of a list
-				add(line[start:i])
-				start = i
-			}
-			previous = r
-		}
-		add(line[start:])
-	}
-	return spans
 }

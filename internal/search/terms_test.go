@@ -53,17 +53,6 @@ func FuzzIndex(f *testing.F) {
 	})
 }
 
-func TestTheStemmerIsSparedOnlyWordsThatItWouldLeaveAlone(t *testing.T) {
-	const letters = "abcdefghijklmnopqrstuvwxyz"
-	for _, start := range []string{"genera", "opera", "conditio"} {
-		for i := range 26 * 26 * 26 {
-			if word := start + string([]byte{letters[i/676], letters[i/26%26], letters[i%26]}); !mayHaveSuffix(word) {
-				require.Equal(t, snowball(word), word)
-			}
-		}
-	}
-}
-
 func TestParse(t *testing.T) {
 	var got []string
 	for _, clause := range Parse("Why doesn't db/openFile run, or ran --dry-run 身份证?") {

@@ -1,28 +1,13 @@
 package shell
 
-import (
-	"strings"
-	"sync"
-)
-
-// set returns a function that tells whether a word is in the list.
-func set(list string) func(string) bool {
-	words := sync.OnceValue(func() map[string]bool {
-		m := map[string]bool{}
-		for word := range strings.FieldsSeq(list) {
-			m[word] = true
-		}
-		return m
-	})
-	return func(word string) bool { return words()[word] }
-}
+import "github.com/mem-engine/mem/internal/text"
 
 var (
 	// isWrapper: words before a command that do not change what it does for the project.
-	isWrapper = set(`time env nice nohup exec command sudo stdbuf then do else { } !`)
+	isWrapper = text.Set(`time env nice nohup exec command sudo stdbuf then do else { } !`)
 
 	// isUtility: programs for looking around and moving files, the same in every project.
-	isUtility = set(`
+	isUtility = text.Set(`
 		[ [[ . ack ag alias apply_patch awk base64 basename bat break case cat cd chmod chown clear cmp code column
 		comm continue cp curl cut date df diff dig dir dirname done du echo elif esac eval exit export false fd fi
 		file find for gh git glab grep gzip head hexdump hostname id if jq kill killall less ln local ls lsof man md5
@@ -31,49 +16,52 @@ var (
 		screen source ss ssh stat strings tail tar tee test tmux touch tr trap tree true type uname uniq unset unzip wait wc wget
 		whereis which while whoami xargs xxd yq zip`)
 
-	isCmdletVerb = set(`Add Clear Compare Copy ForEach Get Measure Move New Out Pop Push Remove Rename Select Set Start Stop Test Where Write`)
+	isCmdletVerb = text.Set(`Add Clear Compare Copy ForEach Get Measure Move New Out Pop Push Remove Rename Select Set Start Stop Test Where Write`)
+
+	// isPublishing: words with which git and gh change a history or a server.
+	isPublishing = text.Set(`commit push pull merge rebase reset revert checkout switch cherry-pick stash tag create close`)
 
 	// isViewer: utilities whose names are no tool's subcommand, and so mark a wrapper that is not listed.
-	isViewer = set(`git gh cat grep rg ls find head tail curl`)
+	isViewer = text.Set(`git gh cat grep rg ls find head tail curl`)
 
 	// isRunner: words that hand over to the next one, which names the real task.
-	isRunner = set(`run exec x dlx -m npx bunx uvx compose bundle`)
+	isRunner = text.Set(`run exec x dlx -m npx bunx uvx compose bundle`)
 
 	// isCompiler: tools whose "run" runs the project itself.
-	isCompiler = set(`go cargo dotnet swift zig flutter`)
+	isCompiler = text.Set(`go cargo dotnet swift zig flutter`)
 
 	// isTask: names of the jobs that every project has, and of well-known tools that do only such a job.
-	isTask = set(`
+	isTask = text.Set(`
 		test tests build lint check checks fmt format vet typecheck types compile bench dev start serve install ci e2e
 		migrate run main cli app server manage generate deploy release package verify coverage clippy tidy up sync
 		watch make tsc pytest unittest jest vitest mocha rspec phpunit tox nox eslint prettier biome ruff mypy pyright
 		black flake8 rubocop gofmt shellcheck mvn gradle gradlew cmake ctest rake rails xcodebuild`)
 
 	// isServing: names of the jobs that do not end.
-	isServing = set(`dev start serve server runserver watch up`)
+	isServing = text.Set(`dev start serve server runserver watch up`)
 
 	// isInquiry: arguments that ask a tool about itself or look something up.
-	isInquiry = set(`
+	isInquiry = text.Set(`
 		--help -h help --version version -V doc list ls env info view show why search which where tasks status logs -c -e -p
 		--eval -`)
 
 	// isListing: the inquiries that can follow a subcommand, as in "docker image ls".
-	isListing = set(`list ls info show status`)
+	isListing = text.Set(`list ls info show status`)
 
 	// isSupplying: names of the jobs that provide what other jobs need.
-	isSupplying = set(`install add ci sync download restore up`)
+	isSupplying = text.Set(`install add ci sync download restore up`)
 
 	// isSelector: flags whose value picks out some of the tests.
-	isSelector = set(`-run --run -k -t -g --grep --filter --testNamePattern --testPathPattern --test-name-pattern -only-testing`)
+	isSelector = text.Set(`-run --run -k -t -g --grep --filter --testNamePattern --testPathPattern --test-name-pattern -only-testing`)
 
 	// isPackageTool: programs that run a task in one package or folder of many.
-	isPackageTool = set(`npm pnpm yarn bun turbo make uv go`)
+	isPackageTool = text.Set(`npm pnpm yarn bun turbo make uv go`)
 
 	// isScope: flags before a task whose value names a package or a folder of the project.
-	isScope = set(`--filter -F -w --workspace -C --prefix --cwd --dir --directory`)
+	isScope = text.Set(`--filter -F -w --workspace -C --prefix --cwd --dir --directory`)
 
 	// isCosmetic: flags that change only how much is printed.
-	isCosmetic = set(`-- -v -vv -q -s --verbose --quiet --silent --no-color --color --nocapture`)
+	isCosmetic = text.Set(`-- -v -vv -q -s --verbose --quiet --silent --no-color --color --nocapture`)
 )
 
 // failureMarks show in the output of a command that failed, even where a pipe hid its status.
@@ -103,7 +91,7 @@ func errorWords() []string {
 	return []string{
 		"not found", "no such", "cannot", "can't", "could not", "couldn't", "denied", "not permitted", "refused",
 		"unknown", "unrecognized", "undefined", "missing", "not set", "no module", "unsupported", "requires",
-		"required", "must ", "exclude", "invalid", "timed out", "timeout of", "sigabrt", "sigsegv", "fatal", "panic",
+		"required", "must ", "exclude", "invalid", "timed out", "timeout of", "sigabrt", "sigsegv", "--- fail", "fatal", "panic",
 		"error", "failed",
 	}
 }

@@ -6,12 +6,8 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/memory"
 )
-
-// ShowsFailure reports whether an output is that of a command that failed.
-func ShowsFailure(output string) bool {
-	return text.ContainsAny(output, failureMarks()...)
-}
 
 // ShowsAbsence reports whether an error line says that the command does not exist.
 func ShowsAbsence(line string) bool {
@@ -37,11 +33,26 @@ func ErrorLine(output string) string {
 		if !strings.Contains(lower, "exit") {
 			last = line
 		}
+		if hasPosition(line) {
+			lower += " fatal" // a compiler's or a linter's finding, whatever its words
+		}
 		if rank := slices.IndexFunc(words, func(word string) bool { return strings.Contains(lower, word) }); rank >= 0 {
 			best, words = line, words[:rank]
 		}
 	}
 	return text.Line(cmp.Or(best, last))
+}
+
+// hasPosition reports whether a line starts with a file's name and a place in it.
+func hasPosition(line string) bool {
+	place, _, ok := strings.Cut(line, ": ")
+	file := strings.TrimRight(place, "0123456789:,()")
+	return ok && file != place && strings.Contains(file, ".") && !strings.Contains(file, " ")
+}
+
+// Failed reports whether the command failed, judging by its output where a pipe hides the status.
+func (c Command) Failed(result *memory.Row) bool {
+	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks()...)
 }
 
 // Expansion returns what a task runner says that it ran for the command, as in

@@ -23,6 +23,15 @@ func (c Command) IsWork() bool {
 	return true
 }
 
+// LooksAround reports whether the command only reads or moves files. Its failure
+// means no more than "not found", and its success nothing.
+func (c Command) LooksAround() bool {
+	if c.Program() == "git" || c.Program() == "gh" {
+		return !slices.ContainsFunc(c.Args, isPublishing)
+	}
+	return isUtility(c.Program()) || isCmdlet(c.Program())
+}
+
 // isCmdlet reports whether the program is one of PowerShell's utilities, such as Get-Content.
 func isCmdlet(program string) bool {
 	verb, _, found := strings.Cut(program, "-")

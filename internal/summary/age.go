@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -43,7 +44,7 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 		}
 		short := e
 		short.Text = shortened(e, i == live || said == 1 && e.Topic == topicOutcome, budget)
-		if e.Topic != topicOutcome && !isAssent(short.Text) {
+		if e.Topic != topicOutcome && prose.ReplyOf(short.Text) != prose.Accepts {
 			if seen[topicRequest+short.Text] { // asked again later; its reply goes with it
 				if last := lastInDialogue(out); last >= 0 && out[last].Topic == topicOutcome {
 					out = slices.Delete(out, last, last+1)
@@ -65,7 +66,7 @@ func aged(entries []memory.Entry, budget int) []memory.Entry {
 func appendNew(entries []memory.Entry, seen map[string]bool, e memory.Entry) []memory.Entry {
 	switch e.Topic {
 	case topicRule, topicWish, topicNote, topicDecision:
-		words := plain(e.Text)
+		words := strings.ToLower(e.Text)
 		if seen[words] {
 			return entries
 		}
@@ -103,11 +104,7 @@ func worthKeeping(e memory.Entry) []memory.Entry {
 	if e.Topic != topicOutcome {
 		parts = instructions(ownWords(e))
 	} else {
-		for _, sentence := range sentences(e.Text) {
-			if isDecision(sentence) {
-				parts = append(parts, memory.Entry{Topic: topicDecision, Text: strings.TrimSuffix(sentence, ":"), Date: e.Date, Evidence: e.Evidence})
-			}
-		}
+		parts = decisionsIn(e)
 	}
 	return slices.DeleteFunc(parts, func(part memory.Entry) bool { return part.Topic == topicRule || strings.Contains(part.Text, "…") })
 }
@@ -132,7 +129,10 @@ func gist(reply string) string {
 	if length(reply) <= lineChars && !strings.Contains(reply, "\n") {
 		return reply
 	}
-	all := sentences(reply)
+	var all []string
+	for _, p := range prose.Passages(reply) {
+		all = append(all, p.Text)
+	}
 	if len(all) == 0 {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -87,7 +88,7 @@ func (c call) describe() string {
 	}
 	switch c.Action {
 	case memory.ActionRun:
-		line = "Ran " + span(commandLine(c.Text))
+		line = "Ran " + span(commandLine(shell.Parse(c.Text)))
 	case memory.ActionSearch:
 		line = "Searched for " + span(excerpt(oneLine(c.Text), lineChars/2))
 	case memory.ActionEdit:

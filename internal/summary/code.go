@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -72,7 +73,7 @@ func code(calls []call, focus *focus, room int) []memory.Entry {
 // isScrap reports whether a line says nothing out of its place: it is one name,
 // or none, with its punctuation.
 func isScrap(line string) bool {
-	return len(line) < 8 || strings.Count(plain(strings.ReplaceAll(line, "_", "")), " ") < 3
+	return len(line) < 8 || len(prose.Parse(line).Words) < 2
 }
 
 // declares reports whether a line of code starts a function or a type.

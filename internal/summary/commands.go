@@ -1,32 +1,21 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 
-// commandLine returns a command without what only moves it or trims its output.
-func commandLine(command string) string {
-	for strings.HasPrefix(command, "cd ") {
-		_, rest, ok := strings.Cut(command, " && ")
-		if !ok {
-			break
-		}
-		command = rest
+// commandLine returns commands without what only moves them or trims their output.
+func commandLine(commands []shell.Command) string {
+	lines := make([]string, len(commands))
+	for i, command := range commands {
+		lines[i] = command.String()
 	}
-	for _, trailer := range []string{" 2>&1", " 2>/dev/null", " | head", " | tail"} {
-		command, _, _ = strings.Cut(command, trailer)
-	}
-	return excerpt(oneLine(command), lineChars*3/4)
-}
-
-// looksAround reports whether a command only reads or moves files. Its failure
-// means no more than "not found", and its success nothing.
-func looksAround(command string) bool {
-	return opens(plain(command), "ls|cat|cd|echo|printf|grep|rg|find|fd|head|tail|sed|awk|wc|pwd|which|test|tree|stat|file|nl|diff|sleep|"+
-		"date|open|code|mkdir|rm|mv|cp|jq|for|git status|git diff|git log|git show|git branch|git add|git grep|git rev parse|git ls tree|git ls files")
+	return excerpt(oneLine(strings.Join(lines, " && ")), lineChars*3/4)
 }
 
 // checks returns how each command ended when last run, and each edit that was
@@ -45,13 +34,14 @@ func checks(calls []call) []memory.Entry {
 		if c.Action != memory.ActionRun || c.result == nil {
 			continue
 		}
-		command := commandLine(c.Text)
-		if seen[command] || looksAround(command) {
+		work := slices.DeleteFunc(shell.Parse(c.Text), shell.Command.LooksAround)
+		command := commandLine(work)
+		if seen[command] || command == "" {
 			continue
 		}
 		seen[command] = true
-		switch fault := firstError(c.result.Text); {
-		case !c.failed() && !reportsFailure(fault):
+		switch fault := excerpt(oneLine(cmp.Or(shell.ErrorLine(c.result.Text), c.result.Text)), lineChars); {
+		case !work[len(work)-1].Failed(c.result):
 			entries = append(entries, quoting(c.Row, topicCommand, span(command)+" succeeded"))
 		case len(calls)-i <= horizon && !seen[withoutDigits(fault)]:
 			seen[withoutDigits(fault)] = true
@@ -81,50 +71,4 @@ func withoutDigits(s string) string {
 		}
 		return r
 	}, s)
-}
-
-// reportsFailure recognises a test runner's or a compiler's verdict, for which
-// the exit status may have been lost in a pipe.
-func reportsFailure(line string) bool {
-	for _, verdict := range []string{"--- FAIL", "FAIL", "panic:", "Traceback ", "error[", "npm ERR!"} {
-		if strings.HasPrefix(line, verdict) {
-			return true
-		}
-	}
-	return false
-}
-
-// firstError returns the line of some output that most likely says what went wrong.
-func firstError(output string) string {
-	best, bestRank := "", 0
-	for line := range strings.Lines(output) {
-		line = strings.TrimSpace(line)
-		lower, rank := strings.ToLower(line), 1
-		switch {
-		case len(line) < 8 || strings.HasPrefix(lower, "exit code") || strings.HasPrefix(lower, "command exited"):
-			continue
-		case strings.HasPrefix(line, "--- FAIL") || strings.Contains(line, "Error: "):
-			rank = 5
-		case hasPosition(line):
-			rank = 4
-		case reportsFailure(line):
-			rank = 3
-		case strings.Contains(lower, "error") || strings.Contains(lower, "fail") || strings.Contains(lower, "fatal"):
-			rank = 2
-		}
-		if rank > bestRank {
-			best, bestRank = line, rank
-		}
-	}
-	if best == "" {
-		best = output
-	}
-	return excerpt(oneLine(best), lineChars)
-}
-
-// hasPosition reports whether a line starts with a file's name and a place in it.
-func hasPosition(line string) bool {
-	place, _, ok := strings.Cut(line, ": ")
-	file := strings.TrimRight(place, "0123456789:,()")
-	return ok && file != place && strings.Contains(file, ".") && !strings.Contains(file, " ")
 }

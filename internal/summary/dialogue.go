@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -33,7 +34,7 @@ func dialogue(rows []memory.Row, budget int) []memory.Entry {
 			if opensRequest(row) {
 				said.Topic = topicRequest
 			}
-			if i > 0 && rows[i-1].Role == memory.RoleAssistant && isAnswer(row.Text) {
+			if kind := prose.ReplyOf(row.Text); i > 0 && rows[i-1].Role == memory.RoleAssistant && (kind == prose.Accepts || kind == prose.Amends) {
 				said.Topic = topicRequest
 				said.Text += answering + ending(oneLine(reply(rows[i-1].Text)), min(budget/10, 3*lineChars))
 				cite(&said, &rows[i-1])
@@ -56,8 +57,9 @@ func isPrompt(row *memory.Row) bool {
 // opensRequest reports whether a row asks for something new, rather than
 // steering or approving what is under way.
 func opensRequest(row *memory.Row) bool {
+	kind := prose.ReplyOf(row.Text)
 	return row.Role == memory.RoleUser && (row.Via == "" || row.Via == memory.ViaCommand) &&
-		!isAssent(row.Text) && !saysGoOn(row.Text) && !isOnlyRules(row.Text)
+		kind != prose.Accepts && kind != prose.GoesOn && !isOnlyRules(row.Text)
 }
 
 // HasRequest reports whether the user asks for something new in the rows.
@@ -69,18 +71,19 @@ func HasRequest(rows []memory.Row) bool {
 // and the exclamation that it opens with.
 func reply(s string) string {
 	var lines []string
-	for line := range strings.Lines(withoutTargets(withoutCode(s))) {
-		heading := strings.HasPrefix(line, "#")
-		line = oneLine(strings.ReplaceAll(strings.TrimLeft(line, "#"), "**", ""))
-		if heading && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "?") {
-			line += ":"
+	for _, p := range prose.Paragraphs(safe(s)) {
+		switch {
+		case p.Heading:
+			p.Text = strings.TrimSuffix(p.Text, ":") + ":"
+		case p.Label != "":
+			p.Text = p.Label + ". " + p.Text
+		case p.Item:
+			p.Text = bullet + p.Text
 		}
-		if strings.Trim(line, "-|: ") != "" {
-			lines = append(lines, line)
-		}
+		lines = append(lines, p.Text)
 	}
 	s = strings.Join(lines, "\n")
-	if cheer, rest, ok := strings.Cut(s, "!"); ok && len(cheer) < 25 && len(rest) > 20 && rest[0] <= ' ' && !says(plain(cheer), "done|fixed|pass|yes|no") {
+	if cheer, rest, ok := strings.Cut(s, "!"); ok && len(cheer) < 25 && len(rest) > 20 && rest[0] <= ' ' && !prose.Parse(cheer).Says("done", "fixed", "pass", "yes", "no") {
 		return rest[1:]
 	}
 	return s

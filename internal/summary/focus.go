@@ -5,9 +5,12 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -159,54 +162,15 @@ func looksRandom(name string) bool {
 	return strings.ContainsAny(name, "0123456789") && 2*changes > len(name)
 }
 
-// namesIn yields the words of s that no natural language has: those in
-// camelCase or snake_case, and the names of files.
+// namesIn yields the identifiers in s, and the names of files without their folders.
 func namesIn(s string) iter.Seq[string] {
 	const shortest, longest = 5, 60
 	return func(yield func(string) bool) {
-		for i := 0; i < len(s); {
-			start := i
-			compound := false
-			for ; i < len(s) && isWordByte(s[i]); i++ {
-				compound = compound || i > start && (s[i] == '_' || isUpper(s[i]) && !isUpper(s[i-1]))
-			}
-			if i == start {
-				i++
-				continue
-			}
-			if end := fileEnd(s, i); end > i {
-				i, compound = end, true
-			}
-			if n := i - start; compound && n >= shortest && n <= longest && s[start] > '9' && !yield(s[start:i]) {
+		for _, compound := range search.Compounds(s) {
+			name := path.Base(compound)
+			if len(name) >= shortest && len(name) <= longest && prose.IsName(name) && !yield(name) {
 				return
 			}
 		}
 	}
-}
-
-// fileEnd returns where a file's name ends, if the word that ends at i starts one.
-func fileEnd(s string, i int) int {
-	const longestExtension = 4
-	dot := i
-	for dot < len(s) && dot-i < 40 && (s[dot] == '-' || isWordByte(s[dot])) {
-		dot++
-	}
-	if dot == len(s) || s[dot] != '.' {
-		return i
-	}
-	end := dot + 1
-	for end < len(s) && s[end] >= 'a' && s[end] <= 'z' {
-		end++
-	}
-	if n := end - dot - 1; n == 0 || n > longestExtension || end < len(s) && (isWordByte(s[end]) || s[end] == '(') ||
-		slices.Contains([]string{"com", "org", "net", "io", "dev"}, s[dot+1:end]) {
-		return i
-	}
-	return end
-}
-
-func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || isUpper(c)
 }

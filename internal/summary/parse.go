@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -59,7 +60,7 @@ func pieces(item string) []string {
 	const longest = 2 * lineChars
 	lines := []string{unmarked(item)}
 	if length(lines[0]) > longest {
-		lines = sentences(item)
+		lines = prose.Split(lines[0])
 	}
 	for i, line := range lines {
 		lines[i] = excerpt(line, longest)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -63,11 +64,10 @@ func plan(rows []memory.Row, focus *focus, budget int) []memory.Entry {
 			continue
 		}
 		var lines []*candidate
-		for line := range strings.Lines(withoutCode(rows[i].Text)) {
-			heading := strings.HasPrefix(line, "#")
-			if line = excerpt(unmarked(line), lineChars); len(strings.Fields(line)) >= 3 && !isTable(line) {
+		for _, p := range prose.Paragraphs(safe(rows[i].Text)) {
+			if line := excerpt(p.Text, lineChars); len(strings.Fields(line)) >= 3 {
 				c := focus.candidate(&rows[i], line, 1)
-				if c.base = 2 / float64(2+len(lines)); heading {
+				if c.base = 2 / float64(2+len(lines)); p.Heading {
 					c.base += 0.5
 				}
 				lines = append(lines, c)
@@ -87,18 +87,14 @@ func decisions(rows []memory.Row) []memory.Entry {
 	// Splitting sentences is slow, so only the agent's latest mostBytes of prose are read.
 	const most, mostBytes = 40, 256 << 10
 	var entries []memory.Entry
-	seen := map[string]bool{}
 	for i, read := len(rows)-1, 0; i >= 0 && len(entries) < most && read < mostBytes; i-- {
 		if rows[i].Role != memory.RoleAssistant {
 			continue
 		}
 		read += len(rows[i].Text)
-		for _, sentence := range slices.Backward(sentences(withoutTargets(withoutCode(rows[i].Text)))) {
-			if isDecision(sentence) && !seen[plain(sentence)] {
-				seen[plain(sentence)] = true
-				entries = append(entries, quoting(&rows[i], topicDecision, strings.TrimSuffix(sentence, ":")))
-			}
-		}
+		found := decisionsIn(quoting(&rows[i], "", rows[i].Text))
+		slices.Reverse(found)
+		entries = append(entries, found...)
 	}
 	slices.Reverse(entries)
 	return entries
@@ -111,9 +107,9 @@ func remarks(rows []memory.Row, focus *focus, room int) []memory.Entry {
 		if rows[i].Role != memory.RoleAssistant {
 			continue
 		}
-		for _, sentence := range sentences(withoutTargets(withoutCode(rows[i].Text))) {
-			if strings.Contains(sentence, "`") && strings.Count(sentence, " ") >= 5 && standsAlone(sentence) {
-				said = append(said, focus.candidate(&rows[i], strings.TrimSuffix(sentence, ":"), recency(len(rows)-1-i)))
+		for _, p := range stated(rows[i].Text) {
+			if strings.Contains(p.Text, "`") && len(p.Words) > 5 {
+				said = append(said, focus.candidate(&rows[i], strings.TrimSuffix(p.Text, ":"), recency(len(rows)-1-i)))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -133,7 +134,7 @@ func Sections(entries []memory.Entry, superseded bool) []Section {
 // sides of it, and so says nothing.
 func withoutStrayAssents(items []string) (kept []string) {
 	for i, it := range items {
-		if !isAssent(strings.TrimPrefix(it, bullet)) || i > 0 && strings.Contains(items[i-1], replyMark) {
+		if prose.ReplyOf(strings.TrimPrefix(it, bullet)) != prose.Accepts || i > 0 && strings.Contains(items[i-1], replyMark) {
 			kept = append(kept, it)
 		}
 	}

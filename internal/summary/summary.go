@@ -108,7 +108,7 @@ func key(e memory.Entry) string {
 		file, _, _ := strings.Cut(e.Text, "\n")
 		return topicCode + file
 	case topicDecision, topicNote:
-		return plain(e.Text)
+		return strings.ToLower(e.Text)
 	}
 	return ""
 }

@@ -63,23 +63,26 @@ func summarised(t *testing.T, budget int, epochs ...story) map[string]string {
 
 func TestInstructionsAreToldFromOtherSentences(t *testing.T) {
 	for sentence, want := range map[string]string{
-		"Never push to main.":                       topicRule,
-		"Oh, and please always run the linter.":     topicRule,
-		"One rule: never edit generated files.":     topicRule,
-		"Use pnpm from now on.":                     topicRule,
-		"永远不要修改生成的文件。":                              topicRule,
-		"Don't touch the vendor folder.":            topicWish,
-		"The output must stay sorted.":              topicWish,
-		"Leave the legacy folder alone.":            topicWish,
-		"Commit messages have to be in English.":    topicWish,
-		"cart_test.go:80: total must not be zero":   "",
-		"Don't commit this yet.":                    "",
-		"I don't understand the failure.":           "",
-		"Never mind, it works.":                     "",
-		"Why does it always fail on Mondays?":       "",
-		"The test never finishes.":                  "",
-		"> Always validate the input of a handler.": "",
-		"```\nAlways retry on port 9.\n```":         "",
+		"Never push to main.":                                 topicRule,
+		"Oh, and please always run the linter.":               topicRule,
+		"One rule: never edit generated files.":               topicRule,
+		"Use pnpm from now on.":                               topicRule,
+		"永远不要修改生成的文件。":                                        topicRule,
+		"Nunca uses npm en este proyecto.":                    topicRule,
+		"Always fails on the second run of the importer.":     "",
+		"Never seen this error in the payment module before.": "",
+		"Don't touch the vendor folder.":                      topicWish,
+		"The output must stay sorted.":                        topicWish,
+		"Leave the legacy folder alone.":                      topicWish,
+		"Commit messages have to be in English.":              topicWish,
+		"cart_test.go:80: total must not be zero":             "",
+		"Don't commit this yet.":                              "",
+		"I don't understand the failure.":                     "",
+		"Never mind, it works.":                               "",
+		"Why does it always fail on Mondays?":                 "",
+		"The test never finishes.":                            "",
+		"> Always validate the input of a handler.":           "",
+		"```\nAlways retry on port 9.\n```":                   "",
 	} {
 		got := ""
 		for _, e := range instructions(memory.Entry{Text: sentence}) {
@@ -205,8 +208,8 @@ func TestOnlyWhatReadsWellIsQuoted(t *testing.T) {
 		agent("Fixed in [a.ts](/home/dev/app/src/a.ts#L9); see [the guide](https://example.com/g).")
 	sections := summarised(t, 2000, s)
 	assert.Equal(t, "- a.ts\n    const total = sumRows(rows);", sections[Code])
-	assert.Contains(t, sections[Answered], "Fixed in a.ts; see [the guide](https://example.com/g).")
-	assert.False(t, isDecision("I’m checking the callers first, because the fault is more likely there."))
+	assert.Contains(t, sections[Answered], "Fixed in a.ts; see the guide.")
+	assert.Empty(t, decisionsIn(memory.Entry{Text: "I’m checking the callers first, because the fault is more likely there."}))
 }
 
 func TestSummaryNeedsOnlyRows(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
 )
@@ -144,20 +145,10 @@ func wordsOf(text string) map[string]bool {
 	return words
 }
 
-func isFiller(word string) bool { return filler()[word] }
-
-var filler = sync.OnceValue(func() map[string]bool {
-	const words = `a an the and or but if so as of to in on at by for from with into is are was were be been it its this that
-		these those i we you they do does did not no has have had will would should must can always never use user want prefer`
-	set := map[string]bool{}
-	for _, term := range search.Terms(words) {
-		set[term] = true
-	}
-	for _, word := range strings.Fields(words) {
-		set[word] = true
-	}
-	return set
-})
+// isFiller reports whether a stem is of a word that an entry may add to its evidence.
+func isFiller(stem string) bool {
+	return prose.IsFunctionWord(stem) || slices.Contains([]string{"alway", "never", "use", "user", "want", "prefer"}, stem)
+}
 
 // ruleLike matches an entry that gives an order, or reports one of the user's.
 var ruleLike = sync.OnceValue(func() *regexp.Regexp {

@@ -281,7 +281,7 @@ func TestARejectedFieldIsDroppedAndRemembered(t *testing.T) {
 	}
 }
 
-func prose(tokens int) Request { return asking(strings.Repeat("some words ", tokens*4/11)) }
+func askingAtLength(tokens int) Request { return asking(strings.Repeat("some words ", tokens*4/11)) }
 
 func TestSilentTruncationIsNoticed(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -295,7 +295,7 @@ func TestSilentTruncationIsNoticed(t *testing.T) {
 		"window filled":            {llamaPages(3100), counted("Don", "length", 3000, 100)},
 		"an unknown server":        {nil, counted("Done.", "stop", 512, 2)},
 	} {
-		response, err := (&fakeServer{pages: c.pages, replies: []canned{c.reply}}).at(t, localURL).Complete(t.Context(), prose(3000))
+		response, err := (&fakeServer{pages: c.pages, replies: []canned{c.reply}}).at(t, localURL).Complete(t.Context(), askingAtLength(3000))
 		require.ErrorIs(t, err, ErrContextFull, name)
 		assert.Empty(t, response.Text)
 		assert.Positive(t, response.Usage.InputTokens)
@@ -307,7 +307,7 @@ func TestALowCountIsBelievedOnlyFromAServerThatCounts(t *testing.T) {
 		for _, pages := range []map[string]string{nil, llamaPages(16384), ollamaPages(16384)} {
 			server := (&fakeServer{pages: pages, replies: []canned{counted("Done.", "stop", madeUp, 5)}}).at(t, localURL)
 			for _, size := range []int{100, 1000, 1100, 1234, 9000} {
-				_, err := server.Complete(t.Context(), prose(size))
+				_, err := server.Complete(t.Context(), askingAtLength(size))
 				require.NoError(t, err, "%d for %d", madeUp, size)
 			}
 		}
@@ -316,12 +316,12 @@ func TestALowCountIsBelievedOnlyFromAServerThatCounts(t *testing.T) {
 	fake := &fakeServer{replies: []canned{counted("a", "stop", 300, 1), counted("b", "stop", 600, 1), counted("c", "stop", 1500, 1)}}
 	server := fake.at(t, localURL)
 	for _, size := range []int{300, 600} {
-		_, err := server.Complete(t.Context(), prose(size))
+		_, err := server.Complete(t.Context(), askingAtLength(size))
 		require.NoError(t, err)
 	}
-	_, err := server.Complete(t.Context(), asking(prose(1500).Messages[0].Content+strings.Repeat("=", 50000)))
+	_, err := server.Complete(t.Context(), asking(askingAtLength(1500).Messages[0].Content+strings.Repeat("=", 50000)))
 	require.NoError(t, err, "a run of one character has few tokens")
-	_, err = server.Complete(t.Context(), prose(9000))
+	_, err = server.Complete(t.Context(), askingAtLength(9000))
 	require.ErrorIs(t, err, ErrContextFull)
 }
 

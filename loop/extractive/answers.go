@@ -3,26 +3,17 @@ package extractive
 import (
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/mem-engine/mem/internal/answer"
 	"github.com/mem-engine/mem/internal/prose"
-	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
 )
 
-// What makes a sentence an answer: how much of the question it covers, times
-// what its speaker's word is worth.
 const (
-	coversEnough = 0.55 // the least that is quoted
-	coversAll    = 0.8  // with this much the question counts as answered
-	coversPart   = 0.7  // all of one part of a question that has several
-
-	voiceUser  = 1.0 // the user, a note, a document, a plan or a commit
-	voiceFinal = 0.9 // the agent's closing message
-	voiceAgent = 0.7 // the agent along the way
-	voiceTool  = 0.5 // a tool's input or output
-
-	// answerUnsure is what a sentence keeps of its weight if it hedges or announces.
+	// coversPart is what an answer to one part of a question is worth, beside one to the whole.
+	coversPart = 0.7
+	// answerUnsure is what a sentence keeps of its weight if it hedges, or is a tool's.
 	answerUnsure = 0.5
 	// answersPerRow is the most sentences quoted from one row.
 	answersPerRow = 3
@@ -30,55 +21,33 @@ const (
 
 var answerPolicy = policy{floor: 0.15, decay: 0.3, halfLife: 60 * day}
 
-// answers serves any other question, by quoting the sentences that have its words.
+// answers serves any other question. It gathers the sentences that have one of
+// its words, and judges them as `ask` judges what search has found.
 type answers struct {
 	Ledger ledger
-	// Counts holds, for each of the question's terms, the sentences that had it.
-	Counts map[prose.Term]int
 
 	question memory.Question
-	// terms are those of the whole question, and parts those of each of its clauses.
-	terms prose.Terms
-	parts []prose.Terms
-	// stems are what a text must hold, in lower case, to have one of the terms.
-	stems []string
-}
-
-func newAnswers(question memory.Question) *answers {
-	s := prose.Parse(question.Text)
-	a := &answers{Counts: map[prose.Term]int{}, question: question, terms: s.TermsOutside(prose.Inquiry), stems: s.Stems()}
-	for _, clause := range s.Clauses() {
-		if part := prose.TermsOf(clause).Both(a.terms); len(part) > 0 {
-			a.parts = append(a.parts, part)
-		}
-	}
-	return a
+	// words matches the question without knowing which of its words are rare.
+	words *search.Ranker
 }
 
 func (a *answers) read(row *memory.Row) {
-	voice := voiceOf(row)
 	// Source code and logs have every word, so they are read only when asked for.
-	if !a.question.Wants(row) || voice == voiceTool && len(a.question.Reads) == 0 || !a.mayAnswer(row.Text) {
+	byTool := row.Role == memory.RoleCall || row.Role == memory.RoleResult
+	if !a.question.Wants(row) || byTool && len(a.question.Reads) == 0 || a.words.Coverage(row.Text) == 0 {
 		return
 	}
 	var found []weighed
-	for _, p := range passages(row.Text) {
-		if voice > voiceTool {
+	for _, p := range prose.Passages(row.Text) {
+		if !byTool {
 			a.Ledger.Gone.noteSentence(p.Sentence, row)
 		}
-		matched := a.terms.Both(p.TermsWithParts())
-		for _, term := range matched {
-			a.Counts[term]++
-		}
-		if len(matched) == 0 || p.Asks() || row.Role == memory.RoleAssistant && !row.Closing && p.Starts(prose.Narration) {
-			continue
-		}
-		// The square root leaves room for the coverage, which is counted again when the rarity of the terms is known.
-		weight := voice * math.Sqrt(a.terms.Coverage(matched))
-		if p.Has(prose.Hedge | prose.Narration) {
+		// The square root leaves room for the coverage, which is counted again when the rarity of the words is known.
+		weight := math.Sqrt(a.words.Coverage(p.Text)) * answer.Tone(a.question.Text, row, p.Text)
+		if byTool || p.Has(prose.Hedge) {
 			weight *= answerUnsure
 		}
-		if quote, ok := p.quote(); ok && !quote.Terms().Within(a.terms) {
+		if quote, ok := p.Quote(); ok && weight > 0 && !p.Asks() && !quote.Terms().Within(prose.Parse(a.question.Text).Terms()) {
 			found = append(found, weighed{quote, weight})
 		}
 	}
@@ -88,62 +57,43 @@ func (a *answers) read(row *memory.Row) {
 	}
 }
 
-func (a *answers) mayAnswer(said string) bool {
-	return text.ContainsAny(strings.ToLower(said), a.stems...)
-}
-
-func voiceOf(row *memory.Row) float64 {
-	switch {
-	case row.Role == memory.RoleCall || row.Role == memory.RoleResult:
-		return voiceTool
-	case row.Role == memory.RoleAssistant && row.Closing:
-		return voiceFinal
-	case row.Role == memory.RoleAssistant || row.Role == memory.RoleSummary:
-		return voiceAgent
-	}
-	return voiceUser
-}
-
-// coverage is the share of the question that the claim speaks to, or zero if too
-// little. A claim answers whatever the claims that it replaced did.
-func (a *answers) coverage(c *claim) float64 {
-	has := prose.Parse(c.Text).TermsWithParts()
-	for _, former := range c.Replaces {
-		has = has.With(prose.Parse(former.Text).TermsWithParts())
-	}
-	covers := a.share(a.terms, has)
-	for _, part := range a.parts {
-		covers = max(covers, coversPart*a.share(part, has))
-	}
-	return bonus(covers >= coversEnough, covers)
-}
-
-// share weighs each wanted term by its rarity. One that was never seen counts as
-// little as a common one, since no answer could have it.
-func (a *answers) share(wanted, has prose.Terms) float64 {
-	commonest := 0
-	for _, term := range a.terms {
-		commonest = max(commonest, a.Counts[term])
-	}
-	var met, all float64
-	for _, term := range wanted {
-		weight := 1.0
-		if count := a.Counts[term]; count > 0 {
-			weight += math.Log(float64(commonest) / float64(count))
+// coverage returns the share of the question that each claim speaks to, or zero
+// if too little. A claim answers whatever the claims that it replaced did.
+func (a *answers) coverage() map[*claim]float64 {
+	texts := make([]string, len(a.Ledger.Claims))
+	for i, c := range a.Ledger.Claims {
+		texts[i] = c.Text
+		for _, former := range c.Replaces {
+			texts[i] += "\n" + former.Text
 		}
-		all += weight
-		met += bonus(has.Has(term), weight)
 	}
-	return met / max(1, all)
+	covers := map[*claim]float64{}
+	judge := func(question string, worth float64) {
+		ranker := search.Among(question, texts)
+		for i, c := range a.Ledger.Claims {
+			if share := ranker.Coverage(texts[i]); share >= answer.Enough {
+				covers[c] = max(covers[c], worth*share)
+			}
+		}
+	}
+	judge(a.question.Text, 1)
+	for _, clause := range prose.Parse(a.question.Text).Clauses() {
+		if slices.ContainsFunc(clause, func(w prose.Word) bool { return w.Substantial() && !prose.FramesQuestion(w.Text) }) {
+			last := clause[len(clause)-1]
+			judge(a.question.Text[clause[0].At:min(last.At+len(last.Text)+1, len(a.question.Text))], coversPart)
+		}
+	}
+	return covers
 }
 
 // answered reports whether a sure sentence has nearly all of the question.
 func (a *answers) answered() bool {
-	return slices.ContainsFunc(a.Ledger.Claims, func(c *claim) bool { return c.Weight > answerUnsure && a.coverage(c) >= coversAll })
+	covers := a.coverage()
+	return slices.ContainsFunc(a.Ledger.Claims, func(c *claim) bool { return c.Weight > answerUnsure && covers[c] >= answer.Ample })
 }
 
 func (a *answers) entries(room int) []memory.Entry {
-	p := answerPolicy
-	p.scale = a.coverage
+	p, covers := answerPolicy, a.coverage()
+	p.scale = func(c *claim) float64 { return covers[c] }
 	return a.Ledger.choose(p, room)
 }

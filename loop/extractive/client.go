@@ -17,15 +17,15 @@ import (
 	"hash/crc32"
 	"math"
 	"slices"
-	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
 )
 
 // Version names the form and meaning of a saved tally. A tally of another
 // version must be thrown away, and the rows read again.
-const Version = "1"
+const Version = "2"
 
 // spareShare is the part of the budget that is offered on top of it, so that
 // the room of a retracted entry is taken up.
@@ -75,7 +75,7 @@ func newMiner(question memory.Question) miner {
 	case memory.QueryTimeline:
 		return &timeline{}
 	}
-	return newAnswers(question)
+	return &answers{question: question, words: search.Among(question.Text, nil)}
 }
 
 // New returns a client with an empty tally.
@@ -92,7 +92,7 @@ func (c *Client) Step(ctx context.Context, req loop.Request) (loop.Reply, error)
 	} else {
 		reply.Entries, reply.Exit = c.mine(req)
 	}
-	reply.Update = !slices.EqualFunc(fitting(reply.Entries, req.Budget), req.Entries, sameEntry)
+	reply.Update = req.ChangedBy(reply.Entries)
 	return reply, nil
 }
 
@@ -119,32 +119,6 @@ func (c *Client) mine(req loop.Request) (entries []memory.Entry, enough bool) {
 		enough = a.answered()
 	}
 	return entries, enough
-}
-
-// fitting returns the entries that the loop will keep.
-func fitting(entries []memory.Entry, budget int) []memory.Entry {
-	if budget == 0 {
-		return entries
-	}
-	var kept []memory.Entry
-	room := budget
-	for _, entry := range entries {
-		size := utf8.RuneCountInString(entry.Text)
-		if size > budget {
-			continue
-		}
-		if room -= size; room < 0 {
-			break
-		}
-		kept = append(kept, entry)
-	}
-	return kept
-}
-
-func sameEntry(a, b memory.Entry) bool {
-	return a.Text == b.Text && a.Date.Equal(b.Date) && a.Sessions == b.Sessions && a.Topic == b.Topic &&
-		slices.Equal(a.Evidence, b.Evidence) && slices.Equal(a.Sources, b.Sources) &&
-		slices.EqualFunc(a.Replaces, b.Replaces, func(a, b memory.Former) bool { return a.Text == b.Text && a.Row == b.Row && a.Date.Equal(b.Date) })
 }
 
 // MarshalBinary returns the tally. It holds quotes, so it is as private as the rows.

@@ -2,6 +2,7 @@ package extractive_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -163,4 +164,24 @@ func BenchmarkDefaultQueries(b *testing.B) {
 			h.entries(b, query)
 		}
 	}
+}
+
+func TestTheUpdateGateStaysShutOverAnExcludedEntry(t *testing.T) {
+	h := history{on(1, user("Always use tabs in Makefiles."), user("Never push to the main branch.")), on(2, user("thanks"))}
+	spec := loop.Spec{
+		Question: memory.Question{ID: memory.QueryRules},
+		Exclude:  func(e memory.Entry) bool { return strings.Contains(e.Text, "tabs") },
+	}
+	var gates gateList
+	_, err := loop.RunLoop(t.Context(), spec, loop.Inputs(loop.Input{Rows: h[0]}, loop.Input{Rows: h[1]}), extractive.New(), &gates)
+	require.NoError(t, err)
+	assert.Equal(t, gateList{true, false}, gates)
+}
+
+// gateList records the update gate of each turn.
+type gateList []bool
+
+func (g *gateList) Record(_ context.Context, turn memory.Turn) error {
+	*g = append(*g, turn.Update)
+	return nil
 }

@@ -130,7 +130,7 @@ func description(base string, paragraphs []prose.Paragraph) string {
 			continue
 		}
 		s := prose.Parse(prose.Split(what)[0])
-		if isWhole(s) && len(s.Terms()) > fewestTerms && !s.Dangles() && !s.Has(prose.Done|prose.Change|prose.Contrast) &&
+		if prose.IsWhole(s) && len(s.Terms()) > prose.FewestTerms && !s.Dangles() && !s.Has(prose.Done|prose.Change|prose.Contrast) &&
 			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") && !isClerical(s) {
 			return s.Text
 		}

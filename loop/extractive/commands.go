@@ -72,17 +72,12 @@ func (c *commands) read(row *memory.Row) {
 	c.Now = latest(c.Now, row.Time)
 	ran := work(call.Line, row.Dir)
 	for _, command := range ran {
-		if !failed(command, row) {
+		if !command.Failed(row) {
 			c.succeeded(command, call, row, len(ran) == 1)
 		} else if i, found := c.find(shapeOf(command)); found && len(ran) == 1 && isAbsent(command, row) {
 			c.Shapes[i].Absent = latest(c.Shapes[i].Absent, row.Time)
 		}
 	}
-}
-
-// failed reports whether the command failed, judging by the output where a pipe hides the status.
-func failed(command shell.Command, result *memory.Row) bool {
-	return result.Failed || command.Masked && shell.ShowsFailure(result.Text)
 }
 
 func isAbsent(command shell.Command, result *memory.Row) bool {

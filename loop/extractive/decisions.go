@@ -82,22 +82,21 @@ func (d *decisions) read(row *memory.Row) {
 			d.Ledger.add(c, decisionPolicy)
 		}
 	case memory.RolePlan:
-		paragraphs := prose.Paragraphs(row.Text)
-		if gist, ok := planGist(paragraphs); ok {
+		if gist, ok := planGist(row.Text); ok {
 			d.add(gist, standsGist+decisionWeight(gist), row)
 		}
-		d.readProse(passagesOf(paragraphs), byPlan, row)
+		d.readProse(prose.Passages(row.Text), byPlan, row)
 	case memory.RoleDocument:
 		d.readSection(row)
 	case memory.RoleCommit:
-		d.readProse(passages(row.Text), byCommit, row)
+		d.readProse(prose.Passages(row.Text), byCommit, row)
 	case memory.RoleSummary:
-		d.readProse(slices.DeleteFunc(passages(row.Text), func(p passage) bool { return !isConcept(p) }), 0, row)
+		d.readProse(slices.DeleteFunc(prose.Passages(row.Text), func(p prose.Passage) bool { return !isConcept(p) }), 0, row)
 	case memory.RoleAssistant:
 		if row.Closing && !row.Subagent {
 			d.readClosing(row)
 		} else if !row.Subagent && strings.Contains(row.Text, " because ") {
-			d.readAside(passages(row.Text), row)
+			d.readAside(prose.Passages(row.Text), row)
 		}
 	case memory.RoleCall:
 		d.Ledger.Gone.noteCall(row)
@@ -111,9 +110,9 @@ func (d *decisions) read(row *memory.Row) {
 
 // readSection reads a section of a document, unless an earlier one gave its status as no longer in force.
 func (d *decisions) readSection(row *memory.Row) {
-	message := passages(row.Text)
+	message := prose.Passages(row.Text)
 	for _, p := range message {
-		if status := p.Words; len(status) > 0 && (status[0].Text == "status" || p.leads && strings.EqualFold(p.paragraph.Under, "status")) {
+		if status := p.Words; len(status) > 0 && (status[0].Text == "status" || p.Leads && strings.EqualFold(p.Paragraph.Under, "status")) {
 			d.Void = slices.DeleteFunc(d.Void, func(source string) bool { return source == row.Source })
 			if p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete") {
 				d.Void = lastOf(append(d.Void, strings.Clone(row.Source)), liveSessions)
@@ -126,16 +125,16 @@ func (d *decisions) readSection(row *memory.Row) {
 }
 
 // isConcept reports whether the passage is listed under a heading such as "Key decisions".
-func isConcept(p passage) bool {
-	return p.paragraph.Item && p.isUnder(prose.Concepts) && len(p.Terms()) >= fewestOutcomeTerms
+func isConcept(p prose.Passage) bool {
+	return p.Paragraph.Item && p.IsUnder(prose.Concepts) && len(p.Terms()) >= fewestOutcomeTerms
 }
 
 // isRecorded reports whether the passage opens, or is listed in, a section headed "Decision".
-func isRecorded(p passage) bool {
-	return p.title != nil && p.title.Says("decision", "decisions") && (p.leads || p.paragraph.Item && len(p.before.Words) == 0)
+func isRecorded(p prose.Passage) bool {
+	return p.Title != nil && p.Title.Says("decision", "decisions") && (p.Leads || p.Paragraph.Item && len(p.Previous.Words) == 0)
 }
 
-func (d *decisions) readProse(message []passage, source float64, row *memory.Row) {
+func (d *decisions) readProse(message []prose.Passage, source float64, row *memory.Row) {
 	var found []weighed
 	for _, p := range message {
 		if row.Role != memory.RoleDocument {
@@ -148,7 +147,7 @@ func (d *decisions) readProse(message []passage, source float64, row *memory.Row
 		if weight <= 0 || !isAssertion(p.Sentence) || isCheck(p) {
 			continue
 		}
-		if quote, ok := p.quote(); ok && len(quote.Terms()) > fewestTerms && !quote.LacksSubject() && !isPseudocode(quote) && !isFileNote(quote) {
+		if quote, ok := p.Quote(); ok && len(quote.Terms()) > prose.FewestTerms && !quote.LacksSubject() && !isPseudocode(quote) && !isFileNote(quote) {
 			found = append(found, weighed{quote, weight + bonus(isClerical(quote), outcomeClerical)})
 		}
 	}
@@ -156,8 +155,8 @@ func (d *decisions) readProse(message []passage, source float64, row *memory.Row
 }
 
 // isCheck reports whether the passage is a step by which work is to be checked.
-func isCheck(p passage) bool {
-	return p.isUnder(prose.Verdict) || p.SaysFirst("run", "verify", "check")
+func isCheck(p prose.Passage) bool {
+	return p.IsUnder(prose.Verdict) || p.SaysFirst("run", "verify", "check")
 }
 
 // isPseudocode reports whether the sentence is a step of an algorithm: "if the file exists → skip it".
@@ -182,8 +181,8 @@ func (d *decisions) onTopic(s prose.Sentence, row *memory.Row) float64 {
 }
 
 // overruleWith enters a sentence that is shown only if it takes the place of a decision.
-func (d *decisions) overruleWith(p passage, row *memory.Row) {
-	if quote, ok := p.quote(); ok && !quote.Asks() {
+func (d *decisions) overruleWith(p prose.Passage, row *memory.Row) {
+	if quote, ok := p.Quote(); ok && !quote.Asks() {
 		d.Ledger.add(newClaim(quote, 0, row), decisionPolicy)
 	}
 }

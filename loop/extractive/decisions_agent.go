@@ -13,7 +13,7 @@ import (
 func (d *decisions) readClosing(row *memory.Row) {
 	thread := d.Threads.of(row)
 	paragraphs := prose.Paragraphs(row.Text)
-	message := passagesOf(paragraphs)
+	message := prose.Passages(row.Text)
 	thread.Offer = offerIn(paragraphs, message, row)
 	if thread.Edits == 0 {
 		thread.Talk++
@@ -38,7 +38,7 @@ func (d *decisions) readClosing(row *memory.Row) {
 }
 
 // readAside reads a message that reports no work, for what the agent says outright that it chose.
-func (d *decisions) readAside(message []passage, row *memory.Row) {
+func (d *decisions) readAside(message []prose.Passage, row *memory.Row) {
 	var found []weighed
 	for _, p := range message {
 		own := p.Starts(prose.Person|prose.Choice) || len(message) <= reportOpening
@@ -47,7 +47,7 @@ func (d *decisions) readAside(message []passage, row *memory.Row) {
 		if !chooses && !argues {
 			continue
 		}
-		if quote, ok := p.quote(); ok {
+		if quote, ok := p.Quote(); ok {
 			found = append(found, weighed{quote, decisionWeight(quote) + bonus(argues, saysBoth)})
 		}
 	}

@@ -15,11 +15,11 @@ func (d *decisions) readUser(row *memory.Row) {
 	offered, stake, debated := thread.Offer, thread.deliberation(), thread.Talk >= debate
 	*thread = discussion{
 		Talk:  thread.Talk,
-		Chore: len(message) == 0 || len(row.Text) > pastedLength || message[0].Has(prose.Perusal|prose.Trouble),
+		Chore: len(message) == 0 || len(row.Text) > prose.PastedLength || message[0].Has(prose.Perusal|prose.Trouble),
 	}
 	if row.Via == memory.ViaAnswer {
 		for _, a := range answersIn(row.Text) {
-			if s := prose.Parse(a.question + " → " + a.answer); a.settles() && isWhole(s) && !s.Dangles() {
+			if s := prose.Parse(a.question + " → " + a.answer); a.settles() && prose.IsWhole(s) && !s.Dangles() {
 				d.add(s, standsPicked+byUser, row)
 			}
 		}
@@ -34,9 +34,9 @@ func (d *decisions) readUser(row *memory.Row) {
 	for _, p := range message {
 		d.Ledger.Gone.noteSentence(p.Sentence, row)
 		if weight := max(statedWeight(p.Trimmed(), debated), bonus(isForTheRecord(p.Sentence), saysFact)); weight > 0 {
-			if quote, ok := p.quote(); ok {
+			if quote, ok := p.Quote(); ok {
 				d.add(quote, weight+byUser+stake, row)
-			} else if head, ok := p.head(); ok && head.Has(prose.Choice) {
+			} else if head, ok := p.Head(); ok && head.Has(prose.Choice) {
 				d.add(head, weight+byUser+stake, row)
 			}
 		} else if p.Has(prose.Standing) {
@@ -79,7 +79,7 @@ func tellsOfSelf(s prose.Sentence) bool {
 
 // isNudge knows "go with the patch" and "switch to main", which only move the session along.
 func isNudge(s prose.Sentence) bool {
-	return s.Starts(prose.Chore) && (len(s.Terms()) <= fewestTerms || s.Says("continue")) ||
+	return s.Starts(prose.Chore) && (len(s.Terms()) <= prose.FewestTerms || s.Says("continue")) ||
 		s.Says("switch") && s.Says("branch", "main", "master")
 }
 
@@ -105,7 +105,7 @@ func isFact(s prose.Sentence) bool {
 	case s.Has(prose.Norm):
 		return false
 	case s.Has(prose.Setup): // "The API uses Postgres."
-		return len(stance.For) >= fewestTerms || stance.Dropped
+		return len(stance.For) >= prose.FewestTerms || stance.Dropped
 	case s.Has(prose.Copula) && s.Has(prose.Change): // "The cache is now Redis."
 		return len(stance.Subject) > 0 && len(stance.Object) == 1
 	default: // "We dropped Redis", "use Redis for the cache".

@@ -129,7 +129,7 @@ func namesWork(s prose.Sentence) bool {
 
 // isTitle reports whether a sentence could stand, whole, for a piece of work.
 func isTitle(s prose.Sentence) bool {
-	return len(s.Text) <= longestTitle && len(s.Terms()) > fewestTerms && isWhole(s) && !s.Dangles() && !s.LacksSubject() &&
+	return len(s.Text) <= longestTitle && len(s.Terms()) > prose.FewestTerms && prose.IsWhole(s) && !s.Dangles() && !s.LacksSubject() &&
 		!s.Has(prose.Perusal|prose.Standing|prose.Deferral) && !s.Starts(prose.Condition) && !strings.Contains(s.Text, "FAIL")
 }
 
@@ -146,7 +146,7 @@ func (e *errand) edit(name string) {
 
 // outcomeIn returns the sentence with which a report of work says what was done, or "".
 func outcomeIn(row *memory.Row) string {
-	reports := slices.DeleteFunc(outcomes(passages(row.Text)), func(outcome weighed) bool {
+	reports := slices.DeleteFunc(outcomes(prose.Passages(row.Text)), func(outcome weighed) bool {
 		return !isTitle(outcome.Sentence) || !outcome.Has(prose.Done|prose.Change) || strings.ContainsAny(outcome.Text, "✓✅→")
 	})
 	for _, outcome := range best(reports, 1) {

@@ -39,7 +39,7 @@ func (h *habits) note(s prose.Sentence, row *memory.Row) {
 		return
 	}
 	terms := s.Terms()
-	if len(terms) < fewestTerms || len(terms) > longestHabit || !isWhole(s) {
+	if len(terms) < prose.FewestTerms || len(terms) > longestHabit || !prose.IsWhole(s) {
 		return
 	}
 	asked := &request{strings.Clone(prose.Tidy(prose.Unasked(s.Text))), terms, s.Dangles(), supportOf(row)}

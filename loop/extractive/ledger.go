@@ -29,8 +29,6 @@ const (
 	// revision is what a revised claim keeps, and contest what a contested one does.
 	contest  = 0.5
 	revision = 0.9
-	// An agent's claim with fewer terms than this says too little away from its context.
-	tellingTerms = 8
 	// A claim longer than plainLength bytes takes room from others, and pays for it at this power.
 	plainLength = 120
 	lengthCost  = 0.4
@@ -128,8 +126,8 @@ func (l *ledger) worth(c *claim, p policy) float64 {
 	if c.Revised {
 		worth *= revision
 	}
-	if terms := len(c.meaning().terms); !c.Firm && terms < tellingTerms {
-		worth *= math.Sqrt(float64(terms) / tellingTerms)
+	if terms := len(c.meaning().terms); !c.Firm && terms < prose.TellingTerms {
+		worth *= math.Sqrt(float64(terms) / prose.TellingTerms)
 	}
 	if len(c.Text) > plainLength {
 		worth *= math.Pow(plainLength/float64(len(c.Text)), lengthCost)

@@ -21,7 +21,7 @@ const noteWeight = 6
 
 // noteClaim returns the claim for a note that belongs to the query, or nil.
 func noteClaim(row *memory.Row, query string) *claim {
-	note := prose.Parse(shorten(row.Text, 2*longestEntry))
+	note := prose.Parse(shorten(row.Text, 2*prose.LongestQuote))
 	if len(note.Words) == 0 || noteKind(note) != query {
 		return nil
 	}

@@ -36,7 +36,7 @@ type offer struct {
 
 type option struct{ Label, Text string }
 
-func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) offer {
+func offerIn(paragraphs []prose.Paragraph, message []prose.Passage, row *memory.Row) offer {
 	o := offer{Row: cloneSHA(row.SHA)}
 	titled := false // whether the options call themselves so
 	for i, p := range paragraphs {
@@ -61,7 +61,7 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 	if n := len(message); n > 0 && message[n-1].Asks() {
 		last := message[n-1].Trimmed()
 		o.Choice = o.Choice || last.Says("which", "prefer")
-		if last.Says("or") && isWhole(last) && !last.Dangles() {
+		if last.Says("or") && prose.IsWhole(last) && !last.Dangles() {
 			o.Question = strings.Clone(last.Text)
 		}
 	}
@@ -70,8 +70,8 @@ func offerIn(paragraphs []prose.Paragraph, message []passage, row *memory.Row) o
 
 // proposalIn returns the sentence that best says what the agent proposes. Its
 // last question is often only "Shall I?", with the substance further up.
-func (o offer) proposalIn(message []passage) string {
-	if !mentions(lastOf(message, offerSentences), prose.Proposal) {
+func (o offer) proposalIn(message []prose.Passage) string {
+	if !prose.Mentions(lastOf(message, offerSentences), prose.Proposal) {
 		return ""
 	}
 	var found []weighed
@@ -83,11 +83,11 @@ func (o offer) proposalIn(message []passage) string {
 		if advised := o.named(p.Sentence); advised != "" {
 			return advised
 		}
-		quote, ok := p.quote()
+		quote, ok := p.Quote()
 		open := quote.Asks() && quote.Says("or") // "yes" does not settle it
 		terms, weight := len(quote.TermsOutside(prose.Proposal)), decisionWeight(quote)
-		if ok && terms > fewestTerms && saysWhat(quote) && !open && (advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
-			found = append(found, weighed{quote, weight + float64(min(terms, tellingTerms))/2 + float64(quote.Names())/2})
+		if ok && terms > prose.FewestTerms && saysWhat(quote) && !open && (advises || weight > 0 || !quote.Has(prose.Upkeep|prose.Errand)) {
+			found = append(found, weighed{quote, weight + float64(min(terms, prose.TellingTerms))/2 + float64(quote.Names())/2})
 		}
 	}
 	if len(found) == 0 {
@@ -104,7 +104,7 @@ func saysWhat(s prose.Sentence) bool {
 	if reason := s.Find(prose.Reason); reason > 0 {
 		s = s.Before(reason)
 	}
-	return len(s.TermsOutside(prose.Proposal)) >= fewestTerms
+	return len(s.TermsOutside(prose.Proposal)) >= prose.FewestTerms
 }
 
 // named returns the option that the start of a sentence picks, or "".
@@ -145,11 +145,11 @@ func describeOption(title string, after []prose.Paragraph) string {
 	if len(title) < tellingTitle && len(after) > 0 && !after[0].Heading && after[0].Label == "" {
 		label, _ := optionTitle(after[0].Text)
 		more := prose.Parse(strings.TrimSuffix(prose.Split(after[0].Text)[0], ":"))
-		if label == "" && isWhole(more) && !more.Asks() && !more.Has(prose.Narration) && !more.Starts(prose.Person) {
+		if label == "" && prose.IsWhole(more) && !more.Asks() && !more.Has(prose.Narration) && !more.Starts(prose.Person) {
 			title = strings.TrimRight(title, ".:") + ": " + more.Text
 		}
 	}
-	return shorten(title, longestEntry-len(agreedLabel))
+	return shorten(title, prose.LongestQuote-len(agreedLabel))
 }
 
 // withoutRating cuts the "(Recommended)" or the tick with which an agent marks an option's title.
@@ -165,7 +165,7 @@ func withoutRating(title string) string {
 }
 
 // replyIn returns the first sentence of a user's message. A bare "2" is no prose, but it is a reply.
-func replyIn(row *memory.Row, message []passage) prose.Sentence {
+func replyIn(row *memory.Row, message []prose.Passage) prose.Sentence {
 	if len(message) > 0 {
 		return message[0].Sentence
 	}
@@ -185,10 +185,10 @@ func (o offer) pickedBy(reply prose.Sentence) (prose.Sentence, bool) {
 	case picked != "":
 	case len(terms) > 0 && len(reply.Words) <= longestPick && terms.Within(prose.Parse(o.Question).Terms()):
 		answered := prose.Parse(o.Question + " → " + reply.Trimmed().Text)
-		return answered, isWhole(answered)
-	case reply.Has(prose.Assent) && len(reply.Terms()) <= fewestTerms:
+		return answered, prose.IsWhole(answered)
+	case reply.Has(prose.Assent) && len(reply.Terms()) <= prose.FewestTerms:
 		picked = o.Proposal
 	}
 	s := prose.Parse(picked)
-	return prose.Parse(agreedLabel + strings.TrimSuffix(picked, "?")), isWhole(s) && !s.Dangles()
+	return prose.Parse(agreedLabel + strings.TrimSuffix(picked, "?")), prose.IsWhole(s) && !s.Dangles()
 }

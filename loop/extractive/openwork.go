@@ -58,12 +58,12 @@ func (o *openWork) read(row *memory.Row) {
 		if c := noteClaim(row, memory.QueryOpenWork); c != nil {
 			o.open(c)
 		} else {
-			o.readProse(passages(row.Text), 0, row)
+			o.readProse(prose.Passages(row.Text), 0, row)
 		}
 	case memory.RoleUser:
 		o.readProse(userPassages(row), openByUser, row)
 	case memory.RolePlan, memory.RoleDocument, memory.RoleCommit:
-		o.readProse(passages(row.Text), 0, row)
+		o.readProse(prose.Passages(row.Text), 0, row)
 	case memory.RoleAssistant:
 		if row.Closing && !row.Subagent {
 			o.readClosing(row)
@@ -77,7 +77,7 @@ func (o *openWork) read(row *memory.Row) {
 
 func (o *openWork) readResult(row *memory.Row) {
 	call, ok := o.Tests.close(row)
-	if !ok || slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return failed(c, row) }) {
+	if !ok || slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return c.Failed(row) }) {
 		return
 	}
 	o.Passed = latest(o.Passed, row.Time)
@@ -108,17 +108,17 @@ func saysTestsFail(c *claim) bool {
 // readClosing reads the end of a turn. Agents often finish their list without
 // ticking it, so a report of work that leaves nothing open clears the list.
 func (o *openWork) readClosing(row *memory.Row) {
-	message := passages(row.Text)
-	if list := o.Lists.of(row); list.Worked && mentions(message, prose.Done) && !mentions(message, prose.Postponing) {
+	message := prose.Passages(row.Text)
+	if list := o.Lists.of(row); list.Worked && prose.Mentions(message, prose.Done) && !prose.Mentions(message, prose.Postponing) {
 		o.forget(list)
 	}
 	o.readProse(message, 0, row)
 }
 
-func (o *openWork) readProse(message []passage, source float64, row *memory.Row) {
+func (o *openWork) readProse(message []prose.Passage, source float64, row *memory.Row) {
 	// What a message reports as done comes first, so that it cannot close what the same message leaves open.
 	for _, p := range message {
-		reports := row.Role == memory.RoleCommit || p.paragraph.Ticked || p.Has(prose.Done) && row.Role != memory.RolePlan
+		reports := row.Role == memory.RoleCommit || p.Paragraph.Ticked || p.Has(prose.Done) && row.Role != memory.RolePlan
 		if reports && !p.Has(prose.Deferral|prose.Undone|prose.Hedge) && !p.Asks() {
 			o.Ledger.Gone.noteSentence(p.Sentence, row)
 			o.done(p.Sentence, row)
@@ -126,7 +126,7 @@ func (o *openWork) readProse(message []passage, source float64, row *memory.Row)
 	}
 	for _, p := range message {
 		if weight := openWeight(p, row); weight > 0 {
-			if quote, ok := p.quote(); ok && !quote.IsVague() && len(quote.TermsOutside(prose.Postponing)) >= fewestTerms {
+			if quote, ok := p.Quote(); ok && !quote.IsVague() && len(quote.TermsOutside(prose.Postponing)) >= prose.FewestTerms {
 				o.open(newClaim(quote, weight+source, row))
 			}
 		}
@@ -134,10 +134,10 @@ func (o *openWork) readProse(message []passage, source float64, row *memory.Row)
 }
 
 // openWeight says how much the passage sounds like open work, or zero if not at all.
-func openWeight(p passage, row *memory.Row) float64 {
-	listed := p.paragraph.Item && !p.paragraph.Nested && len(p.before.Words) == 0 && p.isUnder(prose.Agenda) ||
+func openWeight(p prose.Passage, row *memory.Row) float64 {
+	listed := p.Paragraph.Item && !p.Paragraph.Nested && len(p.Previous.Words) == 0 && p.IsUnder(prose.Agenda) ||
 		isLabelled(p.Sentence, prose.Agenda)
-	if p.paragraph.Ticked || !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
+	if p.Paragraph.Ticked || !listed && !p.Has(prose.Postponing) || p.Asks() || p.Starts(prose.Condition) || p.Has(prose.Done) && p.Has(prose.Removal) ||
 		isSupposed(p.Sentence) || p.Says("todo", "follow-up") && p.Says("saved", "committed", "sent") ||
 		p.Has(prose.Hedge) && (row.Role != memory.RoleUser || p.Has(prose.Undone)) {
 		return 0
@@ -171,7 +171,7 @@ func (o *openWork) readList(row *memory.Row) {
 	}
 	for line := range strings.Lines(row.Text) {
 		if item, ok := strings.CutPrefix(line, "[ ] "); ok && len(list.Unticked) < longestList {
-			if s := prose.Parse(strings.TrimSpace(item)); isWhole(s) && !s.Dangles() && !isWindUp(s) {
+			if s := prose.Parse(strings.TrimSpace(item)); prose.IsWhole(s) && !s.Dangles() && !isWindUp(s) {
 				c := newClaim(s, weightTodo, row)
 				list.Unticked = append(list.Unticked, c.Text)
 				o.open(c)
@@ -198,7 +198,7 @@ func (o *openWork) done(s prose.Sentence, row *memory.Row) {
 	if s.Has(prose.Negation) {
 		r.Terms = r.Terms.Without(s.Stance().Against)
 	}
-	if len(r.Terms) < fewestTerms || len(r.Terms) > longestReport {
+	if len(r.Terms) < prose.FewestTerms || len(r.Terms) > longestReport {
 		return
 	}
 	o.Ledger.Now = latest(o.Ledger.Now, row.Time)
@@ -208,7 +208,7 @@ func (o *openWork) done(s prose.Sentence, row *memory.Row) {
 
 func (r report) closes(c *claim) bool {
 	task := c.meaning().task
-	return task.Shared(r.Terms) >= min(fewestTerms, len(task)) && task.Coverage(r.Terms) >= closingCoverage
+	return task.Shared(r.Terms) >= min(prose.FewestTerms, len(task)) && task.Coverage(r.Terms) >= closingCoverage
 }
 
 func (o *openWork) entries(room int) []memory.Entry { return o.Ledger.choose(openPolicy, room) }

@@ -22,7 +22,7 @@ const (
 )
 
 // outcomes returns the sentences of a report of work that say what it changed.
-func outcomes(report []passage) []weighed {
+func outcomes(report []prose.Passage) []weighed {
 	var found []weighed
 	for _, p := range report {
 		labelled := isHeadline(p)
@@ -30,14 +30,14 @@ func outcomes(report []passage) []weighed {
 		if !labelled && !s.Has(prose.Done|prose.Change|prose.Choice|prose.Contrast|prose.Design) || !isAssertion(s) || s.Has(prose.Verdict) || s.LacksSubject() || isFileNote(s) {
 			continue
 		}
-		quote, ok := p.quote()
+		quote, ok := p.Quote()
 		if !ok || len(quote.Terms()) < fewestOutcomeTerms-btoi(quote.Has(prose.Contrast)) {
 			continue
 		}
 		found = append(found, weighed{quote, decisionWeight(quote) +
 			bonus(labelled, outcomeLabelled) +
-			bonus(len(found) == 0 && !p.paragraph.Item, outcomeFirst) +
-			bonus(p.paragraph.Item, outcomeListed) +
+			bonus(len(found) == 0 && !p.Paragraph.Item, outcomeFirst) +
+			bonus(p.Paragraph.Item, outcomeListed) +
 			bonus(quote.Has(prose.Boast) || strings.HasSuffix(quote.Text, "!"), outcomeBoast) +
 			bonus(isClerical(quote), outcomeClerical)})
 	}
@@ -45,8 +45,8 @@ func outcomes(report []passage) []weighed {
 }
 
 // isHeadline reports whether the passage follows a label or a heading such as "Solution".
-func isHeadline(p passage) bool {
-	return isLabelled(p.Sentence, prose.Summary) || p.leads && p.isUnder(prose.Summary)
+func isHeadline(p prose.Passage) bool {
+	return isLabelled(p.Sentence, prose.Summary) || p.Leads && p.IsUnder(prose.Summary)
 }
 
 // isAssertion reports whether an agent states the sentence as settled.
@@ -71,5 +71,5 @@ func isFileNote(s prose.Sentence) bool {
 
 // isLabelled reports whether the sentence starts with a label, as in "Remaining: …", that has one of the cues.
 func isLabelled(s prose.Sentence, cues prose.Cue) bool {
-	return s.Starts(cues) && strings.Contains(s.Text[:min(len(s.Text), longestHeading)], ": ")
+	return s.Starts(cues) && strings.Contains(s.Text[:min(len(s.Text), prose.LongestHeading)], ": ")
 }

@@ -56,8 +56,8 @@ func (p *pitfalls) read(row *memory.Row) {
 		p.Topics.note(message, row)
 		p.readProse(message, pitfallByUser, row)
 	case isAgentProse(row), row.Role == memory.RolePlan, row.Role == memory.RoleDocument, row.Role == memory.RoleCommit:
-		message := passages(row.Text)
-		if row.Closing && mentions(message[:min(len(message), reportOpening)], prose.Done|prose.Verdict) {
+		message := prose.Passages(row.Text)
+		if row.Closing && prose.Mentions(message[:min(len(message), reportOpening)], prose.Done|prose.Verdict) {
 			p.settle(sessionOf(row))
 		}
 		p.readProse(message, bonus(row.Closing || row.Role != memory.RoleAssistant, pitfallClosing), row)
@@ -76,7 +76,7 @@ func (p *pitfalls) settle(session sessionID) {
 	}
 }
 
-func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row) {
+func (p *pitfalls) readProse(message []prose.Passage, source float64, row *memory.Row) {
 	var found []weighed
 	for i, passage := range message {
 		if row.Role != memory.RoleDocument {
@@ -84,13 +84,13 @@ func (p *pitfalls) readProse(message []passage, source float64, row *memory.Row)
 		}
 		passage.Sentence = withoutVerdict(passage.Sentence)
 		weight := pitfallWeight(passage)
-		if row.Role == memory.RoleDocument && passage.paragraph.Item && len(passage.before.Words) == 0 && passage.isUnder(prose.Cause) {
+		if row.Role == memory.RoleDocument && passage.Paragraph.Item && len(passage.Previous.Words) == 0 && passage.IsUnder(prose.Cause) {
 			weight = max(weight, saysCause+pitfallByUser)
 		}
 		if weight == 0 {
 			continue
 		}
-		quote, ok := passage.quote()
+		quote, ok := passage.Quote()
 		if ok && len(quote.TermsOutside(prose.Cause)) >= fewestPitfallTerms && !narrates(quote) {
 			if i+1 < len(message) {
 				quote = withRemedy(quote, message[i+1])
@@ -126,9 +126,9 @@ func narrates(s prose.Sentence) bool {
 }
 
 // withRemedy joins a pitfall to the sentence after it, if that gives the fix and there is room.
-func withRemedy(pitfall prose.Sentence, next passage) prose.Sentence {
-	if len(next.before.Words) > 0 && next.Has(prose.Remedy) && !next.Has(prose.Hedge|prose.Elsewhere) && !next.Asks() && !narrates(next.Sentence) {
-		if both := prose.Parse(pitfall.Text + " " + next.Text); isWhole(both) {
+func withRemedy(pitfall prose.Sentence, next prose.Passage) prose.Sentence {
+	if len(next.Previous.Words) > 0 && next.Has(prose.Remedy) && !next.Has(prose.Hedge|prose.Elsewhere) && !next.Asks() && !narrates(next.Sentence) {
+		if both := prose.Parse(pitfall.Text + " " + next.Text); prose.IsWhole(both) {
 			return both
 		}
 	}
@@ -153,8 +153,8 @@ func isNag(s prose.Sentence) bool {
 }
 
 // pitfallWeight says how much the sentence sounds like a pitfall, or zero if not at all.
-func pitfallWeight(p passage) float64 {
-	diagnoses := p.Has(prose.Cause) || (p.leads || p.Has(prose.Quirk)) && !p.paragraph.Item && p.isUnder(prose.Cause)
+func pitfallWeight(p prose.Passage) float64 {
+	diagnoses := p.Has(prose.Cause) || (p.Leads || p.Has(prose.Quirk)) && !p.Paragraph.Item && p.IsUnder(prose.Cause)
 	mends := p.Starts(prose.Mended) && p.Has(prose.Tooling) && p.Says("by")
 	requires := p.Has(prose.Tooling) && failsWithout(p.Sentence)
 	explains := p.Has(prose.Trouble) && (requires || p.Has(prose.Reason|prose.Chronic|prose.Remedy)) || mends
@@ -173,7 +173,7 @@ func pitfallWeight(p passage) float64 {
 		bonus(p.Has(prose.Passing), pitfallPassing)+
 		bonus(p.IsVague() || p.LacksSubject() && !p.Has(prose.Tooling), pitfallVague)+
 		bonus(p.Says("was", "were") && !p.Has(prose.Tooling|prose.Quirk|prose.Chronic), pitfallOver)+
-		bonus(p.paragraph.Item, pitfallListed)+
+		bonus(p.Paragraph.Item, pitfallListed)+
 		bonus(p.Starts(prose.Condition), pitfallSupposed))
 }
 

@@ -20,17 +20,17 @@ func planTitle(paragraphs []prose.Paragraph) string {
 }
 
 // planGist returns the sentence that sums a plan up, after its title if there is room.
-func planGist(paragraphs []prose.Paragraph) (prose.Sentence, bool) {
-	title := planTitle(paragraphs)
-	for _, p := range passagesOf(paragraphs) {
-		if !isHeadline(p) || p.paragraph.Nested {
+func planGist(plan string) (prose.Sentence, bool) {
+	title := planTitle(prose.Paragraphs(plan))
+	for _, p := range prose.Passages(plan) {
+		if !isHeadline(p) || p.Paragraph.Nested {
 			continue
 		}
-		gist, ok := p.quote()
+		gist, ok := p.Quote()
 		if !ok || gist.Starts(prose.Chore) {
 			break
 		}
-		if titled := prose.Parse(title + " — " + prose.Tidy(gist.Text)); isWhole(titled) && !prose.Parse(title).Terms().Within(gist.Terms()) {
+		if titled := prose.Parse(title + " — " + prose.Tidy(gist.Text)); prose.IsWhole(titled) && !prose.Parse(title).Terms().Within(gist.Terms()) {
 			return titled, true
 		}
 		return gist, true

@@ -51,7 +51,7 @@ func (r *repairs) read(row *memory.Row) *claim {
 		return nil
 	}
 	last, command := r.Failures.of(row), ran[len(ran)-1]
-	if failed(command, row) {
+	if command.Failed(row) {
 		if line := shell.ErrorLine(row.Text); len(ran) == 1 && line != "" && !shell.ShowsInterruption(line) {
 			*last = failure{Command: command, Error: shorten(line, longestError), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
 		}

@@ -91,8 +91,8 @@ func (r *rules) readUser(row *memory.Row) {
 // ruleIn returns the rule that a passage holds, which may be only its later
 // clauses: "can you change this? we don't want …". Without one it returns the
 // passage's own quote, with no weight.
-func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
-	quote, whole = p.quote()
+func ruleIn(p prose.Passage) (quote prose.Sentence, weight float64, whole bool) {
+	quote, whole = p.Quote()
 	if weight = ruleWeight(p.Sentence); weight > 0 && whole || p.Starts(prose.Condition) {
 		if rule, ok := afterErrand(quote); ok {
 			return rule, max(weight, ruleWeight(rule)), true
@@ -109,7 +109,7 @@ func ruleIn(p passage) (quote prose.Sentence, weight float64, whole bool) {
 		if i == 0 || !w.Opens || w.Quoted || w.Cues&cues == 0 {
 			continue
 		}
-		if clause := p.From(i); ruleWeight(clause) > 0 && isWhole(clause) && !clause.Dangles() {
+		if clause := p.From(i); ruleWeight(clause) > 0 && prose.IsWhole(clause) && !clause.Dangles() {
 			return clause, ruleWeight(clause), true
 		}
 	}
@@ -126,7 +126,7 @@ func ruleWeight(s prose.Sentence) float64 {
 	mood := max(
 		bonus(s.Has(prose.Standing), moodStanding),
 		bonus(s.Has(prose.Preference) || endsHabit(s), moodPreference),
-		bonus(s.Has(prose.Ban) || isBareBan(s) || s.Says("leave") && s.Says("alone"), moodBan+bonus(len(s.Terms()) > fewestTerms || s.Names() > 0, ruleExplicit)),
+		bonus(s.Has(prose.Ban) || prose.IsBareBan(s) || s.Says("leave") && s.Says("alone"), moodBan+bonus(len(s.Terms()) > prose.FewestTerms || s.Names() > 0, ruleExplicit)),
 		bonus(s.Has(prose.Norm) && !s.Asks(), moodNorm+bonus(s.Says("must"), ruleMust)),
 		bonus(s.Has(prose.Directive) && !isRemark(s) || routine, moodDirective),
 		bonus(isTerseRule(s), moodTerse),
@@ -155,8 +155,8 @@ func ruleWeight(s prose.Sentence) float64 {
 }
 
 // isStep reports whether the passage is listed under a request.
-func isStep(p passage) bool {
-	return p.paragraph.Item && prose.Parse(p.paragraph.Under).Has(prose.Request|prose.Order)
+func isStep(p prose.Passage) bool {
+	return p.Paragraph.Item && prose.Parse(p.Paragraph.Under).Has(prose.Request|prose.Order)
 }
 
 // isNews reports whether the sentence tells of a change, which may overrule a rule without being one.

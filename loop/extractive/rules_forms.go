@@ -18,22 +18,11 @@ const (
 	longestMaxim = 8
 )
 
-// deniesThing reports whether the words start like "no emojis", and not like "no, emojis" or "no idea".
-func deniesThing(words []prose.Word) bool {
-	return len(words) > 1 && words[0].Text == "no" && words[0].Cues&(prose.Filler|prose.Idiom) == 0
-}
-
-// isBareBan knows "No default exports in this repo", as opposed to "No tests found".
-func isBareBan(s prose.Sentence) bool {
-	return s.Has(prose.Negation) && s.Has(prose.General|prose.Practice) && !s.Has(prose.Copula|prose.Pronoun|prose.Trouble) &&
-		slices.ContainsFunc(s.Clauses(), deniesThing) && !isPast(s)
-}
-
 // isTerseRule knows "Tabs, not spaces", "Type hints on everything" and "Public functions need doc comments".
 func isTerseRule(s prose.Sentence) bool {
 	const other = prose.Person | prose.Order | prose.Request | prose.Errand | prose.Trouble | prose.Pronoun |
 		prose.Pointer | prose.Verdict | prose.Done | prose.Postponing | prose.Looks
-	if len(s.Words) > longestConvention || s.Has(other) || s.LacksSubject() || isPast(s) ||
+	if len(s.Words) > longestConvention || s.Has(other) || s.LacksSubject() || prose.IsPast(s) ||
 		s.Says("is", "are", "pass", "passing", "green", "too", "fixing", "updating") {
 		return false
 	}
@@ -43,7 +32,7 @@ func isTerseRule(s prose.Sentence) bool {
 	universal := s.Says("everything", "everywhere", "only", "every", "each") || s.Starts(prose.General)
 	demands := s.Says("need", "needs", "require", "requires", "use", "uses", "get", "gets")
 	switch {
-	case len(s.Terms()) < fewestTerms:
+	case len(s.Terms()) < prose.FewestTerms:
 		return false
 	case universal:
 		return demands || s.Has(prose.Practice)
@@ -62,7 +51,7 @@ func isGeneric(s prose.Sentence) bool {
 
 // isRemark knows "Only the lint job is red", which starts like "Only use tabs".
 func isRemark(s prose.Sentence) bool {
-	return s.Says("only") && (s.Says("is", "are") || isPast(s)) && !s.Says("use", "if", "when", "allowed")
+	return s.Says("only") && (s.Says("is", "are") || prose.IsPast(s)) && !s.Says("use", "if", "when", "allowed")
 }
 
 // endsHabit knows "can you stop reformatting my files", as opposed to "can you stop the server".
@@ -101,7 +90,7 @@ func isSighting(s prose.Sentence) bool {
 
 // isSlight knows "We should be careful with the wording", which says too little to follow.
 func isSlight(s prose.Sentence) bool {
-	return s.Has(prose.Norm) && !s.Says("must") && s.Says("the") && len(s.Terms()) <= fewestTerms && s.Names() == 0
+	return s.Has(prose.Norm) && !s.Says("must") && s.Says("the") && len(s.Terms()) <= prose.FewestTerms && s.Names() == 0
 }
 
 // isForInstructions knows "add to AGENTS.md that…", as opposed to a sentence about that file.
@@ -121,7 +110,7 @@ func afterErrand(s prose.Sentence) (prose.Sentence, bool) {
 		return s, false
 	}
 	rule := s.From(at + 1)
-	return rule, isWhole(rule) && !rule.Dangles() && ruleWeight(rule) >= rulePolicy.floor
+	return rule, prose.IsWhole(rule) && !rule.Dangles() && ruleWeight(rule) >= rulePolicy.floor
 }
 
 // withoutAside returns "never wrap lines" for "never wrap lines because this breaks
@@ -131,16 +120,11 @@ func withoutAside(s prose.Sentence) (prose.Sentence, bool) {
 		if i == 0 || w.Cues&prose.Reason == 0 && s.Text[w.At-1] != '(' {
 			continue
 		}
-		if rule := s.Before(i); isWhole(rule) && !rule.Dangles() {
+		if rule := s.Before(i); prose.IsWhole(rule) && !rule.Dangles() {
 			return rule, true
 		}
 	}
 	return s, false
-}
-
-// isPast reports whether the sentence tells what happened.
-func isPast(s prose.Sentence) bool {
-	return s.Says("was", "were", "found", "made", "ran", "did", "got") || len(s.Words) > 0 && strings.HasSuffix(s.Words[len(s.Words)-1].Text, "ed")
 }
 
 // refusalIn knows "no lodash. write it yourself", typed when refusing a call: neither half is a rule alone.
@@ -149,6 +133,6 @@ func refusalIn(row *memory.Row) (prose.Sentence, bool) {
 		return prose.Sentence{}, false
 	}
 	s := prose.Parse(text.Line(row.Text))
-	return s, deniesThing(s.Words) && s.Words[1].Substantial() && s.Words[1].Cues == 0 && (len(s.Words) == 2 || s.Words[2].Opens) &&
+	return s, prose.DeniesThing(s.Words) && s.Words[1].Substantial() && s.Words[1].Cues == 0 && (len(s.Words) == 2 || s.Words[2].Opens) &&
 		!s.Has(prose.Momentary) && !s.Asks() && !s.Dangles()
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -16,8 +17,6 @@ const (
 	evidenceRows = 4
 	// recentSessions is how many sessions a line remembers, so as to count each once.
 	recentSessions = 16
-	// longestEntry is the most characters in an entry.
-	longestEntry = 280
 )
 
 // sessionID stands for a session's name in a tally, where names would take most of the room.
@@ -131,3 +130,9 @@ func fill(entries []memory.Entry, room int) []memory.Entry {
 	}
 	return entries
 }
+
+// isAgentProse reports whether the row is what the main agent told the user.
+func isAgentProse(row *memory.Row) bool { return row.Role == memory.RoleAssistant && !row.Subagent }
+
+// shorten returns s on one line of at most limit characters, sharing no memory with s.
+func shorten(s string, limit int) string { return strings.Clone(text.Shorten(text.Line(s), limit)) }

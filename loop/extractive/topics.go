@@ -28,12 +28,12 @@ type topics struct {
 }
 
 // note takes in a user's message.
-func (t *topics) note(message []passage, row *memory.Row) {
+func (t *topics) note(message []prose.Passage, row *memory.Row) {
 	var terms prose.Terms
 	for _, p := range message[:min(len(message), topicSentences)] {
 		terms = terms.With(p.TermsWithParts())
 	}
-	if len(terms) <= fewestTerms {
+	if len(terms) <= prose.FewestTerms {
 		return
 	}
 	if len(t.Counts) != termBuckets {

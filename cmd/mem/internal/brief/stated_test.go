@@ -34,6 +34,18 @@ func TestWhatTheInstructionsAlreadySay(t *testing.T) {
 	assert.False(t, s.showsCommand("`make test`"))
 }
 
+func TestARuleThatContradictsTheInstructionsIsNotAlreadyStated(t *testing.T) {
+	for file, entry := range map[string]string{
+		"Never use npm, use yarn.":                             "Never use yarn in this repo.",
+		"Use tabs instead of spaces in Makefiles and scripts.": "Always use spaces in scripts.",
+		"Run the linter before each commit.":                   "Run the linter after each commit.",
+		"Deploy without a migration on Fridays.":               "Never deploy on Fridays.",
+	} {
+		assert.False(t, parseStated(file).says(entry), entry)
+		assert.True(t, parseStated(file).says(file), file)
+	}
+}
+
 func TestWhichWordsAreFiles(t *testing.T) {
 	for entry, want := range map[string][]string{
 		"Never edit `src/gen/api.go` by hand; see docs/api.md:12.":               {"src/gen/api.go", "docs/api.md"},

@@ -1,4 +1,4 @@
-package search
+package prose
 
 import (
 	"strings"
@@ -8,9 +8,11 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 )
 
-// stem returns the English stem of a lower-case word. A word with a digit or a
+var stems = memo[string]{limit: 1 << 18}
+
+// Stem returns the English stem of a lower-case word. A word with a digit or a
 // letter beyond ASCII is its own stem.
-func stem(word string) string {
+func Stem(word string) string {
 	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}
@@ -20,7 +22,7 @@ func stem(word string) string {
 	if !mayHaveSuffix(word) {
 		return word
 	}
-	return snowball(word)
+	return stems.get(word, snowball)
 }
 
 func snowball(word string) string {
