@@ -15,9 +15,10 @@ import (
 
 const (
 	maxEntries = 5
-	// Enough is the share of the question that a passage needs to count as
-	// evidence, and Ample the share at which there is no need to read on.
-	Enough, Ample = 0.55, 0.75
+	// Enough is the share of the question that a passage needs to count as evidence.
+	Enough = 0.55
+	// Ample is the share at which there is no need to read on.
+	Ample = 0.75
 	// rival is how near the best passage's worth another's must be to be given too.
 	rival = 0.4
 )
