@@ -7,7 +7,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -89,12 +88,9 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 	if len(paths) == 0 && repo == "" {
 		return nil, nil
 	}
-	sources, problems := fileSources(paths)
-	if repo != "" {
-		sources = append(sources, source{path: repo, read: func(ctx context.Context) (transcript.File, error) {
-			rows, err := transcript.Commits(ctx, repo)
-			return transcript.File{Rows: rows}, err
-		}})
+	sources, found, err := findSources(ctx, repo, paths)
+	if err != nil {
+		return nil, err
 	}
 	var coming []store.RowInfo
 	seen := map[memory.SHA]bool{}
@@ -122,7 +118,7 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 		return coming, nil
 	}
 	errs := []error{ErrNothingUsable}
-	for _, problem := range problems {
+	for _, problem := range found.Problems {
 		errs = append(errs, errors.New(problem.String()))
 	}
 	return nil, errors.Join(errs...)

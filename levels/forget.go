@@ -83,7 +83,7 @@ func (p *Project) requireForgotten(selection store.Selection, missing error) err
 
 // rowsAt returns the shas of the chosen rows that the paths hold now. What cannot be read holds none.
 func rowsAt(ctx context.Context, paths []string, choose func(*memory.Row) bool) ([]memory.SHA, error) {
-	sources, _ := fileSources(paths)
+	sources, _, _ := findSources(ctx, "", paths)
 	var shas []memory.SHA
 	for read := range readAhead(ctx, sources) {
 		for i := range read.file.Rows {

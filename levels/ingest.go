@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,16 +16,21 @@ import (
 // cannot read is named in the result, and the rest is read; if no file holds a
 // message, the error is [ErrNothingUsable].
 func (p *Project) Ingest(ctx context.Context, paths ...string) (Ingested, error) {
-	sources, problems := fileSources(paths)
-	return p.ingestSources(ctx, sources, problems)
+	return p.IngestCommits(ctx, "", paths...)
 }
 
-// ingestSources is Ingest for any sources. The problems are those met in finding them.
-func (p *Project) ingestSources(ctx context.Context, sources []source, problems []Problem) (result Ingested, err error) {
-	result.Problems = []Problem{}
-	for _, problem := range problems {
-		result.skip(problem)
+// IngestCommits is like [Project.Ingest], and also stores the commit messages of
+// the branch that is checked out in repo, unless that is "". It runs git.
+func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...string) (Ingested, error) {
+	sources, result, err := findSources(ctx, repo, paths)
+	if err != nil {
+		return result, err
 	}
+	return p.ingestSources(ctx, sources, result)
+}
+
+// ingestSources stores the sources' rows, and adds what it read to result.
+func (p *Project) ingestSources(ctx context.Context, sources []source, result Ingested) (_ Ingested, err error) {
 	sink, err := p.openSink(ctx)
 	if err != nil {
 		return result, err
@@ -106,4 +112,28 @@ func (p *Project) storeRows(ctx context.Context, rows []memory.Row) (err error) 
 	}
 	_, err = sink.finish()
 	return err
+}
+
+// Probe says cheaply, and with no store, whether an ingest of the paths would
+// read anything. If not, it returns what [Project.Ingest] would, so that a
+// mistyped path need not bring a project into being.
+func Probe(ctx context.Context, paths ...string) (Ingested, error) {
+	// A larger file is taken on trust if its format is known.
+	const readWhole = 1 << 20
+	sources, result, _ := findSources(ctx, "", paths) // Only a repository can fail.
+	slices.SortStableFunc(sources, func(a, b source) int { return cmp.Compare(a.size, b.size) })
+	for _, src := range sources {
+		var usable bool
+		if src.size <= readWhole {
+			usable = result.add(src.path, outcomeOf(src.read(ctx)))
+		} else if _, err := transcript.Heads(src.path); err != nil {
+			result.add(src.path, outcomeOf(transcript.File{}, err))
+		} else {
+			usable = true
+		}
+		if usable || ctx.Err() != nil {
+			return Ingested{}, ctx.Err()
+		}
+	}
+	return result, result.nothingUsable()
 }

@@ -20,22 +20,30 @@ type source struct {
 	path string
 	// stamp changes whenever the content does. A source without one is always read.
 	stamp string
+	size  int64
 	read  func(context.Context) (transcript.File, error)
 }
 
-// fileSources finds the files at and under the paths.
-func fileSources(paths []string) (sources []source, problems []Problem) {
+// findSources finds the files at and under the paths, and the commit messages of
+// repo unless that is "". The result has the problems that it met.
+func findSources(ctx context.Context, repo string, paths []string) (sources []source, result Ingested, err error) {
 	files, errs := transcript.Walk(paths)
+	result.Problems = []Problem{}
 	for _, err := range errs {
-		problems = append(problems, problemOf(err))
+		result.skip(problemOf(err))
 	}
 	now := time.Now()
 	for _, file := range files {
-		sources = append(sources, source{file.Path, fileStamp(file.Info, now), func(ctx context.Context) (transcript.File, error) {
+		sources = append(sources, source{file.Path, fileStamp(file.Info, now), file.Info.Size(), func(ctx context.Context) (transcript.File, error) {
 			return readFile(ctx, file.Path)
 		}})
 	}
-	return sources, problems
+	if repo != "" {
+		var commits transcript.File
+		commits.Rows, err = transcript.Commits(ctx, repo)
+		sources = append(sources, source{path: repo, read: func(context.Context) (transcript.File, error) { return commits, nil }})
+	}
+	return sources, result, err
 }
 
 // readFile reads a file's rows. A name can be any bytes, but the log holds only UTF-8.

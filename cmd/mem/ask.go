@@ -1,15 +1,12 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func askCommand() *cli.Command {
@@ -41,14 +38,11 @@ func runAsk(e *env) (err error) {
 	if options.Filter, err = e.rowFilter(); err != nil {
 		return err
 	}
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		if err := e.useModel(p); err != nil {
-			return err
-		}
+	return e.withModel(func(p *levels.Project) error {
 		answer, err := p.Ask(e.cli.Context, question, options)
 		if err != nil {
 			return err
 		}
-		return e.result(answer, func(w io.Writer) { fmt.Fprint(w, render.Answer(answer)) })
+		return e.say(answer, render.Answer(answer))
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/memory"
-	"github.com/mem-engine/mem/store"
 )
 
 func compactCommand() *cli.Command {
@@ -61,7 +60,7 @@ func runCompact(e *env) error {
 	if opts.Model, err = e.ws.ModelFor(path, session); err != nil {
 		return &compact.SummaryError{Err: err}
 	}
-	result, err := e.ws.Compact(e.cli.Context, session, opts, e.storeOptions(store.Create))
+	result, err := e.ws.Compact(e.cli.Context, session, opts)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/complete"
@@ -35,7 +32,7 @@ func runCompletion(e *env) error {
 	if err != nil {
 		return usagef("%w", err)
 	}
-	return e.result(map[string]string{"script": script}, func(w io.Writer) { fmt.Fprint(w, script) })
+	return e.say(map[string]string{"script": script}, script)
 }
 
 func runCompleteWords(e *env) error {

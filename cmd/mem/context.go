@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
@@ -32,11 +29,11 @@ func runContext(e *env) error {
 	if b.Text == "" {
 		e.notef("Project %s has no memory yet, so the brief is empty; `mem update` makes one.", e.ws.Project.Name)
 	}
-	return e.result(b, func(w io.Writer) { fmt.Fprint(w, b.Text) })
+	return e.say(b, b.Text)
 }
 
 func (e *env) brief() (brief.Brief, error) {
-	material, err := brief.Gather(e.cli.Context, e.ws, e.storeOptions(store.Existing), "")
+	material, err := brief.Gather(e.cli.Context, e.ws, store.Existing, "")
 	if err == nil {
 		material.Handover, err = e.ws.Handover().Peek()
 	}

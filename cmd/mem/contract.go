@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -79,7 +78,7 @@ func (e *env) contractJSON(contract memory.Contract) contractJSON {
 
 // contractResult prints a line about the contract, or the contract in JSON.
 func (e *env) contractResult(contract memory.Contract, line string) error {
-	return e.result(e.contractJSON(contract), func(w io.Writer) { fmt.Fprintln(w, line) })
+	return e.say(e.contractJSON(contract), line+"\n")
 }
 
 func runContractBegin(e *env) error {
@@ -134,7 +133,7 @@ func runContractHint(e *env) error {
 	}
 	view := e.contractJSON(contract)
 	view.Hint = "A long wait is a good time to /compact: the state is saved at " + text.Line(contract.Path) + ", and resuming loses nothing."
-	return e.result(view, func(w io.Writer) { fmt.Fprintln(w, view.Hint) })
+	return e.say(view, view.Hint+"\n")
 }
 
 func runContractClear(e *env) error {

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,8 +11,9 @@ import (
 	"unicode"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
@@ -26,14 +27,14 @@ const anyNumber = -1
 // output. All that is printed through it is safe for a terminal.
 type env struct {
 	cli      *cli.Context
-	ws       *workspace.Workspace
+	ws       *app.Workspace
 	progress *progress
 }
 
 // action makes a command's action. It checks the number of arguments, and finds the workspace.
 func action(minArgs, maxArgs int, do func(*env) error) cli.ActionFunc {
 	return plainAction(minArgs, maxArgs, func(e *env) (err error) {
-		if e.ws, err = workspace.Find(e.request()); err != nil {
+		if e.ws, err = app.Find(e.request()); err != nil {
 			return err
 		}
 		return do(e)
@@ -59,35 +60,40 @@ func plainAction(minArgs, maxArgs int, do func(*env) error) cli.ActionFunc {
 	}
 }
 
-func (e *env) request() workspace.Request {
-	return workspace.Request{Project: e.cli.String("project"), Config: e.cli.String("config")}
-}
-
-func (e *env) storeOptions(mode store.Mode) store.Options {
-	return store.Options{Mode: mode, Notify: func(message string) { e.warnf("%s", message) }}
-}
-
-// withProject opens the project, with no model, for the length of do. Damage in
-// the middle of the index shows only in use; then it is rebuilt, and do runs again.
-func (e *env) withProject(mode store.Mode, do func(*levels.Project) error) error {
-	err := e.tryProject(mode, do)
-	if !store.IndexDamaged(err) || mode == store.Peek {
-		return err
+func (e *env) request() app.Request {
+	return app.Request{
+		Project: e.cli.String("project"), Config: e.cli.String("config"),
+		Notify: func(message string) { e.warnf("%s", message) }, Progress: e.progress.update,
 	}
-	e.warnf("the index is damaged; making it again from the log")
-	if err := store.Rebuild(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.storeOptions(mode)); err != nil {
-		return err
-	}
-	return e.tryProject(mode, do)
 }
 
-func (e *env) tryProject(mode store.Mode, do func(*levels.Project) error) error {
-	p, err := e.ws.Open(e.cli.Context, e.storeOptions(mode))
+// withProject opens the project, which must exist, for the length of do.
+func (e *env) withProject(do func(*levels.Project) error) error {
+	return e.ws.Do(e.cli.Context, store.Existing, do)
+}
+
+// withModel is like withProject, and gives the project the configured model.
+func (e *env) withModel(do func(*levels.Project) error) error {
+	return e.withProject(func(p *levels.Project) error {
+		if err := e.ws.UseModel(p); err != nil {
+			return err
+		}
+		return do(p)
+	})
+}
+
+// report gets a result from the project, and prints it: as JSON with --json, else in its human form.
+func report[T any](e *env, get func(*levels.Project) (T, error), human func(T) string) error {
+	value, err := app.Get(e.cli.Context, e.ws, store.Existing, get)
 	if err != nil {
 		return err
 	}
-	p.Progress = e.progress.update
-	return errors.Join(e.ws.Explain(do(p)), p.Store.Close())
+	return e.say(value, human(value))
+}
+
+// say is like result, for a human form that is at hand.
+func (e *env) say(value any, human string) error {
+	return e.say(value, human)
 }
 
 // result prints a command's result: as JSON with --json, else as what human writes.
@@ -135,3 +141,23 @@ func (e *env) notef(format string, args ...any) {
 
 // warnf writes a warning to stderr.
 func (e *env) warnf(format string, args ...any) { e.notef("mem: "+format, args...) }
+
+// answer asks a question on stderr, and returns the line that is typed on in, in
+// lower case. It reports false if the input ends or the command is interrupted.
+func (e *env) answer(question string, in *os.File) (string, bool) {
+	fmt.Fprint(os.Stderr, question)
+	lines := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(in).ReadString('\n') // An error leaves the line empty.
+		lines <- line
+	}()
+	var line string
+	select {
+	case line = <-lines:
+	case <-e.cli.Done():
+	}
+	if line == "" || !term.IsTerminal(int(in.Fd())) {
+		fmt.Fprintln(os.Stderr)
+	}
+	return strings.ToLower(strings.TrimSpace(line)), line != ""
+}

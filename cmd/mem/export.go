@@ -9,7 +9,6 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/export"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func exportCommand() *cli.Command {
@@ -36,7 +35,7 @@ type exported struct {
 }
 
 func runExport(e *env) error {
-	return e.withProject(store.Existing, func(p *levels.Project) error {
+	return e.withProject(func(p *levels.Project) error {
 		view, err := p.Show("")
 		if err != nil {
 			return err
@@ -44,7 +43,7 @@ func runExport(e *env) error {
 		markdown := export.Markdown(view)
 		out := exported{File: e.cli.Args().First(), Markdown: export.Block(markdown)}
 		if out.File == "" || out.File == "-" {
-			return e.result(exported{Markdown: out.Markdown}, func(w io.Writer) { fmt.Fprint(w, out.Markdown) })
+			return e.say(exported{Markdown: out.Markdown}, out.Markdown)
 		}
 		if out.Changed, err = export.Into(out.File, markdown); err != nil {
 			return err

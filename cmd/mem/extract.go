@@ -7,10 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/filter"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func extractCommand() *cli.Command {
@@ -31,15 +30,12 @@ Examples:
 func extractFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "dry-run", Usage: "print the calls and tokens that it would take, and do nothing", DisableDefaultText: true},
-		&cli.StringFlag{
-			Name: "since", Usage: "pass over unread rows from before `DATE`, for good: 2026-03-14, or an age such as 30d",
-			Action: func(c *cli.Context, _ string) error { _, err := extractOptions(c); return err },
-		},
+		&cli.StringFlag{Name: "since", Usage: "pass over unread rows from before `DATE`, for good: 2026-03-14, or an age such as 30d"},
 	}
 }
 
 func extractOptions(c *cli.Context) (levels.ExtractOptions, error) {
-	rows, err := filter.Text{Since: c.String("since")}.Parse()
+	rows, err := app.Filter{Since: c.String("since")}.Parse()
 	if err != nil {
 		return levels.ExtractOptions{}, usagef("--%w", err)
 	}
@@ -50,14 +46,20 @@ func extractOptions(c *cli.Context) (levels.ExtractOptions, error) {
 }
 
 func runExtract(e *env) error {
-	if e.cli.Bool("dry-run") {
-		return e.dryRun(levels.EstimateOptions{})
+	options, err := extractOptions(e.cli)
+	if err != nil {
+		return err
+	} else if e.cli.Bool("dry-run") {
+		return e.dryRun(levels.EstimateOptions{ExtractOptions: options})
 	}
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		if err := e.useModel(p); err != nil {
+	return e.withModel(func(p *levels.Project) error {
+		if err := e.announce(p, options); err != nil {
 			return err
 		}
-		runs, err := e.extract(p)
+		runs, err := p.Extract(e.cli.Context, options)
+		for _, run := range runs {
+			e.ws.WarnDropped(run.QueryID, run.Dropped)
+		}
 		if err != nil {
 			return err
 		}
@@ -71,25 +73,4 @@ func runExtract(e *env) error {
 			}
 		})
 	})
-}
-
-func (e *env) extract(p *levels.Project) ([]levels.Extraction, error) {
-	options, err := extractOptions(e.cli)
-	if err == nil {
-		err = e.announce(p, options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	runs, err := p.Extract(e.cli.Context, options)
-	for _, run := range runs {
-		e.warnDropped(run.QueryID, run.Dropped)
-	}
-	return runs, err
-}
-
-func (e *env) warnDropped(step string, entries int) {
-	if entries > 0 {
-		e.warnf("%s: dropped %s that the evidence did not bear out", step, text.Count(entries, "entry"))
-	}
 }

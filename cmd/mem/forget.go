@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/forget"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 // The bounds of a text to forget, in bytes. A shorter one is in nearly every row.
@@ -48,27 +46,19 @@ func runForget(e *env) error {
 	if err != nil {
 		return err
 	}
-	var job forget.Job
-	var outcome forget.Outcome
-	err = e.withProject(store.Existing, func(p *levels.Project) (err error) {
-		job, outcome, err = forget.Plan(e.cli.Context, p, target, e.storeOptions(store.Existing))
-		return err
+	outcome, err := e.ws.Forget(e.cli.Context, target, func(planned app.Erasure) error {
+		if e.previewErasure(target, planned); e.cli.Bool("yes") {
+			return nil
+		}
+		return e.confirmErasure()
 	})
 	if err != nil {
 		return err
 	}
-	e.previewErasure(target, outcome)
-	if !e.cli.Bool("yes") {
-		if err := e.confirmErasure(); err != nil {
-			return err
-		}
-	}
-	if outcome, err = job.Run(e.cli.Context); err != nil {
-		return err
-	}
 	var remakeErr error
-	if outcome.Remake {
-		if remakeErr = e.remake(outcome); remakeErr != nil {
+	if outcome.Detail.Remake {
+		options := app.UpdateOptions{ExtractOptions: levels.ExtractOptions{Since: outcome.Detail.Since}}
+		if _, remakeErr = e.ws.Update(e.cli.Context, nil, options); remakeErr != nil {
 			remakeErr = fmt.Errorf("it is erased, but the memory is not made again yet; `mem update` goes on from here: %w", remakeErr)
 		}
 	}
@@ -78,14 +68,14 @@ func runForget(e *env) error {
 		} else {
 			fmt.Fprintln(w, "Nothing had to be erased.")
 		}
-		if outcome.Remake && remakeErr == nil {
+		if outcome.Detail.Remake && remakeErr == nil {
 			fmt.Fprintln(w, "The memory has been made again.")
 		}
 		fmt.Fprintln(w, "Transcripts, exports, backups and other projects are as they were. If this was a secret, revoke it.")
 	}))
 }
 
-func forgetTarget(e *env) (target forget.Target, err error) {
+func forgetTarget(e *env) (target app.Target, err error) {
 	named := 0
 	for flag, field := range map[string]*string{"text": &target.Text, "session": &target.Session, "source": &target.Source} {
 		if *field = e.cli.String(flag); e.cli.IsSet(flag) {
@@ -125,7 +115,7 @@ func readUnseen() (string, error) {
 	return string(data), err
 }
 
-func (e *env) previewErasure(target forget.Target, outcome forget.Outcome) {
+func (e *env) previewErasure(target app.Target, outcome app.Erasure) {
 	if gone := outcome.String(); gone != "" {
 		e.notef("This erases, from project %s, %s.", e.ws.Project.Name, gone)
 	} else {
@@ -137,8 +127,8 @@ func (e *env) previewErasure(target forget.Target, outcome forget.Outcome) {
 	if more := outcome.Rows + outcome.Pins - len(outcome.Samples); more > 0 {
 		e.notef("  and %s", text.Count(more, "more row"))
 	}
-	if outcome.ModelTurns > 0 {
-		e.notef("Making the memories again takes the model about %s.", text.Count(outcome.ModelTurns, "call"))
+	if outcome.Detail.ModelTurns > 0 {
+		e.notef("Making the memories again takes the model about %s.", text.Count(outcome.Detail.ModelTurns, "call"))
 	}
 	if target.Text != "" {
 		e.notef("From now on the text is taken out of all that this project stores.")
@@ -154,39 +144,11 @@ func (e *env) confirmErasure() error {
 			in = terminal
 		}
 	}
-	fmt.Fprint(os.Stderr, "Erase for good? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(in).ReadString('\n') // no answer is a no
-		answers <- answer
-	}()
-	var answer string
-	select {
-	case answer = <-answers:
-	case <-e.cli.Done():
-	}
-	if answer == "" || !term.IsTerminal(int(in.Fd())) {
-		fmt.Fprintln(os.Stderr)
-	}
-	switch strings.ToLower(strings.TrimSpace(answer)) {
+	switch answer, _ := e.answer("Erase for good? [y/N] ", in); answer {
 	case "y", "yes":
 		return nil
 	case "":
 		return errors.New("nothing was erased; answer y, or give --yes")
 	}
 	return errors.New("nothing was erased")
-}
-
-// remake makes the standing memories again.
-func (e *env) remake(outcome forget.Outcome) error {
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		if err := e.useModel(p); err != nil {
-			return err
-		}
-		if _, err := p.Extract(e.cli.Context, levels.ExtractOptions{Since: outcome.Since}); err != nil {
-			return err
-		}
-		_, err := p.Synthesize(e.cli.Context)
-		return err
-	})
 }

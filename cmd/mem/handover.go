@@ -11,7 +11,6 @@ import (
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/memory"
-	"github.com/mem-engine/mem/store"
 )
 
 func handoverCommand() *cli.Command {
@@ -66,7 +65,7 @@ func runHandoverDump(e *env) error {
 // handoverRows returns the rows of the named transcript, else of the project's latest session, if any.
 func (e *env) handoverRows() ([]memory.Row, error) {
 	if e.cli.NArg() == 0 {
-		return e.ws.LatestRows(e.cli.Context, e.storeOptions(store.Existing))
+		return e.ws.LastSessionRows(e.cli.Context)
 	}
 	session, err := e.readSession(e.cli.Args().First())
 	return session.Rows(), err
@@ -75,7 +74,7 @@ func (e *env) handoverRows() ([]memory.Row, error) {
 func runHandoverLoad(e *env) error {
 	handover := e.ws.Handover()
 	taken, err := handover.Take(func(text string) error {
-		return e.result(handoverJSON{handover.Path(), text}, func(w io.Writer) { fmt.Fprintln(w, own.Wrap(text)) })
+		return e.say(handoverJSON{handover.Path(), text}, own.Wrap(text)+"\n")
 	})
 	if err != nil || taken {
 		return err

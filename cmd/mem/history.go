@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func historyCommand() *cli.Command {
@@ -28,7 +24,7 @@ func runHistory(e *env) error {
 	if limit < 0 {
 		return usagef("--limit cannot be negative")
 	}
-	return e.withProject(store.Existing, func(p *levels.Project) error {
+	return e.withProject(func(p *levels.Project) error {
 		events, err := p.History(e.cli.Args().First(), limit)
 		if err != nil {
 			return err
@@ -36,6 +32,6 @@ func runHistory(e *env) error {
 		if limit > 0 && len(events) == limit {
 			defer e.notef("These are the latest %d changes; --limit 0 prints all.", limit)
 		}
-		return e.result(events, func(w io.Writer) { fmt.Fprint(w, render.History(events)) })
+		return e.say(events, render.History(events))
 	})
 }

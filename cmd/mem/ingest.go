@@ -2,18 +2,12 @@ package main
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
-
-// maxProblems is how many problems are named on stderr. JSON has them all.
-const maxProblems = 20
 
 func ingestCommand() *cli.Command {
 	return &cli.Command{
@@ -39,30 +33,15 @@ func runIngest(e *env) error {
 	if err != nil {
 		return err
 	}
-	return e.withProjectFor(paths, func(p *levels.Project) error {
-		in, err := e.ingest(p, paths)
-		if err != nil {
-			return err
-		}
-		return e.result(in, func(w io.Writer) {
-			fmt.Fprintf(w, "Read %s: %s, %d skipped.\n", text.Count(in.Files, "file"), text.Count(in.Rows, "new row"), in.Skipped)
-		})
-	})
-}
-
-// withProjectFor is like withProject, and makes the project if it is new and the
-// paths hold anything to store in it.
-func (e *env) withProjectFor(paths []string, do func(*levels.Project) error) error {
-	if !e.ws.Stored() && !e.cli.Bool("git") {
-		if _, err := e.reportProblems(levels.Probe(e.cli.Context, paths...)); err != nil {
-			return err
-		}
+	in, err := e.ws.Ingest(e.cli.Context, paths, e.cli.Bool("git"))
+	if err != nil {
+		return err
 	}
-	return e.withProject(store.Create, do)
+	return e.say(in, fmt.Sprintf("Read %s: %s, %d skipped.\n", text.Count(in.Files, "file"), text.Count(in.Rows, "new row"), in.Skipped))
 }
 
 // inputPaths returns the command's paths, or with none the project's transcripts.
-// To find nothing at all to read is a [workspace.NoTranscriptsError].
+// To find nothing at all to read is a [app.NoTranscriptsError].
 func (e *env) inputPaths() ([]string, error) {
 	if e.cli.NArg() > 0 {
 		return e.cli.Args().Slice(), nil
@@ -79,30 +58,7 @@ func (e *env) inputPaths() ([]string, error) {
 		e.warnf("not read: the transcripts of %s, now gone, which may have been part of this project; see `mem projects`", folders)
 	}
 	if len(search.Transcripts) == 0 && !e.cli.Bool("git") {
-		return nil, &workspace.NoTranscriptsError{Project: e.ws.Project.Name, Search: search}
+		return nil, &app.NoTranscriptsError{Project: e.ws.Project.Name, Search: search}
 	}
 	return search.Paths(), nil
-}
-
-// ingest reads the paths, and names on stderr what it could not.
-func (e *env) ingest(p *levels.Project, paths []string) (in levels.Ingested, err error) {
-	if e.cli.Bool("git") {
-		checkout, err := e.ws.Checkout()
-		if err != nil {
-			return in, err
-		}
-		return e.reportProblems(p.IngestCommits(e.cli.Context, checkout.Root, paths...))
-	}
-	return e.reportProblems(p.Ingest(e.cli.Context, paths...))
-}
-
-func (e *env) reportProblems(in levels.Ingested, err error) (levels.Ingested, error) {
-	for i, problem := range in.Problems {
-		if i == maxProblems {
-			e.warnf("and %d more; `mem ingest --json` names them all", len(in.Problems)-i)
-			break
-		}
-		e.warnf("skipped %s", problem)
-	}
-	return in, err
 }

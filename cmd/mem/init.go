@@ -8,9 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
-	"github.com/mem-engine/mem/cmd/mem/internal/engine"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/levels"
 )
 
@@ -42,7 +41,7 @@ type initialized struct {
 	Config  string `json:"config"`
 	Created bool   `json:"created"`
 	// Estimate is for the next update. It is nil with no --model, or nothing to read.
-	Estimate *workspace.Estimate `json:"estimate,omitempty"`
+	Estimate *app.Estimate `json:"estimate,omitempty"`
 }
 
 func runInit(e *env) (err error) {
@@ -75,7 +74,7 @@ func (e *env) initModel(model config.Model, out initialized) (err error) {
 	if err := config.AddModel(out.Config, model); err != nil {
 		return err
 	}
-	if e.ws, err = workspace.Find(e.request()); err != nil {
+	if e.ws, err = app.Find(e.request()); err != nil {
 		return err
 	}
 	if model.APIKeyEnv != "" && os.Getenv(model.APIKeyEnv) == "" {
@@ -93,7 +92,7 @@ func (e *env) initModel(model config.Model, out initialized) (err error) {
 	}
 	return e.result(out, func(w io.Writer) {
 		fmt.Fprintf(w, "%s now sets the model %s. From the next `mem update`, it is sent\nparts of your transcripts, with secrets redacted.\n\n",
-			out.Config, engine.Name(&model))
+			out.Config, app.ModelName(&model))
 		if out.Estimate != nil {
 			printEstimate(w, *out.Estimate)
 		} else {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -17,7 +16,7 @@ import (
 func (e *env) firstBrief() (string, error) {
 	historyErr := e.readHistory()
 	// Reading may have given this folder's name to another project.
-	ws, err := workspace.Find(e.request())
+	ws, err := app.Find(e.request())
 	if err != nil {
 		return "", errors.Join(historyErr, err)
 	}
@@ -27,7 +26,7 @@ func (e *env) firstBrief() (string, error) {
 }
 
 func (e *env) readHistory() error {
-	ctx, options := e.cli.Context, workspace.UpdateOptions{Progress: e.progress.update}
+	ctx, options := e.cli.Context, app.UpdateOptions{Cause: app.ByInstall}
 	overview, err := e.ws.Overview(ctx)
 	if err != nil {
 		return err
@@ -51,26 +50,14 @@ func (e *env) readHistory() error {
 		if err != nil || e.ws.Config.Hooks.Off()(search.Root) {
 			return err
 		}
-		return e.ws.Update(ctx, search.Paths(), options)
-	case asks && !e.agrees(found+" Read them now, with no model?"):
-		e.notef("A project's transcripts are read after a session starts there. %s", later)
-		return nil
+		_, err = e.ws.Update(ctx, search.Paths(), options)
+		return err
+	case asks:
+		if answer, ok := e.answer("\n"+found+" Read them now, with no model? [Y/n] ", os.Stdin); !ok || !strings.HasPrefix("yes", answer) {
+			e.notef("A project's transcripts are read after a session starts there. %s", later)
+			return nil
+		}
 	}
-	return e.ws.UpdateAll(ctx, options)
-}
-
-// agrees asks a question on the terminal, to which a bare Enter is yes.
-func (e *env) agrees(question string) bool {
-	fmt.Fprintf(os.Stderr, "\n%s [Y/n] ", question)
-	answer := make(chan bool, 1)
-	go func() {
-		line, err := bufio.NewReader(os.Stdin).ReadString('\n')
-		answer <- err == nil && strings.HasPrefix("yes", strings.ToLower(strings.TrimSpace(line)))
-	}()
-	select {
-	case yes := <-answer:
-		return yes
-	case <-e.cli.Done():
-		return false
-	}
+	_, err = e.ws.UpdateAll(ctx, options)
+	return err
 }

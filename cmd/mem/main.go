@@ -6,12 +6,14 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
 )
 
 func main() {
+	tuneCollector()
 	// A hook exits 0 whatever its command line, so it does not go the way of the others.
 	if hook.Is(os.Args[1:]) {
 		os.Exit(hook.Main(os.Args[1:]))
@@ -25,4 +27,13 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop)
 	os.Exit(exitCode(run(ctx, os.Args[1:])))
+}
+
+// tuneCollector trades memory for time. mem keeps little and makes much garbage,
+// so by default the collector would run hundreds of times in one update.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(600)
+		debug.SetMemoryLimit(180 << 20)
+	}
 }

@@ -5,19 +5,12 @@ import (
 	"io"
 	"strings"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
-
-// useModel gives the project the model that the settings name, if it may have
-// one. It contacts nothing.
-func (e *env) useModel(p *levels.Project) error {
-	_, err := e.ws.UseModel(p)
-	return err
-}
 
 // announce says what a model is about to read, if it starts from the beginning.
 func (e *env) announce(p *levels.Project, options levels.ExtractOptions) error {
@@ -49,7 +42,7 @@ func (e *env) announce(p *levels.Project, options levels.ExtractOptions) error {
 }
 
 // printModelStatus is the model's part of `mem status`. It is empty if none is set or was lately used.
-func printModelStatus(w io.Writer, s workspace.ModelStatus) {
+func printModelStatus(w io.Writer, s app.ModelStatus) {
 	switch {
 	case s.Name == "" && s.Month.Calls == 0:
 		return

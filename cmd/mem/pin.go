@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -36,32 +37,24 @@ func runPin(e *env) error {
 	if strings.TrimSpace(text) == "" {
 		return usagef("the text to pin is empty")
 	}
-	err := e.withProject(store.Existing, func(p *levels.Project) (err error) {
+	err := e.withProject(func(p *levels.Project) (err error) {
 		text, err = p.TextOf(text)
 		return err
 	})
 	if err != nil && !errors.Is(err, store.ErrNoProject) {
 		return err
 	}
-	return e.withPins(store.Create, e.cli.Bool("global"), func(p *levels.Project) error {
+	return e.pinsOwner().Do(e.cli.Context, store.Create, func(p *levels.Project) error {
 		pin, err := p.Pin(e.cli.Context, text)
 		if err != nil {
 			return err
 		}
-		return e.result(pin, func(w io.Writer) { fmt.Fprint(w, "Pinned:\n", render.Pin(pin)) })
+		return e.say(pin, "Pinned:\n"+render.Pin(pin))
 	})
 }
 
 func listPins(e *env) error {
-	pins := []levels.Pin{}
-	list := func(p *levels.Project) (err error) {
-		pins, err = p.Pins()
-		return err
-	}
-	err := e.withPins(store.Existing, e.cli.Bool("global"), list)
-	if errors.Is(err, store.ErrNoProject) {
-		pins, err = levels.GlobalPins(e.ws.Home)
-	}
+	pins, err := e.pinsOwner().Pins(e.cli.Context, store.Existing)
 	if err != nil {
 		return err
 	}
@@ -75,14 +68,10 @@ func listPins(e *env) error {
 	})
 }
 
-// withPins is like withProject, but can open the project that holds the global pins.
-func (e *env) withPins(mode store.Mode, global bool, do func(*levels.Project) error) error {
-	if !global {
-		return e.withProject(mode, do)
+// pinsOwner returns the workspace whose pins the command is about.
+func (e *env) pinsOwner() *app.Workspace {
+	if e.cli.Bool("global") {
+		return e.ws.Global()
 	}
-	s, err := store.Open(e.cli.Context, e.ws.Home, store.Global, e.storeOptions(mode))
-	if err != nil {
-		return err
-	}
-	return errors.Join(do(&levels.Project{Store: s}), s.Close())
+	return e.ws
 }

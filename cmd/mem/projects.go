@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -46,40 +44,24 @@ func runProjects(e *env) error {
 	})
 }
 
-func printProjects(w io.Writer, projects []workspace.Summary) {
+func printProjects(w io.Writer, projects []app.ProjectInfo) {
 	if len(projects) == 0 {
 		fmt.Fprintln(w, "No projects yet.")
 		return
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "PROJECT\tSESSIONS READ\tLAST SESSION\tTRANSCRIPTS\tFOLDER")
-	var notes string
+	printTable(w, "PROJECT\tSESSIONS READ\tLAST SESSION\tTRANSCRIPTS\tFOLDER", projects, func(p app.ProjectInfo) string {
+		return fmt.Sprintf("%s\t%d\t%s\t%d\t%s", cmp.Or(p.Name, "-"), p.Sessions, timeCell(p.LastSession), p.Transcripts,
+			cmp.Or(folderCell(p.Folder, p.Gone), "-"))
+	})
 	unread := 0
 	for _, p := range projects {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%s\n", cmp.Or(p.Name, "-"), p.Sessions, timeCell(p.LastSession), p.Transcripts,
-			cmp.Or(folderCell(p.Folder, p.Gone), "-"))
 		if p.Error != "" {
-			notes += fmt.Sprintf("\n%s: %s\n", p.Name, p.Error)
+			fmt.Fprintf(w, "\n%s: %s\n", p.Name, p.Error)
 		} else if p.Sessions == 0 && p.Transcripts > 0 {
 			unread++
 		}
 	}
-	_ = table.Flush() // it writes to memory
-	if fmt.Fprint(w, notes); unread > 0 {
+	if unread > 0 {
 		fmt.Fprintf(w, "\nNot read yet: %s. `mem update --all` reads them all.\n", text.Count(unread, "project"))
 	}
-}
-
-func folderCell(folder string, gone bool) string {
-	if gone && folder != "" {
-		return text.Line(folder) + " (gone)"
-	}
-	return text.Line(folder)
-}
-
-func timeCell(t time.Time) string {
-	if t.IsZero() {
-		return "-"
-	}
-	return t.Local().Format("2006-01-02 15:04")
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func rebuildCommand() *cli.Command {
@@ -21,11 +20,11 @@ Example:
 }
 
 func runRebuild(e *env) error {
-	if err := store.Rebuild(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.storeOptions(store.Existing)); err != nil {
-		return e.ws.Explain(err)
+	if err := e.ws.Rebuild(e.cli.Context); err != nil {
+		return err
 	}
 	// Opening the store ends the runs that a crash left open.
-	if err := e.withProject(store.Existing, func(*levels.Project) error { return nil }); err != nil {
+	if err := e.withProject(func(*levels.Project) error { return nil }); err != nil {
 		return err
 	}
 	e.notef("Rebuilt the index of %s.", e.ws.Project.Name)

@@ -26,7 +26,7 @@ Example:
 }
 
 func runRepair(e *env) error {
-	repaired, err := store.Repair(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.storeOptions(store.Existing))
+	repaired, err := store.Repair(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.ws.StoreOptions(store.Existing))
 	if err != nil {
 		return e.ws.Explain(err)
 	}

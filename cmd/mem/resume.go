@@ -1,12 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
-
-	"github.com/mem-engine/mem/store"
 )
 
 func resumeCommand() *cli.Command {
@@ -25,9 +20,9 @@ Examples:
 }
 
 func runResume(e *env) error {
-	resumed, err := e.ws.Resume(e.cli.Context, e.cli.Args().First(), e.storeOptions(store.Existing))
+	resumed, err := e.ws.Resume(e.cli.Context, e.cli.Args().First())
 	if err != nil {
 		return err
 	}
-	return e.result(resumed, func(w io.Writer) { fmt.Fprint(w, resumed.Text) })
+	return e.say(resumed, resumed.Text)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func retractCommand() *cli.Command {
@@ -25,7 +24,7 @@ Examples:
 }
 
 func runRetract(e *env) error {
-	return e.withProject(store.Existing, func(p *levels.Project) error {
+	return e.withProject(func(p *levels.Project) error {
 		entries, err := p.Retract(e.cli.Context, e.cli.Args().First())
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/review"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -27,10 +28,8 @@ Examples:
 }
 
 func runReview(e *env) error {
-	var entries []levels.EntryView
-	err := e.withProject(store.Existing, func(p *levels.Project) (err error) {
-		entries, err = p.Unreviewed(e.cli.Args().First())
-		return err
+	entries, err := app.Get(e.cli.Context, e.ws, store.Existing, func(p *levels.Project) ([]levels.EntryView, error) {
+		return p.Unreviewed(e.cli.Args().First())
 	})
 	if err != nil {
 		return err
@@ -42,6 +41,6 @@ func runReview(e *env) error {
 		In:    os.Stdin,
 		Echo:  !term.IsTerminal(int(os.Stdin.Fd())),
 		Print: e.print,
-		With:  func(do func(*levels.Project) error) error { return e.withProject(store.Existing, do) },
+		With:  e.withProject,
 	}.Run(e.cli.Context, entries)
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -10,7 +8,6 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
-	"github.com/mem-engine/mem/store"
 )
 
 func searchCommand() *cli.Command {
@@ -44,11 +41,6 @@ func runSearch(e *env) (err error) {
 	if options.Filter, err = e.rowFilter(); err != nil {
 		return err
 	}
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		matches, err := p.Search(strings.Join(e.cli.Args().Slice(), " "), options)
-		if err != nil {
-			return err
-		}
-		return e.result(matches, func(w io.Writer) { fmt.Fprint(w, render.Matches(matches)) })
-	})
+	query := strings.Join(e.cli.Args().Slice(), " ")
+	return report(e, func(p *levels.Project) ([]levels.Match, error) { return p.Search(query, options) }, render.Matches)
 }

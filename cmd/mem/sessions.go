@@ -2,16 +2,13 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/sessions"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/store"
 )
 
 func sessionsCommand() *cli.Command {
@@ -33,29 +30,22 @@ func runSessions(e *env) error {
 	if e.cli.Int("limit") < 0 {
 		return usagef("--limit cannot be negative")
 	}
-	p, err := e.ws.OpenFresh(e.cli.Context, e.storeOptions(store.Existing))
+	list, total, err := e.ws.Sessions(e.cli.Context, e.cli.String("branch"), e.cli.Int("limit"))
 	if err != nil {
-		return err
-	}
-	list, total, err := sessions.List(p.Store, e.cli.String("branch"), e.cli.Int("limit"))
-	if err = errors.Join(err, p.Store.Close()); err != nil {
 		return err
 	}
 	return e.result(list, func(w io.Writer) { printSessions(w, list, total) })
 }
 
-func printSessions(w io.Writer, list []sessions.Session, total int) {
+func printSessions(w io.Writer, list []app.Session, total int) {
 	if total == 0 {
 		fmt.Fprintln(w, "No sessions.")
 		return
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SESSION\tENDED\tAGENT\tBRANCH\tFIRST REQUEST")
-	for _, s := range list {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", text.Line(s.ID), timeCell(s.Ended), s.Host,
+	printTable(w, "SESSION\tENDED\tAGENT\tBRANCH\tFIRST REQUEST", list, func(s app.Session) string {
+		return fmt.Sprintf("%s\t%s\t%s\t%s\t%s", text.Line(s.ID), timeCell(s.Ended), s.Host,
 			text.Shorten(text.Line(cmp.Or(s.Branch(), "-")), 24), text.Shorten(s.Title, 60))
-	}
-	_ = table.Flush() // it writes to memory
+	})
 	if total > len(list) {
 		fmt.Fprintf(w, "and %d older\n", total-len(list))
 	}

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
-	"github.com/mem-engine/mem/store"
 )
 
 func showCommand() *cli.Command {
@@ -22,9 +18,9 @@ func showCommand() *cli.Command {
 }
 
 func runShow(e *env) error {
-	view, err := e.ws.Show(e.cli.Context, e.cli.Args().First(), e.storeOptions(store.Existing))
+	view, err := e.ws.Show(e.cli.Context, e.cli.Args().First())
 	if err != nil {
 		return err
 	}
-	return e.result(view, func(w io.Writer) { fmt.Fprint(w, render.Memory(e.ws.Project.Name, view)) })
+	return e.say(view, render.Memory(e.ws.Project.Name, view))
 }

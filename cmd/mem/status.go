@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -30,8 +29,8 @@ func statusCommand() *cli.Command {
 // statusReport is all that status prints.
 type statusReport struct {
 	levels.Status
-	Model        workspace.ModelStatus `json:"model"`
-	HookFailures []hook.Failure        `json:"hook_failures"`
+	Model        app.ModelStatus `json:"model"`
+	HookFailures []hook.Failure  `json:"hook_failures"`
 	// Error says why the rest could not be found out.
 	Error string `json:"error,omitempty"`
 }
@@ -68,12 +67,12 @@ func runStatus(e *env) error {
 }
 
 func (e *env) fillStatus(report *statusReport) (err error) {
-	if e.ws, err = workspace.Find(e.request()); err != nil {
+	if e.ws, err = app.Find(e.request()); err != nil {
 		return err
 	}
-	return e.withProject(store.Existing, func(p *levels.Project) error {
+	return e.withProject(func(p *levels.Project) error {
 		// A model that cannot be used, for want of its key say, is no reason to say nothing.
-		if err := e.useModel(p); err != nil {
+		if err := e.ws.UseModel(p); err != nil {
 			e.warnf("%v", err)
 		}
 		status, err := p.Status()
@@ -95,12 +94,9 @@ func printStatus(w io.Writer, s levels.Status) {
 	s.Synthesis.QueryID = "(project)"
 	memories := append(s.Queries, s.Synthesis)
 
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nMEMORY\tSTATE\tENTRIES\tUNREAD ROWS\tMADE BY\tUPDATED")
-	for _, m := range memories {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n", m.QueryID, m.State, m.Entries, m.UnreadRows, cmp.Or(m.MadeBy, "-"), timeCell(m.Updated))
-	}
-	_ = table.Flush() // it writes to memory
+	printTable(w, "\nMEMORY\tSTATE\tENTRIES\tUNREAD ROWS\tMADE BY\tUPDATED", memories, func(m levels.MemoryStatus) string {
+		return fmt.Sprintf("%s\t%s\t%d\t%d\t%s\t%s", m.QueryID, m.State, m.Entries, m.UnreadRows, cmp.Or(m.MadeBy, "-"), timeCell(m.Updated))
+	})
 
 	for _, m := range memories {
 		if m.Error != "" {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func synthesizeCommand() *cli.Command {
@@ -26,23 +25,19 @@ Example:
 }
 
 func runSynthesize(e *env) error {
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		if err := e.useModel(p); err != nil {
+	return e.withModel(func(p *levels.Project) error {
+		out, err := p.Synthesize(e.cli.Context)
+		if err != nil {
 			return err
 		}
-		return e.synthesize(p)
+		e.ws.WarnDropped("synthesis", out.Dropped)
+		return e.printSynthesis(out)
 	})
 }
 
-// synthesize makes the project's memory and prints it.
-func (e *env) synthesize(p *levels.Project) error {
-	out, err := p.Synthesize(e.cli.Context)
-	if err != nil {
-		return err
-	}
-	e.warnDropped("synthesis", out.Dropped)
+func (e *env) printSynthesis(out levels.Synthesized) error {
 	return e.result(out, func(w io.Writer) {
-		fmt.Fprint(w, render.Memory(p.Store.Project(), out.Memory))
+		fmt.Fprint(w, render.Memory(e.ws.Project.Name, out.Memory))
 		if len(out.Unread) > 0 {
 			fmt.Fprintf(w, "\nThe exit gate fired at turn %d of %d. Left unread: %s. `mem show QUERY` prints one.\n",
 				out.Turns, out.Turns+len(out.Unread), strings.Join(out.Unread, ", "))

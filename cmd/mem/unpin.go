@@ -3,11 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -28,13 +28,13 @@ Examples:
 
 func runUnpin(e *env) error {
 	ref := strings.Join(e.cli.Args().Slice(), " ")
-	for _, global := range []bool{e.cli.Bool("global"), true} {
-		err := e.withPins(store.Existing, global, func(p *levels.Project) error {
+	for _, ws := range []*app.Workspace{e.pinsOwner(), e.ws.Global()} {
+		err := ws.Do(e.cli.Context, store.Existing, func(p *levels.Project) error {
 			pin, err := p.Unpin(e.cli.Context, ref)
 			if err != nil {
 				return err
 			}
-			return e.result(pin, func(w io.Writer) { fmt.Fprint(w, "Unpinned:\n", render.Pin(pin)) })
+			return e.say(pin, "Unpinned:\n"+render.Pin(pin))
 		})
 		if !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrNoProject) {
 			return err

@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"io"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 )
@@ -29,38 +31,56 @@ Examples:
 	}
 }
 
-func runUpdate(e *env) error {
-	if e.cli.Bool("all") && (e.cli.NArg() > 0 || e.ws.Named) {
-		return usagef("--all finds the projects and their transcripts by itself, so it takes no path and no --project")
-	}
-	if e.cli.Bool("dry-run") {
-		return e.dryRunUpdate()
+func runUpdate(e *env) (err error) {
+	options := app.UpdateOptions{Git: e.cli.Bool("git")}
+	if options.ExtractOptions, err = extractOptions(e.cli); err != nil {
+		return err
 	}
 	if e.cli.Bool("all") {
-		return runUpdateAll(e)
+		return e.updateAll(options)
 	}
 	paths, err := e.inputPaths()
 	// The log outlives the transcripts, and may have rows that a query has not read.
-	_, none := errors.AsType[*workspace.NoTranscriptsError](err)
-	if none && e.ws.Stored() {
+	_, none := errors.AsType[*app.NoTranscriptsError](err)
+	switch {
+	case err != nil && (!none || !e.ws.Stored()):
+		return err
+	case e.cli.Bool("dry-run"):
+		return e.dryRun(levels.EstimateOptions{ExtractOptions: options.ExtractOptions, Paths: paths, Synthesize: true})
+	case none:
 		e.warnf("%v", err)
-	} else if err != nil {
+	}
+	options.BeforeExtract = func(p *levels.Project, in levels.Ingested) error {
+		if !none {
+			e.notef("Read %s: %s.", text.Count(in.Files, "file"), text.Count(in.Rows, "new row"))
+		}
+		return e.announce(p, options.ExtractOptions)
+	}
+	updated, err := e.ws.Update(e.cli.Context, paths, options)
+	if err != nil {
 		return err
 	}
-	return e.withProjectFor(paths, func(p *levels.Project) error {
-		if !none {
-			ingested, err := e.ingest(p, paths)
-			if err != nil {
-				return err
+	return e.printSynthesis(updated.Synthesized)
+}
+
+func (e *env) updateAll(options app.UpdateOptions) error {
+	if e.cli.NArg() > 0 || e.ws.Named {
+		return usagef("--all finds the projects and their transcripts by itself, so it takes no path and no --project")
+	} else if e.cli.Bool("dry-run") {
+		return e.dryRunAll(levels.EstimateOptions{ExtractOptions: options.ExtractOptions, Synthesize: true})
+	}
+	options.BeforeExtract = func(p *levels.Project, _ levels.Ingested) error { return e.announce(p, options.ExtractOptions) }
+	all, failures := e.ws.UpdateAll(e.cli.Context, options)
+	if all == nil {
+		return failures
+	}
+	return errors.Join(failures, e.result(all, func(w io.Writer) {
+		printTable(w, "PROJECT\tFILES\tNEW ROWS\tENTRIES\tFOLDER", all, func(u app.ProjectUpdate) string {
+			entries := fmt.Sprint(u.Entries)
+			if u.Error != "" {
+				entries = "failed"
 			}
-			e.notef("Read %s: %s.", text.Count(ingested.Files, "file"), text.Count(ingested.Rows, "new row"))
-		}
-		if err := e.useModel(p); err != nil {
-			return err
-		}
-		if _, err := e.extract(p); err != nil {
-			return err
-		}
-		return e.synthesize(p)
-	})
+			return fmt.Sprintf("%s\t%d\t%d\t%s\t%s", u.Project, u.Files, u.Rows, entries, folderCell(u.Folder, u.Gone))
+		})
+	}))
 }

@@ -24,7 +24,7 @@ Example:
 }
 
 func runVerify(e *env) error {
-	report, err := store.Verify(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.storeOptions(store.Peek))
+	report, err := store.Verify(e.cli.Context, e.ws.Home, e.ws.Project.Name, e.ws.StoreOptions(store.Existing))
 	if err != nil {
 		return e.ws.Explain(err)
 	}

@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -13,7 +11,6 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/viewer"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func viewCommand() *cli.Command {
@@ -39,9 +36,9 @@ func runView(e *env) error {
 		Path string `json:"path"`
 	}
 	// The page is written while the store is open, so that it cannot follow an erasure.
-	err := e.withProject(store.Existing, func(p *levels.Project) error {
+	err := e.withProject(func(p *levels.Project) error {
 		// Which memories are behind depends on the model, which is not contacted.
-		if err := e.useModel(p); err != nil {
+		if err := e.ws.UseModel(p); err != nil {
 			e.warnf("%v", err)
 		}
 		page, err := viewer.HTML(e.cli.Context, p)
@@ -56,7 +53,7 @@ func runView(e *env) error {
 	if err != nil {
 		return err
 	}
-	if err := e.result(written, func(w io.Writer) { fmt.Fprintln(w, written.Path) }); err != nil {
+	if err := e.say(written, written.Path+"\n"); err != nil {
 		return err
 	}
 	if !e.cli.Bool("no-open") && term.IsTerminal(int(os.Stdout.Fd())) {

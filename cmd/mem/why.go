@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func whyCommand() *cli.Command {
@@ -25,11 +21,5 @@ Examples:
 }
 
 func runWhy(e *env) error {
-	return e.withProject(store.Existing, func(p *levels.Project) error {
-		why, err := p.Why(e.cli.Args().First())
-		if err != nil {
-			return err
-		}
-		return e.result(why, func(w io.Writer) { fmt.Fprint(w, render.Explanation(why)) })
-	})
+	return report(e, func(p *levels.Project) (levels.Explanation, error) { return p.Why(e.cli.Args().First()) }, render.Explanation)
 }

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/sessions"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -22,17 +21,17 @@ const bestOfUnread = 8
 // Gather reads the material for a session's brief, whose id may be empty. A
 // project with no store has only the global pins. With an error, the material
 // is what could still be had.
-func Gather(ctx context.Context, ws *workspace.Workspace, options store.Options, session string) (Material, error) {
-	m := Material{Project: ws.Project.Name}
-	p, err := ws.Open(ctx, options)
-	if err != nil {
+func Gather(ctx context.Context, ws *app.Workspace, mode store.Mode, session string) (Material, error) {
+	m, err := app.Get(ctx, ws, mode, func(p *levels.Project) (m Material, _ error) {
+		err := errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), session))
+		return m, err
+	})
+	if m.Project = ws.Project.Name; err != nil && len(m.Pins) == 0 {
 		var pinsErr error
-		if m.Pins, pinsErr = levels.GlobalPins(ws.Home); errors.Is(err, store.ErrNoProject) {
+		if m.Pins, pinsErr = ws.Global().Pins(ctx, store.Existing); errors.Is(err, store.ErrNoProject) {
 			return m, pinsErr
 		}
-		return m, err
 	}
-	err = errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), session), p.Store.Close())
 	return m, errors.Join(err, m.keepTrue(ws))
 }
 
@@ -81,9 +80,9 @@ func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
 	return err
 }
 
-func (m *Material) readLatest(st *store.Store, branch, own string) error {
-	latest, err := sessions.Latest(st, branch, own)
-	if errors.Is(err, sessions.ErrNone) {
+func (m *Material) readLatest(st *store.Store, branch, except string) error {
+	latest, err := app.LatestSession(st, branch, except)
+	if errors.Is(err, app.ErrNoSession) {
 		return nil
 	} else if err != nil {
 		return err
@@ -94,7 +93,7 @@ func (m *Material) readLatest(st *store.Store, branch, own string) error {
 }
 
 // keepTrue moves to LeftOut the entries that do not hold in the checkout today.
-func (m *Material) keepTrue(ws *workspace.Workspace) error {
+func (m *Material) keepTrue(ws *app.Workspace) error {
 	checkout, err := ws.Checkout()
 	if err != nil || len(m.Entries) == 0 {
 		return err

@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
@@ -102,8 +102,8 @@ func projects() []Choice {
 	return plain(slices.DeleteFunc(names, func(name string) bool { return log.CheckName(name) != nil })...)
 }
 
-func (l *line) workspace() (*workspace.Workspace, error) {
-	return workspace.Find(workspace.Request{Project: l.values["project"], Config: l.values["config"]})
+func (l *line) workspace() (*app.Workspace, error) {
+	return app.Find(app.Request{Project: l.values["project"], Config: l.values["config"], Wait: storeWait})
 }
 
 func (l *line) queries() (choices []Choice) {
@@ -123,11 +123,6 @@ func (l *line) memory(ctx context.Context) levels.View {
 	if err != nil {
 		return levels.View{}
 	}
-	p, err := ws.Open(ctx, store.Options{Mode: store.Peek, Wait: storeWait})
-	if err != nil {
-		return levels.View{}
-	}
-	defer p.Store.Close()
-	view, _ := p.Show("")
+	view, _ := app.Get(ctx, ws, store.Peek, func(p *levels.Project) (levels.View, error) { return p.Show("") })
 	return view
 }

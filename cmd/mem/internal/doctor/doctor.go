@@ -8,13 +8,13 @@ import (
 	"os"
 	"time"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/engine"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/hosts"
 	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/store"
 )
@@ -48,9 +48,10 @@ func (r *Report) add(name string, state State, format string, args ...any) {
 }
 
 // Examine runs the checks. Only the model's trial costs anything.
-func Examine(ctx context.Context, req workspace.Request) Report {
+func Examine(ctx context.Context, req app.Request) Report {
 	r := Report{OK: true}
-	w, err := workspace.Find(req)
+	req.Wait = 5 * time.Second
+	w, err := app.Find(req)
 	if err != nil {
 		r.add("settings", Failed, "%v", err)
 		return r
@@ -79,27 +80,26 @@ func Examine(ctx context.Context, req workspace.Request) Report {
 }
 
 // store checks that the project opens, and returns the folder that keeps it from the model, if any.
-func (r *Report) store(ctx context.Context, w *workspace.Workspace) (excludedBy string) {
-	p, err := w.Open(ctx, store.Options{Mode: store.Existing, Wait: 5 * time.Second})
-	if errors.Is(err, store.ErrNoProject) {
+func (r *Report) store(ctx context.Context, w *app.Workspace) (excludedBy string) {
+	status := app.ModelStatus{ExcludedBy: w.Exclusion()}
+	counts, err := app.Get(ctx, w, store.Existing, func(p *levels.Project) (_ store.Counts, err error) {
+		if status, err = w.ModelStatus(p); err != nil {
+			return store.Counts{}, err
+		}
+		return p.Store.Counts()
+	})
+	switch {
+	case errors.Is(err, store.ErrNoProject):
 		r.add("store", OK, "%s has nothing of project %s yet; run `mem update`", w.Home, w.Project.Name)
-		return w.Exclusion()
-	}
-	if err != nil {
+	case err != nil:
 		r.add("store", Failed, "%v", err)
-		return w.Exclusion()
-	}
-	counts, countsErr := p.Store.Counts()
-	status, statusErr := w.ModelStatus(p)
-	if err := errors.Join(countsErr, statusErr, p.Store.Close()); err != nil {
-		r.add("store", Failed, "%v", err)
-	} else {
+	default:
 		r.add("store", OK, "%s has %s of project %s; `mem verify` checks them all", w.Home, text.Count(counts.Rows, "row"), w.Project.Name)
 	}
 	return status.ExcludedBy
 }
 
-func (r *Report) hooks(w *workspace.Workspace) {
+func (r *Report) hooks(w *app.Workspace) {
 	folders, err := hosts.FromEnv()
 	if err != nil {
 		r.add("hooks", Warning, "%v", err)
@@ -126,8 +126,8 @@ func (r *Report) hooks(w *workspace.Workspace) {
 // smallWindow is the size below which the prompt and the memory crowd out the input.
 const smallWindow = 8192
 
-func (r *Report) model(ctx context.Context, w *workspace.Workspace) {
-	e, err := engine.New(&w.Config, w.Home, w.Project.Name)
+func (r *Report) model(ctx context.Context, w *app.Workspace) {
+	e, err := w.NewEngine()
 	if err != nil {
 		r.add("model", Failed, "%v", err)
 		return

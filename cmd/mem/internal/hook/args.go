@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 )
 
 // The events.
@@ -27,7 +27,7 @@ var events = []string{SessionStart, PreCompact, BeforePrompt, SessionEnd, catchU
 type commandLine struct {
 	args    []string
 	event   string
-	request workspace.Request
+	request app.Request
 }
 
 // Is reports whether mem's arguments call a hook. A request for help does not.
@@ -55,7 +55,7 @@ func parse(args []string) (commandLine, error) {
 }
 
 // split takes out the flags that every command has, and goes on past a wrong one.
-func split(args []string) (words []string, request workspace.Request, err error) {
+func split(args []string) (words []string, request app.Request, err error) {
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&request.Project, "project", "", "")

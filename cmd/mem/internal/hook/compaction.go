@@ -104,7 +104,7 @@ func (c *call) save(ctx context.Context) error {
 	opts := c.ws.Config.Compact.Options()
 	opts.KeepFirst, opts.KeepRecent = 0, 0
 	opts.SummaryChars += c.pinnedChars(ctx)
-	result, err := c.ws.Compact(ctx, session, opts, store.Options{Wait: 2 * time.Second})
+	result, err := c.ws.Compact(ctx, session, opts)
 	if err != nil {
 		// The contract needs no store. A summary does, which knows what was erased.
 		opts.Contract, _ = c.ws.Contract().Read()
@@ -125,13 +125,7 @@ func (c *call) save(ctx context.Context) error {
 // top, since it is the brief that decides how many of them a session is given.
 func (c *call) pinnedChars(ctx context.Context) (chars int) {
 	// The compaction reports a store that cannot be read.
-	var pins []levels.Pin
-	if p, err := c.ws.Open(ctx, peek); err != nil {
-		pins, _ = levels.GlobalPins(c.ws.Home)
-	} else {
-		defer p.Store.Close()
-		pins, _ = p.Pins()
-	}
+	pins, _ := c.ws.Pins(ctx, store.Peek)
 	for _, pin := range pins {
 		chars += utf8.RuneCountInString("- " + pin.Text + "\n")
 	}

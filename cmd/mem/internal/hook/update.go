@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 )
 
 // endWait is how long the end of a session stays for its update. After /clear
@@ -89,7 +89,7 @@ func (c *call) catchUp(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := c.ws.Update(ctx, append(search.Paths(), named...), workspace.UpdateOptions{Background: true}); err != nil {
+		if _, err := c.ws.Update(ctx, append(search.Paths(), named...), app.UpdateOptions{Cause: app.ByHook}); err != nil {
 			return err
 		}
 		_, err = fmt.Fprintln(c.out, "updated")

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -22,7 +22,7 @@ type call struct {
 	commandLine
 	in  input
 	out io.Writer
-	ws  *workspace.Workspace
+	ws  *app.Workspace
 }
 
 // work does what a command line asks, and writes to out what is for the host.
@@ -33,7 +33,11 @@ func work(ctx context.Context, line commandLine, in input, out io.Writer) error 
 	if c.request.Dir, err = livingDir(c.in.Dir); err != nil && c.request.Project == "" {
 		return err
 	}
-	if c.ws, err = workspace.Find(c.request); err != nil {
+	// What an update leaves undone for want of a lock, the next session's does.
+	if c.request.Wait = 2 * time.Second; c.event == catchUp {
+		c.request.Wait = 30 * time.Second
+	}
+	if c.ws, err = app.Find(c.request); err != nil {
 		return err
 	}
 	if off := c.ws.Config.Hooks.Off(); off(c.in.Dir) || off(c.request.Dir) {
@@ -74,9 +78,6 @@ func livingDir(dir string) (string, error) {
 	return "", errors.Join(fmt.Errorf("the session's folder %s is gone, and is of no known project", dir), ownersErr, listErr)
 }
 
-// peek is how a hook opens a store that the user is waiting on.
-var peek = store.Options{Mode: store.Peek, Wait: 500 * time.Millisecond}
-
 func (c *call) sessionStart(ctx context.Context) error {
 	// The update comes last, so that it takes no time from the brief.
 	return errors.Join(c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.updateAtStart())
@@ -84,7 +85,7 @@ func (c *call) sessionStart(ctx context.Context) error {
 
 // giveBrief prints as much of the brief as can be had.
 func (c *call) giveBrief(ctx context.Context, hostEvent string, compacted bool) error {
-	material, err := brief.Gather(ctx, c.ws, peek, c.in.Session)
+	material, err := brief.Gather(ctx, c.ws, store.Peek, c.in.Session)
 	give := func(b brief.Brief) error { return printContext(c.out, hostEvent, b.Text) }
 	limit := c.ws.Config.Context.Bytes
 	if compacted {

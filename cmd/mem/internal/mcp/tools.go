@@ -7,9 +7,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/filter"
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
-	"github.com/mem-engine/mem/cmd/mem/internal/workspace"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -18,7 +17,7 @@ import (
 // maxMatches is about as many as fit in a result.
 const maxMatches = 40
 
-func addTools(server *sdk.Server, request workspace.Request) {
+func addTools(server *sdk.Server, request app.Request) {
 	reading := func(name, description string) *sdk.Tool {
 		return &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true}}
 	}
@@ -50,7 +49,7 @@ type showInput struct {
 }
 
 func show(c call, in showInput) (string, error) {
-	view, err := c.ws.Show(c.ctx, in.Query, store.Options{Wait: lockWait})
+	view, err := c.ws.Show(c.ctx, in.Query)
 	if err != nil {
 		return "", err
 	}
@@ -67,14 +66,14 @@ type searchInput struct {
 }
 
 func search(c call, in searchInput) (string, error) {
-	rows, err := filter.Text{Roles: []string{in.Role}, Since: in.Since, Until: in.Until, Session: in.Session}.Parse()
+	rows, err := app.Filter{Roles: []string{in.Role}, Since: in.Since, Until: in.Until, Session: in.Session}.Parse()
 	if err != nil {
 		return "", err
 	}
 	if in.Limit < 0 {
 		return "", errors.New("limit cannot be negative")
 	}
-	return c.with(store.Existing, func(p *levels.Project) (string, error) {
+	return app.Get(c.ctx, c.ws, store.Existing, func(p *levels.Project) (string, error) {
 		matches, err := p.Search(in.Query, levels.SearchOptions{Limit: min(in.Limit, maxMatches), Filter: rows})
 		return render.Matches(matches), err
 	})
@@ -85,7 +84,7 @@ type whyInput struct {
 }
 
 func why(c call, in whyInput) (string, error) {
-	return c.with(store.Existing, func(p *levels.Project) (string, error) {
+	return app.Get(c.ctx, c.ws, store.Existing, func(p *levels.Project) (string, error) {
 		explanation, err := p.Why(in.ID)
 		return render.Explanation(explanation), err
 	})
@@ -96,8 +95,8 @@ type askInput struct {
 }
 
 func ask(c call, in askInput) (string, error) {
-	return c.with(store.Existing, func(p *levels.Project) (string, error) {
-		if _, err := c.ws.UseModel(p); err != nil {
+	return app.Get(c.ctx, c.ws, store.Existing, func(p *levels.Project) (string, error) {
+		if err := c.ws.UseModel(p); err != nil {
 			return "", err
 		}
 		answer, err := p.Ask(c.ctx, in.Question, levels.AskOptions{})
@@ -110,7 +109,7 @@ type resumeInput struct {
 }
 
 func resume(c call, in resumeInput) (string, error) {
-	resumed, err := c.ws.Resume(c.ctx, in.Session, store.Options{Wait: lockWait})
+	resumed, err := c.ws.Resume(c.ctx, in.Session)
 	// The text is marked already, and every result is marked on its way out.
 	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(resumed.Text), own.Begin+"\n"), own.End), err
 }
@@ -120,7 +119,7 @@ type noteInput struct {
 }
 
 func note(c call, in noteInput) (string, error) {
-	return c.with(store.Create, func(p *levels.Project) (string, error) {
+	return app.Get(c.ctx, c.ws, store.Create, func(p *levels.Project) (string, error) {
 		sha, err := p.Note(c.ctx, in.Text)
 		return fmt.Sprintf("Noted as %s. Search and ask find it now, and the next update reads it.", sha.Short()), err
 	})

@@ -1,5 +1,4 @@
-// Package filter reads the filters of a search, as a person or an agent types them.
-package filter
+package app
 
 import (
 	"fmt"
@@ -17,15 +16,15 @@ var roles = [...]string{"user", "assistant", "plan", "call", "result", "summary"
 // RoleNames lists the roles that a filter may name.
 func RoleNames() string { return strings.Join(roles[:], ", ") }
 
-// Text is a filter as it was typed. Every field is optional.
-type Text struct {
+// Filter narrows a search, as a person or an agent typed it. Every field is optional.
+type Filter struct {
 	// Roles may each be a list with commas.
 	Roles                 []string
 	Since, Until, Session string
 }
 
 // Parse reads the filter. An error starts with the name of the field at fault.
-func (t Text) Parse() (store.RowFilter, error) {
+func (t Filter) Parse() (store.RowFilter, error) {
 	f := store.RowFilter{Session: t.Session}
 	for name := range strings.FieldsFuncSeq(strings.Join(t.Roles, ","), func(r rune) bool { return r == ',' || r == ' ' }) {
 		switch name = strings.ToLower(name); {

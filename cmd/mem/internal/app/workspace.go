@@ -1,17 +1,19 @@
-// Package workspace works out which project and which settings a request is
-// about, so that commands, hooks and the MCP server all agree.
-package workspace
+// Package app is what the commands, the hooks and the MCP server share. It finds
+// the project and the settings that a request is about, and has the one way to
+// open that project, [Workspace.Do], and the one update, [Workspace.Update].
+// It prints nothing.
+package app
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/store"
@@ -23,6 +25,12 @@ type Request struct {
 	Dir string
 	// Project and Config are the values of the flags.
 	Project, Config string
+
+	// Wait is how long to wait for another mem. Zero is two minutes.
+	Wait time.Duration
+	// Notify is given warnings, and Progress is told of long work.
+	Notify   func(message string)
+	Progress func(levels.Progress)
 }
 
 // Flags returns the flags that make the same request of a mem in any folder.
@@ -48,9 +56,8 @@ type Workspace struct {
 	Config config.Config
 
 	// here is the working folder's own project, whatever was named.
-	here project.Project
-	// configFlag is the request's, which holds for other projects too.
-	configFlag string
+	here    project.Project
+	request Request
 }
 
 // Find resolves a request. It writes nothing.
@@ -59,7 +66,7 @@ func Find(req Request) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Home: home, Named: req.Project != "", configFlag: req.Config}
+	w := &Workspace{Home: home, Named: req.Project != "", request: req}
 	if w.Project, err = project.Lookup(home, cmp.Or(req.Dir, ".")); err != nil {
 		return nil, err
 	}
@@ -101,36 +108,41 @@ func (w *Workspace) Checkout() (project.Project, error) {
 	return w.here, err
 }
 
-// Open opens the project's store, and gives it the settings' queries but no
-// model. The caller closes the store.
-func (w *Workspace) Open(ctx context.Context, options store.Options) (*levels.Project, error) {
-	if options.Mode == store.Create {
-		if err := w.Claim(); err != nil {
-			return nil, err
-		}
-	}
-	st, err := store.Open(ctx, w.Home, w.Project.Name, options)
-	if err != nil {
-		return nil, w.Explain(err)
-	}
-	return &levels.Project{
-		Store:      st,
-		Queries:    w.Config.StandingQueries(),
-		Synthesis:  levels.Synthesis(w.Config.Synthesis),
-		ChunkChars: w.Config.ChunkChars,
-	}, nil
-}
-
 // CacheDir returns the folder for files made from the project's text, which erasure deletes.
 func (w *Workspace) CacheDir() string { return store.CacheDir(w.Home, w.Project.Name) }
 
-// Explain adds the way out to an error that says that the project is empty.
-func (w *Workspace) Explain(err error) error {
-	if !errors.Is(err, store.ErrNoProject) && !errors.Is(err, levels.ErrNoMemory) {
-		return err
+// Of returns the workspace of another project in the register, with the same
+// user's settings file. If its folder is gone, the repository has none to add.
+func (w *Workspace) Of(p project.Project) (*Workspace, error) {
+	root := p.Root
+	if p.Gone() {
+		root = ""
 	}
-	if w.Named {
-		return fmt.Errorf("%w; run `mem update --project %s`", err, w.Project.Name)
+	settings, err := config.Load(w.request.Config, root)
+	return &Workspace{Home: w.Home, Project: p, Named: true, Config: settings, here: p, request: w.request}, err
+}
+
+// Global returns the workspace of the pins that hold for every project.
+func (w *Workspace) Global() *Workspace {
+	return &Workspace{Home: w.Home, Project: project.Project{Name: store.Global}, Named: true, request: w.request}
+}
+
+// Stored reports whether anything was ever stored for the project.
+func (w *Workspace) Stored() bool {
+	names, _ := store.Projects(w.Home) // Opening the store reports a home that cannot be read.
+	return slices.Contains(names, w.Project.Name)
+}
+
+// Branch returns the branch that the working folder has checked out, or "".
+func (w *Workspace) Branch() string {
+	if checkout, ok := git.At(w.Project.Root); ok {
+		return checkout.Branch()
 	}
-	return fmt.Errorf("%w; run `mem update`", err)
+	return ""
+}
+
+func (w *Workspace) notify(format string, args ...any) {
+	if w.request.Notify != nil {
+		w.request.Notify(fmt.Sprintf(format, args...))
+	}
 }

@@ -1,4 +1,4 @@
-package engine
+package app
 
 import (
 	"context"
@@ -18,8 +18,8 @@ type command struct {
 	prepare func() error
 }
 
-// CommandDir returns that folder, in a store's.
-func CommandDir(home string) string { return filepath.Join(home, "model") }
+// commandDir returns that folder, in a store's.
+func commandDir(home string) string { return filepath.Join(home, "model") }
 
 func newCommand(c chat.CommandConfig) (chat.Model, error) {
 	// Hooks and MCP servers inherit this, and some versions of Claude Code will not start under it.

@@ -1,4 +1,4 @@
-package workspace
+package app
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/engine"
+	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -35,36 +35,24 @@ func (w *Workspace) Estimate(ctx context.Context, options levels.EstimateOptions
 		defer func() { err = errors.Join(err, os.RemoveAll(view.Home)) }()
 		view.Named, mode = true, store.Create
 	}
-	p, err := view.Open(ctx, store.Options{Mode: mode})
-	if err != nil {
-		return Estimate{}, err
-	}
-	defer func() { err = errors.Join(err, p.Store.Close()) }()
-
-	places, err := w.places(p)
-	if err != nil {
-		return Estimate{}, err
-	}
-	estimate := Estimate{Project: w.Project.Name}
-	var e *engine.Engine
-	if e, err = w.Engine(append(places, options.Paths...)...); err != nil {
-		return Estimate{}, err
-	} else if e != nil {
-		p.Model, estimate.Model, estimate.RunCap = e.Offline(), e.Name, e.Caps.Run
-	}
-	estimate.Estimate, err = p.Estimate(ctx, options)
-	return estimate, err
+	return Get(ctx, &view, mode, func(p *levels.Project) (Estimate, error) {
+		estimate := Estimate{Project: w.Project.Name}
+		places, placesErr := w.places(p)
+		e, err := w.engine(append(places, options.Paths...)...)
+		if err := errors.Join(placesErr, err); err != nil {
+			return estimate, err
+		} else if e != nil {
+			p.Model, estimate.Model, estimate.RunCap = e.gated(offline(e.settings.Window)), e.Name, e.Caps.Run
+		}
+		estimate.Estimate, err = p.Estimate(ctx, options)
+		return estimate, err
+	})
 }
 
 // EstimateAll is like Estimate, for an update of each project that has transcripts.
 func (w *Workspace) EstimateAll(ctx context.Context, options levels.EstimateOptions) ([]Estimate, error) {
-	finder, err := w.Finder()
+	survey, projects, err := w.survey(ctx, discover.Finder.Survey)
 	if err != nil {
-		return nil, err
-	}
-	survey, surveyErr := finder.Survey(ctx)
-	projects, listErr := project.List(w.Home)
-	if err := errors.Join(surveyErr, listErr); err != nil {
 		return nil, err
 	}
 	paths := map[string][]string{}

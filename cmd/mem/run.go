@@ -19,13 +19,12 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // run carries out a command line.
 func run(ctx context.Context, args []string) error {
-	tuneCollector()
-	app := newApp()
-	args, err := flagsFirst(app.Commands, args)
+	root := newApp()
+	args, err := flagsFirst(root.Commands, args)
 	if err != nil {
 		return err
 	}
-	err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	err = root.RunContext(ctx, append([]string{root.Name}, args...))
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; what was done is kept, and the same command carries on from there")
 	}
@@ -47,7 +46,7 @@ func exitCode(err error) int {
 }
 
 func newApp() *cli.App {
-	app := &cli.App{
+	root := &cli.App{
 		Name:                      "mem",
 		Usage:                     "a memory of each project, made from your coding agents' transcripts",
 		Version:                   version(),
@@ -59,11 +58,11 @@ func newApp() *cli.App {
 	}
 	groups := commandGroups()
 	for _, g := range groups {
-		app.Commands = append(app.Commands, g.commands...)
+		root.Commands = append(root.Commands, g.commands...)
 	}
-	prepare(app.Commands)
-	app.CustomAppHelpTemplate = appHelp(groups)
-	return app
+	prepare(root.Commands)
+	root.CustomAppHelpTemplate = appHelp(groups)
+	return root
 }
 
 // prepare gives commands what they all share.

@@ -1,22 +1,23 @@
-// Package sessions lists a project's sessions, and says where one left off. It
-// needs only the store, so it works after a host has deleted the transcript.
-package sessions
+package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/internal/hosts"
 	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
-// ErrNone says that a project has no session.
-var ErrNone = errors.New("no session has been read yet")
+// ErrNoSession says that a project has no session.
+var ErrNoSession = errors.New("no session has been read yet")
 
 // Session is a session with a line that tells it from the others.
 type Session struct {
@@ -33,36 +34,91 @@ func (s Session) Branch() string {
 	return s.Branches[0]
 }
 
-// List returns the latest sessions, newest first, and how many there are in all.
+// Sessions returns the latest sessions, newest first, and how many there are in all.
 // A branch chooses those that worked on it, and a limit of 0 is none.
-func List(st *store.Store, branch string, limit int) (list []Session, total int, err error) {
-	all, err := st.Sessions()
-	if err != nil {
-		return nil, 0, err
-	}
-	if branch != "" {
-		all = slices.DeleteFunc(all, func(s store.Session) bool { return !slices.Contains(s.Branches, branch) })
-	}
-	if total = len(all); limit > 0 {
-		all = all[:min(total, limit)]
-	}
-	list = make([]Session, len(all))
-	for i, session := range all {
-		if list[i], err = titled(st, session); err != nil {
-			return nil, 0, err
+func (w *Workspace) Sessions(ctx context.Context, branch string, limit int) (list []Session, total int, err error) {
+	err = w.withLatestRows(ctx, func(st *store.Store) error {
+		all, err := st.Sessions()
+		if branch != "" {
+			all = slices.DeleteFunc(all, func(s store.Session) bool { return !slices.Contains(s.Branches, branch) })
 		}
-	}
-	return list, total, nil
+		if total = len(all); limit > 0 {
+			all = all[:min(total, limit)]
+		}
+		list = make([]Session, len(all))
+		for i := 0; i < len(all) && err == nil; i++ {
+			list[i], err = titled(st, all[i])
+		}
+		return err
+	})
+	return list, total, err
 }
 
-// Latest returns the latest session on a branch, or failing that on any, other
-// than the one with the id own. Its time does not grow with the store.
-func Latest(st *store.Store, branch, own string) (Session, error) {
+// withLatestRows is [Workspace.Do], after storing what the transcripts have gained.
+// A session that stopped at a limit has not ended, so no hook has read it. If
+// that fails, the user is warned and the store is as it was.
+func (w *Workspace) withLatestRows(ctx context.Context, do func(*store.Store) error) error {
+	var search discover.Result
+	checkout, err := w.Checkout()
+	// A store that was only ever named must not take in this folder's sessions unasked.
+	if err == nil && checkout.Name == w.Project.Name {
+		search, err = w.Transcripts(ctx)
+	}
+	paths, mode := search.Paths(), store.Existing
+	if len(paths) > 0 && !w.Config.Hooks.Off()(checkout.Root) {
+		if mode = store.Create; !w.Stored() {
+			w.notify("reading %s for the first time", text.Count(len(paths), "transcript"))
+		}
+	}
+	return w.Do(ctx, mode, func(p *levels.Project) error {
+		if mode == store.Create {
+			_, err = p.Ingest(ctx, paths...)
+		}
+		if store.IndexDamaged(err) {
+			return err
+		} else if err != nil && !errors.Is(err, levels.ErrNothingUsable) {
+			w.notify("the latest transcripts were not read: %v", err)
+		}
+		return do(p.Store)
+	})
+}
+
+// LastSessionRows returns the rows of the project's latest session: from its
+// transcript, which is ahead of the store, or else from the store. There may be none.
+func (w *Workspace) LastSessionRows(ctx context.Context) ([]memory.Row, error) {
+	search, err := w.Transcripts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if path := search.Latest(); path != "" {
+		session, _, err := levels.ReadSession(ctx, path)
+		return session.Rows(), err
+	}
+	rows, err := Get(ctx, w, store.Existing, func(p *levels.Project) ([]memory.Row, error) {
+		latest, err := LatestSession(p.Store, w.Branch(), "")
+		if err != nil {
+			return nil, err
+		}
+		infos, err := p.Store.RowsOfSession(latest.ID)
+		if err != nil {
+			return nil, err
+		}
+		return p.Store.ReadRows(infos)
+	})
+	if errors.Is(err, ErrNoSession) || errors.Is(err, store.ErrNoProject) {
+		return nil, nil
+	}
+	return rows, err
+}
+
+// LatestSession returns the latest session on a branch, or failing that on any, other
+// than the one with the id except. Its time does not grow with the store.
+func LatestSession(st *store.Store, branch, except string) (Session, error) {
 	recent, err := st.RecentSessions()
 	if err != nil {
 		return Session{}, err
 	}
-	recent = slices.DeleteFunc(recent, func(s store.Session) bool { return s.ID == own })
+	recent = slices.DeleteFunc(recent, func(s store.Session) bool { return s.ID == except })
 	// One in which the user said nothing is a subagent's, or was only opened.
 	const tries = 10
 	for _, candidate := range branchFirst(recent, branch)[:min(len(recent), tries)] {
@@ -70,7 +126,7 @@ func Latest(st *store.Store, branch, own string) (Session, error) {
 			return session, err
 		}
 	}
-	return Session{}, ErrNone
+	return Session{}, ErrNoSession
 }
 
 // branchFirst moves to the front the sessions that worked on a branch, and with
@@ -87,8 +143,8 @@ func branchFirst(sessions []store.Session, branch string) []store.Session {
 	return append(here, elsewhere...)
 }
 
-// find returns the session that has the id, or whose id starts so.
-func find(all []store.Session, id string) (store.Session, error) {
+// findSession returns the session that has the id, or whose id starts so.
+func findSession(all []store.Session, id string) (store.Session, error) {
 	if i := slices.IndexFunc(all, func(s store.Session) bool { return s.ID == id }); i >= 0 {
 		return all[i], nil
 	}

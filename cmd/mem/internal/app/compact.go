@@ -1,4 +1,4 @@
-package workspace
+package app
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
+	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/store"
@@ -15,6 +16,9 @@ import (
 func (w *Workspace) Contract() workstate.Contract {
 	return workstate.ContractAt(w.Project.Root, w.Config.Compact.Contract)
 }
+
+// Handover returns the checkout's handover file.
+func (w *Workspace) Handover() workstate.Handover { return workstate.HandoverAt(w.Project.Root) }
 
 // ModelFor returns the model that may be sent the session read from path, or nil.
 func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, error) {
@@ -26,7 +30,7 @@ func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, 
 			}
 		}
 	}
-	engine, err := w.Engine(places...)
+	engine, err := w.engine(places...)
 	if engine == nil || err != nil {
 		return nil, err
 	}
@@ -36,29 +40,20 @@ func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, 
 // Compact compacts a session into the project's store, with the project's pins
 // and the checkout's contract. A session with nothing to compact does not bring
 // a store into being.
-func (w *Workspace) Compact(ctx context.Context, session compact.Session, opts compact.Options, open store.Options) (compact.Result, error) {
+func (w *Workspace) Compact(ctx context.Context, session compact.Session, opts compact.Options) (compact.Result, error) {
 	var unreadable error
 	opts.Contract, unreadable = w.Contract().Read()
-	result, err := w.compact(ctx, session, opts, open)
+	run := func(p *levels.Project) (compact.Result, error) { return p.Compact(ctx, session, opts) }
+	result, err := Get(ctx, w, store.Existing, run)
+	if errors.Is(err, store.ErrNoProject) {
+		if due, dueErr := session.Due(ctx, compact.State{}, opts); due && dueErr == nil {
+			result, err = Get(ctx, w, store.Create, run)
+		} else {
+			result, err = session.Compact(ctx, compact.State{}, opts)
+		}
+	}
 	if unreadable != nil {
 		result.Warnings = append(result.Warnings, unreadable)
 	}
 	return result, err
-}
-
-func (w *Workspace) compact(ctx context.Context, session compact.Session, opts compact.Options, open store.Options) (compact.Result, error) {
-	open.Mode = store.Existing
-	p, err := w.Open(ctx, open)
-	if errors.Is(err, store.ErrNoProject) {
-		if due, err := session.Due(ctx, compact.State{}, opts); err != nil || !due {
-			return session.Compact(ctx, compact.State{}, opts)
-		}
-		open.Mode = store.Create
-		p, err = w.Open(ctx, open)
-	}
-	if err != nil {
-		return compact.Result{}, err
-	}
-	result, err := p.Compact(ctx, session, opts)
-	return result, errors.Join(err, p.Store.Close())
 }

@@ -1,5 +1,4 @@
-// Package engine builds the model that the settings name, under their caps.
-package engine
+package app
 
 import (
 	"cmp"
@@ -16,7 +15,9 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
+	"github.com/mem-engine/mem/memory"
 )
 
 // Engine is the configured model for the length of one run. It is a [chat.Model]
@@ -32,17 +33,17 @@ type Engine struct {
 	server *chat.Server
 }
 
-// New returns the engine of settings that have a model. It contacts nothing and
-// writes nothing.
-func New(c *config.Config, home, project string) (*Engine, error) {
-	prompts, err := c.ReadPrompts()
+// NewEngine returns the engine of settings that have a model, whatever
+// model.exclude says. It contacts nothing and writes nothing.
+func (w *Workspace) NewEngine() (*Engine, error) {
+	prompts, err := w.Config.ReadPrompts()
 	if err != nil {
 		return nil, err
 	}
-	m := c.Model
+	m := w.Config.Model
 	e := &Engine{
-		Meter:    &spend.Meter{Ledger: Ledger(home), Project: project},
-		Name:     Name(m),
+		Meter:    &spend.Meter{Ledger: w.ledger(), Project: w.Project.Name},
+		Name:     ModelName(m),
 		settings: m,
 		options:  chat.Options{Protocol: m.Protocol, Prompts: prompts},
 	}
@@ -52,9 +53,9 @@ func New(c *config.Config, home, project string) (*Engine, error) {
 	if m.Command != nil {
 		args := slices.Clone(m.Command)
 		if strings.Contains(args[0], "/") {
-			args[0] = c.ModelFile(args[0])
+			args[0] = w.Config.ModelFile(args[0])
 		}
-		e.Model, err = newCommand(chat.CommandConfig{Args: args, Dir: CommandDir(home), Window: m.Window, Timeout: timeout})
+		e.Model, err = newCommand(chat.CommandConfig{Args: args, Dir: commandDir(w.Home), Window: m.Window, Timeout: timeout})
 		return e, err
 	}
 	e.server, err = chat.NewServer(chat.ServerConfig{
@@ -64,11 +65,11 @@ func New(c *config.Config, home, project string) (*Engine, error) {
 	return e, err
 }
 
-// Ledger returns the record of spending in a store's folder.
-func Ledger(home string) spend.Ledger { return spend.Ledger{Dir: filepath.Join(home, "spend")} }
+// ledger returns the record of spending.
+func (w *Workspace) ledger() spend.Ledger { return spend.Ledger{Dir: filepath.Join(w.Home, "spend")} }
 
-// Name returns what a model is called in logs and messages.
-func Name(m *config.Model) string {
+// ModelName returns what a model is called in logs and messages.
+func ModelName(m *config.Model) string {
 	if m.Command != nil {
 		return cmp.Or(m.Name, filepath.Base(m.Command[0]))
 	}
@@ -97,13 +98,7 @@ func (e *Engine) Complete(ctx context.Context, req chat.Request) (chat.Response,
 	return response, err
 }
 
-// Gated returns the engine as what answers a project's queries.
-func (e *Engine) Gated() *levels.Model { return e.gated(e) }
-
-// Offline is like Gated, for estimates: it contacts nothing, so it knows only a
-// window that the settings give.
-func (e *Engine) Offline() *levels.Model { return e.gated(offline(e.settings.Window)) }
-
+// gated returns a model, which is the engine or a stand-in for it, as what answers a project's queries.
 func (e *Engine) gated(model chat.Model) *levels.Model {
 	client := chat.NewClient(model, e.options)
 	return &levels.Model{
@@ -112,11 +107,44 @@ func (e *Engine) gated(model chat.Model) *levels.Model {
 	}
 }
 
-// offline is a model of which only the window is known.
+// offline stands in for the model in an estimate. It knows only the window that the settings give.
 type offline int
 
 func (o offline) Window(context.Context) int { return int(o) }
 
 func (offline) Complete(context.Context, chat.Request) (chat.Response, error) {
 	return chat.Response{}, errors.New("an estimate asks no model")
+}
+
+// Trial is what came of one small turn.
+type Trial struct {
+	// Kind is the server's software, or "command".
+	Kind string
+	// Window is in tokens, and zero if unknown.
+	Window int
+	Took   time.Duration
+	// Found says that the reply kept the rule in the input, with its evidence.
+	Found bool
+	Usage memory.Usage
+}
+
+// Try gives the model one turn over made-up rows, which hold a plain rule.
+func (e *Engine) Try(ctx context.Context) (Trial, error) {
+	rows := []memory.Row{
+		{Role: memory.RoleUser, Text: "Always run the linter before you commit."},
+		{Role: memory.RoleUser, Text: "thanks, looks good"},
+	}
+	for i := range rows {
+		rows[i].SHA = rows[i].Sum()
+	}
+	trial, start := Trial{Kind: "command"}, time.Now()
+	reply, err := e.gated(e).Client.Step(ctx, loop.Request{
+		Question: memory.Question{ID: memory.QueryRules, Text: "What does the user want done always or never?"},
+		Input:    loop.Input{Rows: rows},
+	})
+	trial.Took, trial.Usage, trial.Found = time.Since(start), reply.Usage, reply.Update && len(reply.Entries) > 0
+	if trial.Window = e.Window(ctx); e.server != nil {
+		trial.Kind = e.server.Kind(ctx)
+	}
+	return trial, err
 }

@@ -1,6 +1,7 @@
-package sessions
+package app
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -21,18 +22,19 @@ type Resumed struct {
 	Text string `json:"text"`
 }
 
-// Choice says which session to resume, and at what length.
-type Choice struct {
-	// ID is a session's id or the start of it. Empty means the latest session on
-	// Branch, or failing that on any.
-	ID, Branch string
-	// Chars is the size of the summary.
-	Chars int
+// Resume says where a session left off: the one whose id is or starts with id,
+// or with an empty id the latest on this branch, or failing that on any. It uses
+// no model, and works after a host has deleted the transcript.
+func (w *Workspace) Resume(ctx context.Context, id string) (resumed Resumed, err error) {
+	err = w.withLatestRows(ctx, func(st *store.Store) (err error) {
+		resumed, err = resume(st, id, w.Branch(), w.Config.Compact.Options().SummaryChars)
+		return err
+	})
+	return resumed, err
 }
 
-// Resume summarises a session with no model.
-func Resume(st *store.Store, choice Choice) (Resumed, error) {
-	chosen, infos, err := choose(st, choice)
+func resume(st *store.Store, id, branch string, chars int) (Resumed, error) {
+	chosen, infos, err := chooseSession(st, id, branch)
 	if err != nil {
 		return Resumed{}, err
 	}
@@ -47,33 +49,33 @@ func Resume(st *store.Store, choice Choice) (Resumed, error) {
 
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Where session %s left off\n\nIt was with %s.", session.ID, session.Describe(time.Now()))
-	if choice.ID == "" && choice.Branch != "" && len(session.Branches) > 0 && !slices.Contains(session.Branches, choice.Branch) {
-		fmt.Fprintf(&out, " No session has worked on %s, which is checked out now.", choice.Branch)
+	if id == "" && branch != "" && len(session.Branches) > 0 && !slices.Contains(session.Branches, branch) {
+		fmt.Fprintf(&out, " No session has worked on %s, which is checked out now.", branch)
 	}
 	out.WriteString(" The files may have changed since.\n")
-	for _, part := range summary.Of(rows, choice.Chars) {
+	for _, part := range summary.Of(rows, chars) {
 		out.WriteString("\n" + part.String() + "\n")
 	}
 	return Resumed{session, own.Wrap(text.Printable(out.String())) + "\n"}, nil
 }
 
-// choose returns a session with the rows of its main thread.
-func choose(st *store.Store, choice Choice) (store.Session, []store.RowInfo, error) {
+// chooseSession returns a session with the rows of its main thread.
+func chooseSession(st *store.Store, id, branch string) (store.Session, []store.RowInfo, error) {
 	all, err := st.Sessions()
 	if err != nil {
 		return store.Session{}, nil, err
 	}
-	if choice.ID != "" {
-		named, err := find(all, choice.ID)
+	if id != "" {
+		named, err := findSession(all, id)
 		if err != nil {
 			return named, nil, err
 		}
 		all = []store.Session{named}
 	}
 	if len(all) == 0 {
-		return store.Session{}, nil, ErrNone
+		return store.Session{}, nil, ErrNoSession
 	}
-	all = branchFirst(all, choice.Branch)
+	all = branchFirst(all, branch)
 	// The agent that asks has a session too, which is the very latest.
 	for _, session := range all {
 		rows, err := mainThread(st, session.ID)

@@ -1,4 +1,4 @@
-package workspace
+package app
 
 import (
 	"context"
@@ -6,12 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
-	"github.com/mem-engine/mem/cmd/mem/internal/engine"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/hosts"
-	"github.com/mem-engine/mem/store"
 )
 
 // Finder returns what looks for the user's transcripts. It passes over those
@@ -21,7 +18,7 @@ func (w *Workspace) Finder() (discover.Finder, error) {
 	if err != nil {
 		return discover.Finder{}, fmt.Errorf("find the agents' folders: %w", err)
 	}
-	off, own := w.Config.Hooks.Off(), engine.CommandDir(w.Home)
+	off, own := w.Config.Hooks.Off(), commandDir(w.Home)
 	physical := project.Physical(own)
 	skip := func(dir string) bool { return dir == own || dir == physical || off(dir) }
 	return discover.Finder{Home: w.Home, Hosts: folders, Skip: skip}, nil
@@ -55,21 +52,4 @@ type NoTranscriptsError struct {
 func (e *NoTranscriptsError) Error() string {
 	return fmt.Sprintf("found no transcripts of project %s (%s); name a path, or work there with an agent first. Looked in:\n  %s",
 		e.Project, e.Search.Root, strings.Join(e.Search.Looked, "\n  "))
-}
-
-// Stored reports whether anything was ever stored for the project.
-func (w *Workspace) Stored() bool {
-	names, _ := store.Projects(w.Home) // Opening the store reports a home that cannot be read.
-	return slices.Contains(names, w.Project.Name)
-}
-
-// Of returns the workspace of another project in the register, with the same
-// user's settings file. If its folder is gone, the repository has none to add.
-func (w *Workspace) Of(p project.Project) (*Workspace, error) {
-	root := p.Root
-	if p.Gone() {
-		root = ""
-	}
-	settings, err := config.Load(w.configFlag, root)
-	return &Workspace{Home: w.Home, Project: p, Named: true, Config: settings, here: p, configFlag: w.configFlag}, err
 }

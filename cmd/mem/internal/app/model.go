@@ -1,4 +1,4 @@
-package workspace
+package app
 
 import (
 	"cmp"
@@ -6,42 +6,31 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/engine"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
 	"github.com/mem-engine/mem/levels"
 )
 
-// Engine returns the configured model for one run, under the caps. It is nil if
+// engine returns the configured model for one run, under the caps. It is nil if
 // none is set, or if model.exclude covers the project or any of the given places,
 // which are where the text to be sent came from. It contacts nothing.
-func (w *Workspace) Engine(places ...string) (*engine.Engine, error) {
+func (w *Workspace) engine(places ...string) (*Engine, error) {
 	if w.Config.Model == nil || w.Exclusion(places...) != "" {
 		return nil, nil
 	}
-	return engine.New(&w.Config, w.Home, w.Project.Name)
+	return w.NewEngine()
 }
 
-// UseModel gives the project the configured model, and returns its engine, which
-// is nil if the project may not have one. Each call starts a run, as the caps count them.
-func (w *Workspace) UseModel(p *levels.Project) (*engine.Engine, error) {
+// UseModel gives the project the configured model, if it may have one. Each call
+// starts a run, as the caps count them.
+func (w *Workspace) UseModel(p *levels.Project) error {
 	places, err := w.places(p)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	e, err := w.Engine(places...)
+	e, err := w.engine(places...)
 	if e != nil && err == nil {
-		p.Model = e.Gated()
-	}
-	return e, err
-}
-
-// UseModelInBackground is UseModel for an update that a hook started. Without
-// model.background the project gets no model, and what one has made is kept.
-func (w *Workspace) UseModelInBackground(p *levels.Project) error {
-	e, err := w.UseModel(p)
-	if e != nil && !w.Config.Model.Background {
-		p.Model, p.KeepModelWork = nil, true
+		p.Model = e.gated(e)
 	}
 	return err
 }
@@ -98,9 +87,9 @@ func (w *Workspace) ModelStatus(p *levels.Project) (ModelStatus, error) {
 	}
 	status, dayCap := ModelStatus{ExcludedBy: w.Exclusion(places...)}, 0
 	if m := w.Config.Model; m != nil {
-		status.Name, status.Background = engine.Name(m), m.Background
+		status.Name, status.Background = ModelName(m), m.Background
 		_, dayCap = m.Caps()
 	}
-	status.Report, err = engine.Ledger(w.Home).Report(w.Project.Name, dayCap)
+	status.Report, err = w.ledger().Report(w.Project.Name, dayCap)
 	return status, err
 }

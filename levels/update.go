@@ -1,0 +1,46 @@
+package levels
+
+import (
+	"context"
+	"time"
+)
+
+// UpdateOptions say what an update reads. With the zero value it reads no file,
+// and brings the memories up to date with the rows that are stored.
+type UpdateOptions struct {
+	// Paths are transcripts, documents and folders of them.
+	Paths []string
+	// Repo is a repository whose commit messages are read too.
+	Repo string
+	// Since passes over the unread rows that are older, for good.
+	Since time.Time
+	// AfterIngest, if set, is given the outcome of the ingest before any query
+	// runs, and may set the project's model. The update goes on if it returns nil.
+	AfterIngest func(Ingested, error) error
+}
+
+// Updated is the outcome of an update. Its Memory is the project's.
+type Updated struct {
+	Synthesized
+	Ingested    Ingested     `json:"ingested"`
+	Extractions []Extraction `json:"extractions"`
+}
+
+// Update brings the project's memory up to date: it is [Project.Ingest],
+// [Project.Extract] and [Project.Synthesize] in turn. Only what is new costs
+// time. After an error, what was done is kept, and the next call carries on.
+func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Updated, err error) {
+	if len(options.Paths) > 0 || options.Repo != "" {
+		updated.Ingested, err = p.IngestCommits(ctx, options.Repo, options.Paths...)
+	}
+	if options.AfterIngest != nil {
+		err = options.AfterIngest(updated.Ingested, err)
+	}
+	if err == nil {
+		updated.Extractions, err = p.Extract(ctx, ExtractOptions{Since: options.Since})
+	}
+	if err == nil {
+		updated.Synthesized, err = p.Synthesize(ctx)
+	}
+	return updated, err
+}
