@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -31,7 +32,7 @@ func TestALogCutAtAnyBytePastTheCursor(t *testing.T) {
 	t.Parallel()
 	home := newStory().write(t)
 	path, run, rewind := unacknowledged(t, home)
-	for size := range len(run) + 1 {
+	for size := len(run); size >= 0; size -= testenv.Stride(23) {
 		rewind()
 		putBack(t, map[string]string{path: run[:size]})
 		requireBroken(t, home)

@@ -13,12 +13,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
 
 // A limit on the size of files gives real short writes, in the log and inside SQLite.
 func TestFullDisk(t *testing.T) {
+	testenv.SkipUnlessLong(t)
 	t.Parallel()
 	o := newOrdeal(t, 40)
 	for i, s := range o.rehearseCommands() {
@@ -88,7 +90,7 @@ func TestAnyPageOfTheIndexDamaged(t *testing.T) {
 	o := newOrdeal(t, 1)
 	want := o.update(o.user)
 	index := []byte(snapshot(t, filepath.Join(o.store, "index"))["app.db"])
-	for page := range len(index) / 4096 {
+	for page := 0; page < len(index)/4096; page += testenv.Stride(4) {
 		u := o.copyOf(t, o.store)
 		damaged := bytes.Clone(index)
 		copy(damaged[page*4096:], bytes.Repeat([]byte{0xa5}, 4096))

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/memory"
@@ -111,6 +112,7 @@ func eachFailure(t *testing.T, trial func(n int, lasting bool) (operation string
 }
 
 func TestEachFileOperationFailing(t *testing.T) {
+	testenv.SkipUnlessLong(t)
 	o := newOrdeal(t, 1)
 	calls, stages := o.rehearseCalls()
 	for i, c := range calls {

@@ -44,9 +44,7 @@ func requireMainJob(t *testing.T, program string) {
 
 // TestShipping installs the committed code in each way that the README gives.
 func TestShipping(t *testing.T) {
-	if os.Getenv("MEM_TEST_SHIPPING") == "" {
-		t.Skip("skipping: this compiles SQLite again; set MEM_TEST_SHIPPING=1")
-	}
+	testenv.SkipUnlessLong(t) // It compiles SQLite again.
 	clone := filepath.Join(t.TempDir(), "clone")
 	tool(t, ".", nil, "git", "clone", "--quiet", testenv.Root(), clone)
 	// With paths trimmed, the three builds share one compilation.

@@ -93,7 +93,7 @@ func report[T any](e *env, get func(*levels.Project) (T, error), human func(T) s
 
 // say is like result, for a human form that is at hand.
 func (e *env) say(value any, human string) error {
-	return e.say(value, human)
+	return e.result(value, func(w io.Writer) { fmt.Fprint(w, human) })
 }
 
 // result prints a command's result: as JSON with --json, else as what human writes.

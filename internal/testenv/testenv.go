@@ -24,3 +24,23 @@ func Corpus(t testing.TB, parts ...string) string {
 	}
 	return path
 }
+
+// longSwitch is the variable that turns the long tests on. CI sets it.
+const longSwitch = "MEM_TEST_LONG"
+
+// SkipUnlessLong skips a test that takes many seconds, unless the long tests are on.
+func SkipUnlessLong(t testing.TB) {
+	t.Helper()
+	if os.Getenv(longSwitch) == "" {
+		t.Skipf("skipping a long test; set %s=1", longSwitch)
+	}
+}
+
+// Stride returns the step of a loop over every byte, page or operation: 1 if the
+// long tests are on, and otherwise short, so that a sample is still tried.
+func Stride(short int) int {
+	if os.Getenv(longSwitch) == "" {
+		return short
+	}
+	return 1
+}
