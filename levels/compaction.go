@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/own"
-	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/log"
 )
@@ -15,14 +15,14 @@ import (
 // ReadSession reads the main thread of a transcript, in any format that holds a
 // conversation. Each thing that it had to skip is described in a note.
 func ReadSession(ctx context.Context, path string) (session compact.Session, notes []string, err error) {
-	found, problems := transcript.Walk([]string{path})
+	found, problems := host.Formats().Walk([]string{path})
 	switch {
 	case len(problems) > 0:
 		return session, nil, errors.Join(problems...)
 	case len(found) != 1:
 		return session, nil, fmt.Errorf("%s holds %d transcripts; name one", path, len(found))
 	}
-	conversation, err := transcript.Load(ctx, found[0].Path)
+	conversation, err := host.Formats().Load(ctx, found[0].Path)
 	if err != nil {
 		return session, nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -1,10 +1,6 @@
 package levels
 
-import (
-	"path/filepath"
-
-	"github.com/mem-engine/mem/internal/transcript"
-)
+import "github.com/mem-engine/mem/internal/host"
 
 // Header is what a transcript says of where it was made. What it does not say is empty.
 type Header struct {
@@ -12,7 +8,7 @@ type Header struct {
 	Path string
 	// Dir is the folder that the session started in.
 	Dir string
-	// ProjectHash is the SHA-256 of that folder's path, which is all that Gemini CLI keeps of it.
+	// ProjectHash is the SHA-256 of that folder's path, for a host that keeps no more of it.
 	ProjectHash string
 	// RemoteURL is as the host wrote it, and so may hold a password.
 	RemoteURL, Commit, Branch string
@@ -21,13 +17,10 @@ type Header struct {
 // Headers reads only enough of a file to say where its sessions were made. A
 // database has a header for each session, and any other file has one.
 func Headers(path string) ([]Header, error) {
-	heads, err := transcript.Heads(path)
+	heads, err := host.Formats().Heads(path)
 	headers := make([]Header, len(heads))
 	for i, h := range heads {
-		headers[i] = Header{path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}
-		if h.Format == transcript.FormatOpencode && filepath.Ext(path) == ".db" {
-			headers[i].Path += "#" + h.Session
-		}
+		headers[i] = Header{h.Path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}
 	}
 	return headers, err
 }

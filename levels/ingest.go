@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -126,7 +127,7 @@ func Probe(ctx context.Context, paths ...string) (Ingested, error) {
 		var usable bool
 		if src.size <= readWhole {
 			usable = result.add(src.path, outcomeOf(src.read(ctx)))
-		} else if _, err := transcript.Heads(src.path); err != nil {
+		} else if _, err := host.Formats().Heads(src.path); err != nil {
 			result.add(src.path, outcomeOf(transcript.File{}, err))
 		} else {
 			usable = true

@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
@@ -27,7 +28,7 @@ type source struct {
 // findSources finds the files at and under the paths, and the commit messages of
 // repo unless that is "". The result has the problems that it met.
 func findSources(ctx context.Context, repo string, paths []string) (sources []source, result Ingested, err error) {
-	files, errs := transcript.Walk(paths)
+	files, errs := host.Formats().Walk(paths)
 	result.Problems = []Problem{}
 	for _, err := range errs {
 		result.skip(problemOf(err))
@@ -48,7 +49,7 @@ func findSources(ctx context.Context, repo string, paths []string) (sources []so
 
 // readFile reads a file's rows. A name can be any bytes, but the log holds only UTF-8.
 func readFile(ctx context.Context, path string) (transcript.File, error) {
-	file, err := transcript.Read(ctx, path)
+	file, err := host.Formats().Read(ctx, path)
 	if !utf8.ValidString(path) {
 		for i := range file.Rows {
 			row := &file.Rows[i]

@@ -11,7 +11,7 @@ func hookCommand() *cli.Command {
 
   session-start  gives the brief, and starts an update in the background
   pre-compact    saves the session's summary and contract for the next brief
-  before-prompt  gives the brief after a compression, for Gemini CLI
+  before-prompt  gives the brief after a compaction, where no event marks one
   session-end    starts an update in the background
 
 A hook always exits 0, and "mem status" shows what went wrong. MEM_DISABLE=1, or

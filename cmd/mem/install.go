@@ -11,13 +11,13 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 func installCommand() *cli.Command {
 	return &cli.Command{
 		Name: "install", ArgsUsage: "HOST",
-		Usage: "add mem's hooks and MCP server to " + install.Names,
+		Usage: "add mem's hooks and MCP server to " + install.Choices(),
 		Description: `From then on each session starts with its project's memory, and updates it when
 it ends. All else in the host's settings stays as it is, and a second install
 changes nothing. It offers to read every project's earlier sessions, with no
@@ -26,7 +26,7 @@ model. With nobody to ask, it reads those of the working folder's project.
 Examples:
   mem install claude
   mem install codex --dry-run
-  mem install gemini --repo`,
+  mem install claude --repo`,
 		Flags: append(installFlags(),
 			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "read every project's earlier sessions without asking", DisableDefaultText: true}),
 		Action: action(1, 1, runInstall),
@@ -58,16 +58,16 @@ type changedFile struct {
 }
 
 func runInstall(e *env) error {
-	host, out, err := e.changeHost(install.Add)
+	target, out, err := e.changeHost(install.Add)
 	if err != nil {
 		return err
 	}
 	if !out.DryRun {
-		out.Next = host.Next
+		out.Next = target.Next
 	}
 	if !e.cli.Bool("json") {
 		var b strings.Builder
-		printChanges(&b, out, "Added mem to "+host.Title, "mem is installed in "+host.Title+" already.")
+		printChanges(&b, out, "Added mem to "+target.Title, "mem is installed in "+target.Title+" already.")
 		if err := e.print(b.String()); err != nil {
 			return err
 		}
@@ -91,30 +91,30 @@ func runInstall(e *env) error {
 }
 
 // changeHost plans a change to the named host's settings, and makes it unless this is a dry run.
-func (e *env) changeHost(plan func(string, install.Host, install.Program) (*install.Plan, error)) (install.Host, installed, error) {
+func (e *env) changeHost(plan func(string, install.Target, install.Program) (*install.Plan, error)) (install.Target, installed, error) {
 	out := installed{Host: e.cli.Args().First(), DryRun: e.cli.Bool("dry-run"), Files: []changedFile{}, Next: []string{}}
 	home, homeErr := config.Home()
-	folders, foldersErr := hosts.FromEnv()
+	user, userErr := host.CurrentUser()
 	flags, flagsErr := e.request().Flags()
 	program, programErr := install.Self(flags)
-	if err := errors.Join(homeErr, foldersErr, flagsErr, programErr); err != nil {
-		return install.Host{}, out, err
+	if err := errors.Join(homeErr, userErr, flagsErr, programErr); err != nil {
+		return install.Target{}, out, err
 	}
 	var repo string
 	if e.cli.Bool("repo") {
 		here, err := project.Lookup(home, ".")
 		if err != nil {
-			return install.Host{}, out, err
+			return install.Target{}, out, err
 		}
 		repo = here.Root
 	}
-	host, err := install.Find(out.Host, folders, repo)
+	target, err := install.Find(out.Host, user, repo)
 	if err != nil {
-		return host, out, usageError{err}
+		return target, out, usageError{err}
 	}
-	changes, err := plan(home, host, program)
+	changes, err := plan(home, target, program)
 	if err != nil {
-		return host, out, err
+		return target, out, err
 	}
 	for _, warning := range changes.Warnings {
 		e.warnf("%s", warning)
@@ -123,9 +123,9 @@ func (e *env) changeHost(plan func(string, install.Host, install.Program) (*inst
 		out.Files = append(out.Files, changedFile{change.Path, change.Diff()})
 	}
 	if out.DryRun {
-		return host, out, nil
+		return target, out, nil
 	}
-	return host, out, changes.Apply()
+	return target, out, changes.Apply()
 }
 
 func printChanges(w io.Writer, out installed, done, nothing string) {

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/mcp"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 func mcpCommand() *cli.Command {
@@ -23,7 +24,7 @@ Example, in a host's settings:
 
 func runMCP(e *env) error {
 	request := e.request()
-	// Claude Code may start a server in another folder than the project's.
-	request.Dir = os.Getenv("CLAUDE_PROJECT_DIR")
+	// A host may start a server in another folder than the project's.
+	request.Dir = host.ProjectDir()
 	return mcp.Serve(e.cli.Context, request, version(), os.Stdin, os.Stdout)
 }

@@ -12,19 +12,22 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// builder makes rows of what a reader finds. A reader calls begin for each
+// Builder makes rows of what a reader finds. A reader calls Begin for each
 // message, then a method for each thing in it.
-type builder struct {
-	header Header
-	// next has the fields that the coming rows share.
-	next     memory.Row
+type Builder struct {
+	Header Header
+	// Next has the fields that the coming rows share.
+	Next   memory.Row
+	Origin string    // of the current message
+	Block  int       // the index, in that message, of the block being read
+	Whole  *Recorder // nil unless the messages are wanted whole
+
+	formats  Formats
 	rows     []memory.Row
 	skips    []Skip
 	messages []span
 	calls    map[string]*pendingCall
 
-	origin string // of the current message
-	block  int    // the index, in that message, of the block being read
 	// placed says that the origin is only a place in the file, which another file has too.
 	placed bool
 
@@ -33,8 +36,7 @@ type builder struct {
 
 	held int // about how many bytes all this takes
 
-	headOnly bool      // stop once the header is known
-	whole    *recorder // nil unless the messages are wanted whole
+	headOnly bool // stop once the header is known
 
 	arguments jsonscan.Parser // for JSON inside strings
 }
@@ -50,66 +52,84 @@ const maxHeld, rowWeight, recordWeight = 256 << 20, 1200, 64
 
 var errTooMuch = errors.New("too much for one file: about 200,000 rows, or 256 MB of them; split it")
 
-func newBuilder(path string) *builder {
-	return &builder{next: memory.Row{Source: path}, calls: map[string]*pendingCall{}}
+func (fs Formats) newBuilder(path string) *Builder {
+	return &Builder{formats: fs, Next: memory.Row{Source: path}, calls: map[string]*pendingCall{}}
 }
 
-// done reports whether reading more would be of no use.
-func (b *builder) done() bool {
-	return b.modelCall || b.held > maxHeld || b.headOnly && (b.header.Dir != "" || b.header.ProjectHash != "" || len(b.rows) > 0)
+// Done reports whether reading more would be of no use.
+func (b *Builder) Done() bool {
+	return b.modelCall || b.held > maxHeld || b.headOnly && (b.Header.Dir != "" || b.Header.ProjectHash != "" || len(b.rows) > 0)
 }
 
-// uniqueID is the length from which an id is trusted to be unique beyond its file.
-const uniqueID = 16
+// UniqueID is the length from which an id is trusted to be unique beyond its file.
+const UniqueID = 16
 
-// begin starts a message and returns its number. id is the host's own, if it has one.
+// Begin starts a message and returns its number. id is the host's own, if it has one.
 // A message with no time takes that of the one before, so as to be read after it.
-func (b *builder) begin(id string, at time.Time, line int) int {
+func (b *Builder) Begin(id string, at time.Time, line int) int {
 	if !at.IsZero() {
-		b.next.Time = at
+		b.Next.Time = at
 	}
-	b.next.Line, b.block = line, 0
-	b.placed = at.IsZero() && len(id) < uniqueID
+	b.Next.Line, b.Block = line, 0
+	b.placed = at.IsZero() && len(id) < UniqueID
 	switch {
 	case id == "":
-		b.origin = shortDigest(stamp(at), b.origin)
-	case len(id) < uniqueID:
-		b.origin = shortDigest(stamp(at), id)
-	case len(id) > 3*uniqueID || field(id) != id:
-		b.origin = shortDigest(id)
+		b.Origin = ShortDigest(Stamp(at), b.Origin)
+	case len(id) < UniqueID:
+		b.Origin = ShortDigest(Stamp(at), id)
+	case len(id) > 3*UniqueID || Field(id) != id:
+		b.Origin = ShortDigest(id)
 	default:
-		b.origin = id
+		b.Origin = id
 	}
 	b.messages = append(b.messages, span{firstRow: len(b.rows)})
 	return len(b.messages) - 1
 }
 
-// rewind voids the messages from the given number on.
-func (b *builder) rewind(from int) {
+// Rewind voids the messages from the given number on.
+func (b *Builder) Rewind(from int) {
 	for i := from; i < len(b.messages); i++ {
 		b.messages[i].void = true
 	}
 }
 
-func shortDigest(fields ...string) string {
+// Void takes back one message, by its number.
+func (b *Builder) Void(message int) { b.messages[message].void = true }
+
+// Hold counts bytes that a reader keeps against the limit for one file.
+func (b *Builder) Hold(size int) { b.held += recordWeight + size }
+
+// ShortDigest returns a hash of the fields that is short enough for an id.
+func ShortDigest(fields ...string) string {
 	return strings.Clone(string(memory.Digest(fields...)[:32]))
 }
 
-func (b *builder) setSession(id string) {
-	if id != "" && id != b.next.Session {
-		b.next.Session = field(id)
-		b.header.Session = b.next.Session
+// SetSession names the session of the coming rows.
+func (b *Builder) SetSession(id string) {
+	if id != "" && id != b.Next.Session {
+		b.Next.Session = Field(id)
+		b.Header.Session = b.Next.Session
 	}
 }
 
-func (b *builder) setDir(dir string) { setField(&b.next.Dir, &b.header.Dir, dir) }
+// RenameSession puts all rows so far into the given session.
+func (b *Builder) RenameSession(id string) {
+	b.Header.Session = id
+	for i := range b.rows {
+		b.rows[i].Session = id
+	}
+}
 
-func (b *builder) setBranch(branch string) { setField(&b.next.Branch, &b.header.Branch, branch) }
+// SetDir sets the working folder of the coming rows.
+func (b *Builder) SetDir(dir string) { setField(&b.Next.Dir, &b.Header.Dir, dir) }
+
+// SetBranch sets the git branch of the coming rows.
+func (b *Builder) SetBranch(branch string) { setField(&b.Next.Branch, &b.Header.Branch, branch) }
 
 // setField keeps the latest value for rows and the first for the header.
 func setField(latest, first *string, value string) {
 	if value != "" && value != *latest {
-		*latest = field(value)
+		*latest = Field(value)
 	}
 	if *first == "" {
 		*first = *latest
@@ -117,8 +137,8 @@ func setField(latest, first *string, value string) {
 }
 
 // row starts a row of the current block, for add to finish.
-func (b *builder) row(role memory.Role, text string) memory.Row {
-	row := b.next
+func (b *Builder) row(role memory.Role, text string) memory.Row {
+	row := b.Next
 	row.Role, row.Text = role, text
 	return row
 }
@@ -127,7 +147,7 @@ func (b *builder) row(role memory.Role, text string) memory.Row {
 const shortReply = 8
 
 // add keeps a row, whose text must be fit to store, unless that is empty.
-func (b *builder) add(row memory.Row) {
+func (b *Builder) add(row memory.Row) {
 	if row.Text == "" {
 		return
 	}
@@ -135,79 +155,85 @@ func (b *builder) add(row memory.Row) {
 		return
 	}
 	row.Text = strings.Clone(row.Text) // it may be a small part of a large string
-	row.Host = b.header.Format
-	row.Origin = b.origin + ":" + strconv.Itoa(b.block)
+	row.Host = b.Header.Format
+	row.Origin = b.Origin + ":" + strconv.Itoa(b.Block)
 	if b.placed && row.Role == memory.RoleUser && len(b.rows) > 0 && len(row.Text) <= shortReply {
 		// Such a reply means nothing but what it answers, so that has to tell it from another file's.
-		row.Origin = shortDigest(row.Origin, string(b.rows[len(b.rows)-1].SHA))
+		row.Origin = ShortDigest(row.Origin, string(b.rows[len(b.rows)-1].SHA))
 	}
 	row.SHA = row.Sum()
 	b.rows = append(b.rows, row)
 }
 
-// prompt adds text that came in the user's name, less what the host put there.
+// Prompt adds text that came in the user's name, less what the host put there.
 // It reports whether a person's words were left.
-func (b *builder) prompt(s string) bool {
-	if s = spoken(s); s == "" {
+func (b *Builder) Prompt(s string) bool {
+	if s = b.Spoken(s); s == "" {
 		return false
 	}
 	if !b.prompted {
 		b.prompted, b.modelCall = true, strings.Contains(s, own.ModelCall)
 	}
-	b.whole.text(roleUser, s)
-	if plan, ok := handedOverPlan(s); ok {
-		b.plan(plan)
+	b.Whole.Text(memory.RoleUser, s)
+	if plan, ok := b.approvedPlan(s); ok {
+		b.Plan(plan)
 		return false
 	}
-	return b.user(s, "", "")
+	return b.User(s, "", "")
 }
 
-// user adds a person's words, and reports whether there were any. A subagent's
+// User adds a person's words, and reports whether there were any. A subagent's
 // "user" is the agent that briefed it.
-func (b *builder) user(s string, via memory.Via, command string) bool {
+func (b *Builder) User(s string, via memory.Via, command string) bool {
 	row := b.row(memory.RoleUser, prose(s))
 	if row.Subagent {
 		row.Role = memory.RoleAssistant
 	} else {
-		row.Via, row.Tool = via, field(command)
+		row.Via, row.Tool = via, Field(command)
 	}
 	b.add(row)
 	return row.Text != "" && !row.Subagent
 }
 
-// command adds the arguments of a slash command, which are the user's words.
+// Command adds the arguments of a slash command, which are the user's words.
 // Those of a compaction speak to the summariser alone, and would mislead later.
-func (b *builder) command(name, arguments string) {
+func (b *Builder) Command(name, arguments string) {
 	if name = strings.TrimPrefix(name, "/"); name != "compact" && name != "compress" {
-		b.user(arguments, memory.ViaCommand, "/"+name)
+		b.User(arguments, memory.ViaCommand, "/"+name)
 	}
 }
 
-func (b *builder) assistant(s string) {
-	b.whole.text(roleAssistant, s)
+// Assistant adds the agent's prose.
+func (b *Builder) Assistant(s string) {
+	b.Whole.Text(memory.RoleAssistant, s)
 	b.add(b.row(memory.RoleAssistant, prose(s)))
 }
 
-func (b *builder) plan(s string) { b.add(b.row(memory.RolePlan, prose(s))) }
+// Commit adds a commit message.
+func (b *Builder) Commit(s string) { b.add(b.row(memory.RoleCommit, prose(s))) }
 
-func (b *builder) summary(s string) {
-	b.whole.summary(s)
+// Plan adds a plan that the user approved.
+func (b *Builder) Plan(s string) { b.add(b.row(memory.RolePlan, prose(s))) }
+
+// Summary adds the host's own compaction summary.
+func (b *Builder) Summary(s string) {
+	b.Whole.summary(s)
 	b.add(b.row(memory.RoleSummary, prose(s)))
 }
 
 // file ends the reading.
-func (b *builder) file() File {
+func (b *Builder) file() File {
 	if b.modelCall {
-		return File{Format: b.header.Format}
+		return File{Format: b.Header.Format}
 	}
 	b.settle()
 	rows := slices.DeleteFunc(b.rows, func(row memory.Row) bool { return row.SHA == "" })
-	return File{Format: b.header.Format, Rows: rows, Skips: b.skips}
+	return File{Format: b.Header.Format, Rows: rows, Skips: b.skips}
 }
 
 // settle does what needs the whole file: it blanks the rows of void messages,
 // and marks the closing ones.
-func (b *builder) settle() {
+func (b *Builder) settle() {
 	end := len(b.rows)
 	for _, message := range slices.Backward(b.messages) {
 		if message.void {

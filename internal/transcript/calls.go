@@ -20,9 +20,9 @@ type invocation struct {
 	dir    string // where it runs, if it says
 }
 
-// call adds a tool call. input is an object, or a string that holds one or is
+// Call adds a tool call. input is an object, or a string that holds one or is
 // the tool's one argument.
-func (b *builder) call(id, tool string, input jsonscan.Value) {
+func (b *Builder) Call(id, tool string, input jsonscan.Value) {
 	freeform := input.Str()
 	if freeform != "" {
 		if parsed, err := b.arguments.Parse([]byte(freeform)); err == nil && parsed.Kind() == jsonscan.Object {
@@ -30,31 +30,37 @@ func (b *builder) call(id, tool string, input jsonscan.Value) {
 		}
 	}
 	if input.Kind() == jsonscan.Object {
-		b.whole.call(id, tool, input.Raw())
+		b.Whole.call(id, tool, input.Raw())
 	} else {
-		b.whole.plainCall(id, tool, "input", freeform)
+		b.Whole.plainCall(id, tool, "input", freeform)
 	}
-	b.addCall(id, describe(tool, input, freeform)).remember(tool, input)
+	b.addCall(id, b.formats.describe(tool, input, freeform)).remember(tool, input)
 }
 
-// shellCall adds a command that a host records apart from its tool calls.
-func (b *builder) shellCall(id, command string) {
-	b.whole.plainCall(id, "shell", "command", command)
+// ShellCall adds a command that a host records apart from its tool calls.
+func (b *Builder) ShellCall(id, command string) {
+	b.Whole.plainCall(id, "shell", "command", command)
 	b.addCall(id, invocation{tool: "shell", action: memory.ActionRun, text: command})
 }
 
-func (b *builder) addCall(id string, call invocation) *pendingCall {
-	pending := &pendingCall{id: field(id), tool: field(call.tool), action: call.action}
+// EditCall adds an edit of which the host records only the file.
+func (b *Builder) EditCall(id, file string) {
+	b.Whole.plainCall(id, "edit", "path", file)
+	b.addCall(id, invocation{tool: "edit", action: memory.ActionEdit, paths: []string{file}})
+}
+
+func (b *Builder) addCall(id string, call invocation) *pendingCall {
+	pending := &pendingCall{id: Field(id), tool: Field(call.tool), action: call.action}
 	b.calls[id] = pending
 
 	row := b.row(memory.RoleCall, "")
 	row.CallID, row.Tool, row.Action = pending.id, pending.tool, call.action
 	if path.IsAbs(call.dir) {
-		row.Dir = field(call.dir)
+		row.Dir = Field(call.dir)
 	}
 	for _, name := range call.paths[:min(len(call.paths), maxPaths)] {
 		pending.own = pending.own || own.IsFile(name)
-		if name = field(relative(name, row.Dir)); name != "" && !slices.Contains(row.Paths, name) {
+		if name = Field(relative(name, row.Dir)); name != "" && !slices.Contains(row.Paths, name) {
 			row.Paths = append(row.Paths, name)
 		}
 	}
@@ -74,7 +80,7 @@ func (b *builder) addCall(id string, call invocation) *pendingCall {
 // isOwnCommand reports whether a command line runs mem, or shows or writes one of its files.
 func isOwnCommand(line string) bool {
 	firstLine, _, _ := strings.Cut(line, "\n")
-	return own.Runs(line) || hasAnyPrefix(line, "cat ", "head ", "tail ", "sed ", "nl ") && slices.ContainsFunc(strings.Fields(firstLine), own.IsFile)
+	return own.Runs(line) || text.HasAnyPrefix(line, "cat ", "head ", "tail ", "sed ", "nl ") && slices.ContainsFunc(strings.Fields(firstLine), own.IsFile)
 }
 
 // maxPaths bounds the files that one call is said to name.

@@ -1,7 +1,9 @@
 package transcript
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -9,7 +11,11 @@ import (
 	"github.com/mem-engine/mem/internal/text"
 )
 
-const escape = 0x1b
+// escapeSequence matches what a terminal takes for an order: a string up to its
+// terminator, a control sequence, or any other escape.
+var escapeSequence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(?:[\]PX^_][^\a\x1b\n]*|\[[ -?]*[@-~]?|[ -/]*[0-~]?)`)
+})
 
 // safe returns s as it may be stored. Cleaning comes first, since a colour code
 // inside a secret would hide it.
@@ -18,8 +24,8 @@ func safe(s string) string { return withoutBase64(redact.Text(printable(s))) }
 // maxField bounds a name, an id or a path.
 const maxField = 1024
 
-// field returns a name, an id or a path as it may be stored.
-func field(s string) string {
+// Field returns a name, an id or a path as it may be stored.
+func Field(s string) string {
 	s = redact.Text(printable(headOf(s, maxField+slack)))
 	if strings.IndexByte(s, '\n') >= 0 {
 		s = text.Line(s)
@@ -34,7 +40,7 @@ func printable(s string) string {
 		return s
 	}
 	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
-	return text.Printable(strings.ToValidUTF8(withoutEscapes(s), "\ufffd"))
+	return text.Printable(strings.ToValidUTF8(escapeSequence().ReplaceAllString(s, ""), "\ufffd"))
 }
 
 func isPrintable(s string) bool {
@@ -50,44 +56,6 @@ func isPrintable(s string) bool {
 		i += size - 1
 	}
 	return true
-}
-
-// withoutEscapes removes a terminal's escape sequences.
-func withoutEscapes(s string) string {
-	var kept strings.Builder
-	for {
-		i := strings.IndexByte(s, escape)
-		if i < 0 {
-			return kept.String() + s
-		}
-		kept.WriteString(s[:i])
-		s = s[i+1:]
-		s = s[sequenceLength(s):]
-	}
-}
-
-// sequenceLength returns how much of s, which follows an escape, belongs to the sequence.
-func sequenceLength(s string) int {
-	if s == "" {
-		return 0
-	}
-	i, lastInner := 0, byte('/')
-	switch s[0] {
-	case ']', 'P', 'X', '^', '_': // a string, up to a bell or the escape of its terminator
-		if end := strings.IndexAny(s, "\a\x1b\n"); end >= 0 {
-			return end
-		}
-		return len(s)
-	case '[':
-		i, lastInner = 1, '?'
-	}
-	for i < len(s) && s[i] >= ' ' && s[i] <= lastInner {
-		i++
-	}
-	if i < len(s) && s[i] > lastInner && s[i] <= '~' {
-		i++
-	}
-	return i
 }
 
 // minBase64 is the length from which a run of base64 is taken for data.

@@ -27,9 +27,9 @@ func Commits(ctx context.Context, repo string) ([]memory.Row, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the commits of %s: %w", repo, err)
 	}
-	b := newBuilder(repo)
-	b.header.Format = "git"
-	b.setDir(repo)
+	b := Formats{}.newBuilder(repo)
+	b.Header.Format = "git"
+	b.SetDir(repo)
 	seen := map[string]int{}
 	for commit := range strings.SplitSeq(log, "\x00") {
 		heading, message, _ := strings.Cut(commit, "\n")
@@ -37,8 +37,8 @@ func Commits(ctx context.Context, repo string) ([]memory.Row, error) {
 		seconds, _ := strconv.ParseFloat(authored, 64) // a commit may have no usable time
 		message = prose(message)
 		seen[authored+message]++
-		b.next.Source = repo + "#" + text.Cut(hash, 12)
-		b.begin("commit/"+strconv.Itoa(seen[authored+message]), epochTime(seconds), 1)
+		b.Next.Source = repo + "#" + text.Cut(hash, 12)
+		b.Begin("commit/"+strconv.Itoa(seen[authored+message]), epochTime(seconds), 1)
 		b.add(b.row(memory.RoleCommit, message))
 	}
 	return b.rows, nil
@@ -54,7 +54,7 @@ func gitLog(ctx context.Context, repo string) (string, error) {
 		return "", ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return "", errors.New(field(string(bytes.TrimPrefix(exit.Stderr, []byte("fatal: ")))))
+		return "", errors.New(Field(string(bytes.TrimPrefix(exit.Stderr, []byte("fatal: ")))))
 	}
 	return string(out), err
 }

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/git/gittest"
+	"github.com/mem-engine/mem/memory"
 )
 
 func TestCommits(t *testing.T) {
@@ -27,16 +30,18 @@ func TestCommits(t *testing.T) {
 	}
 	rows, err = Commits(t.Context(), repo)
 	require.NoError(t, err)
-	require.Equal(t, []string{"1 commit: Add a timer\n\nEggs burn without one.", "1 commit: Fix", "1 commit: Fix"}, brief(rows))
+	require.Len(t, rows, 3)
+	assert.Equal(t, []string{"Add a timer\n\nEggs burn without one.", "Fix", "Fix"}, []string{rows[0].Text, rows[1].Text, rows[2].Text})
+	assert.Equal(t, memory.RoleCommit, rows[0].Role)
 	assert.NotEqual(t, rows[1].SHA, rows[2].SHA)
 	assert.Equal(t, time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), rows[0].Time)
 	assert.True(t, strings.HasPrefix(rows[0].Source, repo+"#"))
 
-	write(t, repo, "timer.go", "package oven\n")
+	require.NoError(t, os.WriteFile(filepath.Join(repo, "timer.go"), []byte("package oven\n"), 0o600))
 	gittest.Run(t, repo, "add", ".")
 	gittest.Run(t, repo, "commit", "--amend", "--no-edit")
 	amended, err := Commits(t.Context(), repo)
 	require.NoError(t, err)
 	assert.NotEqual(t, rows[2].Source, amended[2].Source)
-	assert.Equal(t, shas(rows), shas(amended))
+	assert.Equal(t, rows[2].SHA, amended[2].SHA)
 }

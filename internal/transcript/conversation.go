@@ -27,7 +27,7 @@ type Message struct {
 	// is in OpenAI's or Anthropic's form, else built in Anthropic's.
 	JSON json.RawMessage
 	Line int
-	// Rows are those that [Read] gives for the message.
+	// Rows are those that [Formats.Read] gives for the message.
 	Rows []memory.Row
 	// Tokens is the size of the context that the host reported here, or 0.
 	Tokens int
@@ -36,26 +36,26 @@ type Message struct {
 }
 
 // Load reads a transcript as a conversation. Subagents are left out.
-func Load(ctx context.Context, path string) (Conversation, error) {
-	b := newBuilder(path)
-	b.whole = &recorder{b: b}
+func (fs Formats) Load(ctx context.Context, path string) (Conversation, error) {
+	b := fs.newBuilder(path)
+	b.Whole = &Recorder{b: b}
 	if err := readFile(ctx, b); err != nil {
 		return Conversation{}, err
 	}
 	switch {
-	case b.header.Format == FormatDocument:
+	case b.Header.Format == FormatDocument:
 		return Conversation{}, unknown("a document, not a conversation")
 	case b.modelCall:
 		return Conversation{}, errors.New("this is the transcript of one of mem's own model calls")
 	}
-	return b.whole.conversation(), nil
+	return b.Whole.conversation(), nil
 }
 
 // FromMessages reads messages in OpenAI's or Anthropic's form, each of which
 // becomes one [Message]. Lines count the messages.
-func FromMessages(list []json.RawMessage) (Conversation, error) {
-	b := newBuilder("")
-	b.header.Format, b.whole = FormatMessages, &recorder{b: b}
+func (fs Formats) FromMessages(list []json.RawMessage) (Conversation, error) {
+	b := fs.newBuilder("")
+	b.Header.Format, b.Whole = FormatMessages, &Recorder{b: b}
 	reader := messages{b: b}
 	var parser jsonscan.Parser
 	for i, raw := range list {
@@ -70,5 +70,5 @@ func FromMessages(list []json.RawMessage) (Conversation, error) {
 			return Conversation{}, fmt.Errorf("message %d: %s", i+1, b.skips[0].Reason)
 		}
 	}
-	return b.whole.conversation(), nil
+	return b.Whole.conversation(), nil
 }

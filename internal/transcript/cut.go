@@ -25,8 +25,8 @@ var (
 	cutInput   = cut{head: 800, tail: 200}
 	cutTodo    = cut{head: 4000}
 
-	cutOutput  = cut{head: 450, tail: 350, middle: 400, notable: isErrorLine}
-	cutFailure = cut{head: 700, tail: 600, middle: 800, notable: isErrorLine}
+	cutOutput  = cut{head: 450, tail: 350, middle: 400, notable: IsErrorLine}
+	cutFailure = cut{head: 700, tail: 600, middle: 800, notable: IsErrorLine}
 	cutReport  = cut{head: 1500, tail: 500} // what a subagent hands back
 	cutListing = cut{head: 300}             // a file that was read, or what a search found
 	cutReceipt = cut{head: 160}             // the word that an edit was made
@@ -157,9 +157,9 @@ func lastLines(s string, n int) string {
 	return s[start:]
 }
 
-// isErrorLine recognises how compilers, test runners and shells report a fault.
+// IsErrorLine recognises how compilers, test runners and shells report a fault.
 // Source code that merely handles errors should not pass.
-func isErrorLine(line string) bool {
+func IsErrorLine(line string) bool {
 	if text.ContainsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
 		return true
 	}
@@ -182,5 +182,5 @@ func isDeclaration(line string) bool {
 		"trait", "async", "public", "module", "##", "###":
 		return true
 	}
-	return hasAnyPrefix(line, "const ", "var ")
+	return text.HasAnyPrefix(line, "const ", "var ")
 }

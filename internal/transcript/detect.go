@@ -8,16 +8,16 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
-// reader knows one JSON format.
-type reader interface {
-	// read tells the builder what one record holds.
-	read(rec *record)
-	// end is called after the last record.
-	end()
+// Reader knows one JSON format.
+type Reader interface {
+	// Read tells the builder what one record holds.
+	Read(rec *Record)
+	// End is called after the last record.
+	End()
 }
 
 // detect returns the reader for the format that v is a record of, or nil.
-func detect(v jsonscan.Value, b *builder) reader {
+func detect(v jsonscan.Value, b *Builder) Reader {
 	for item := range v.Items() {
 		if item.Kind() != jsonscan.Object || isMessage(item) {
 			break
@@ -26,38 +26,28 @@ func detect(v jsonscan.Value, b *builder) reader {
 			return gathered{format}
 		}
 	}
-	switch {
-	case isCodex(v):
-		b.header.Format = FormatCodex
-		return &codex{b: b}
-	case isPi(v):
-		b.header.Format = FormatPi
-		return &pi{b: b}
-	case isGemini(v):
-		b.header.Format = FormatGemini
-		return &gemini{b: b}
-	case isOpencode(v):
-		b.header.Format = FormatOpencode
-		return &opencode{b: b}
-	case isMessages(v):
-		b.header.Format = FormatMessages
-		return &messages{b: b}
-	case isClaude(v):
-		b.header.Format = FormatClaude
-		return &claude{b: b, tree: newTree()}
+	for _, f := range b.formats {
+		if f.IsRecord != nil && f.IsRecord(v) {
+			b.Header.Format = f.Name
+			return f.NewReader(b)
+		}
 	}
-	return nil
+	if !IsMessages(v) {
+		return nil
+	}
+	b.Header.Format = FormatMessages
+	return &messages{b: b}
 }
 
 // gathered reads records that were put into one array, as "jq --slurp" does.
-type gathered struct{ reader }
+type gathered struct{ Reader }
 
-func (g gathered) read(rec *record) {
+func (g gathered) Read(rec *Record) {
 	if rec.Kind() != jsonscan.Array {
-		g.reader.read(rec)
+		g.Reader.Read(rec)
 	}
 	for item := range rec.Items() {
-		g.reader.read(&record{Value: item, line: rec.lineOf(item)})
+		g.Reader.Read(&Record{Value: item, Line: rec.LineOf(item)})
 	}
 }
 
@@ -65,15 +55,15 @@ func (g gathered) read(rec *record) {
 const detectWithin = 200
 
 // readJSON reads a file of JSON records.
-func readJSON(ctx context.Context, src *source, b *builder) error {
+func readJSON(ctx context.Context, src *source, b *Builder) error {
 	var (
 		stream = records{source: src}
-		format reader
+		format Reader
 		cause  error // of the first record's not being understood
-		rec    record
+		rec    Record
 		err    error
 	)
-	for n := 0; !b.done() && (format != nil || n < detectWithin) && src.skipSpace(); n++ {
+	for n := 0; !b.Done() && (format != nil || n < detectWithin) && src.skipSpace(); n++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -84,14 +74,14 @@ func readJSON(ctx context.Context, src *source, b *builder) error {
 			}
 		}
 		if err == nil {
-			format.read(&rec)
+			format.Read(&rec)
 			continue
 		}
 		if cause == nil {
-			cause = fmt.Errorf("line %d: %w", rec.line, err)
+			cause = fmt.Errorf("line %d: %w", rec.Line, err)
 		}
 		if !errors.Is(err, errHalfWritten) {
-			b.skip(rec.line, err.Error())
+			b.Skip(rec.Line, err.Error())
 		}
 	}
 	if err := src.failure(); err != nil {
@@ -99,7 +89,7 @@ func readJSON(ctx context.Context, src *source, b *builder) error {
 	}
 	switch {
 	case format != nil:
-		format.end()
+		format.End()
 		return nil
 	case errors.Is(cause, errTooLong), errors.Is(cause, jsonscan.ErrTooDeep), errors.Is(cause, jsonscan.ErrTooLarge):
 		return cause

@@ -10,11 +10,12 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
-// readText reads a file that is not JSON: aider's history, or a document.
-func readText(ctx context.Context, src *source, b *builder) error {
+// readText reads a file that is not JSON: a host's transcript, or a document.
+func readText(ctx context.Context, src *source, b *Builder) error {
 	for !b.headOnly && src.fill() {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -27,13 +28,23 @@ func readText(ctx context.Context, src *source, b *builder) error {
 		return errTooLong
 	}
 	content := decodeText(src.data)
-	if isAider(content, filepath.Base(b.next.Source)) {
-		b.header.Format = FormatAider
-		readAider(content, src.line, b)
+	if f := b.formats.ofText(content, b.Next.Source); f != nil {
+		b.Header.Format = f.Name
+		f.ReadText(content, src.line, b)
 		return nil
 	}
-	if b.header.Format = FormatDocument; !b.headOnly {
+	if b.Header.Format = FormatDocument; !b.headOnly {
 		readDocument(content, src.line, b)
+	}
+	return nil
+}
+
+// ofText returns the format that a text is a transcript in, or nil.
+func (fs Formats) ofText(content, path string) *Format {
+	for _, f := range fs {
+		if f.IsText != nil && f.IsText(content, filepath.Base(path)) {
+			return f
+		}
 	}
 	return nil
 }
@@ -57,7 +68,7 @@ const sectionSize = 3000
 
 // document splits Markdown or plain text into sections.
 type document struct {
-	b       *builder
+	b       *Builder
 	section strings.Builder
 	line    int            // where the section starts
 	hasBody bool           // it has more than headings
@@ -67,11 +78,11 @@ type document struct {
 	seen    map[string]int // how often each text has come
 }
 
-func readDocument(content string, firstLine int, b *builder) {
+func readDocument(content string, firstLine int, b *Builder) {
 	d := document{b: b, seen: map[string]int{}}
 	number := firstLine
 	for line := range strings.Lines(own.Blank(content)) {
-		if b.done() {
+		if b.Done() {
 			return
 		}
 		d.add(strings.TrimRight(line, spaces), number)
@@ -97,7 +108,7 @@ func (d *document) add(line string, number int) {
 	d.section.WriteString(line)
 	d.section.WriteByte('\n')
 	d.hasBody, d.blank = d.hasBody || !heading, false
-	d.fence = fenceAfter(d.fence, line)
+	d.fence = FenceAfter(d.fence, line)
 	if strings.Contains(line, "PRIVATE KEY") {
 		d.inKey = strings.Contains(line, "-BEGIN ") && !strings.Contains(line, "-END ")
 	} else if heading || strings.Count(line, " ") > 8 {
@@ -116,7 +127,7 @@ func (d *document) flush() {
 		row := d.b.row(memory.RoleDocument, prose(piece))
 		row.Line = d.line
 		d.seen[row.Text]++
-		d.b.origin = "section/" + strconv.Itoa(d.seen[row.Text])
+		d.b.Origin = "section/" + strconv.Itoa(d.seen[row.Text])
 		d.b.add(row)
 	}
 	d.section.Reset()
@@ -126,13 +137,13 @@ func (d *document) flush() {
 func isHeading(line string) bool {
 	title := strings.TrimLeft(line, "#")
 	level := len(line) - len(title)
-	return level >= 1 && level <= 6 && hasAnyPrefix(title, " ", "\t")
+	return level >= 1 && level <= 6 && text.HasAnyPrefix(title, " ", "\t")
 }
 
-// fenceAfter returns the fence that is open after a line, given the one open before it.
-func fenceAfter(open, line string) string {
+// FenceAfter returns the fence that is open after a line, given the one open before it.
+func FenceAfter(open, line string) string {
 	line = strings.TrimSpace(line)
-	if !hasAnyPrefix(line, "```", "~~~") {
+	if !text.HasAnyPrefix(line, "```", "~~~") {
 		return open
 	}
 	rest := strings.TrimLeft(line, line[:1])

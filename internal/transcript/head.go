@@ -9,27 +9,33 @@ import (
 // Header is what a transcript says of itself. What it does not say is empty.
 type Header struct {
 	Format, Session string
+	// Path is what reads this session: its file, or "FILE#SESSION" for one in a database.
+	Path string
 	// Dir is the folder that the session started in.
 	Dir string
-	// ProjectHash is the SHA-256 of the project's path, which is all that Gemini CLI keeps of it.
+	// ProjectHash is the SHA-256 of the project's path, for a host that keeps no more of it.
 	ProjectHash string
 	// RemoteURL is as the host wrote it, and so may hold a password.
 	RemoteURL, Commit, Branch string
 }
 
-// Head reads no more of a file than it takes to learn its header.
-func Head(path string) (Header, error) {
-	b := newBuilder(path)
-	b.headOnly = true
-	if err := readFile(context.Background(), b); err != nil {
-		return Header{}, err
+// Heads reads no more of a file than it takes to learn its header. A database
+// has one for each session.
+func (fs Formats) Heads(path string) ([]Header, error) {
+	if isDatabase(path) {
+		return fs.databaseHeads(path)
 	}
-	return b.header, nil
+	b := fs.newBuilder(path)
+	b.headOnly, b.Header.Path = true, path
+	if err := readFile(context.Background(), b); err != nil {
+		return nil, err
+	}
+	return []Header{b.Header}, nil
 }
 
 // headOfWhole reads the header of a file that is one object with the messages
 // last, by closing the object where they start. It reports whether that worked.
-func headOfWhole(src *source, b *builder) bool {
+func headOfWhole(src *source, b *Builder) bool {
 	start, _, found := bytes.Cut(src.data[:min(len(src.data), sniffSize)], []byte(`"messages"`))
 	if !found {
 		return false
@@ -39,7 +45,7 @@ func headOfWhole(src *source, b *builder) bool {
 		return false
 	}
 	if format := detect(v, b); format != nil {
-		format.read(&record{Value: v, line: 1})
+		format.Read(&Record{Value: v, Line: 1})
 	}
-	return b.done()
+	return b.Done()
 }

@@ -1,58 +1,65 @@
 package transcript
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// This file tells a person's words from what hosts send in the user's name. One
-// list serves every format, since messages get exported from one to another.
+	"github.com/mem-engine/mem/internal/text"
+)
 
-// wrappers are the elements that hosts put beside a real prompt.
-var wrappers = [...]string{
-	"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook",
-	"hook_context", "session_context", "environment_context", "environment_details",
-	"local-command-caveat",
+// Injected describes the text that a host sends in the user's name. Every host's
+// is looked for in every format, since messages get exported from one to another.
+type Injected struct {
+	// Elements name the tags that the host puts beside a real prompt.
+	Elements []string
+	// Starts begin a text that is the host's from end to end.
+	Starts []string
+	// Summaries begin the host's compaction summaries.
+	Summaries []string
+	// Unwrap takes a prompt out of what the host wrote around it.
+	Unwrap func(s string) string
+	// Plan returns the plan from the prompt with which the host starts a session on one that was approved.
+	Plan func(s string) (plan string, ok bool)
 }
 
-// injectedStarts begin a text that is the host's from end to end.
-var injectedStarts = [...]string{
-	// Claude Code
-	"<system-reminder>", "<task-notification", "<local-command-", "<bash-stdout>", "<bash-stderr>", "<teammate-message",
-	"<session-start-hook>", "Caveat: The messages below", "[Request interrupted by user", "Stop hook feedback:",
-	"Base directory for this skill:", "Please analyze this codebase and create a CLAUDE.md file",
-	"The user wants to clarify these questions.",
-	// Codex
-	"# AGENTS.md instructions", "<environment_context", "<turn_aborted", "<image", "</image", "<user_instructions",
-	"<INSTRUCTIONS>", "<skill>", "<subagent_notification", "<goal_context", "<codex_internal", "<recommended_plugins",
-	"<user_action>", "<user_shell_command>", "<permissions instructions>", "<hook_prompt", "Warning: apply_patch was requested",
-	"Warning: The maximum number of unified exec", "Generate a file named AGENTS.md that serves as a contributor guide",
-	// Gemini CLI
-	"<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up", "System: Please continue.",
-	// opencode
-	"Please analyze this codebase and create an AGENTS.md file",
-}
-
-// spoken returns the part of a user message that the host did not put there.
-func spoken(s string) string {
-	if strings.Contains(s, "</") {
-		for _, name := range wrappers {
+// Spoken returns the part of a user message that no host put there.
+func (b *Builder) Spoken(s string) string {
+	for _, f := range b.formats {
+		for _, name := range f.Injected.Elements {
 			s = withoutElement(s, name)
 		}
 	}
-	s = strings.TrimSpace(s)
-	if hasAnyPrefix(s, "# Files mentioned", "# Context from my IDE") {
-		_, s, _ = strings.Cut(s, "## My request for Codex:")
+	for _, f := range b.formats {
+		if s = strings.TrimSpace(s); f.Injected.Unwrap != nil {
+			s = f.Injected.Unwrap(s)
+		}
 	}
-	if strings.HasPrefix(s, "<skill name=") { // pi puts the skill's text before the prompt
-		_, s, _ = strings.Cut(s, "</skill>")
-	}
-	s, _, _ = strings.Cut(s, "--- Content from referenced files ---") // Gemini CLI expands @file after it
-	if hasAnyPrefix(s, injectedStarts[:]...) {
+	if slices.ContainsFunc(b.formats, func(f *Format) bool { return text.HasAnyPrefix(s, f.Injected.Starts...) }) {
 		return ""
 	}
-	return strings.TrimSpace(s)
+	return s
+}
+
+func (b *Builder) approvedPlan(s string) (plan string, ok bool) {
+	for _, f := range b.formats {
+		if !ok && f.Injected.Plan != nil {
+			plan, ok = f.Injected.Plan(s)
+		}
+	}
+	return plan, ok
+}
+
+// IsSummary recognises a host's compaction summary that has lost its flag.
+func (b *Builder) IsSummary(s string) bool {
+	s = strings.TrimSpace(s)
+	return slices.ContainsFunc(b.formats, func(f *Format) bool { return text.HasAnyPrefix(s, f.Injected.Summaries...) })
 }
 
 // withoutElement removes each <name>…</name> from s.
 func withoutElement(s, name string) string {
+	if !strings.Contains(s, "</") {
+		return s
+	}
 	opener, closer := "<"+name+">", "</"+name+">"
 	var kept strings.Builder
 	for {
@@ -72,25 +79,8 @@ func withoutElement(s, name string) string {
 	}
 }
 
-// handedOverPlan recognises the prompt with which a host starts a fresh session
-// on a plan that the user has just approved, and returns the plan.
-func handedOverPlan(s string) (string, bool) {
-	if plan, ok := strings.CutPrefix(s, "PLEASE IMPLEMENT THIS PLAN:"); ok {
-		return plan, true
-	}
-	plan, ok := strings.CutPrefix(s, "Implement the following plan:")
-	plan, _, _ = strings.Cut(plan, "If you need specific details from before exiting plan mode")
-	return plan, ok
-}
-
-// isSummary recognises a host's compaction summary that has lost its flag.
-func isSummary(s string) bool {
-	return hasAnyPrefix(strings.TrimSpace(s), "This session is being continued from a previous conversation",
-		"Another language model started to solve this problem", "<state_snapshot>")
-}
-
-// slashCommand splits a prompt such as "/review the parser". A path is no command.
-func slashCommand(s string) (name, arguments string, ok bool) {
+// SlashCommand splits a prompt such as "/review the parser". A path is no command.
+func SlashCommand(s string) (name, arguments string, ok bool) {
 	name, arguments = s, ""
 	if i := strings.IndexAny(s, " \n"); i >= 0 {
 		name, arguments = s[:i], s[i+1:]

@@ -6,12 +6,13 @@ import (
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // messages reads messages in OpenAI's or Anthropic's form: an array, an object
 // that holds one, or one a line.
 type messages struct {
-	b *builder
+	b *Builder
 	// lastCall is the id of the latest call, for a result that names none.
 	lastCall string
 	// unanswered is set from the opening of a conversation with no times until its first reply.
@@ -29,7 +30,8 @@ func messageList(v jsonscan.Value) jsonscan.Value {
 	return v
 }
 
-func isMessages(v jsonscan.Value) bool {
+// IsMessages reports whether v is a message in OpenAI's or Anthropic's form, or a list of them.
+func IsMessages(v jsonscan.Value) bool {
 	for message := range messageList(v).Items() {
 		if isMessage(message) {
 			return true
@@ -49,19 +51,19 @@ func isMessage(v jsonscan.Value) bool {
 func roleOf(v jsonscan.Value) string { return strings.ToLower(strings.TrimSpace(v.Get("role").Str())) }
 
 // timeIn returns the time of a message, or of the object that holds a list of them.
-func timeIn(v jsonscan.Value) time.Time { return timeOf(v.First("timestamp", "created_at")) }
+func timeIn(v jsonscan.Value) time.Time { return TimeOf(v.First("timestamp", "created_at")) }
 
-func (m *messages) read(rec *record) {
+func (m *messages) Read(rec *Record) {
 	list := messageList(rec.Value)
 	if !list.Exists() {
-		m.message(rec.Value, rec.line)
+		m.message(rec.Value, rec.Line)
 		return
 	}
 	// Each list is a conversation of its own.
-	m.b.origin, m.b.next.Session, m.b.next.Time = "", "", timeIn(rec.Value)
-	m.b.whole.setSystem(rec.Get("system"))
+	m.b.Origin, m.b.Next.Session, m.b.Next.Time = "", "", timeIn(rec.Value)
+	m.b.Whole.SetSystem(rec.Get("system"))
 	for message := range list.Items() {
-		m.message(message, rec.lineOf(message))
+		m.message(message, rec.LineOf(message))
 	}
 }
 
@@ -69,11 +71,11 @@ func (m *messages) message(v jsonscan.Value, line int) {
 	b, content := m.b, v.Get("content")
 	switch roleOf(v) {
 	case "system", "developer":
-		b.modelCall = b.modelCall || !b.prompted && strings.Contains(textOf(content), own.ModelCall)
-		b.whole.message(v, line)
+		b.modelCall = b.modelCall || !b.prompted && strings.Contains(TextOf(content), own.ModelCall)
+		b.Whole.message(v, line)
 	case "user", "human":
 		m.begin(v, line)
-		b.eachBlock(content, b.userBlock)
+		b.EachBlock(content, b.UserBlock)
 	case "assistant":
 		m.begin(v, line)
 		m.assistant(v)
@@ -82,53 +84,53 @@ func (m *messages) message(v jsonscan.Value, line int) {
 		m.result(v)
 	default:
 		if !v.Get("call_id").Exists() && !v.Get("type").Is("reasoning") {
-			b.skipUnknown(line, "role", v.Get("role"))
+			b.SkipUnknown(line, "role", v.Get("role"))
 			return
 		}
 		// The Responses API lists calls and their output beside the messages.
-		b.begin("", timeIn(v), line)
-		(&codex{b: b}).toolItem(v, line)
+		b.Begin("", timeIn(v), line)
+		(&Responses{Builder: b}).Item(v, line)
 	}
 }
 
 func (m *messages) begin(v jsonscan.Value, line int) {
 	b, at := m.b, timeIn(v)
-	if b.next.Session == "" {
+	if b.Next.Session == "" {
 		if at.IsZero() {
-			at = b.next.Time
+			at = b.Next.Time
 		}
 		// With no id to go by, a conversation is known by how it opens. Without a
 		// time, that also has to keep its rows apart from another's.
-		opening := shortDigest(stamp(at), prose(textOf(v.Get("content"))))
-		if b.setSession(opening[:uniqueID]); at.IsZero() {
-			b.origin = opening
+		opening := ShortDigest(Stamp(at), prose(TextOf(v.Get("content"))))
+		if b.SetSession(opening[:UniqueID]); at.IsZero() {
+			b.Origin = opening
 		}
 		m.unanswered = at.IsZero()
 	}
-	b.begin("", at, line)
-	b.whole.message(v, line)
+	b.Begin("", at, line)
+	b.Whole.message(v, line)
 }
 
 // answered names the session again by its first reply, the rows from the given one
 // on. Many conversations open with the same words, but few get the same answer.
 func (m *messages) answered(reply int) {
-	b, opening := m.b, m.b.next.Session
+	b, opening := m.b, m.b.Next.Session
 	if !m.unanswered || reply == len(b.rows) {
 		return
 	}
 	m.unanswered = false
-	b.setSession(string(b.rows[reply].SHA[:uniqueID]))
+	b.SetSession(string(b.rows[reply].SHA[:UniqueID]))
 	for i := len(b.rows) - 1; i >= 0 && b.rows[i].Session == opening; i-- {
-		b.rows[i].Session = b.next.Session
+		b.rows[i].Session = b.Next.Session
 	}
 }
 
 func (m *messages) assistant(v jsonscan.Value) {
 	b := m.b
 	defer m.answered(len(b.rows))
-	b.eachBlock(v.Get("content"), b.assistantBlock)
-	b.block = max(b.block, 1) // the same for a content that is null as for one that is empty
-	b.eachBlock(v.Get("tool_calls"), func(call jsonscan.Value) {
+	b.EachBlock(v.Get("content"), b.AssistantBlock)
+	b.Block = max(b.Block, 1) // the same for a content that is null as for one that is empty
+	b.EachBlock(v.Get("tool_calls"), func(call jsonscan.Value) {
 		m.call(call.Get("id").Str(), call.First("function", "custom"))
 	})
 	if function := v.Get("function_call"); function.Exists() {
@@ -138,7 +140,7 @@ func (m *messages) assistant(v jsonscan.Value) {
 
 func (m *messages) call(id string, function jsonscan.Value) {
 	m.lastCall = id
-	m.b.call(id, function.Get("name").Str(), function.First("arguments", "input"))
+	m.b.Call(id, function.Get("name").Str(), function.First("arguments", "input"))
 }
 
 func (m *messages) result(v jsonscan.Value) {
@@ -147,14 +149,14 @@ func (m *messages) result(v jsonscan.Value) {
 		id = m.lastCall
 	}
 	content := v.Get("content")
-	output := textOf(content)
+	output := TextOf(content)
 	if output == "" && content.Kind() == jsonscan.Object {
-		output = plain(content)
+		output = Plain(content)
 	}
 	// This form has no flag for a failure.
-	output, failed := exitStatus(output)
-	failed = failed || v.Get("is_error").Bool() || hasAnyPrefix(output, "Error:", "error:", "ERROR:", "Traceback (most recent call last)")
-	m.b.result(id, output, failed)
+	output, failed := ExitStatus(output)
+	failed = failed || v.Get("is_error").Bool() || text.HasAnyPrefix(output, "Error:", "error:", "ERROR:", "Traceback (most recent call last)")
+	m.b.Result(id, output, failed)
 }
 
-func (m *messages) end() {}
+func (m *messages) End() {}

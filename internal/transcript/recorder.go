@@ -6,15 +6,14 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/memory"
 )
 
-const roleUser, roleAssistant = "user", "assistant"
-
-// recorder keeps the messages whole while a builder makes rows of them. Its
+// Recorder keeps the messages whole while a builder makes rows of them. Its
 // methods do nothing on a nil recorder, and each must be called before the rows
 // that it stands for are added.
-type recorder struct {
-	b      *builder
+type Recorder struct {
+	b      *Builder
 	system json.RawMessage
 	drafts []draft
 }
@@ -22,7 +21,7 @@ type recorder struct {
 // draft is a message, or one record's share of a reply.
 type draft struct {
 	Message
-	role     string
+	role     memory.Role
 	blocks   []json.RawMessage // if there is no JSON yet
 	replyID  string
 	verbatim bool // the source's own blocks are taken, so none are built
@@ -42,39 +41,40 @@ type block struct {
 	IsError   bool            `json:"is_error,omitempty"`
 }
 
-func (r *recorder) active() bool { return r != nil && !r.b.next.Subagent }
+func (r *Recorder) active() bool { return r != nil && !r.b.Next.Subagent }
 
-func (r *recorder) start(role string) *draft {
+func (r *Recorder) start(role memory.Role) *draft {
 	b := r.b
-	r.drafts = append(r.drafts, draft{Message: Message{Line: b.next.Line}, role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
+	r.drafts = append(r.drafts, draft{Message: Message{Line: b.Next.Line}, role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
 	return &r.drafts[len(r.drafts)-1]
 }
 
 // current returns the draft of the message being read, if it has one.
-func (r *recorder) current() *draft {
+func (r *Recorder) current() *draft {
 	if n := len(r.drafts); n > 0 && r.drafts[n-1].message == len(r.b.messages)-1 {
 		return &r.drafts[n-1]
 	}
 	return nil
 }
 
-func (r *recorder) setSystem(v jsonscan.Value) {
+// SetSystem takes a system prompt that is kept apart from the messages.
+func (r *Recorder) SetSystem(v jsonscan.Value) {
 	if r != nil && v.Exists() {
 		r.system = strictJSON(v.Raw())
 	}
 }
 
 // message takes a whole message as it is written.
-func (r *recorder) message(v jsonscan.Value, line int) {
+func (r *Recorder) message(v jsonscan.Value, line int) {
 	if r != nil {
 		d := r.start("")
 		d.JSON, d.Line, d.verbatim = strictJSON(v.Raw()), line, true
 	}
 }
 
-// content takes a message's content, in Anthropic's form, as it is written.
+// Content takes a message's content, in Anthropic's form, as it is written.
 // Contents with the same replyID are one message.
-func (r *recorder) content(role string, content jsonscan.Value, replyID string) {
+func (r *Recorder) Content(role memory.Role, content jsonscan.Value, replyID string) {
 	if !r.active() {
 		return
 	}
@@ -90,7 +90,7 @@ func (r *recorder) content(role string, content jsonscan.Value, replyID string) 
 	}
 }
 
-func (r *recorder) build(role string, built block) {
+func (r *Recorder) build(role memory.Role, built block) {
 	d := r.current()
 	if d != nil && d.verbatim {
 		return
@@ -101,46 +101,47 @@ func (r *recorder) build(role string, built block) {
 	d.blocks = append(d.blocks, encode(built))
 }
 
-func (r *recorder) text(role, s string) {
+// Text adds a text to the current message.
+func (r *Recorder) Text(role memory.Role, s string) {
 	if r.active() && strings.TrimSpace(s) != "" {
 		r.build(role, block{Type: "text", Text: s})
 	}
 }
 
-func (r *recorder) summary(s string) {
+func (r *Recorder) summary(s string) {
 	if r.active() && strings.TrimSpace(s) != "" {
-		r.text(roleUser, s)
+		r.Text(memory.RoleUser, s)
 		r.current().Summary = true
 	}
 }
 
-func (r *recorder) call(id, tool string, input []byte) {
+func (r *Recorder) call(id, tool string, input []byte) {
 	if r.active() {
-		r.build(roleAssistant, block{Type: "tool_use", ID: id, Name: tool, Input: strictJSON(input)})
+		r.build(memory.RoleAssistant, block{Type: "tool_use", ID: id, Name: tool, Input: strictJSON(input)})
 	}
 }
 
 // plainCall records a call whose input is one string.
-func (r *recorder) plainCall(id, tool, name, value string) {
+func (r *Recorder) plainCall(id, tool, name, value string) {
 	if r.active() {
 		r.call(id, tool, encode(map[string]string{name: value}))
 	}
 }
 
-func (r *recorder) result(id, output string, failed bool) {
+func (r *Recorder) result(id, output string, failed bool) {
 	if r.active() {
 		content := output // a copy, so that output does not escape when nothing is recorded
-		r.build(roleUser, block{Type: "tool_result", ToolUseID: id, Content: &content, IsError: failed})
+		r.build(memory.RoleUser, block{Type: "tool_result", ToolUseID: id, Content: &content, IsError: failed})
 	}
 }
 
-// tokens notes the size of the context at the latest reply.
-func (r *recorder) tokens(n int) {
+// Tokens notes the size of the context at the latest reply.
+func (r *Recorder) Tokens(n int) {
 	if !r.active() || n <= 0 {
 		return
 	}
 	for i := len(r.drafts) - 1; i >= 0 && !r.drafts[i].Summary; i-- {
-		if r.drafts[i].role == roleAssistant {
+		if r.drafts[i].role == memory.RoleAssistant {
 			r.drafts[i].Tokens = n
 			return
 		}
@@ -148,11 +149,11 @@ func (r *recorder) tokens(n int) {
 }
 
 // conversation ends the reading.
-func (r *recorder) conversation() Conversation {
+func (r *Recorder) conversation() Conversation {
 	b := r.b
 	b.settle()
 	r.shareRows()
-	c := Conversation{Format: b.header.Format, Session: b.header.Session, System: r.system, Skips: b.skips}
+	c := Conversation{Format: b.Header.Format, Session: b.Header.Session, System: r.system, Skips: b.skips}
 	for _, d := range r.joinReplies() {
 		if d.JSON == nil {
 			d.JSON = d.assemble()
@@ -164,7 +165,7 @@ func (r *recorder) conversation() Conversation {
 
 // assemble joins the blocks into a message. An encoder would scan each of them again.
 func (d *draft) assemble() json.RawMessage {
-	parts := [][]byte{[]byte(`{"role":"` + d.role + `","content":[`)}
+	parts := [][]byte{[]byte(`{"role":"` + string(d.role) + `","content":[`)}
 	for i, block := range d.blocks {
 		if i > 0 {
 			parts = append(parts, []byte(","))
@@ -175,7 +176,7 @@ func (d *draft) assemble() json.RawMessage {
 }
 
 // shareRows gives each draft the main thread's rows from its first to the next draft's.
-func (r *recorder) shareRows() {
+func (r *Recorder) shareRows() {
 	end := len(r.b.rows)
 	for i := len(r.drafts) - 1; i >= 0; i-- {
 		d := &r.drafts[i]
@@ -189,7 +190,7 @@ func (r *recorder) shareRows() {
 }
 
 // joinReplies returns the drafts that stand, with the parts of each reply made one.
-func (r *recorder) joinReplies() []draft {
+func (r *Recorder) joinReplies() []draft {
 	var joined []draft
 	byReply := map[string]int{}
 	for _, d := range r.drafts {
@@ -198,7 +199,7 @@ func (r *recorder) joinReplies() []draft {
 		}
 		i, same := byReply[d.replyID]
 		if last := len(joined) - 1; !d.verbatim && last >= 0 {
-			i, same = last, d.role == roleAssistant && joined[last].role == roleAssistant
+			i, same = last, d.role == memory.RoleAssistant && joined[last].role == memory.RoleAssistant
 		}
 		if same {
 			reply := &joined[i]
@@ -206,7 +207,7 @@ func (r *recorder) joinReplies() []draft {
 			reply.Tokens = max(reply.Tokens, d.Tokens)
 			continue
 		}
-		if d.role == roleUser && len(d.Rows) > 0 && d.Rows[0].CallID == "" {
+		if d.role == memory.RoleUser && len(d.Rows) > 0 && d.Rows[0].CallID == "" {
 			clear(byReply) // no reply goes on past a prompt, whatever its id
 		}
 		if d.replyID != "" {

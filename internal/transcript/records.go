@@ -7,21 +7,21 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
-// record is a top-level JSON value. It is valid until the next is read.
-type record struct {
+// Record is a top-level JSON value. It is valid until the next is read.
+type Record struct {
 	jsonscan.Value
-	line    int // of the value at offset counted
+	Line    int // of the value at offset counted
 	counted int
 }
 
-// lineOf returns the line on which v, a part of the record, starts. Calls must
+// LineOf returns the line on which v, a part of the record, starts. Calls must
 // come in document order.
-func (r *record) lineOf(v jsonscan.Value) int {
+func (r *Record) LineOf(v jsonscan.Value) int {
 	if to := v.Offset() - r.Offset(); to > r.counted {
-		r.line += bytes.Count(r.Raw()[r.counted:to], []byte{'\n'})
+		r.Line += bytes.Count(r.Raw()[r.counted:to], []byte{'\n'})
 		r.counted = to
 	}
-	return r.line
+	return r.Line
 }
 
 // errHalfWritten is for a last record that its writer has not finished.
@@ -38,8 +38,8 @@ type records struct {
 
 // next reads the record that the unconsumed data starts with. If there is none
 // to be had there, it says why, and moves on to where the next may start.
-func (s *records) next() (record, error) {
-	rec := record{line: s.line}
+func (s *records) next() (Record, error) {
+	rec := Record{Line: s.line}
 	line, ended := s.peekLine()
 	if len(line) >= maxRecord {
 		s.skipLine()
@@ -69,8 +69,8 @@ func mayGoOn(line []byte) bool {
 }
 
 // spanning reads a value that goes on past its first line.
-func (s *records) spanning() (record, error) {
-	rec := record{line: s.line}
+func (s *records) spanning() (Record, error) {
+	rec := Record{Line: s.line}
 	v, end, err := s.parser.ParseFirst(s.data)
 	for errors.Is(err, jsonscan.ErrTruncated) && s.fill() {
 		v, end, err = s.parser.ParseFirst(s.data)
@@ -84,7 +84,7 @@ func (s *records) spanning() (record, error) {
 	truncated, full := errors.Is(err, jsonscan.ErrTruncated), len(s.data) >= maxRecord
 	// A fault is named by its own line, unless that line starts the next record.
 	if start := bytes.LastIndexByte(s.data[:end], '\n') + 1; !truncated && s.data[start] != '{' {
-		rec.line += bytes.Count(s.data[:end], []byte{'\n'})
+		rec.Line += bytes.Count(s.data[:end], []byte{'\n'})
 	}
 	more := s.skipToObject()
 	switch {

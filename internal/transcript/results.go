@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -54,32 +55,35 @@ func (c *pendingCall) cut(failed bool) cut {
 }
 
 // callFor returns the call with the given id, or a stand-in if the file lacks it.
-func (b *builder) callFor(id string) *pendingCall {
+func (b *Builder) callFor(id string) *pendingCall {
 	if call := b.calls[id]; call != nil {
 		return call
 	}
-	return &pendingCall{id: field(id)}
+	return &pendingCall{id: Field(id)}
 }
 
-// result adds what a call gave back, and the user's words if they are in it.
-func (b *builder) result(id, output string, failed bool) {
-	b.whole.result(id, output, failed)
+// Result adds what a call gave back, and the user's words if they are in it.
+func (b *Builder) Result(id, output string, failed bool) {
+	b.Whole.result(id, output, failed)
 	call := b.callFor(id)
 	output = strings.TrimSpace(withoutElement(output, "system-reminder"))
 	if answers, ok := b.answers(call, output); ok && !failed {
-		b.user(answers, memory.ViaAnswer, "")
+		b.User(answers, memory.ViaAnswer, "")
 		return
 	}
-	output, objection, refused := refusal(call, output, failed)
+	output, objection, refused := b.refusal(call, output, failed)
 	output, plan := approval(call, output, failed || refused)
 	if !call.own {
 		b.addResult(call, output, failed || refused)
 	}
-	b.user(objection, memory.ViaRejection, "")
-	b.plan(plan)
+	b.User(objection, memory.ViaRejection, "")
+	b.Plan(plan)
 }
 
-func (b *builder) addResult(call *pendingCall, output string, failed bool) {
+// Ran reports whether the call with the given id is a shell command.
+func (b *Builder) Ran(id string) bool { return b.callFor(id).action == memory.ActionRun }
+
+func (b *Builder) addResult(call *pendingCall, output string, failed bool) {
 	if strings.HasPrefix(output, "<tool_use_error>") {
 		output = strings.TrimSuffix(strings.TrimPrefix(output, "<tool_use_error>"), "</tool_use_error>")
 	}
@@ -94,18 +98,18 @@ func (b *builder) addResult(call *pendingCall, output string, failed bool) {
 // refusal splits a host's notice that the user refused a call from what the user
 // typed with it. The notice must open a failed result: a file or a web page that
 // quotes it does not speak for the user.
-func refusal(call *pendingCall, output string, failed bool) (notice, objection string, refused bool) {
+func (b *Builder) refusal(call *pendingCall, output string, failed bool) (notice, objection string, refused bool) {
 	if !failed {
 		return output, "", call.action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
 	}
-	if !hasAnyPrefix(strings.TrimPrefix(output, "Error: "), "The user doesn't want to", "The user rejected permission", "Permission for this tool use was denied") {
+	if !text.HasAnyPrefix(strings.TrimPrefix(output, "Error: "), "The user doesn't want to", "The user rejected permission", "Permission for this tool use was denied") {
 		return output, "", false
 	}
 	for _, lead := range [...]string{"To tell you how to proceed, the user said:", "the user said:", " with the following feedback:",
 		"The user provided the following reason for the rejection:"} {
 		if notice, objection, ok := strings.Cut(output, lead); ok {
 			objection, _, _ = strings.Cut(objection, "\n\nNote: The user's next message may contain a correction")
-			return notice, spoken(objection), true
+			return notice, b.Spoken(objection), true
 		}
 	}
 	return output, "", true
@@ -126,7 +130,7 @@ func approval(call *pendingCall, output string, failed bool) (notice, plan strin
 }
 
 // answers returns a user's answers to the call's questions, as "question"="answer" pairs.
-func (b *builder) answers(call *pendingCall, output string) (string, bool) {
+func (b *Builder) answers(call *pendingCall, output string) (string, bool) {
 	if call.questions == nil && call.tool != "" {
 		return "", false
 	}
@@ -147,7 +151,7 @@ func (b *builder) answers(call *pendingCall, output string) (string, bool) {
 		if list := answer.Get("answers"); list.Exists() {
 			answer = list
 		}
-		pairs = append(pairs, `"`+call.questions[id.Str()]+`"="`+strings.ReplaceAll(textOf(answer), "\n", ", ")+`"`)
+		pairs = append(pairs, `"`+call.questions[id.Str()]+`"="`+strings.ReplaceAll(TextOf(answer), "\n", ", ")+`"`)
 	}
 	return strings.Join(pairs, ", "), len(pairs) > 0
 }

@@ -60,7 +60,7 @@ func opensJSON(start []byte) bool {
 func isBinary(start []byte) bool {
 	controls := 0
 	for _, c := range start {
-		if c < ' ' && (c < '\a' || c > '\r') && c != escape {
+		if c < ' ' && (c < '\a' || c > '\r') && c != '\x1b' {
 			controls++
 		}
 	}

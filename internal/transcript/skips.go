@@ -11,7 +11,8 @@ import (
 // maxSkipReasons bounds a file's list of skips, since its content chooses the reasons.
 const maxSkipReasons = 20
 
-func (b *builder) skip(line int, reason string) {
+// Skip counts a record that cannot be read.
+func (b *Builder) Skip(line int, reason string) {
 	find := func(s Skip) bool { return s.Reason == reason }
 	if len(b.skips) >= maxSkipReasons && !slices.ContainsFunc(b.skips, find) {
 		reason = "further unknown or broken records"
@@ -23,11 +24,11 @@ func (b *builder) skip(line int, reason string) {
 	b.skips = append(b.skips, Skip{Line: line, Reason: reason, Count: 1})
 }
 
-// skipUnknown counts a record, or a part of one, whose type the reader does not know.
-func (b *builder) skipUnknown(line int, what string, name jsonscan.Value) {
+// SkipUnknown counts a record, or a part of one, whose type the reader does not know.
+func (b *Builder) SkipUnknown(line int, what string, name jsonscan.Value) {
 	if name.Kind() != jsonscan.String {
-		b.skip(line, "no "+what)
+		b.Skip(line, "no "+what)
 		return
 	}
-	b.skip(line, "unknown "+what+" "+strconv.Quote(text.Shorten(field(name.Str()), 60)))
+	b.Skip(line, "unknown "+what+" "+strconv.Quote(text.Shorten(Field(name.Str()), 60)))
 }

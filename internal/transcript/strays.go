@@ -2,51 +2,48 @@ package transcript
 
 import (
 	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // This file says which of the files in a folder are worth reading.
 
-// isClaudeProject reports whether dir is where Claude Code keeps a project's
-// sessions, so that its "memory" folder holds that agent's own notes.
-func isClaudeProject(dir string, entries []fs.DirEntry) bool {
-	return strings.HasPrefix(filepath.Base(dir), "-") ||
-		slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasSuffix(e.Name(), ".jsonl") })
+func (fs Formats) isSideFolder(name string) bool {
+	if strings.HasPrefix(name, ".") {
+		return !slices.ContainsFunc(fs, func(f *Format) bool { return f.Hidden == name })
+	}
+	return matches(name, "node_modules", "vendor", "__pycache__", "venv", "site-packages") ||
+		slices.ContainsFunc(fs, func(f *Format) bool { return matches(name, f.SideFolders...) })
 }
 
-func isSideFolder(path string) bool {
-	switch name := filepath.Base(path); name {
-	case "tool-results", "tool-outputs", "node_modules", "vendor", "__pycache__", "venv", "site-packages":
-		return true
-	case ".claude", ".codex", ".gemini", ".pi", ".local":
-		return false
-	default:
-		return strings.HasPrefix(name, ".")
-	}
+// isSide reports whether what is at path, in a folder of the given names, is known to be no transcript.
+func (fs Formats) isSide(path string, siblings []string) bool {
+	name := filepath.Base(path)
+	plainName, packed := strings.CutSuffix(name, ".zst")
+	return matches(name, ".DS_Store", ".git", ".gitignore", ".gitkeep", "._*") || own.IsFile(filepath.ToSlash(path)) ||
+		packed && slices.Contains(siblings, plainName) || // the host has moved on to the other file
+		slices.ContainsFunc(fs, func(f *Format) bool {
+			return matches(name, f.SideFiles...) || f.IsSide != nil && f.IsSide(path, siblings)
+		})
 }
 
-func isSideFile(name string) bool {
-	switch name {
-	case "sessions-index.json", "session_index.jsonl", "logs.json", "projects.json", ".project_root", ".DS_Store",
-		".git", ".gitignore", ".gitkeep", ".aider.input.history", "opencode.db-wal", "opencode.db-shm":
-		return true
-	}
-	return strings.HasSuffix(name, ".meta.json") || strings.HasPrefix(name, "._")
+func matches(name string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		ok, _ := filepath.Match(pattern, name) // the patterns are constants
+		return ok
+	})
 }
 
 // mayBeRead reports whether a file found in a folder can be a transcript or a
 // document. Source code is text too, so a document has to have the name of one.
-func mayBeRead(path string) bool {
-	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc":
+func (fs Formats) mayBeRead(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	if matches(extension, ".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc") || matches(extension, jsonExtensions[:]...) {
 		return true
-	default:
-		if slices.Contains(jsonExtensions[:], extension) {
-			return true
-		}
 	}
 	start, err := readStart(path)
 	if err != nil {
@@ -56,15 +53,16 @@ func mayBeRead(path string) bool {
 		start, _ = wide.NewDecoder().String(start) // what is not text decodes to nothing that opens JSON
 	}
 	start = strings.TrimLeft(start, spaces+byteOrderMark)
-	return opensJSON([]byte(start)) || hasAnyPrefix(start, zstdMagic, aiderStart) || isBareDocument(filepath.Base(path), start) ||
-		strings.HasPrefix(start, sqliteMagic) && strings.HasPrefix(filepath.Base(path), "opencode")
+	return opensJSON([]byte(start)) || strings.HasPrefix(start, zstdMagic) || fs.ofText(start, path) != nil ||
+		isBareDocument(filepath.Base(path), start) || strings.HasPrefix(start, sqliteMagic) &&
+		slices.ContainsFunc(fs, func(f *Format) bool { return f.Database != nil && strings.HasPrefix(filepath.Base(path), f.Name) })
 }
 
 // isBareDocument reports whether a file is text with no extension, such as README
 // or NOTES, and is neither a script, a licence nor the like of a Makefile.
 func isBareDocument(name, start string) bool {
 	name = strings.ToLower(name)
-	return !strings.Contains(name, ".") && !strings.HasSuffix(name, "file") && !hasAnyPrefix(name, "licen", "copying") &&
+	return !strings.Contains(name, ".") && !strings.HasSuffix(name, "file") && !text.HasAnyPrefix(name, "licen", "copying") &&
 		!strings.HasPrefix(start, "#!") && strings.Contains(start, " ") && !isBinary([]byte(start))
 }
 

@@ -10,29 +10,32 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// actionOf knows the hosts' names for their tools.
-func actionOf(tool string) memory.Action {
-	switch strings.ToLower(tool) {
-	case "bash", "shell", "powershell", "shell_command", "exec_command", "local_shell", "container.exec",
-		"run_shell_command", "execute_command", "execute_bash", "run_command", "run_terminal_cmd":
+// actionOf knows the usual names of tools, and asks the formats about any other.
+func (fs Formats) actionOf(tool string) memory.Action {
+	tool = strings.ToLower(tool)
+	switch tool {
+	case "bash", "shell", "powershell", "local_shell", "execute_command", "execute_bash", "run_command", "run_terminal_cmd":
 		return memory.ActionRun
-	case "edit", "write", "multiedit", "notebookedit", "apply_patch", "patch", "write_file", "replace", "edit_file",
-		"create", "create_file", "write_to_file", "replace_in_file", "delete_file":
+	case "edit", "write", "apply_patch", "patch", "write_file", "edit_file", "create", "create_file", "write_to_file", "replace_in_file", "delete_file":
 		return memory.ActionEdit
-	case "read", "read_file", "read_many_files", "notebookread", "view", "view_image", "open":
+	case "read", "read_file", "view", "open":
 		return memory.ActionRead
-	case "grep", "glob", "ls", "list", "find", "grep_search", "search_file_content", "list_directory", "list_dir",
-		"grep_files", "find_file", "search_dir", "search_file":
+	case "grep", "glob", "ls", "list", "find", "grep_search", "list_directory", "list_dir", "find_file", "search_dir", "search_file":
 		return memory.ActionSearch
-	case "todowrite", "update_plan", "write_todos":
+	case "todowrite":
 		return memory.ActionTodo
+	}
+	for _, f := range fs {
+		if action, ok := f.Tools[tool]; ok {
+			return action
+		}
 	}
 	return ""
 }
 
 // describe says what a call does. freeform is its input if that is not an object.
-func describe(tool string, input jsonscan.Value, freeform string) invocation {
-	call := invocation{tool: tool, action: actionOf(tool), text: freeform}
+func (fs Formats) describe(tool string, input jsonscan.Value, freeform string) invocation {
+	call := invocation{tool: tool, action: fs.actionOf(tool), text: freeform}
 	if strings.HasPrefix(tool, "str_replace_") { // one tool for both, told apart by an argument
 		if call.action = memory.ActionEdit; input.Get("command").Is("view") {
 			call.action = memory.ActionRead
@@ -42,7 +45,7 @@ func describe(tool string, input jsonscan.Value, freeform string) invocation {
 	case memory.ActionRun:
 		call.text += commandLine(input.First("command", "cmd"))
 		call.dir = input.First("workdir", "dir_path", "cwd").Str()
-		if hasAnyPrefix(call.text, "apply_patch ", "apply_patch<") {
+		if text.HasAnyPrefix(call.text, "apply_patch ", "apply_patch<") {
 			call.action = memory.ActionEdit
 			call.paths, call.text = readPatch(call.text)
 		}
@@ -64,6 +67,13 @@ func describe(tool string, input jsonscan.Value, freeform string) invocation {
 		call.text = argumentList(input)
 	}
 	return call
+}
+
+// Written returns the text that an editing call puts into its files. It is as
+// safe as a row's, but is not cut down to the start and the declarations.
+func (fs Formats) Written(tool string, arguments json.RawMessage) string {
+	input, _ := new(jsonscan.Parser).Parse(arguments) // broken arguments write nothing
+	return cut{head: 24 << 10, middle: 4 << 10, notable: isDeclaration}.apply(fs.describe(tool, input, "").text)
 }
 
 // commandLine returns a command given as a string or as a list of arguments.
@@ -110,7 +120,7 @@ func readPatch(patch string) (paths []string, added string) {
 	for line := range strings.Lines(patch) {
 		if rest, ok := strings.CutPrefix(line, "+"); ok {
 			lines.WriteString(rest)
-		} else if hasAnyPrefix(line, "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ") {
+		} else if text.HasAnyPrefix(line, "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ") {
 			_, name, _ := strings.Cut(line, ": ")
 			paths = append(paths, strings.TrimSpace(name))
 		}
@@ -138,14 +148,14 @@ func todoList(items jsonscan.Value) string {
 func argumentList(input jsonscan.Value) string {
 	var lines []string
 	for name, value := range input.Members() {
-		lines = append(lines, name.Str()+": "+plain(value))
+		lines = append(lines, name.Str()+": "+Plain(value))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }
 
-// plain returns a string's text, and any other value as JSON in one standard spelling.
-func plain(v jsonscan.Value) string {
+// Plain returns a string's text, and any other value as JSON in one standard spelling.
+func Plain(v jsonscan.Value) string {
 	if kind := v.Kind(); kind == jsonscan.String || kind == jsonscan.Missing {
 		return v.Str()
 	}

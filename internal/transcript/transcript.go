@@ -1,10 +1,10 @@
 // Package transcript turns agents' transcripts, documents and commit messages
 // into rows.
 //
-// A file's format is detected by its content. Each format has a reader that
-// knows only where that host keeps things, and tells a builder what was said
-// and done. The builder does all that is common: origins, cutting, redaction,
-// and leaving out what mem itself wrote.
+// A file's format is detected by its content. Each host brings a [Format],
+// whose reader knows only where that host keeps things, and tells a [Builder]
+// what was said and done. The builder does all that is common: origins, cutting,
+// redaction, and leaving out what mem itself wrote.
 package transcript
 
 import (
@@ -13,20 +13,42 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/memory"
 )
 
-// The formats, as [File.Format] and a row's Host name them.
+// The formats that are no host's, as [File.Format] and a row's Host name them.
 const (
-	FormatClaude   = "claude"
-	FormatCodex    = "codex"
-	FormatPi       = "pi"
-	FormatGemini   = "gemini"
-	FormatOpencode = "opencode"
-	FormatAider    = "aider"
 	FormatMessages = "messages" // OpenAI's or Anthropic's
 	FormatDocument = "document" // Markdown or plain text
 )
+
+// Format is what it takes to read one host's files. Any part may be left out.
+type Format struct {
+	// Name is what rows and commands call the host.
+	Name string
+	// IsRecord recognises a JSON record of the host's, and NewReader reads a file of them.
+	IsRecord  func(v jsonscan.Value) bool
+	NewReader func(b *Builder) Reader
+	// IsText recognises a transcript that is not JSON, and ReadText reads it.
+	IsText   func(content, fileName string) bool
+	ReadText func(content string, firstLine int, b *Builder)
+	Database *Database
+
+	// Tools says what the host's own tools do, by their names in lower case.
+	Tools    map[string]memory.Action
+	Injected Injected
+
+	// Hidden is the name, with its dot, of a folder that is worth entering for the host's transcripts.
+	Hidden string
+	// SideFiles and SideFolders are patterns for what lies beside transcripts and is none.
+	SideFiles, SideFolders []string
+	// IsSide knows those that their name does not give away. Siblings are the names in the same folder.
+	IsSide func(path string, siblings []string) bool
+}
+
+// Formats reads files in any of its formats, and in the two that are no host's.
+type Formats []*Format
 
 // ErrUnknownFormat is wrapped by the error for a file that is neither a
 // transcript nor a document.
@@ -50,8 +72,8 @@ type Skip struct {
 // Read returns a file's rows in file order, ready to store: printable UTF-8,
 // redacted, cut, and with their shas. Its errors leave naming the file to the
 // caller. It is safe for concurrent use.
-func Read(ctx context.Context, path string) (File, error) {
-	b := newBuilder(path)
+func (fs Formats) Read(ctx context.Context, path string) (File, error) {
+	b := fs.newBuilder(path)
 	if err := readFile(ctx, b); err != nil {
 		return File{}, err
 	}
@@ -59,27 +81,25 @@ func Read(ctx context.Context, path string) (File, error) {
 }
 
 // readFile tells b all that its source holds.
-func readFile(ctx context.Context, b *builder) error {
-	if err := readByShape(ctx, b); err != nil {
-		return err
-	}
-	if b.held > maxHeld {
+func readFile(ctx context.Context, b *Builder) error {
+	err := readByShape(ctx, b)
+	if err == nil && b.held > maxHeld {
 		return errTooMuch
 	}
-	return nil
+	return err
 }
 
-func readByShape(ctx context.Context, b *builder) error {
-	path, session := splitSession(b.next.Source)
+func readByShape(ctx context.Context, b *Builder) error {
+	path, session := splitSession(b.Next.Source)
 	if session != "" && isDatabase(path) {
 		return readDatabase(ctx, b)
 	}
-	src, err := openSource(b.next.Source)
+	src, err := openSource(b.Next.Source)
 	if err != nil {
 		return err
 	}
 	defer src.Close()
-	switch src.shape(filepath.Ext(b.next.Source)) {
+	switch src.shape(filepath.Ext(b.Next.Source)) {
 	case shapeEmpty:
 		return src.failure()
 	case shapeSQLite:

@@ -8,16 +8,16 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
-// textOf returns the text of content that is a string, a part with text, or a
+// TextOf returns the text of content that is a string, a part with text, or a
 // list of either. Images and other parts give nothing.
-func textOf(content jsonscan.Value) string {
+func TextOf(content jsonscan.Value) string {
 	switch content.Kind() {
 	case jsonscan.Object:
 		return content.Get("text").Str()
 	case jsonscan.Array:
 		var parts []string
 		for part := range content.Items() {
-			if s := textOf(part); s != "" {
+			if s := TextOf(part); s != "" {
 				parts = append(parts, s)
 			}
 		}
@@ -26,9 +26,9 @@ func textOf(content jsonscan.Value) string {
 	return content.Str()
 }
 
-// timeOf reads a time written as text, or as seconds or milliseconds since
+// TimeOf reads a time written as text, or as seconds or milliseconds since
 // 1970. Text without a zone is taken as UTC. Anything else is the zero time.
-func timeOf(v jsonscan.Value) time.Time {
+func TimeOf(v jsonscan.Value) time.Time {
 	if v.Kind() == jsonscan.Number {
 		return epochTime(v.Float())
 	}
@@ -41,7 +41,7 @@ func timeOf(v jsonscan.Value) time.Time {
 		"2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly,
 	} {
 		if t, err := time.Parse(layout, s); err == nil {
-			return plausible(t)
+			return Plausible(t)
 		}
 	}
 	n, _ := strconv.ParseFloat(s, 64) // 0 if it is no number either
@@ -52,31 +52,31 @@ func epochTime(n float64) time.Time {
 	const firstMilliseconds, last = 1e11, 1e14 // as seconds, the first would be in the year 5138
 	switch {
 	case n > 0 && n < firstMilliseconds:
-		return plausible(time.UnixMilli(int64(n * 1000)))
+		return Plausible(time.UnixMilli(int64(n * 1000)))
 	case n > 0 && n < last:
-		return plausible(time.UnixMilli(int64(n)))
+		return Plausible(time.UnixMilli(int64(n)))
 	}
 	return time.Time{}
 }
 
-// plausible returns t in UTC, or the zero time if nanoseconds since 1970 cannot hold it.
-func plausible(t time.Time) time.Time {
+// Plausible returns t in UTC, or the zero time if nanoseconds since 1970 cannot hold it.
+func Plausible(t time.Time) time.Time {
 	if t = t.UTC(); t.Year() < 1970 || t.Year() > 2200 {
 		return time.Time{}
 	}
 	return t
 }
 
-// stamp spells a time for use in an origin.
-func stamp(t time.Time) string {
+// Stamp spells a time for use in an origin.
+func Stamp(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
 	return strconv.FormatInt(t.UnixNano(), 10)
 }
 
-// between returns what lies between the first opener in s and the closer after it.
-func between(s, opener, closer string) (inside string, ok bool) {
+// Between returns what lies between the first opener in s and the closer after it.
+func Between(s, opener, closer string) (inside string, ok bool) {
 	if _, s, ok = strings.Cut(s, opener); ok {
 		inside, _, ok = strings.Cut(s, closer)
 	}
@@ -86,17 +86,8 @@ func between(s, opener, closer string) (inside string, ok bool) {
 	return inside, true
 }
 
-// element returns the content of the first <name> element in s, or "".
-func element(s, name string) string {
-	inside, _ := between(s, "<"+name+">", "</"+name+">")
+// Element returns the content of the first <name> element in s, or "".
+func Element(s, name string) string {
+	inside, _ := Between(s, "<"+name+">", "</"+name+">")
 	return inside
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
 }

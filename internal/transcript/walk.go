@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/mem-engine/mem/internal/own"
+	"time"
 )
 
 var errNotRegular = errors.New("not a regular file")
@@ -25,9 +23,8 @@ type Found struct {
 // so is one session of a database, as "FILE#SESSION". In a
 // folder, hosts' side files are left out silently, and other files that can be
 // neither transcript nor document are reported. Each problem names its path.
-func Walk(paths []string) (files []Found, problems []error) {
-	w := walker{seen: map[string]bool{}, databases: databases{}}
-	defer w.databases.Close()
+func (formats Formats) Walk(paths []string) (files []Found, problems []error) {
+	w := walker{formats: formats, seen: map[string]bool{}, databases: map[string]database{}}
 	for _, path := range paths {
 		abs, err := filepath.Abs(path)
 		if err != nil {
@@ -35,6 +32,9 @@ func Walk(paths []string) (files []Found, problems []error) {
 			continue
 		}
 		w.visit(abs, true)
+	}
+	for _, d := range w.databases {
+		_ = d.Close() // it was only read
 	}
 	if more := w.strays - namedStrays; more > 0 {
 		w.problems = append(w.problems, fmt.Errorf("%d more files: %w", more, errStray))
@@ -48,11 +48,12 @@ const namedStrays = 10
 var errStray = fmt.Errorf("%w: neither a transcript nor a document", ErrUnknownFormat)
 
 type walker struct {
+	formats   Formats
 	files     []Found
 	problems  []error
 	seen      map[string]bool // files by path, and folders by their path with links resolved
 	strays    int
-	databases databases
+	databases map[string]database // kept open while their sessions are looked at
 }
 
 func (w *walker) problem(path string, err error) {
@@ -66,13 +67,13 @@ func (w *walker) visit(path string, named bool) {
 	case err != nil:
 		w.problem(path, err)
 	case info.IsDir():
-		if named || !isSideFolder(path) {
+		if named || !w.formats.isSideFolder(filepath.Base(path)) {
 			w.enter(path)
 		}
 	case !info.Mode().IsRegular():
 		w.problem(path, errNotRegular)
 	case w.seen[path]:
-	case named || mayBeRead(path):
+	case named || w.formats.mayBeRead(path):
 		w.seen[path] = true
 		w.files = append(w.files, Found{path, info})
 	default:
@@ -82,15 +83,49 @@ func (w *walker) visit(path string, named bool) {
 	}
 }
 
+// contentInfo describes a database, or one session in it, by a size and a time
+// that change when its content does. The file's own do not: changes go to the
+// write-ahead log first.
+type contentInfo struct {
+	fs.FileInfo
+	size    int64
+	changed time.Time
+}
+
+func (i contentInfo) Size() int64        { return i.size }
+func (i contentInfo) ModTime() time.Time { return i.changed }
+func (i contentInfo) Sys() any           { return nil }
+
 func (w *walker) stat(path string) (fs.FileInfo, error) {
-	if file, session := splitSession(path); session != "" {
-		return w.databases.stat(file, session)
-	}
+	path, session := splitSession(path)
 	info, err := os.Stat(path)
-	if err == nil && strings.HasSuffix(path, ".db") && info.Mode().IsRegular() {
-		info = withLog(path, info)
+	switch {
+	case err != nil:
+		return nil, err
+	case session != "":
+		return w.statSession(path, session, info)
+	case strings.HasSuffix(path, ".db") && info.Mode().IsRegular():
+		if wal, err := os.Stat(path + "-wal"); err == nil {
+			return contentInfo{info, info.Size() + wal.Size(), time.Unix(0, max(info.ModTime().UnixNano(), wal.ModTime().UnixNano()))}, nil
+		}
 	}
-	return info, err
+	return info, nil
+}
+
+func (w *walker) statSession(path, session string, info fs.FileInfo) (_ fs.FileInfo, err error) {
+	d, open := w.databases[path]
+	if !open {
+		if !isDatabase(path) {
+			return nil, fs.ErrNotExist
+		}
+		if d, err = w.formats.openDatabase(path); err != nil {
+			return nil, err
+		}
+		w.databases[path] = d
+	}
+	var size, latest int64
+	err = d.QueryRow(d.format.Database.Version, session).Scan(&size, &latest)
+	return contentInfo{info, size, time.UnixMilli(latest)}, err
 }
 
 func (w *walker) enter(dir string) {
@@ -107,21 +142,13 @@ func (w *walker) enter(dir string) {
 	if err != nil {
 		w.problem(dir, err)
 	}
-	has := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
-		return found
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
 	}
 	for _, entry := range entries {
-		name := entry.Name()
-		path := filepath.Join(dir, name)
-		plainName, packed := strings.CutSuffix(name, ".zst")
-		switch {
-		case isSideFile(name), own.IsFile(filepath.ToSlash(path)):
-		case packed && has(plainName), strings.HasSuffix(name, ".json") && strings.HasPrefix(name, "session-") && has(name+"l"):
-			// The host has moved on to the other file.
-		case name == "memory" && entry.IsDir() && isClaudeProject(dir, entries):
-		case entry.Type()&fs.ModeSymlink != 0 && leadsUp(path, resolved):
-		default:
+		path := filepath.Join(dir, entry.Name())
+		if !w.formats.isSide(path, names) && (entry.Type()&fs.ModeSymlink == 0 || !leadsUp(path, resolved)) {
 			w.visit(path, false)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/summary"
-	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"
@@ -85,7 +85,7 @@ func (c *compaction) written(turns []turn) func(*memory.Row) string {
 			}
 			for _, call := range t.Calls() {
 				if call.ID == edit.CallID {
-					return c.scrub(transcript.Written(call.Name(), call.Arguments(nil)))
+					return c.scrub(host.Formats().Written(call.Name(), call.Arguments(nil)))
 				}
 			}
 		}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/summary"
-	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
 )
@@ -44,7 +44,7 @@ func NewSession(messages []json.RawMessage) (Session, error) {
 			return Session{}, &MessageError{i, err}
 		}
 	}
-	conversation, err := transcript.FromMessages(messages)
+	conversation, err := host.Formats().FromMessages(messages)
 	if err != nil {
 		return Session{}, fmt.Errorf("read messages: %w", err)
 	}

@@ -138,7 +138,7 @@ func flatten(messages []Message) string {
 		}
 	}
 	// Agents' CLIs put the file that follows an unescaped @ into the prompt, even with
-	// their tools off. Gemini CLI does so in the middle of a word too.
+	// their tools off. Some do so in the middle of a word too.
 	return strings.ReplaceAll(neutralize(b.String()), "@", `\@`)
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -96,7 +97,7 @@ func isSlight(s prose.Sentence) bool {
 // isForInstructions knows "add to AGENTS.md that…", as opposed to a sentence about that file.
 func isForInstructions(s prose.Sentence) bool {
 	at := slices.IndexFunc(s.Words, func(w prose.Word) bool {
-		return slices.Contains([]string{"agents.md", "claude.md", "gemini.md"}, strings.TrimPrefix(w.Text, "@"))
+		return host.IsInstructions(strings.TrimPrefix(w.Text, "@"))
 	})
 	return at > 0 && slices.ContainsFunc(s.Words[max(0, at-2):at], func(w prose.Word) bool {
 		return slices.Contains([]string{"to", "in", "into", "update"}, w.Text)

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/loop/chat"
 )
 
@@ -24,12 +24,9 @@ func commandDir(home string) string { return filepath.Join(home, "model") }
 func newCommand(c chat.CommandConfig) (chat.Model, error) {
 	// Hooks and MCP servers inherit this, and some versions of Claude Code will not start under it.
 	c.Env = []string{"CLAUDECODE="}
-	files := map[string]string{}
-	if filepath.Base(c.Args[0]) == "gemini" {
-		// Gemini CLI has no flag for either. It reads a folder's settings only if it trusts the folder.
-		files[config.GeminiPolicy] = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"
-		files[".gemini/settings.json"] = `{"hooksConfig": {"enabled": false}, "tools": {"core": []}}` + "\n"
-		c.Env = append(c.Env, "GEMINI_CLI_TRUST_WORKSPACE=true")
+	var files map[string]string
+	if h := host.Named(filepath.Base(c.Args[0])); h != nil {
+		files, c.Env = h.ModelFiles, append(c.Env, h.ModelEnv...)
 	}
 	inner, err := chat.NewCommand(c)
 	return command{inner, sync.OnceValue(func() error { return furnish(c.Dir, files) })}, err

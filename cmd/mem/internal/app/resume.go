@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
@@ -110,6 +111,5 @@ func onlyAsks(st *store.Store, infos []store.RowInfo) bool {
 
 // isCallers reports whether a host has named the session as the one that started this process.
 func isCallers(id string) bool {
-	return slices.ContainsFunc([]string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_SESSION_ID"},
-		func(name string) bool { return os.Getenv(name) == id })
+	return slices.ContainsFunc(host.All, func(h *host.Host) bool { return h.SessionVariable != "" && os.Getenv(h.SessionVariable) == id })
 }

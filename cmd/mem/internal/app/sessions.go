@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -178,7 +178,7 @@ func titled(st *store.Store, session store.Session) (Session, error) {
 
 // Describe says in a few words which agent had the session, where and when.
 func (s Session) Describe(now time.Time) string {
-	words := hosts.Title(s.Host)
+	words := host.Title(s.Host)
 	if s.Branch() != "" {
 		words += " on branch " + s.Branch()
 	}

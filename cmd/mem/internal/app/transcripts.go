@@ -8,20 +8,20 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // Finder returns what looks for the user's transcripts. It passes over those
 // made in the folders where the hooks are off, and those of a model's command.
 func (w *Workspace) Finder() (discover.Finder, error) {
-	folders, err := hosts.FromEnv()
+	user, err := host.CurrentUser()
 	if err != nil {
 		return discover.Finder{}, fmt.Errorf("find the agents' folders: %w", err)
 	}
 	off, own := w.Config.Hooks.Off(), commandDir(w.Home)
 	physical := project.Physical(own)
 	skip := func(dir string) bool { return dir == own || dir == physical || off(dir) }
-	return discover.Finder{Home: w.Home, Hosts: folders, Skip: skip}, nil
+	return discover.Finder{Home: w.Home, User: user, Skip: skip}, nil
 }
 
 // Transcripts finds the project's transcripts where the hosts keep them.

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/userfile"
 )
-
-// instructionFiles are the files in a checkout that hosts load by themselves.
-var instructionFiles = [...]string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
 // stated is what the instruction files already say.
 type stated struct {
@@ -24,7 +22,7 @@ type stated struct {
 func readStated(root string) stated {
 	const largest = 1 << 20 // No host loads more.
 	var all strings.Builder
-	for _, name := range instructionFiles {
+	for _, name := range host.Instructions() {
 		path := filepath.Join(root, name)
 		if info, err := os.Stat(path); err == nil && info.Size() <= largest {
 			data, _ := userfile.Read(path) // What cannot be read says nothing.

@@ -54,7 +54,7 @@ func (l *line) valuesOf(ctx context.Context, placeholder string) Reply {
 	case "SHELL":
 		choices = listed(Shells)
 	case "HOST":
-		choices = listed(install.Names)
+		choices = listed(install.Choices())
 	case "EVENT":
 		choices = plain(hook.SessionStart, hook.PreCompact, hook.BeforePrompt, hook.SessionEnd)
 	case "PRESET":

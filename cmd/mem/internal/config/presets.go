@@ -8,10 +8,6 @@ import (
 	"strings"
 )
 
-// GeminiPolicy is the file, in the folder that a model's command runs in, that
-// denies Gemini CLI every tool.
-const GeminiPolicy = "no-tools.toml"
-
 // presets returns the models that one word can set. A prompt holds untrusted
 // text, so each agent's CLI runs with its tools, MCP servers and hooks off.
 func presets() map[string]Model {
@@ -36,7 +32,7 @@ func presets() map[string]Model {
 			"-c", "features.browser_use=false", "-c", "features.computer_use=false",
 		}},
 		"gemini": {Parallel: 2, Command: []string{
-			"gemini", "--admin-policy", GeminiPolicy, "--extensions", "none", "--allowed-mcp-server-names", "none",
+			"gemini", "--admin-policy", "no-tools.toml", "--extensions", "none", "--allowed-mcp-server-names", "none",
 			"--approval-mode", "default", "--prompt", "Reply as the text above says.",
 		}},
 		"llm": {Command: []string{"llm", "--no-log", "--no-stream"}},

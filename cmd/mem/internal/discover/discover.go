@@ -6,19 +6,18 @@ import (
 	"context"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // Finder looks for one user's transcripts.
 type Finder struct {
 	// Home is the store's folder.
-	Home  string
-	Hosts hosts.Folders
+	Home string
+	User host.User
 	// Skip, if set, reports the working folders whose transcripts are to be passed over.
 	Skip func(dir string) bool
 }
@@ -30,6 +29,8 @@ type Transcript struct {
 	Subagents string
 	// Origin.Dir is empty if the host recorded no folder that can be told.
 	Origin project.Origin
+
+	ofSubagent bool
 }
 
 func (t Transcript) endedBefore(moment time.Time) bool {
@@ -59,7 +60,7 @@ func (ts Transcripts) Latest() string {
 	var latest string
 	var at time.Time
 	for _, t := range ts {
-		if info, err := os.Stat(t.Path); err == nil && info.ModTime().After(at) && !isSubagent(t.Path) {
+		if info, err := os.Stat(t.Path); err == nil && info.ModTime().After(at) && !t.ofSubagent {
 			latest, at = t.Path, info.ModTime()
 		}
 	}
@@ -94,7 +95,7 @@ func (f Finder) Of(ctx context.Context, p project.Project) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Root: p.Root, Strays: all.strays(owners), Looked: append(f.places(), filepath.Join(p.Root, aiderHistory))}
+	result := Result{Root: p.Root, Strays: all.strays(owners), Looked: f.places(p.Root)}
 	for _, t := range all {
 		if owners[t.Origin] == p.Name && !t.endedBefore(p.Since) {
 			result.Transcripts = append(result.Transcripts, t)

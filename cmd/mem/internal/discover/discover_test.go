@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +15,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git/gittest"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // machine has a user's hosts, a store, and a repository named app.
@@ -28,9 +29,7 @@ func newMachine(t testing.TB) machine {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
 	m := machine{TB: t, dir: dir}
-	m.Finder = Finder{Home: m.path("store"), Hosts: hosts.Folders{
-		Claude: m.path("claude"), Codex: m.path("codex"), Gemini: m.path("gemini"), Pi: m.path("pi"), Opencode: m.path("opencode"),
-	}}
+	m.Finder = Finder{Home: m.path("store"), User: host.User{Home: dir}}
 	m.repo = gittest.New(t, m.path("src/my.app"))
 	return m
 }
@@ -42,19 +41,23 @@ func (m machine) write(name, format string, args ...any) {
 	require.NoError(m, os.WriteFile(m.path(name), fmt.Appendf(nil, format+"\n", args...), 0o644))
 }
 
+func claudeName(dir string) string {
+	return regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(dir, "-")
+}
+
 func (m machine) claudeAt(folder, id, dir, branch string) {
-	m.write("claude/projects/"+claudeName(folder)+"/"+id+".jsonl",
+	m.write(".claude/projects/"+claudeName(folder)+"/"+id+".jsonl",
 		`{"type":"user","uuid":"u","parentUuid":null,"sessionId":%q,"cwd":%q,"gitBranch":%q,"message":{"role":"user","content":"Hello"}}`, id, dir, branch)
 }
 
 func (m machine) claude(id, dir, branch string) { m.claudeAt(dir, id, dir, branch) }
 
 func (m machine) codex(id, dir, git string) {
-	m.write("codex/sessions/2026/01/02/"+id+".jsonl", `{"type":"session_meta","payload":{"id":%q,"cwd":%q,"git":{%s}}}`, id, dir, git)
+	m.write(".codex/sessions/2026/01/02/"+id+".jsonl", `{"type":"session_meta","payload":{"id":%q,"cwd":%q,"git":{%s}}}`, id, dir, git)
 }
 
 func (m machine) gemini(name, dir string) {
-	m.write("gemini/tmp/"+name, `{"sessionId":"g","projectHash":"%x","messages":[]}`, sha256.Sum256([]byte(dir)))
+	m.write(".gemini/tmp/"+name, `{"sessionId":"g","projectHash":"%x","messages":[]}`, sha256.Sum256([]byte(dir)))
 }
 
 // find returns the names of the files of dir's project, and of the strays.
@@ -82,24 +85,24 @@ func TestEveryHostIsSearched(t *testing.T) {
 	other := gittest.New(t, m.path("src/my_app"))
 	m.claude("claude", m.repo, "main")
 	m.claude("same-folder-name", other, "main")
-	m.write("claude/projects/"+claudeName(m.repo)+"/claude/subagents/agent-1.jsonl", "{}")
-	m.write("claude/projects/"+claudeName(m.repo)+"/memory/MEMORY.md", "notes")
+	m.write(".claude/projects/"+claudeName(m.repo)+"/claude/subagents/agent-1.jsonl", "{}")
+	m.write(".claude/projects/"+claudeName(m.repo)+"/memory/MEMORY.md", "notes")
 	m.codex("codex", m.repo, "")
 	m.codex("elsewhere", other, "")
-	m.write("codex/sessions/2026/01/02/codex.jsonl.zst", "twin")
-	m.write("codex/archived_sessions/archived.jsonl", `{"type":"session_meta","payload":{"id":"a","cwd":%q}}`, m.repo)
-	m.write("pi/sessions/--x--/pi.jsonl", `{"type":"session","id":"p","cwd":%q}`, m.repo)
+	m.write(".codex/sessions/2026/01/02/codex.jsonl.zst", "twin")
+	m.write(".codex/archived_sessions/archived.jsonl", `{"type":"session_meta","payload":{"id":"a","cwd":%q}}`, m.repo)
+	m.write(".pi/agent/sessions/--x--/pi.jsonl", `{"type":"session","id":"p","cwd":%q}`, m.repo)
 	m.gemini("0123/chats/old.json", m.repo)
 	m.gemini("0123/chats/resumed.json", m.repo)
 	m.gemini("0123/chats/resumed.jsonl", m.repo)
 	m.gemini("docs/chats/short-name.jsonl", m.repo+"/docs")
-	m.write("gemini/tmp/docs/.project_root", "%s/docs", m.repo)
+	m.write(".gemini/tmp/docs/.project_root", "%s/docs", m.repo)
 	m.gemini("4567/chats/unknown.json", "/somewhere")
-	m.write("src/my.app/"+aiderHistory, "# aider chat started at 2026-01-02 03:04:05")
+	m.write("src/my.app/.aider.chat.history.md", "# aider chat started at 2026-01-02 03:04:05")
 
 	for range 2 { // The second search has the cache.
 		found, strays := m.find(m.repo)
-		assert.ElementsMatch(t, []string{"claude", "subagents", "codex", "archived", "pi", "old.json", "resumed", "short-name", aiderHistory}, found)
+		assert.ElementsMatch(t, []string{"claude", "subagents", "codex", "archived", "pi", "old.json", "resumed", "short-name", ".aider.chat.history.md"}, found)
 		assert.Equal(t, []string{"unknown.json"}, strays)
 	}
 }
@@ -146,7 +149,7 @@ func TestANewProjectInAnOldOnesPlaceStartsClean(t *testing.T) {
 	if p, err := project.Identify(m.Home, m.repo); err == nil && p.Name != "my.app" && p.Since.IsZero() {
 		t.Skip("this file system does not record when a folder was made")
 	}
-	require.NoError(t, os.Chtimes(m.path("claude/projects/"+claudeName(m.repo)+"/old.jsonl"), time.Time{}, time.Now().Add(-time.Hour)))
+	require.NoError(t, os.Chtimes(m.path(".claude/projects/"+claudeName(m.repo)+"/old.jsonl"), time.Time{}, time.Now().Add(-time.Hour)))
 	found, _ := m.find(m.repo)
 	assert.Equal(t, []string{"new"}, found)
 }
@@ -179,7 +182,7 @@ func TestAFolderOutsideGitDoesNotTakeThoseBelowIt(t *testing.T) {
 
 func TestAFileIsFoundOnceItHasAMessage(t *testing.T) {
 	m := newMachine(t)
-	m.write("claude/projects/"+claudeName(m.repo)+"/new.jsonl", `{"type":"summary","summary":"A title"}`)
+	m.write(".claude/projects/"+claudeName(m.repo)+"/new.jsonl", `{"type":"summary","summary":"A title"}`)
 	found, _ := m.find(m.repo)
 	assert.Empty(t, found)
 	m.claude("new", m.repo, "main")

@@ -13,23 +13,24 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/internal/userfile"
-	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
 
 // header is what the start of a file says. Hosts only append, so once that
 // names a folder it holds for good, and the file is not opened for it again.
 type header struct {
-	Origin      project.Origin
-	ProjectHash string
-	Readable    bool
+	// Session has no path, and a remote in the form that [git.Address] gives.
+	Session transcript.Header
 	// Stamp is the size and time of a file that named no folder yet.
 	Stamp string
 }
+
+func (h header) placed() bool { return h.Session.Dir != "" || h.Session.ProjectHash != "" }
 
 // headers is the cache, by the digest of each file's path.
 type headers map[string]header
@@ -40,7 +41,7 @@ func (hs headers) save(home, path string) {
 	projects, _ := store.Projects(home)
 	marks := forgotten.Of(forgotten.Logged(home, projects...))
 	maps.DeleteFunc(hs, func(_ string, h header) bool {
-		return marks.In(h.Origin.Dir, h.Origin.Branch, h.Origin.Remote, h.Origin.Commit)
+		return marks.In(h.Session.Dir, h.Session.Branch, h.Session.RemoteURL, h.Session.Commit)
 	})
 	var data bytes.Buffer
 	if gob.NewEncoder(&data).Encode(hs) == nil {
@@ -48,59 +49,81 @@ func (hs headers) save(home, path string) {
 	}
 }
 
-// readHeaders fills in what each file says of itself.
-func readHeaders(ctx context.Context, home string, files []*candidate) error {
+// file is one that lies where a host keeps transcripts.
+type file struct {
+	host      *host.Host
+	path, key string
+	header
+}
+
+// sessions returns what each host's sessions say of themselves.
+func (f Finder) sessions(ctx context.Context) (map[*host.Host][]*transcript.Header, error) {
+	sessions := map[*host.Host][]*transcript.Header{}
+	var files []*file
+	for _, h := range host.All {
+		for _, path := range h.Files(f.User) {
+			if h.Database == nil {
+				digest := sha256.Sum256([]byte(path))
+				files = append(files, &file{host: h, path: path, key: string(digest[:16])})
+				continue
+			}
+			// A database's sessions are not cached, since one query gives them all.
+			found, _ := host.Formats().Heads(path)
+			for _, s := range found {
+				sessions[h] = append(sessions[h], &s)
+			}
+		}
+	}
+	err := readHeaders(ctx, f.Home, files)
+	for _, file := range files {
+		if file.Session.Path = file.path; file.placed() {
+			sessions[file.host] = append(sessions[file.host], &file.Session)
+		}
+	}
+	return sessions, err
+}
+
+// readHeaders fills in the files' headers, from the cache where it can.
+func readHeaders(ctx context.Context, home string, files []*file) error {
 	cachePath := filepath.Join(home, "cache", "_transcripts.gob")
 	cached := make(headers, len(files))
 	if data, err := userfile.Read(cachePath); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&cached) != nil {
 		cached = nil
 	}
-
-	keys, read := make([]string, len(files)), make([]header, len(files))
 	changed := len(cached) != len(files)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		digest := sha256.Sum256([]byte(file.Path))
-		keys[i] = string(digest[:16])
-		if h, ok := cached[keys[i]]; ok && (h.Stamp == "" || h.Stamp == stamp(file.Path)) {
-			read[i] = h
+	for _, file := range files {
+		if file.header = cached[file.key]; file.placed() || file.Stamp == stamp(file.path) {
 			continue
 		}
 		changed = true
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				read[i] = readHeader(file.Path)
+				file.header = readHeader(file.path)
 			}
 			return ctx.Err()
 		})
 	}
-	if err := group.Wait(); err != nil {
+	if err := group.Wait(); err != nil || !changed {
 		return err
 	}
-
 	fresh := make(headers, len(files))
-	for i, file := range files {
-		fresh[keys[i]] = read[i]
-		file.Origin, file.projectHash, file.readable = read[i].Origin, read[i].ProjectHash, read[i].Readable
+	for _, file := range files {
+		fresh[file.key] = file.header
 	}
-	if changed {
-		fresh.save(home, cachePath)
-	}
+	fresh.save(home, cachePath)
 	return nil
 }
 
 func readHeader(path string) header {
 	before := stamp(path)
-	found, err := levels.Headers(path)
+	found, err := host.Formats().Heads(path)
 	if err != nil || len(found) == 0 || found[0].Dir == "" && found[0].ProjectHash == "" {
 		return header{Stamp: before}
 	}
-	return header{Origin: originOf(found[0]), ProjectHash: found[0].ProjectHash, Readable: true}
-}
-
-func originOf(h levels.Header) project.Origin {
-	return project.Origin{Dir: h.Dir, Commit: h.Commit, Branch: h.Branch, Remote: git.Address(h.RemoteURL)}
+	s := found[0]
+	return header{Session: transcript.Header{Dir: s.Dir, ProjectHash: s.ProjectHash, Commit: s.Commit, Branch: s.Branch, RemoteURL: git.Address(s.RemoteURL)}}
 }
 
 func stamp(path string) string {
@@ -109,14 +132,4 @@ func stamp(path string) string {
 		return "gone"
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Mode())
-}
-
-// opencodeSessions lists a database's sessions. They are not cached, since one query gives them all.
-func opencodeSessions(db string) []*candidate {
-	sessions, _ := levels.Headers(db) // Most users have no such file.
-	found := make([]*candidate, len(sessions))
-	for i, session := range sessions {
-		found[i] = &candidate{Transcript: Transcript{Path: session.Path, Origin: originOf(session)}, readable: true}
-	}
-	return found
 }

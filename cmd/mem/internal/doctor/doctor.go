@@ -12,7 +12,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/loop"
@@ -100,18 +100,18 @@ func (r *Report) store(ctx context.Context, w *app.Workspace) (excludedBy string
 }
 
 func (r *Report) hooks(w *app.Workspace) {
-	folders, err := hosts.FromEnv()
+	user, err := host.CurrentUser()
 	if err != nil {
 		r.add("hooks", Warning, "%v", err)
 		return
 	}
-	installations := install.Inspect(folders, w.Project.Root)
+	installations := install.Inspect(user, w.Project.Root)
 	if len(installations) == 0 {
 		r.add("hooks", OK, "none are installed; `mem install HOST` adds them")
 	}
 	for _, in := range installations {
 		if in.Found {
-			r.add("hooks", OK, "%s, in %s", hosts.Title(in.Host), in.File)
+			r.add("hooks", OK, "%s, in %s", host.Title(in.Host), in.File)
 		} else {
 			r.add("hooks", Failed, "those in %s start %s, which is gone; run `mem install %s`", in.File, in.Program, in.Host)
 		}

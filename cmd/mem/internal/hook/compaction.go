@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/own"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
@@ -26,7 +26,7 @@ import (
 const (
 	// contextFile is for people and agents, and partsFile has the same for the next brief.
 	contextFile, partsFile = "session-context.md", "session-context.json"
-	// compressionFile names the last compression of Gemini CLI's that a brief followed.
+	// compressionFile names the last compaction that a brief followed.
 	compressionFile = "compression"
 )
 
@@ -51,37 +51,27 @@ func (c *call) sessionFile(name string) string {
 }
 
 func (c *call) preCompact(ctx context.Context) error {
-	if c.in.HostEvent != "PreCompress" {
+	if h, _ := host.WithHook(func(hook host.Hook) bool { return hook.Event == c.in.HostEvent }); h == nil || h.LastCompaction == nil {
 		return c.save(ctx)
 	}
-	// Gemini CLI sends this before every turn, ahead of deciding whether to compress.
+	// Such a host sends this before every turn, ahead of deciding whether to compact.
 	if c.in.Trigger != "manual" {
 		return nil
 	}
 	return errors.Join(c.save(ctx), userfile.Write(c.sessionFile(compressionFile), []byte("manual"), disk.FileMode))
 }
 
-// beforePrompt gives the brief after a compression, for which Gemini CLI has no event.
+// beforePrompt gives the brief after a compaction, in a host that has no event for one.
 func (c *call) beforePrompt(ctx context.Context) error {
 	transcript, transcriptErr := userfile.Read(c.in.Transcript)
 	answered, answeredErr := userfile.Read(c.sessionFile(compressionFile))
-	latest := lastCompression(transcript)
+	h, hook := host.WithHook(func(hook host.Hook) bool { return hook.Argument == BeforePrompt })
+	latest := h.LastCompaction(transcript)
 	if err := errors.Join(transcriptErr, answeredErr); err != nil || latest == string(answered) {
 		return err
 	}
 	return errors.Join(userfile.Write(c.sessionFile(compressionFile), []byte(latest), disk.FileMode),
-		c.save(ctx), c.giveBrief(ctx, "BeforeAgent", true))
-}
-
-// lastCompression returns a digest of the last summary in a transcript of Gemini CLI's, or "".
-func lastCompression(transcript []byte) string {
-	const tag, sample = "/state_snapshot", 4 << 10
-	end := bytes.LastIndex(transcript, []byte(tag))
-	if end < 0 {
-		return ""
-	}
-	start := bytes.LastIndex(transcript[:end], []byte(tag[1:]))
-	return string(memory.Digest(string(transcript[max(start, end-sample, 0):end])))
+		c.save(ctx), c.giveBrief(ctx, hook.Event, true))
 }
 
 // save compacts the session with the embedded client, and keeps the outcome for the next start.
@@ -132,7 +122,7 @@ func (c *call) pinnedChars(ctx context.Context) (chars int) {
 	return chars
 }
 
-// transcript returns the session's file, which Codex does not always name.
+// transcript returns the session's file, which a host does not always name.
 func (c *call) transcript(ctx context.Context) (string, error) {
 	if c.in.Transcript != "" {
 		return c.in.Transcript, nil

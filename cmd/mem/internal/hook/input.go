@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/levels"
 )
 
@@ -78,7 +78,7 @@ func (in input) transcriptPath() string {
 // agent can change folder, but its transcript belongs to where it started.
 func (in input) workingDir() string {
 	dir, _ := filepath.Abs(in.Dir) // If that fails, the project cannot be found, which is reported.
-	start := os.Getenv("CLAUDE_PROJECT_DIR")
+	start := host.ProjectDir()
 	if !filepath.IsAbs(start) || start == dir {
 		return dir
 	}

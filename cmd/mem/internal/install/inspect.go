@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/jsonedit"
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -19,16 +19,16 @@ type Installation struct {
 }
 
 // Inspect returns the installations in the user's settings, and in those of the checkout at repo.
-func Inspect(folders hosts.Folders, repo string) []Installation {
+func Inspect(user host.User, repo string) []Installation {
 	all := []Installation{}
-	for _, name := range []string{"claude", "codex", "gemini"} {
+	for _, name := range Names() {
 		for _, scope := range []string{"", repo} {
-			host, _ := Find(name, folders, scope) // The names are known.
-			program := host.installedProgram()
+			target, _ := Find(name, user, scope) // The names are known.
+			program := target.installedProgram()
 			// A repository at the home folder has the user's own files.
-			if program != "" && (len(all) == 0 || all[len(all)-1].File != host.hooksFile) {
+			if program != "" && (len(all) == 0 || all[len(all)-1].File != target.hooksFile) {
 				_, err := exec.LookPath(program)
-				all = append(all, Installation{name, host.hooksFile, program, err == nil})
+				all = append(all, Installation{name, target.hooksFile, program, err == nil})
 			}
 		}
 	}
@@ -36,13 +36,13 @@ func Inspect(folders hosts.Folders, repo string) []Installation {
 }
 
 // installedProgram returns the mem that the host runs as a session starts, or "".
-func (h Host) installedProgram() string {
-	data, _ := userfile.Read(h.hooksFile) // The host cannot read it either.
-	doc, err := jsonedit.Parse(data, h.comments)
+func (t Target) installedProgram() string {
+	data, _ := userfile.Read(t.hooksFile) // The host cannot read it either.
+	doc, err := jsonedit.Parse(data, t.Comments)
 	if err != nil {
 		return ""
 	}
-	for _, c := range commands(doc, h.hooks[0].event) {
+	for _, c := range commands(doc, t.Hooks[0].Event) {
 		if (Program{Command: "mem"}).wroteHook(c.line) {
 			return strings.ReplaceAll(strings.Trim(hookLine().FindStringSubmatch(c.line)[1], "'"), `'\''`, "'")
 		}

@@ -22,7 +22,7 @@ type Plan struct {
 	Changes  []Change
 	Warnings []string
 
-	host    Host
+	host    Target
 	program Program
 	made    receipt
 }
@@ -37,7 +37,7 @@ type Change struct {
 type edit func(data []byte) ([]byte, error)
 
 // Add plans an install. Home is the store's folder.
-func Add(home string, host Host, program Program) (*Plan, error) {
+func Add(home string, host Target, program Program) (*Plan, error) {
 	p := &Plan{host: host, program: program, made: loadReceipt(home)}
 	if strings.Contains(program.Command, "/go-build") {
 		p.warn("the host will start %s, which `go run` made and will delete; use `go install`, and install again", program.Command)
@@ -58,7 +58,7 @@ func Add(home string, host Host, program Program) (*Plan, error) {
 
 // Remove plans an uninstall. A file that an install made, and that would be
 // left with nothing in it, is deleted.
-func Remove(home string, host Host, program Program) (*Plan, error) {
+func Remove(home string, host Target, program Program) (*Plan, error) {
 	p := &Plan{host: host, program: program, made: loadReceipt(home)}
 	err := p.plan(p.inJSON(p.removeHooks), p.inJSON(p.removeServer), p.removeServerTable)
 	for i, change := range p.Changes {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/hosts"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // user is a home folder with some settings files in it.
@@ -32,17 +32,13 @@ func newUser(t *testing.T, files map[string]string) *user {
 
 func (u *user) path(name string) string { return filepath.Join(u.dir, name) }
 
-func (u *user) folders() hosts.Folders {
-	return hosts.Folders{Claude: u.path(".claude"), ClaudeState: u.path(".claude.json"), Codex: u.path(".codex"), Gemini: u.path(".gemini")}
-}
-
-func (u *user) plan(planner func(string, Host, Program) (*Plan, error), name string) (*Plan, error) {
-	host, err := Find(name, u.folders(), "")
+func (u *user) plan(planner func(string, Target, Program) (*Plan, error), name string) (*Plan, error) {
+	target, err := Find(name, host.User{Home: u.dir}, "")
 	require.NoError(u, err)
-	return planner(u.store, host, u.program)
+	return planner(u.store, target, u.program)
 }
 
-func (u *user) apply(planner func(string, Host, Program) (*Plan, error), name string) *Plan {
+func (u *user) apply(planner func(string, Target, Program) (*Plan, error), name string) *Plan {
 	u.Helper()
 	plan, err := u.plan(planner, name)
 	require.NoError(u, err)
@@ -191,7 +187,7 @@ func TestInspectNoticesAProgramThatIsGone(t *testing.T) {
 	u := newUser(t, settled)
 	u.program.Command = u.path("it's gone/mem")
 	u.apply(Add, "codex")
-	assert.Equal(t, []Installation{{"codex", u.path(".codex/hooks.json"), u.program.Command, false}}, Inspect(u.folders(), u.dir))
+	assert.Equal(t, []Installation{{"codex", u.path(".codex/hooks.json"), u.program.Command, false}}, Inspect(host.User{Home: u.dir}, u.dir))
 }
 
 func TestDiffShowsOnlyWhatChanges(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/jsonedit"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // group and handler are a hook's entry in a host's settings.
@@ -46,7 +47,7 @@ func (p *Plan) addHooks(doc *jsonedit.Document) error {
 	if doc.Decode(jsonedit.Path{"disableAllHooks"}, &disabled) && disabled {
 		p.warn("%s sets disableAllHooks, so mem's hooks will not run", p.host.hooksFile)
 	}
-	for _, hook := range p.host.hooks {
+	for _, hook := range p.host.Hooks {
 		if err := p.addHook(doc, hook); err != nil {
 			return err
 		}
@@ -54,9 +55,9 @@ func (p *Plan) addHooks(doc *jsonedit.Document) error {
 	return nil
 }
 
-func (p *Plan) addHook(doc *jsonedit.Document, hook hook) error {
-	line := p.program.hookLine(hook.argument)
-	for _, old := range commands(doc, hook.event) {
+func (p *Plan) addHook(doc *jsonedit.Document, hook host.Hook) error {
+	line := p.program.hookLine(hook.Argument)
+	for _, old := range commands(doc, hook.Event) {
 		switch {
 		case old.line == line:
 			return nil
@@ -66,9 +67,9 @@ func (p *Plan) addHook(doc *jsonedit.Document, hook hook) error {
 			return nil // The user calls mem in a way of their own.
 		}
 	}
-	groups := jsonedit.Path{"hooks", hook.event}
+	groups := jsonedit.Path{"hooks", hook.Event}
 	p.noteEmpty(doc, p.host.hooksFile, groups)
-	return doc.Append(groups, group{[]handler{{Name: p.host.hookName, Type: "command", Command: line, Timeout: hook.timeout}}})
+	return doc.Append(groups, group{[]handler{{Name: p.host.HookName, Type: "command", Command: line, Timeout: hook.Timeout}}})
 }
 
 func (p *Plan) removeHooks(doc *jsonedit.Document) error {
@@ -118,7 +119,7 @@ func (p *Plan) addServer(doc *jsonedit.Document) error {
 	switch {
 	case !doc.Has(path):
 		p.noteEmpty(doc, p.host.serversFile, path)
-		return doc.Set(path, p.program.server(p.host.serverType))
+		return doc.Set(path, p.program.server(p.host.ServerType))
 	case !doc.Decode(path, &old) || !p.program.serves(old):
 		p.warnServerTaken()
 		return nil
@@ -146,7 +147,7 @@ func (p *Plan) removeServer(doc *jsonedit.Document) error {
 // inJSON returns an edit that makes a change to a JSON file.
 func (p *Plan) inJSON(change func(*jsonedit.Document) error) edit {
 	return func(data []byte) ([]byte, error) {
-		doc, err := jsonedit.Parse(data, p.host.comments)
+		doc, err := jsonedit.Parse(data, p.host.Comments)
 		if err != nil {
 			return nil, fmt.Errorf("cannot parse it: %w", err)
 		}

@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"path/filepath"
@@ -9,11 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/testenv"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
-func corpus(t testing.TB, folder string) []Found {
-	files, problems := Walk([]string{testenv.Corpus(t, folder)})
+func corpus(t testing.TB, folder string) []transcript.Found {
+	files, problems := Formats().Walk([]string{testenv.Corpus(t, folder)})
 	require.Empty(t, problems)
 	require.NotEmpty(t, files)
 	return files
@@ -23,23 +25,23 @@ func TestRealTranscripts(t *testing.T) {
 	for _, folder := range []string{"entire-cli", "session-bridge", "pi-mono", "formats"} {
 		for _, found := range corpus(t, folder) {
 			name := filepath.Base(found.Path)
-			file, err := Read(t.Context(), found.Path)
+			file, err := Formats().Read(t.Context(), found.Path)
 			require.NoError(t, err, name)
 			assert.Empty(t, file.Skips, name)
-			assert.NotEqual(t, FormatDocument, file.Format, name)
+			assert.NotEqual(t, transcript.FormatDocument, file.Format, name)
 			requireFitToStore(t, file.Rows)
 			for _, row := range file.Rows {
 				if row.Role == memory.RoleUser {
-					assert.False(t, hasAnyPrefix(row.Text, "<", "This session is being", "Full transcript available"), "%s:%d is not a person's", name, row.Line)
+					assert.False(t, text.HasAnyPrefix(row.Text, "<", "This session is being", "Full transcript available"), "%s:%d is not a person's", name, row.Line)
 				}
 				if row.Role == memory.RoleResult && !strings.Contains(found.Path, "synthetic") {
 					assert.NotEmpty(t, row.Tool, "%s:%d has no call", name, row.Line)
 				}
 			}
-			header, err := Head(found.Path)
+			headers, err := Formats().Heads(found.Path)
 			require.NoError(t, err, name)
-			assert.Equal(t, file.Format, header.Format, name)
-			c, err := Load(t.Context(), found.Path)
+			assert.Equal(t, file.Format, headers[0].Format, name)
+			c, err := Formats().Load(t.Context(), found.Path)
 			require.NoError(t, err, name)
 			requireSameRows(t, file, c)
 		}
@@ -57,7 +59,7 @@ func BenchmarkRead(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		for _, file := range files {
-			_, err := Read(b.Context(), file.Path)
+			_, err := Formats().Read(b.Context(), file.Path)
 			require.NoError(b, err)
 		}
 	}

@@ -1,9 +1,11 @@
-package transcript
+package host
 
 import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // promptQueue follows Claude Code's queue of prompts typed while it works.
@@ -32,12 +34,12 @@ func (q *promptQueue) index(text string) int {
 	return slices.IndexFunc(q.waiting, func(p queuedPrompt) bool { return p.text == text })
 }
 
-func (q *promptQueue) apply(rec *record) {
-	operation, text := rec.Get("operation"), textOf(rec.Get("content"))
+func (q *promptQueue) apply(rec *transcript.Record) {
+	operation, text := rec.Get("operation"), transcript.TextOf(rec.Get("content"))
 	i := max(0, q.index(text))
 	switch {
 	case operation.Is("enqueue") && len(q.waiting) < maxWaiting:
-		q.waiting = append(q.waiting, queuedPrompt{text, timeOf(rec.Get("timestamp")), rec.line})
+		q.waiting = append(q.waiting, queuedPrompt{text, transcript.TimeOf(rec.Get("timestamp")), rec.Line})
 	case operation.Is("popAll"): // taken back for editing
 		q.waiting = nil
 	case len(q.waiting) == 0:

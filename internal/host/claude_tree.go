@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"hash/maphash"
@@ -6,13 +6,13 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
-// tree follows the parent links of Claude Code's records, to find the branches
+// claudeTree follows the parent links of Claude Code's records, to find the branches
 // that the user abandoned by rewinding.
 //
 // Parallel tool calls and progress records fork too, so a branch counts as
 // abandoned only if it starts at a prompt that has a later prompt for a sibling.
 // A parent is looked up among the earlier records alone, which rules out cycles.
-type tree struct {
+type claudeTree struct {
 	seed    maphash.Seed
 	said    map[[2]uint64]bool // by id and message
 	nodes   []treeNode
@@ -27,13 +27,13 @@ type treeNode struct {
 	abandoned bool
 }
 
-func newTree() tree {
-	return tree{seed: maphash.MakeSeed(), said: map[[2]uint64]bool{}, byID: map[uint64]int{}, prompts: map[uint64]int{}}
+func newClaudeTree() claudeTree {
+	return claudeTree{seed: maphash.MakeSeed(), said: map[[2]uint64]bool{}, byID: map[uint64]int{}, prompts: map[uint64]int{}}
 }
 
 // repeats reports whether the file has had this very message before. Resuming
 // a session can write its history into the same file again.
-func (t *tree) repeats(id, message jsonscan.Value) bool {
+func (t *claudeTree) repeats(id, message jsonscan.Value) bool {
 	if !id.Exists() || !message.Exists() {
 		return false
 	}
@@ -44,7 +44,7 @@ func (t *tree) repeats(id, message jsonscan.Value) bool {
 	return again
 }
 
-func (t *tree) add(id, parentID jsonscan.Value, message int, prompt bool) {
+func (t *claudeTree) add(id, parentID jsonscan.Value, message int, prompt bool) {
 	if !id.Exists() {
 		return
 	}
@@ -69,7 +69,7 @@ func (t *tree) add(id, parentID jsonscan.Value, message int, prompt bool) {
 
 // abandoned returns the messages on abandoned branches. The branch that holds
 // the file's last message is live whatever its siblings: the user went back to it.
-func (t *tree) abandoned() []int {
+func (t *claudeTree) abandoned() []int {
 	if !t.rewound {
 		return nil
 	}

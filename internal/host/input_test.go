@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"bytes"
@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 func encoded(t *testing.T, e encoding.Encoding, s string) string {
@@ -49,7 +50,7 @@ func TestHowAFileIsSavedDoesNotMatter(t *testing.T) {
 	for name := range samples {
 		clean := sample(t, name)
 		variants := map[string]string{
-			"BOM":              byteOrderMark + clean,
+			"BOM":              "\ufeff" + clean,
 			"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
 			"UTF-16LE":         encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
 			"UTF-16BE, no BOM": encoded(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean),
@@ -99,7 +100,7 @@ func TestBrokenAndUnknownRecordsAreCountedAndTheRestIsRead(t *testing.T) {
 		`{"type":"user","message":[`,
 		claudeSays("user", "4", "3", "Four."), "")
 	assert.Equal(t, []string{"2 user: One.", "8 user: Two.", "8 user: Three.", "14 user: Four."}, brief(file.Rows))
-	assert.Equal(t, []Skip{
+	assert.Equal(t, []transcript.Skip{
 		{1, "broken JSON", 3},
 		{3, `unknown record type "hologram"`, 2},
 		{5, `unknown record type "x"`, 1},
@@ -114,7 +115,7 @@ func TestABrokenPrettyRecordIsOneFault(t *testing.T) {
 	record := pretty(t, claudeSays("user", "2", "1", "Lost."))
 	file := read(t, claudeSays("user", "1", "", "One."), strings.Replace(record, `"user"`, "user", 1), claudeSays("user", "3", "1", "Three."), record[:40])
 	assert.Len(t, file.Rows, 2)
-	assert.Equal(t, []Skip{{5, "broken JSON", 1}}, file.Skips)
+	assert.Equal(t, []transcript.Skip{{5, "broken JSON", 1}}, file.Skips)
 }
 
 func TestSkipsAreBounded(t *testing.T) {
@@ -123,8 +124,8 @@ func TestSkipsAreBounded(t *testing.T) {
 		lines = append(lines, fmt.Sprintf(`{"type":"kind%d"}`, i))
 	}
 	skips := read(t, lines...).Skips
-	require.Len(t, skips, maxSkipReasons+1)
-	assert.Equal(t, 100-maxSkipReasons, skips[maxSkipReasons].Count)
+	require.Len(t, skips, 20+1)
+	assert.Equal(t, 100-20, skips[20].Count)
 }
 
 func TestLongLinesAreOrdinary(t *testing.T) {
@@ -134,25 +135,6 @@ func TestLongLinesAreOrdinary(t *testing.T) {
 	assert.Len(t, file.Rows[0].Text, 70_000-1)
 	assert.Less(t, len(file.Rows[2].Text), 1000)
 	assert.Equal(t, "4 user: After.", brief(file.Rows)[3])
-}
-
-func TestLimits(t *testing.T) {
-	// zstd frames can be joined, which makes much of little.
-	megabyte := packed(t, strings.Repeat("x", 1<<20))
-	file := read(t, packed(t, says("user", "One.")+"\n"+`{"a":"`)+strings.Repeat(megabyte, maxRecord>>20+1)+packed(t, "\"}\n"+says("user", "Two.")))
-	assert.Equal(t, []string{"1 user: One.", "3 user: Two."}, brief(file.Rows))
-	assert.Equal(t, []Skip{{2, errTooLong.Error(), 1}}, file.Skips)
-
-	_, err := Read(t.Context(), write(t, t.TempDir(), "a.zst", strings.Repeat(megabyte, maxUnpacked>>20+1)))
-	assert.ErrorIs(t, err, errUnpackedMax)
-
-	_, err = Read(t.Context(), write(t, t.TempDir(), "a.json", strings.Repeat("[", 5000)))
-	assert.ErrorIs(t, err, jsonscan.ErrTooDeep)
-
-	b := newBuilder(write(t, t.TempDir(), "a.jsonl", sample(t, "claude.jsonl")))
-	b.held = maxHeld - 3*rowWeight
-	assert.ErrorIs(t, readFile(t.Context(), b), errTooMuch)
-	assert.Less(t, len(b.rows), 3)
 }
 
 func TestUnknownFormats(t *testing.T) {
@@ -167,8 +149,8 @@ func TestUnknownFormats(t *testing.T) {
 		{"cut.json", sample(t, "gemini.json")[:200], "ends in the middle"},
 		{"image.md", "\x89PNG\r\n\x1a\n\x00\x00", "a binary file"},
 	} {
-		_, err := Read(t.Context(), write(t, t.TempDir(), c.name, c.content))
-		assert.ErrorIs(t, err, ErrUnknownFormat, c.name)
+		_, err := Formats().Read(t.Context(), write(t, t.TempDir(), c.name, c.content))
+		assert.ErrorIs(t, err, transcript.ErrUnknownFormat, c.name)
 		assert.ErrorContains(t, err, c.cause, c.name)
 	}
 }
@@ -177,24 +159,24 @@ func TestTextThatOnlyLooksLikeJSON(t *testing.T) {
 	for _, content := range []string{
 		"[![badge](a.svg)](b)\n", "[2026-03-02] It rang.\n", "{{ title }}\n", "```\n" + says("user", "a") + "\n" + says("user", "b") + "\n```\n",
 	} {
-		assert.Equal(t, FormatDocument, read(t, content).Format, content)
+		assert.Equal(t, transcript.FormatDocument, read(t, content).Format, content)
 	}
 }
 
 func TestFilesThatCannotBeRead(t *testing.T) {
 	dir := t.TempDir()
-	_, err := Read(t.Context(), dir+"/absent")
+	_, err := Formats().Read(t.Context(), dir+"/absent")
 	assert.ErrorIs(t, err, os.ErrNotExist)
-	_, err = Read(t.Context(), dir)
-	assert.ErrorIs(t, err, errNotRegular)
-	_, err = Read(t.Context(), write(t, dir, "a.zst", packed(t, sample(t, "codex.jsonl"))[:300]))
+	_, err = Formats().Read(t.Context(), dir)
+	assert.ErrorContains(t, err, "not a regular file")
+	_, err = Formats().Read(t.Context(), write(t, dir, "a.zst", packed(t, sample(t, "codex.jsonl"))[:300]))
 	assert.ErrorContains(t, err, "damaged zstd data")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = Read(ctx, "testdata/claude.jsonl")
+	_, err = Formats().Read(ctx, "testdata/claude.jsonl")
 	assert.ErrorIs(t, err, context.Canceled)
-	assert.Equal(t, File{}, read(t, " \n"))
+	assert.Equal(t, transcript.File{}, read(t, " \n"))
 }
 
 func TestOptionalFieldsMayBeLeftOut(t *testing.T) {
@@ -226,4 +208,18 @@ func TestAMessageWithNoTimeFollowsTheOneBefore(t *testing.T) {
 		assert.Equal(t, 2026, rows[0].Time.Year())
 		assert.Equal(t, rows[0].Time, rows[1].Time)
 	}
+}
+
+func TestLimits(t *testing.T) {
+	// zstd frames can be joined, which makes much of little.
+	megabyte := packed(t, strings.Repeat("x", 1<<20))
+	file := read(t, packed(t, says("user", "One.")+"\n"+`{"a":"`)+strings.Repeat(megabyte, 129)+packed(t, "\"}\n"+says("user", "Two.")))
+	assert.Equal(t, []string{"1 user: One.", "3 user: Two."}, brief(file.Rows))
+	assert.Equal(t, []transcript.Skip{{2, "more than 128 MB in one line, JSON value or document", 1}}, file.Skips)
+
+	_, err := Formats().Read(t.Context(), write(t, t.TempDir(), "a.zst", strings.Repeat(megabyte, 1025)))
+	assert.ErrorContains(t, err, "more than 1 GB")
+
+	_, err = Formats().Read(t.Context(), write(t, t.TempDir(), "a.json", strings.Repeat("[", 5000)))
+	assert.ErrorIs(t, err, jsonscan.ErrTooDeep)
 }

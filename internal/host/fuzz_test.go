@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"encoding/json"
@@ -38,15 +38,15 @@ func FuzzRead(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, content string) {
 		path := write(t, dir, "file", content)
-		file, err := Read(t.Context(), path)
+		file, err := Formats().Read(t.Context(), path)
 		if err != nil {
 			return
 		}
 		requireFitToStore(t, file.Rows)
-		if header, err := Head(path); err == nil && header.Format == "" {
+		if headers, err := Formats().Heads(path); err == nil && headers[0].Format == "" {
 			require.Empty(t, file.Rows)
 		}
-		if c, err := Load(t.Context(), path); err == nil {
+		if c, err := Formats().Load(t.Context(), path); err == nil {
 			requireSameRows(t, file, c)
 		}
 	})
@@ -57,7 +57,7 @@ func FuzzFromMessages(f *testing.F) {
 	f.Add(call, result)
 	f.Add(says("system", "a"), "{\"role\":\"user\",\"content\":\"a\tb\\q\"}")
 	f.Fuzz(func(t *testing.T, first, second string) {
-		c, err := FromMessages([]json.RawMessage{json.RawMessage(first), json.RawMessage(second)})
+		c, err := Formats().FromMessages([]json.RawMessage{json.RawMessage(first), json.RawMessage(second)})
 		if err != nil {
 			return
 		}
@@ -66,17 +66,5 @@ func FuzzFromMessages(f *testing.F) {
 			require.True(t, json.Valid(message.JSON))
 			requireFitToStore(t, message.Rows)
 		}
-	})
-}
-
-func FuzzCut(f *testing.F) {
-	f.Add("é\x1b[1m error: x\r\n", "a.go:1:2: b\n", uint8(90))
-	f.Add("iVBORw0KGgo/", "\xff", uint8(200))
-	f.Fuzz(func(t *testing.T, repeated, middle string, n uint8) {
-		half := strings.Repeat(repeated, int(n))
-		got := cutOutput.apply(half + middle + half)
-		require.True(t, utf8.ValidString(got))
-		require.Equal(t, text.Printable(got), got)
-		require.Less(t, len(got), 8000)
 	})
 }

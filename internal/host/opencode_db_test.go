@@ -1,6 +1,6 @@
 //go:build cgo
 
-package transcript
+package host
 
 import (
 	"database/sql"
@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -81,7 +82,7 @@ func TestDatabaseIsReadAndNeverChanged(t *testing.T) {
 
 	for name, path := range paths {
 		before := folderState(t, filepath.Dir(path))
-		file, err := Read(t.Context(), path+"#ses_1")
+		file, err := Formats().Read(t.Context(), path+"#ses_1")
 		require.NoError(t, err, name)
 		assert.Equal(t, shas(read(t, sample(t, "opencode.json")).Rows), shas(file.Rows), name)
 		assert.Equal(t, before, folderState(t, filepath.Dir(path)), name)
@@ -90,33 +91,34 @@ func TestDatabaseIsReadAndNeverChanged(t *testing.T) {
 
 func TestDatabaseSessions(t *testing.T) {
 	path, _ := newDatabase(t)
-	headers, err := Heads(path)
+	headers, err := Formats().Heads(path)
 	require.NoError(t, err)
-	assert.Equal(t, []Header{
-		{Format: FormatOpencode, Session: "ses_1", Dir: "/work/oven"}, {Format: FormatOpencode, Session: "ses_2", Dir: "/work/fridge"},
+	assert.Equal(t, []transcript.Header{
+		{Format: "opencode", Session: "ses_1", Path: path + "#ses_1", Dir: "/work/oven"},
+		{Format: "opencode", Session: "ses_2", Path: path + "#ses_2", Dir: "/work/fridge"},
 	}, headers)
 
-	all, err := Read(t.Context(), path)
+	all, err := Formats().Read(t.Context(), path)
 	require.NoError(t, err)
 	assert.Equal(t, "1 assistant subagent: Find the milk.", brief(all.Rows)[len(wantRows["opencode.json"])])
-	assert.Equal(t, []Skip{{2, "broken JSON", 1}}, all.Skips)
+	assert.Equal(t, []transcript.Skip{{2, "broken JSON", 1}}, all.Skips)
 
-	c, err := Load(t.Context(), path+"#ses_1")
+	c, err := Formats().Load(t.Context(), path+"#ses_1")
 	require.NoError(t, err)
 	requireSameRows(t, all, c)
-	_, err = Load(t.Context(), path)
+	_, err = Formats().Load(t.Context(), path)
 	assert.ErrorContains(t, err, "FILE#SESSION")
-	_, err = Read(t.Context(), path+"#ses_9")
+	_, err = Formats().Read(t.Context(), path+"#ses_9")
 	assert.ErrorContains(t, err, `no session "ses_9"`)
 }
 
 func TestWalkSeesWhichSessionChanged(t *testing.T) {
 	path, db := newDatabase(t)
 	paths := []string{path + "#ses_1", path + "#ses_2", path}
-	before, problems := Walk(paths)
+	before, problems := Formats().Walk(paths)
 	require.Empty(t, problems)
 	execute(t, db, `UPDATE part SET data = '{"type":"text","text":"Find the oat milk."}' WHERE id = 'p'`)
-	after, _ := Walk(paths)
+	after, _ := Formats().Walk(paths)
 	for i, changed := range []bool{false, true, true} {
 		assert.Equal(t, changed, before[i].Info.Size() != after[i].Info.Size(), paths[i])
 	}
@@ -125,6 +127,6 @@ func TestWalkSeesWhichSessionChanged(t *testing.T) {
 func TestAnotherDatabaseIsUnknown(t *testing.T) {
 	path, db := newDatabase(t)
 	execute(t, db, `DROP TABLE part`)
-	_, err := Read(t.Context(), path)
-	assert.ErrorIs(t, err, ErrUnknownFormat)
+	_, err := Formats().Read(t.Context(), path)
+	assert.ErrorIs(t, err, transcript.ErrUnknownFormat)
 }

@@ -1,6 +1,7 @@
-package transcript
+package host
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,14 +10,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
 // samples are the made-up files in testdata, one for each format and form.
 var samples = map[string]string{
-	"claude.jsonl": FormatClaude, "codex.jsonl": FormatCodex, "codex-old.jsonl": FormatCodex, "pi.jsonl": FormatPi,
-	"gemini.json": FormatGemini, "gemini.jsonl": FormatGemini, "opencode.json": FormatOpencode,
-	"openai.json": FormatMessages, "anthropic.json": FormatMessages, "aider.md": FormatAider, "notes.md": FormatDocument,
+	"claude.jsonl": "claude", "codex.jsonl": "codex", "codex-old.jsonl": "codex", "pi.jsonl": "pi",
+	"gemini.json": "gemini", "gemini.jsonl": "gemini", "opencode.json": "opencode",
+	"openai.json": transcript.FormatMessages, "anthropic.json": transcript.FormatMessages, "aider.md": "aider", "notes.md": transcript.FormatDocument,
 }
 
 func sample(t testing.TB, name string) string {
@@ -35,9 +37,9 @@ func write(t testing.TB, dir, name, content string) string {
 }
 
 // read reads a file of the given lines, whose name gives nothing away.
-func read(t testing.TB, lines ...string) File {
+func read(t testing.TB, lines ...string) transcript.File {
 	t.Helper()
-	file, err := Read(t.Context(), write(t, t.TempDir(), "file", strings.Join(lines, "\n")))
+	file, err := Formats().Read(t.Context(), write(t, t.TempDir(), "file", strings.Join(lines, "\n")))
 	require.NoError(t, err)
 	return file
 }
@@ -65,7 +67,12 @@ func shas(rows []memory.Row) []memory.SHA {
 	return list
 }
 
-func quote(s string) string { return string(encode(s)) }
+func asJSON(v any) []byte {
+	data, _ := json.Marshal(v)
+	return data
+}
+
+func quote(s string) string { return string(asJSON(s)) }
 
 // says is a message in the plainest form.
 func says(role, text string) string {

@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"path/filepath"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -128,7 +129,7 @@ func TestEachFormatIsDetectedAndRead(t *testing.T) {
 
 func TestEveryFieldOfARow(t *testing.T) {
 	path := filepath.Join("testdata", "claude.jsonl")
-	file, err := Read(t.Context(), path)
+	file, err := Formats().Read(t.Context(), path)
 	require.NoError(t, err)
 	want := memory.Row{
 		Role: memory.RoleCall, Text: "timer.go\nfunc Ring() {}", Origin: "claude-record-005:0",
@@ -142,7 +143,7 @@ func TestEveryFieldOfARow(t *testing.T) {
 }
 
 func TestHead(t *testing.T) {
-	for name, want := range map[string]Header{
+	for name, want := range map[string]transcript.Header{
 		"claude.jsonl":    {Session: "claude-session", Dir: "/work/oven", Branch: "main"},
 		"codex.jsonl":     {Session: "codex-session", Dir: "/work/oven", Branch: "main", Commit: "abc123", RemoteURL: "https://example.com/oven.git"},
 		"codex-old.jsonl": {Session: "old-session", Dir: "/work/oven", Branch: "main"},
@@ -154,10 +155,11 @@ func TestHead(t *testing.T) {
 	} {
 		// Only the start is there to be read.
 		content := sample(t, name)
-		got, err := Heads(write(t, t.TempDir(), name, content[:len(content)/2]))
+		want.Path = write(t, t.TempDir(), name, content[:len(content)/2])
+		got, err := Formats().Heads(want.Path)
 		require.NoError(t, err, name)
 		want.Format = samples[name]
-		assert.Equal(t, []Header{want}, got, name)
+		assert.Equal(t, []transcript.Header{want}, got, name)
 	}
 }
 
@@ -221,7 +223,7 @@ func TestClaudeSpeaksForAUserWhoLeavesAQuestionOpen(t *testing.T) {
 func TestClaudeSessionIsTheOneItsFileIsNamedAfter(t *testing.T) {
 	content := claudeSays("user", "1", "", "Implement the following plan:\n\nRing.") + "\n" +
 		strings.Replace(claudeSays("assistant", "2", "1", "Done."), `"s"`, `"second"`, 1)
-	file, err := Read(t.Context(), write(t, t.TempDir(), "second.jsonl", content))
+	file, err := Formats().Read(t.Context(), write(t, t.TempDir(), "second.jsonl", content))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"1 plan: Ring.", "2 assistant closing: Done."}, brief(file.Rows))
 	assert.Equal(t, "second", file.Rows[0].Session)

@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"encoding/json"
@@ -11,18 +11,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
-func load(t *testing.T, name string) Conversation {
+func load(t *testing.T, name string) transcript.Conversation {
 	t.Helper()
-	c, err := Load(t.Context(), filepath.Join("testdata", name))
+	c, err := Formats().Load(t.Context(), filepath.Join("testdata", name))
 	require.NoError(t, err)
 	return c
 }
 
 // outline gives a line for each message: its role, the types of its blocks, and its tokens.
-func outline(t *testing.T, c Conversation) []string {
+func outline(t *testing.T, c transcript.Conversation) []string {
 	var lines []string
 	for _, message := range c.Messages {
 		var m struct {
@@ -36,7 +37,7 @@ func outline(t *testing.T, c Conversation) []string {
 }
 
 // requireSameRows checks that the messages hold each row of the main thread once.
-func requireSameRows(t testing.TB, file File, c Conversation) {
+func requireSameRows(t testing.TB, file transcript.File, c transcript.Conversation) {
 	t.Helper()
 	var rows []memory.Row
 	for _, message := range c.Messages {
@@ -49,12 +50,12 @@ func requireSameRows(t testing.TB, file File, c Conversation) {
 
 func TestLoadGivesTheRowsOfRead(t *testing.T) {
 	for name, format := range samples {
-		if format != FormatDocument {
+		if format != transcript.FormatDocument {
 			requireSameRows(t, read(t, sample(t, name)), load(t, name))
 		}
 	}
-	_, err := Load(t.Context(), "testdata/notes.md")
-	assert.ErrorIs(t, err, ErrUnknownFormat)
+	_, err := Formats().Load(t.Context(), "testdata/notes.md")
+	assert.ErrorIs(t, err, transcript.ErrUnknownFormat)
 }
 
 func TestLoadMakesOneMessageOfAReply(t *testing.T) {
@@ -65,13 +66,13 @@ func TestLoadMakesOneMessageOfAReply(t *testing.T) {
 		"assistant [{thinking} {text} {tool_use} {tool_use}] 105",
 		"user [{tool_result}] 0", "user [{tool_result}] 0", "user [{text}] 0",
 	}, outline(t, c)[:5])
-	summary := slices.IndexFunc(c.Messages, func(m Message) bool { return m.Summary })
+	summary := slices.IndexFunc(c.Messages, func(m transcript.Message) bool { return m.Summary })
 	assert.Equal(t, 22, c.Messages[summary].Line)
 
 	c = load(t, "codex.jsonl")
 	assert.JSONEq(t, `"Be useful."`, string(c.System))
 	assert.Equal(t, []string{"user [{text}] 0", "assistant [{text} {tool_use} {tool_use}] 700"}, outline(t, c)[:2])
-	assert.NotContains(t, string(encode(c.Messages)), "Remove the oven")
+	assert.NotContains(t, string(asJSON(c.Messages)), "Remove the oven")
 }
 
 func TestLoadBuildsAnthropicMessages(t *testing.T) {
@@ -88,7 +89,7 @@ func TestFromMessagesKeepsTheCallersBytes(t *testing.T) {
 	content := strings.Replace(sample(t, "openai.json"), "Done.", secret, 1)
 	var list []json.RawMessage
 	require.NoError(t, json.Unmarshal([]byte(content), &list))
-	c, err := FromMessages(list)
+	c, err := Formats().FromMessages(list)
 	require.NoError(t, err)
 	require.Len(t, c.Messages, len(list))
 	for i, message := range c.Messages {
@@ -102,10 +103,10 @@ func TestFromMessagesNamesABadMessage(t *testing.T) {
 	for bad, want := range map[string]string{
 		`{"role":`: "message 2: JSON that breaks off", `7`: "message 2 has no role", says("chef", "Hi."): `message 2: unknown role "chef"`,
 	} {
-		_, err := FromMessages([]json.RawMessage{json.RawMessage(says("user", "Hi.")), json.RawMessage(bad)})
+		_, err := Formats().FromMessages([]json.RawMessage{json.RawMessage(says("user", "Hi.")), json.RawMessage(bad)})
 		assert.EqualError(t, err, want)
 	}
-	c, err := FromMessages(nil)
+	c, err := Formats().FromMessages(nil)
 	require.NoError(t, err)
 	assert.Empty(t, c.Messages)
 }

@@ -8,61 +8,67 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// toolItem reads a response item that is not a message.
-func (c *codex) toolItem(v jsonscan.Value, line int) {
-	b, id := c.b, v.Get("call_id").Str()
+// Responses reads tool calls and their output as OpenAI's Responses API lists them.
+type Responses struct {
+	Builder   *Builder
+	processes map[string]*pendingCall // the commands still running, by process id
+}
+
+// Item reads an item that is not a message.
+func (r *Responses) Item(v jsonscan.Value, line int) {
+	b, id := r.Builder, v.Get("call_id").Str()
 	switch kind := v.Get("type"); kind.Str() {
 	case "function_call", "custom_tool_call":
-		c.call(id, v)
+		r.call(id, v)
 	case "local_shell_call":
-		b.call(id, "local_shell", v.Get("action"))
+		b.Call(id, "local_shell", v.Get("action"))
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
-		c.output(id, textOf(v.Get("output")))
+		r.output(id, TextOf(v.Get("output")))
 	case "web_search_call": // the server runs it, and its result is not recorded
 		if query := v.Get("action").First("query", "url"); query.Exists() {
-			b.whole.plainCall(b.origin, "web_search", "query", query.Str())
-			b.addCall(b.origin, invocation{tool: "web_search", text: query.Str()})
+			b.Whole.plainCall(b.Origin, "web_search", "query", query.Str())
+			b.addCall(b.Origin, invocation{tool: "web_search", text: query.Str()})
 		}
 	case "reasoning", "agent_message", "tool_search_call", "tool_search_output", "image_generation_call",
 		"compaction", "compaction_summary", "context_compaction", "ghost_snapshot":
 	default:
-		b.skipUnknown(line, "item type", kind)
+		b.SkipUnknown(line, "item type", kind)
 	}
 }
 
-func (c *codex) call(id string, v jsonscan.Value) {
-	b, name, input := c.b, v.Get("name").Str(), v.First("arguments", "input")
+func (r *Responses) call(id string, v jsonscan.Value) {
+	b, name, input := r.Builder, v.Get("name").Str(), v.First("arguments", "input")
 	if namespace := v.Get("namespace").Str(); strings.HasPrefix(namespace, "mcp__") {
 		name = strings.TrimSuffix(namespace, "__") + "__" + name
 	}
-	b.call(id, name, input)
+	b.Call(id, name, input)
 	if name != "write_stdin" {
 		return
 	}
 	// This waits on a command that outlasted its own call, so what comes back,
 	// the exit code above all, is that command's.
 	arguments, _ := b.arguments.Parse([]byte(input.Str())) // broken arguments name no process
-	if command := c.processes[plain(arguments.Get("session_id"))]; command != nil {
+	if command := r.processes[Plain(arguments.Get("session_id"))]; command != nil {
 		b.calls[id] = command
 	}
 }
 
-func (c *codex) output(id, raw string) {
-	b := c.b
+func (r *Responses) output(id, raw string) {
+	b := r.Builder
 	if strings.HasPrefix(raw, `{"output":`) {
 		if v, err := b.arguments.Parse([]byte(raw)); err == nil && v.Get("metadata").Exists() {
-			b.result(id, v.Get("output").Str(), v.Get("metadata").Get("exit_code").Int() != 0)
+			b.Result(id, v.Get("output").Str(), v.Get("metadata").Get("exit_code").Int() != 0)
 			return
 		}
 	}
 	call := b.callFor(id)
-	output, failed := exitStatus(raw)
+	output, failed := ExitStatus(raw)
 	header := raw[:len(raw)-len(output)]
-	if process, ok := between(header, "Process running with session ID ", "\n"); ok {
-		if c.processes == nil {
-			c.processes = map[string]*pendingCall{}
+	if process, ok := Between(header, "Process running with session ID ", "\n"); ok {
+		if r.processes == nil {
+			r.processes = map[string]*pendingCall{}
 		}
-		c.processes[strings.Clone(process)] = call
+		r.processes[strings.Clone(process)] = call
 		output = strings.TrimSpace(output) + "\n" + stillRunning
 	}
 	if header == "" && (call.action == memory.ActionRun || call.action == memory.ActionEdit) {
@@ -70,16 +76,16 @@ func (c *codex) output(id, raw string) {
 		start := output[:min(len(output), 100)]
 		failed = text.ContainsAny(start, " failed", "failed to", "failed in sandbox", "aborted", "rejected", "execution error")
 	}
-	b.result(id, output, failed)
+	b.Result(id, output, failed)
 }
 
 // stillRunning ends the output of a command that has no exit code yet.
 const stillRunning = "(still running)"
 
-// exitStatus takes off the lines that Codex puts before a command's output, and
+// ExitStatus takes off the lines that OpenAI's tools put before a command's output, and
 // reports whether they tell of a failure.
-func exitStatus(raw string) (output string, failed bool) {
-	if !hasAnyPrefix(raw, "Exit code", "Chunk ID: ", "Wall time: ", "Command: ", "Process ") {
+func ExitStatus(raw string) (output string, failed bool) {
+	if !text.HasAnyPrefix(raw, "Exit code", "Chunk ID: ", "Wall time: ", "Command: ", "Process ") {
 		return raw, false
 	}
 	header, output, ok := strings.Cut(raw, "\nOutput:")
@@ -88,7 +94,7 @@ func exitStatus(raw string) (output string, failed bool) {
 		output = raw
 	}
 	for line := range strings.Lines(header) {
-		if hasAnyPrefix(line, "Exit code", "Process exited with code ") {
+		if text.HasAnyPrefix(line, "Exit code", "Process exited with code ") {
 			failed = strings.ContainsAny(line, "123456789")
 		}
 	}

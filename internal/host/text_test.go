@@ -1,4 +1,4 @@
-package transcript
+package host
 
 import (
 	"strings"
@@ -43,19 +43,6 @@ func TestInputKeepsDeclarationsAndCommitMessages(t *testing.T) {
 	assert.Equal(t, commit, read(t, exchange("Bash", `{"command":`+quote(commit)+`}`, "ok", false)).Rows[0].Text)
 }
 
-func TestNoCutLeavesPartOfASecret(t *testing.T) {
-	for _, filler := range []string{"a line\n", "word ", "é,"} {
-		for _, c := range []cut{cutOutput, cutListing} {
-			for n := 0; n < 1400; n += 7 {
-				near, far := strings.Repeat(filler, n/len(filler)), strings.Repeat(filler, 3000)
-				assertNoPartOfSecret(t, c.apply(near+secret+" "+far))
-				assertNoPartOfSecret(t, c.apply(far+secret+" "+near))
-				assertNoPartOfSecret(t, c.apply(far+"\nerror: "+near[:len(near)/len(filler)/4*len(filler)]+secret+"\n"+far))
-			}
-		}
-	}
-}
-
 func TestNoCutLeavesPartOfAPrivateKey(t *testing.T) {
 	key := "-----BEGIN RSA PRIVATE" + " KEY-----\n" + strings.Repeat(secretBody+secretBody[:28]+"\n", 110) + "-----END RSA PRIVATE" + " KEY-----\n"
 	filler := strings.Repeat("a line\n", 400)
@@ -69,22 +56,9 @@ func TestNoCutLeavesPartOfAPrivateKey(t *testing.T) {
 func TestSecretsAreRedactedInEveryField(t *testing.T) {
 	content := strings.NewReplacer("timer", " "+secret+" ", "/work", "/"+secret, "main", secret, "claude-", secret+" ", "Bash", secret,
 		"Never", secret[:12]+`\u001b[1m`+secret[12:]).Replace(sample(t, "claude.jsonl"))
-	rows := string(encode(read(t, content).Rows))
+	rows := string(asJSON(read(t, content).Rows))
 	assert.Contains(t, rows, "[redacted:")
 	assertNoPartOfSecret(t, rows)
-}
-
-func TestTextIsMadeSafe(t *testing.T) {
-	for in, want := range map[string]string{
-		"\x1b[1;31mred\x1b[0m \x1b(Bplain":                  "red plain",
-		"\x1b]0;title\aa\x1b]8;;http://x\x1b\\b\x1b":        "ab",
-		"a\r\nb\rc\x00\x7f\u0085\u202e\td":                  "a\nb\nc\td",
-		"a\xffb":                                            "a\ufffdb",
-		"see ," + strings.Repeat("iVBORw0KGgo/", 50) + " x": "see ,[base64] x",
-		strings.Repeat("=", 300):                            strings.Repeat("=", 300),
-	} {
-		assert.Equal(t, want, prose(in))
-	}
 }
 
 func TestOwnOutputGivesNoRow(t *testing.T) {
@@ -109,7 +83,7 @@ func TestWritingAContractGivesNoRowButIsLoaded(t *testing.T) {
 		exchange("Write", `{"file_path":".temp/state/skill-contract.md","content":"- skill: bake"}`, "saved", false),
 	} {
 		assert.Empty(t, read(t, content).Rows)
-		c, err := Load(t.Context(), write(t, t.TempDir(), "file", content))
+		c, err := Formats().Load(t.Context(), write(t, t.TempDir(), "file", content))
 		require.NoError(t, err)
 		assert.Contains(t, string(c.Messages[0].JSON), "bake")
 	}

@@ -1,17 +1,19 @@
-package transcript
+package host
 
 import (
 	"path/filepath"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
-// claude reads Claude Code's sessions and its subagents' files.
-type claude struct {
-	b        *builder
-	tree     tree
+// claudeReader reads Claude Code's sessions and its subagents' files.
+type claudeReader struct {
+	b        *transcript.Builder
+	tree     claudeTree
 	queue    promptQueue
 	named    string // the session id that the file is named after, once a record has it
 	shellID  string // of the last command that the user ran with "!"
@@ -21,6 +23,8 @@ type claude struct {
 func isClaude(v jsonscan.Value) bool {
 	kind := v.Get("type")
 	switch {
+	case transcript.IsMessages(v):
+		return false
 	case kind.Is("user"), kind.Is("assistant"):
 		return v.Get("message").Get("content").Exists()
 	case kind.Is("summary"):
@@ -41,7 +45,7 @@ func isClaudeBookkeeping(kind string) bool {
 	return false
 }
 
-func (c *claude) read(rec *record) {
+func (c *claudeReader) Read(rec *transcript.Record) {
 	b, kind := c.b, rec.Get("type")
 	c.prompted = false
 	message := -1
@@ -62,47 +66,47 @@ func (c *claude) read(rec *record) {
 	case kind.Is("queue-operation"):
 		c.queue.apply(rec)
 	case !isClaudeBookkeeping(kind.Str()):
-		b.skipUnknown(rec.line, "record type", kind)
-	case b.header.Dir == "":
+		b.SkipUnknown(rec.Line, "record type", kind)
+	case b.Header.Dir == "":
 		c.place(rec)
 	}
 	c.tree.add(rec.Get("uuid"), rec.First("parentUuid", "logicalParentUuid"), message, c.prompted)
 }
 
-func (c *claude) begin(rec *record) int {
+func (c *claudeReader) begin(rec *transcript.Record) int {
 	c.place(rec)
-	c.b.next.Subagent = rec.Get("isSidechain").Bool() || rec.Get("parent_tool_use_id").Exists()
-	return c.b.begin(rec.Get("uuid").Str(), timeOf(rec.Get("timestamp")), rec.line)
+	c.b.Next.Subagent = rec.Get("isSidechain").Bool() || rec.Get("parent_tool_use_id").Exists()
+	return c.b.Begin(rec.Get("uuid").Str(), transcript.TimeOf(rec.Get("timestamp")), rec.Line)
 }
 
-func (c *claude) place(rec *record) {
+func (c *claudeReader) place(rec *transcript.Record) {
 	b := c.b
-	if id := rec.First("sessionId", "session_id").Reuse(b.next.Session); id != b.next.Session && id != "" {
-		if b.setSession(id); strings.Contains(filepath.Base(b.next.Source), id) {
-			c.named = b.next.Session
+	if id := rec.First("sessionId", "session_id").Reuse(b.Next.Session); id != b.Next.Session && id != "" {
+		if b.SetSession(id); strings.Contains(filepath.Base(b.Next.Source), id) {
+			c.named = b.Next.Session
 		}
 	}
-	b.setDir(rec.Get("cwd").Reuse(b.next.Dir))
-	b.setBranch(rec.Get("gitBranch").Reuse(b.next.Branch))
+	b.SetDir(rec.Get("cwd").Reuse(b.Next.Dir))
+	b.SetBranch(rec.Get("gitBranch").Reuse(b.Next.Branch))
 }
 
-func (c *claude) user(rec *record) {
+func (c *claudeReader) user(rec *transcript.Record) {
 	b, content := c.b, rec.Get("message").Get("content")
 	if !content.Exists() {
-		b.skip(rec.line, "a message with no content")
+		b.Skip(rec.Line, "a message with no content")
 		return
 	}
-	b.whole.content(roleUser, content, "")
+	b.Whole.Content(memory.RoleUser, content, "")
 	if rec.Get("isCompactSummary").Bool() {
-		b.summary(textOf(content))
+		b.Summary(transcript.TextOf(content))
 		return
 	}
 	human := isHuman(rec.Value)
-	b.eachBlock(content, func(block jsonscan.Value) {
+	b.EachBlock(content, func(block jsonscan.Value) {
 		if block.Get("type").Is("tool_result") {
-			b.toolResultBlock(block)
+			b.ToolResultBlock(block)
 		} else if human {
-			c.typed(textOf(block))
+			c.typed(transcript.TextOf(block))
 		}
 	})
 }
@@ -114,58 +118,58 @@ func isHuman(v jsonscan.Value) bool {
 }
 
 // typed adds what the user typed: a prompt, a slash command or a shell command.
-func (c *claude) typed(s string) {
+func (c *claudeReader) typed(s string) {
 	b := c.b
 	c.queue.arrived(s)
 	switch s = strings.TrimSpace(s); {
-	case hasAnyPrefix(s, "<command-name>", "<command-message>", "<command-args>"):
-		b.command(element(s, "command-name"), element(s, "command-args"))
+	case text.HasAnyPrefix(s, "<command-name>", "<command-message>", "<command-args>"):
+		b.Command(transcript.Element(s, "command-name"), transcript.Element(s, "command-args"))
 	case strings.HasPrefix(s, "<bash-input>"):
-		c.shellID = b.origin
-		b.shellCall(c.shellID, element(s, "bash-input"))
+		c.shellID = b.Origin
+		b.ShellCall(c.shellID, transcript.Element(s, "bash-input"))
 	case strings.HasPrefix(s, "<bash-stdout>") && c.shellID != "":
 		// The exit code is not recorded, so the output has to tell.
-		output := element(s, "bash-stdout") + "\n" + element(s, "bash-stderr")
-		b.result(c.shellID, output, reportsError(output))
+		output := transcript.Element(s, "bash-stdout") + "\n" + transcript.Element(s, "bash-stderr")
+		b.Result(c.shellID, output, reportsError(output))
 	case strings.HasPrefix(s, "<user-memory-input>"):
-		b.user(element(s, "user-memory-input"), "", "")
-	case isSummary(s):
-		b.summary(s)
-	case hasAnyPrefix(s+" ", "/compact "):
+		b.User(transcript.Element(s, "user-memory-input"), "", "")
+	case b.IsSummary(s):
+		b.Summary(s)
+	case text.HasAnyPrefix(s+" ", "/compact "):
 	default:
-		c.prompted = b.prompt(s) || c.prompted
+		c.prompted = b.Prompt(s) || c.prompted
 	}
 }
 
 func reportsError(output string) bool {
 	for line := range strings.Lines(output) {
-		if isErrorLine(line) {
+		if transcript.IsErrorLine(line) {
 			return true
 		}
 	}
 	return false
 }
 
-func (c *claude) assistant(rec *record) {
+func (c *claudeReader) assistant(rec *transcript.Record) {
 	b, message := c.b, rec.Get("message")
 	content := message.Get("content")
 	switch {
 	case rec.Get("isApiErrorMessage").Bool(), message.Get("model").Is("<synthetic>"):
 		return
 	case !content.Exists():
-		b.skip(rec.line, "a message with no content")
+		b.Skip(rec.Line, "a message with no content")
 		return
 	}
-	if b.whole != nil {
+	if b.Whole != nil {
 		usage := message.Get("usage")
-		b.whole.content(roleAssistant, content, message.Get("id").Str())
-		b.whole.tokens(usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int())
+		b.Whole.Content(memory.RoleAssistant, content, message.Get("id").Str())
+		b.Whole.Tokens(usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int())
 	}
-	b.eachBlock(content, b.assistantBlock)
+	b.EachBlock(content, b.AssistantBlock)
 }
 
-func (c *claude) queuedCommand(attachment jsonscan.Value) {
-	prompt, mode := textOf(attachment.Get("prompt")), attachment.Get("commandMode")
+func (c *claudeReader) queuedCommand(attachment jsonscan.Value) {
+	prompt, mode := transcript.TextOf(attachment.Get("prompt")), attachment.Get("commandMode")
 	c.queue.recorded(prompt)
 	if isHuman(attachment) && (!mode.Exists() || mode.Is("prompt")) {
 		c.steer(prompt)
@@ -173,35 +177,32 @@ func (c *claude) queuedCommand(attachment jsonscan.Value) {
 }
 
 // flushQueue adds the prompts that reached the agent and left no record but the queue's.
-func (c *claude) flushQueue() {
+func (c *claudeReader) flushQueue() {
 	for _, prompt := range c.queue.delivered() {
-		c.b.next.Subagent = false
-		c.b.begin("queue", prompt.at, prompt.line)
+		c.b.Next.Subagent = false
+		c.b.Begin("queue", prompt.at, prompt.line)
 		c.steer(prompt.text)
 	}
 }
 
 // steer adds a prompt that was typed while the agent worked.
-func (c *claude) steer(prompt string) {
-	prompt = spoken(prompt)
-	c.b.whole.text(roleUser, prompt)
-	if name, arguments, ok := slashCommand(prompt); ok {
-		c.b.command(name, arguments)
+func (c *claudeReader) steer(prompt string) {
+	prompt = c.b.Spoken(prompt)
+	c.b.Whole.Text(memory.RoleUser, prompt)
+	if name, arguments, ok := transcript.SlashCommand(prompt); ok {
+		c.b.Command(name, arguments)
 	} else {
-		c.b.user(prompt, memory.ViaQueue, "")
+		c.b.User(prompt, memory.ViaQueue, "")
 	}
 }
 
-func (c *claude) end() {
+func (c *claudeReader) End() {
 	b := c.b
 	for _, message := range c.tree.abandoned() {
-		b.messages[message].void = true
+		b.Void(message)
 	}
 	// A resumed session's file can start with records that bear the id of the one before.
 	if c.named != "" {
-		b.header.Session = c.named
-		for i := range b.rows {
-			b.rows[i].Session = c.named
-		}
+		b.RenameSession(c.named)
 	}
 }

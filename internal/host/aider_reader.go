@@ -1,21 +1,23 @@
-package transcript
+package host
 
 import (
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
-const aiderStart = "# aider chat started at "
+const aiderHistory, aiderStart = ".aider.chat.history.md", "# aider chat started at "
 
-// aider reads aider's Markdown history, which holds all of a project's sessions.
+// aiderReader reads aider's Markdown history, which holds all of a project's sessions.
 //
 // Nothing in it is escaped, so the assistant's own headings and quotes look like
 // the user's lines and the tool's. Only the latter two end in two spaces.
-type aider struct {
-	b *builder
+type aiderReader struct {
+	b *transcript.Builder
 	// marked says that those two spaces have survived in this file.
 	marked bool
 	at     time.Time
@@ -28,26 +30,26 @@ type aider struct {
 
 // isAider recognises a history, which may start in the middle of a session.
 func isAider(content, name string) bool {
-	if strings.HasPrefix(content, aiderStart) || name == ".aider.chat.history.md" {
+	if strings.HasPrefix(content, aiderStart) || name == aiderHistory {
 		return true
 	}
 	_, rest, found := strings.Cut(content, "\n"+aiderStart)
 	return found && strings.Contains(rest, "\n> Aider v") && !strings.HasPrefix(content, "# ")
 }
 
-func readAider(content string, firstLine int, b *builder) {
-	if filepath.Base(b.next.Source) == ".aider.chat.history.md" {
-		b.setDir(filepath.Dir(b.next.Source))
+func readAider(content string, firstLine int, b *transcript.Builder) {
+	if filepath.Base(b.Next.Source) == aiderHistory {
+		b.SetDir(filepath.Dir(b.Next.Source))
 	}
-	a := aider{b: b, marked: strings.Contains(content, "  \n> ") || strings.Contains(content, "  \n\n#### ")}
-	b.setSession("aider-" + shortDigest(strings.TrimSpace(content[:strings.IndexByte(content+"\n", '\n')]))[:8])
+	a := aiderReader{b: b, marked: strings.Contains(content, "  \n> ") || strings.Contains(content, "  \n\n#### ")}
+	b.SetSession("aider-" + transcript.ShortDigest(strings.TrimSpace(content[:strings.IndexByte(content+"\n", '\n')]))[:8])
 	number := firstLine
 	for line := range strings.Lines(content) {
-		if b.held > maxHeld {
+		if b.Done() {
 			return
 		}
 		// A last line without its newline is still being written.
-		if line, whole := strings.CutSuffix(line, "\n"); whole || !hasAnyPrefix(line, "#", ">") || strings.HasSuffix(line, "  ") {
+		if line, whole := strings.CutSuffix(line, "\n"); whole || !text.HasAnyPrefix(line, "#", ">") || strings.HasSuffix(line, "  ") {
 			a.add(line, number)
 		}
 		number++
@@ -55,7 +57,7 @@ func readAider(content string, firstLine int, b *builder) {
 	a.flush()
 }
 
-func (a *aider) add(line string, number int) {
+func (a *aiderReader) add(line string, number int) {
 	aiders := strings.HasSuffix(line, "  ") || !a.marked && a.fence == ""
 	switch {
 	case strings.HasPrefix(line, aiderStart):
@@ -71,22 +73,22 @@ func (a *aider) add(line string, number int) {
 		a.flush()
 	default:
 		a.gather(memory.RoleAssistant, line, number)
-		a.fence = fenceAfter(a.fence, line)
+		a.fence = transcript.FenceAfter(a.fence, line)
 	}
 }
 
 // startSession reads the only time that aider records. It has no zone, and is
 // taken as UTC so that rows are the same on every machine.
-func (a *aider) startSession(when string) {
+func (a *aiderReader) startSession(when string) {
 	at, err := time.Parse(time.DateTime, when)
 	if err != nil {
 		return
 	}
-	a.at, a.b.origin = plausible(at), ""
-	a.b.setSession("aider-" + at.Format("20060102-150405"))
+	a.at, a.b.Origin = transcript.Plausible(at), ""
+	a.b.SetSession("aider-" + at.Format("20060102-150405"))
 }
 
-func (a *aider) gather(speaker memory.Role, line string, number int) {
+func (a *aiderReader) gather(speaker memory.Role, line string, number int) {
 	if speaker != a.speaker {
 		a.flush()
 		a.speaker, a.line = speaker, number
@@ -98,48 +100,47 @@ func (a *aider) gather(speaker memory.Role, line string, number int) {
 	a.lines = append(a.lines, line)
 }
 
-func (a *aider) flush() {
+func (a *aiderReader) flush() {
 	b, said, speaker := a.b, strings.TrimSpace(strings.Join(a.lines, "\n")), a.speaker
 	a.speaker, a.lines, a.fence = "", a.lines[:0], ""
 	if said == "" || said == "<blank>" {
 		return
 	}
-	b.begin("", a.at, a.line)
-	name, arguments, isCommand := slashCommand(said)
+	b.Begin("", a.at, a.line)
+	name, arguments, isCommand := transcript.SlashCommand(said)
 	switch {
 	case speaker == memory.RoleAssistant:
-		b.assistant(said)
+		b.Assistant(said)
 	case strings.HasPrefix(said, "!"):
-		b.shellCall(b.origin, said[1:])
+		b.ShellCall(b.Origin, said[1:])
 	case !isCommand:
-		b.prompt(said)
+		b.Prompt(said)
 	case name == "/run", name == "/test":
-		b.shellCall(b.origin, arguments)
+		b.ShellCall(b.Origin, arguments)
 	case name == "/git":
-		b.shellCall(b.origin, "git "+arguments)
+		b.ShellCall(b.Origin, "git "+arguments)
 	case name == "/ask", name == "/code", name == "/architect", name == "/context":
-		b.whole.text(roleUser, arguments)
-		b.command(name, arguments)
+		b.Whole.Text(memory.RoleUser, arguments)
+		b.Command(name, arguments)
 	}
 }
 
 // notice adds what a line of aider's own says that it did. The rest are its
 // banner, its questions and its bills.
-func (a *aider) notice(line string, number int) {
+func (a *aiderReader) notice(line string, number int) {
 	b := a.b
 	if path, ok := strings.CutPrefix(line, "Applied edit to "); ok {
-		b.begin("", a.at, number)
-		b.whole.plainCall(b.origin, "edit", "path", path)
-		b.addCall(b.origin, invocation{tool: "edit", action: memory.ActionEdit, paths: []string{path}})
-		b.result(b.origin, line, false)
+		b.Begin("", a.at, number)
+		b.EditCall(b.Origin, path)
+		b.Result(b.Origin, line, false)
 	} else if command, ok := strings.CutPrefix(line, "Running "); ok {
-		b.begin("", a.at, number)
-		b.shellCall(b.origin, command)
+		b.Begin("", a.at, number)
+		b.ShellCall(b.Origin, command)
 	} else if commit, ok := strings.CutPrefix(line, "Commit "); ok {
 		if hash, message, _ := strings.Cut(commit, " "); len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
-			b.begin("", a.at, number)
-			b.whole.text(roleAssistant, line)
-			b.add(b.row(memory.RoleCommit, prose(message)))
+			b.Begin("", a.at, number)
+			b.Whole.Text(memory.RoleAssistant, line)
+			b.Commit(message)
 		}
 	}
 }

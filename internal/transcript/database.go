@@ -26,15 +26,34 @@ func splitSession(path string) (file, session string) {
 	return path[:i], path[i+1:]
 }
 
-// database is opencode's SQLite file, which holds the sessions of every project.
-//
-// This package does not import a driver, so that it needs no cgo. The one that
-// the store registers is used.
-type database struct{ db *sql.DB }
+// Database describes a SQLite file in which a host keeps the sessions of every project.
+type Database struct {
+	// Sessions selects the id, the working folder and whether it is a subagent's,
+	// of the session with the id ?1, or of all if that is empty.
+	Sessions string
+	// Messages selects the JSON and the id of each message of the session ?1, in order.
+	Messages string
+	// Version selects the size of the session ?1, and its last change in milliseconds since 1970.
+	Version string
+	// Read tells b what a message holds. Its number in the session stands for a line.
+	Read func(b *Builder, message jsonscan.Value, id string, number int)
+}
+
+// database is an open [Database]. This package does not import a driver, so that
+// it needs no cgo. The one that the store registers is used.
+type database struct {
+	*sql.DB
+	format *Format
+}
+
+func isDatabase(path string) bool {
+	start, _ := readStart(path) // whoever reads the file next reports the failure
+	return strings.HasPrefix(start, sqliteMagic)
+}
 
 // openDatabase opens a database so that neither it nor its folder changes. A
 // plain read-only connection would make and write the write-ahead log's side files.
-func openDatabase(path string) (database, error) {
+func (fs Formats) openDatabase(path string) (database, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err == nil {
 		path, err = filepath.Abs(path)
@@ -55,18 +74,22 @@ func openDatabase(path string) (database, error) {
 		return database{}, fmt.Errorf("this program was built without SQLite: %w", err)
 	}
 	db.SetMaxOpenConns(1)
-	var tables int
-	err = db.QueryRow(`SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name IN ('session', 'message', 'part')`).Scan(&tables)
-	if err == nil && tables < 3 {
-		err = unknown("a SQLite database that is not opencode's")
-	}
-	if err != nil {
+	if _, err := db.Exec(`SELECT 1 FROM sqlite_master`); err != nil {
 		return database{}, errors.Join(err, db.Close())
 	}
-	return database{db}, nil
+	// A database is a host's if it has all that the host's queries name.
+	for _, f := range fs {
+		if f.Database != nil && answers(db, f.Database.Sessions) && answers(db, f.Database.Messages) {
+			return database{db, f}, nil
+		}
+	}
+	return database{}, errors.Join(unknown("a SQLite database that holds no agent's sessions"), db.Close())
 }
 
-func (d database) Close() error { return d.db.Close() }
+func answers(db *sql.DB, query string) bool {
+	statement, err := db.Prepare(query)
+	return err == nil && statement.Close() == nil
+}
 
 // dbSession is a row of the session table.
 type dbSession struct {
@@ -76,8 +99,7 @@ type dbSession struct {
 
 // sessions lists the session with the given id, or all if it is empty.
 func (d database) sessions(ctx context.Context, id string) ([]dbSession, error) {
-	rows, err := d.db.QueryContext(ctx, `SELECT id, coalesce(directory, ''), coalesce(parent_id, '') != ''
-		FROM session WHERE ?1 IN ('', id) ORDER BY id`, id)
+	rows, err := d.QueryContext(ctx, d.format.Database.Sessions, id)
 	if err != nil {
 		return nil, err
 	}
@@ -100,32 +122,30 @@ func (d database) sessions(ctx context.Context, id string) ([]dbSession, error) 
 }
 
 // readDatabase reads the session that the builder's source names, or all of them.
-func readDatabase(ctx context.Context, b *builder) error {
-	path, id := splitSession(b.next.Source)
-	d, err := openDatabase(path)
+func readDatabase(ctx context.Context, b *Builder) error {
+	path, id := splitSession(b.Next.Source)
+	d, err := b.formats.openDatabase(path)
 	if err != nil {
 		return err
 	}
 	defer d.Close()
 	sessions, err := d.sessions(ctx, id)
-	b.header.Format = FormatOpencode
+	b.Header.Format = d.format.Name
 	switch {
 	case err != nil:
 		return err
 	case len(sessions) == 1:
 		return d.read(ctx, sessions[0], b)
-	case b.headOnly:
-		return nil
-	case b.whole != nil:
+	case b.Whole != nil:
 		return fmt.Errorf("the database has %d sessions; name one as FILE#SESSION", len(sessions))
 	}
 	for _, session := range sessions {
-		one := newBuilder(b.next.Source)
-		one.header.Format, one.skips = FormatOpencode, b.skips
+		one := b.formats.newBuilder(b.Next.Source)
+		one.Header.Format, one.skips = d.format.Name, b.skips
 		if err := d.read(ctx, session, one); err != nil {
 			return err
 		}
-		if b.held += one.held; b.done() {
+		if b.held += one.held; b.Done() {
 			break
 		}
 		b.rows, b.skips = append(b.rows, one.file().Rows...), one.skips
@@ -133,18 +153,12 @@ func readDatabase(ctx context.Context, b *builder) error {
 	return nil
 }
 
-// read reads one session. A row's line is its message's number in the session.
-func (d database) read(ctx context.Context, session dbSession, b *builder) error {
-	b.setSession(session.id)
-	b.setDir(session.dir)
-	if b.next.Subagent = session.subagent; b.headOnly {
-		return nil
-	}
-	// Each message comes laid out as in an export.
-	rows, err := d.db.QueryContext(ctx, `
-		SELECT '{"info":' || coalesce(m.data, 'null') || ',"parts":[' || coalesce(
-			(SELECT group_concat(p.data, ',' ORDER BY p.id) FROM part p WHERE p.message_id = m.id), '') || ']}', m.id
-		FROM message m WHERE m.session_id = ? ORDER BY m.time_created, m.id`, session.id)
+// read reads one session.
+func (d database) read(ctx context.Context, session dbSession, b *Builder) error {
+	b.SetSession(session.id)
+	b.SetDir(session.dir)
+	b.Next.Subagent = session.subagent
+	rows, err := d.QueryContext(ctx, d.format.Database.Messages, session.id)
 	if err != nil {
 		return err
 	}
@@ -158,25 +172,16 @@ func (d database) read(ctx context.Context, session dbSession, b *builder) error
 		}
 		message, err := parser.Parse(data)
 		if err != nil {
-			b.skip(number, err.Error())
+			b.Skip(number, err.Error())
 			continue
 		}
-		(&opencode{b: b}).message(message, id, func(jsonscan.Value) int { return number })
+		d.format.Database.Read(b, message, id, number)
 	}
 	return rows.Err()
 }
 
-// Heads is like [Head], but gives a header for each session of a database. One
-// of them is read by the path "FILE#SESSION".
-func Heads(path string) ([]Header, error) {
-	if !isDatabase(path) {
-		header, err := Head(path)
-		if err != nil {
-			return nil, err
-		}
-		return []Header{header}, nil
-	}
-	d, err := openDatabase(path)
+func (fs Formats) databaseHeads(path string) ([]Header, error) {
+	d, err := fs.openDatabase(path)
 	if err != nil {
 		return nil, err
 	}
@@ -184,12 +189,8 @@ func Heads(path string) ([]Header, error) {
 	sessions, err := d.sessions(context.Background(), "")
 	headers := make([]Header, len(sessions))
 	for i, session := range sessions {
-		headers[i] = Header{Format: FormatOpencode, Session: field(session.id), Dir: field(session.dir)}
+		id := Field(session.id)
+		headers[i] = Header{Format: d.format.Name, Session: id, Path: path + "#" + id, Dir: Field(session.dir)}
 	}
 	return headers, err
-}
-
-func isDatabase(path string) bool {
-	start, _ := readStart(path) // whoever reads the file next reports the failure
-	return strings.HasPrefix(start, sqliteMagic)
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package transcript
+package host
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ import (
 )
 
 func walk(dir string, paths ...string) (names, problems []string) {
-	files, errs := Walk(paths)
+	files, errs := Formats().Walk(paths)
 	for _, file := range files {
 		names = append(names, strings.TrimPrefix(file.Path, dir+"/"))
 	}
@@ -64,19 +64,19 @@ func TestWalkNeverHangs(t *testing.T) {
 		"read in/gone: no such file or directory", "read in/pipe.jsonl: not a regular file", "read in/self: too many levels of symbolic links",
 	}, problems)
 	for _, path := range []string{fifo, fifo + "#session"} {
-		_, err := Read(t.Context(), path)
+		_, err := Formats().Read(t.Context(), path)
 		assert.Error(t, err)
 	}
 }
 
 func TestWalkSumsUpManyStrayFiles(t *testing.T) {
 	dir := t.TempDir()
-	for i := range namedStrays + 5 {
+	for i := range 10 + 5 {
 		write(t, dir, fmt.Sprint(i, ".go"), "package main\n")
 	}
 	_, problems := walk(dir, dir)
-	require.Len(t, problems, namedStrays+1)
-	assert.Contains(t, problems[namedStrays], "5 more files")
+	require.Len(t, problems, 10+1)
+	assert.Contains(t, problems[10], "5 more files")
 }
 
 func TestTextWithNoExtensionIsADocument(t *testing.T) {
@@ -85,7 +85,7 @@ func TestTextWithNoExtensionIsADocument(t *testing.T) {
 	for name, content := range map[string]string{"Makefile": "all: build test", "LICENSE": "MIT License", "deploy": "#!/bin/sh -e", "tool": "\x7fELF \x00\x01\x02\x03"} {
 		write(t, dir, name, content)
 	}
-	files, problems := Walk([]string{dir})
+	files, problems := Formats().Walk([]string{dir})
 	require.Len(t, files, 1)
 	assert.Equal(t, notes, files[0].Path)
 	assert.Len(t, problems, 4)

@@ -1,0 +1,55 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/transcript"
+	"github.com/mem-engine/mem/memory"
+)
+
+var codex = Host{
+	Title: "Codex",
+	Setup: codexSetup,
+	Discovery: Discovery{
+		Places: func(u User) []Place {
+			// Rollouts are filed by year, month and day, or not at all.
+			var patterns []string
+			for _, dirs := range []string{"", "*/", "*/*/", "*/*/*/"} {
+				patterns = append(patterns, dirs+"*.jsonl", dirs+"*.jsonl.zst")
+			}
+			return []Place{place(codexFolder(u), "sessions", patterns...), place(codexFolder(u), "archived_sessions", patterns...)}
+		},
+	},
+	Format: transcript.Format{
+		Name:     "codex",
+		IsRecord: isCodex,
+		NewReader: func(b *transcript.Builder) transcript.Reader {
+			return &codexReader{b: b, tools: transcript.Responses{Builder: b}}
+		},
+		Tools: map[string]memory.Action{
+			"shell_command": memory.ActionRun, "exec_command": memory.ActionRun, "container.exec": memory.ActionRun,
+			"view_image": memory.ActionRead, "grep_files": memory.ActionSearch, "update_plan": memory.ActionTodo,
+		},
+		Hidden: ".codex", SideFiles: []string{"session_index.jsonl"},
+		Injected: transcript.Injected{
+			Elements: []string{"environment_context", "environment_details"},
+			Starts: []string{
+				"# AGENTS.md instructions", "<environment_context", "<turn_aborted", "<image", "</image", "<user_instructions",
+				"<INSTRUCTIONS>", "<skill>", "<subagent_notification", "<goal_context", "<codex_internal", "<recommended_plugins",
+				"<user_action>", "<user_shell_command>", "<permissions instructions>", "<hook_prompt", "Warning: apply_patch was requested",
+				"Warning: The maximum number of unified exec", "Generate a file named AGENTS.md that serves as a contributor guide",
+			},
+			Summaries: []string{"Another language model started to solve this problem"},
+			Unwrap: func(s string) string {
+				if text.HasAnyPrefix(s, "# Files mentioned", "# Context from my IDE") {
+					_, s, _ = strings.Cut(s, "## My request for Codex:")
+				}
+				return s
+			},
+			Plan: func(s string) (string, bool) { return strings.CutPrefix(s, "PLEASE IMPLEMENT THIS PLAN:") },
+		},
+	},
+}
+
+func codexFolder(u User) string { return u.folder("CODEX_HOME", ".codex") }

@@ -1,0 +1,82 @@
+package host
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/transcript"
+	"github.com/mem-engine/mem/internal/userfile"
+	"github.com/mem-engine/mem/memory"
+)
+
+var gemini = Host{
+	Title: "Gemini CLI",
+	Setup: geminiSetup,
+	Discovery: Discovery{
+		Places: func(u User) []Place {
+			return []Place{place(geminiFolder(u), "tmp", "*/chats/*.jsonl", "*/chats/*/*.jsonl", "*/chats/*.json")}
+		},
+		Locate:     locateGemini,
+		IsSubagent: func(path string) bool { return filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" },
+	},
+	Format: transcript.Format{
+		Name:      "gemini",
+		IsRecord:  isGemini,
+		NewReader: func(b *transcript.Builder) transcript.Reader { return &geminiReader{b: b, byID: map[string]int{}} },
+		Tools: map[string]memory.Action{
+			"run_shell_command": memory.ActionRun, "replace": memory.ActionEdit, "read_many_files": memory.ActionRead,
+			"search_file_content": memory.ActionSearch, "write_todos": memory.ActionTodo,
+		},
+		Hidden: ".gemini", SideFiles: []string{"logs.json", "projects.json", ".project_root"}, SideFolders: []string{"tool-outputs"},
+		IsSide: func(path string, siblings []string) bool {
+			name := filepath.Base(path) // a session that was resumed goes on in a .jsonl twin
+			return strings.HasPrefix(name, "session-") && strings.HasSuffix(name, ".json") && slices.Contains(siblings, name+"l")
+		},
+		Injected: transcript.Injected{
+			Elements:  []string{"hook_context", "session_context"},
+			Starts:    []string{"<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up", "System: Please continue."},
+			Summaries: []string{"<state_snapshot>"},
+			Unwrap: func(s string) string {
+				s, _, _ = strings.Cut(s, "--- Content from referenced files ---") // each @file follows
+				return s
+			},
+		},
+	},
+}
+
+func geminiFolder(u User) string { return filepath.Join(u.folder("GEMINI_CLI_HOME", ""), ".gemini") }
+
+// locateGemini finds the working folders that Gemini CLI's digests and short names stand for.
+func locateGemini(u User, sessions []*transcript.Header, folders []string) {
+	var register struct {
+		Projects map[string]string `json:"projects"` // short names, by folder
+	}
+	data, _ := userfile.Read(filepath.Join(geminiFolder(u), "projects.json"))
+	_ = json.Unmarshal(data, &register) // Older versions keep no such file.
+	folderOf := map[string]string{}     // by digest and by short name
+	for folder, name := range register.Projects {
+		folderOf[name] = folder
+	}
+	marks := place(geminiFolder(u), "tmp", "*/.project_root")
+	for _, path := range marks.files() {
+		if root, _ := userfile.Read(path); len(root) > 0 {
+			folderOf[filepath.Base(filepath.Dir(path))] = strings.TrimSpace(string(root))
+		}
+	}
+	here, _ := os.Getwd()
+	for _, folder := range slices.Concat(folders, slices.Collect(maps.Values(folderOf)), []string{here}) {
+		digest := sha256.Sum256([]byte(folder))
+		folderOf[hex.EncodeToString(digest[:])] = folder
+	}
+	for _, s := range sessions {
+		name, _, _ := strings.Cut(strings.TrimPrefix(s.Path, marks.Dir)[1:], string(filepath.Separator))
+		s.Dir = cmp.Or(folderOf[s.ProjectHash], folderOf[name])
+	}
+}

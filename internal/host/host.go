@@ -1,0 +1,85 @@
+// Package host holds all that mem knows of each coding agent: where it keeps its
+// sessions, how they are read, what it writes in the user's name, and how mem is
+// set up in it.
+//
+// A host has NAME.go for its folders and its text, NAME_reader.go for its
+// records, NAME_setup.go for its settings and hooks, and its line in [All].
+package host
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/mem-engine/mem/internal/transcript"
+)
+
+// All lists the hosts. Their transcripts are looked for in this order.
+var All = []*Host{
+	&claude,
+	&gemini,
+	&codex,
+	&pi,
+	&opencode,
+	&aider,
+}
+
+// Host is one coding agent.
+type Host struct {
+	// Title is its name for people.
+	Title string
+	transcript.Format
+	Discovery
+	Setup
+}
+
+// Formats returns what reads the transcripts of every host.
+func Formats() transcript.Formats {
+	formats := make(transcript.Formats, len(All))
+	for i, h := range All {
+		formats[i] = &h.Format
+	}
+	return formats
+}
+
+// Named returns the host that rows and commands know by this name, or nil.
+func Named(name string) *Host {
+	for _, h := range All {
+		if h.Name == name {
+			return h
+		}
+	}
+	return nil
+}
+
+// Title returns the name for people of the host that a row names.
+func Title(name string) string {
+	if h := Named(name); h != nil {
+		return h.Title
+	}
+	if name == transcript.FormatMessages {
+		return "an agent"
+	}
+	return name
+}
+
+// User is whose hosts are meant. The zero Getenv stands for no variables at all.
+type User struct {
+	Home   string
+	Getenv func(name string) string
+}
+
+// CurrentUser returns the user that this process runs for.
+func CurrentUser() (User, error) {
+	home, err := os.UserHomeDir()
+	return User{home, os.Getenv}, err
+}
+
+// folder returns the folder that a variable names, or else the given one under the user's home.
+func (u User) folder(variable, underHome string) string {
+	var set string
+	if u.Getenv != nil {
+		set = u.Getenv(variable)
+	}
+	return cmp.Or(set, filepath.Join(u.Home, underHome))
+}
