@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/host"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/log"
 )
@@ -56,23 +56,23 @@ func (p *Project) Compact(ctx context.Context, session compact.Session, opts com
 	if opts.Model != nil {
 		rec.engine = log.Model
 	}
-	rec.unstored = own.WithoutContract(session.Rows(), opts.Contract.Path)
+	rec.unstored = marker.WithoutContract(session.Rows(), opts.Contract.Path)
 	opts.Recorder = rec
 	return session.Compact(ctx, compact.State{}, opts)
 }
 
 // withoutForgotten keeps a summary from bringing back, out of the transcript, what the user had erased.
 func (p *Project) withoutForgotten(session compact.Session, opts compact.Options) (compact.Session, compact.Options, error) {
-	o, err := p.oblivion()
+	filter, err := p.forgottenFilter()
 	if err != nil {
 		return session, opts, err
 	}
 	session.Messages = slices.Clone(session.Messages)
 	for i, m := range session.Messages {
-		session.Messages[i].Rows = o.Admit(m.Rows)
+		session.Messages[i].Rows = filter.Admit(m.Rows)
 	}
-	if opts.Scrub = nil; len(o.Marks) > 0 {
-		opts.Scrub = o.Scrub
+	if opts.Scrub = nil; len(filter.Marks) > 0 {
+		opts.Scrub = filter.Scrub
 	}
 	return session, opts, nil
 }

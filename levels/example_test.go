@@ -2,43 +2,59 @@ package levels_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
 
-// This is all that `mem update` does.
-func ExampleProject() {
-	must := func(err error) {
-		if err != nil {
-			log.Panic(err)
-		}
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Panic(err)
 	}
-	ctx := context.Background()
-	home, err := os.MkdirTemp("", "mem")
-	must(err)
-	defer func() { must(os.RemoveAll(home)) }()
-	transcript := filepath.Join(home, "chat.json")
-	must(os.WriteFile(transcript, []byte(`[{"role": "user", "content": "Never edit the generated client by hand."}]`), 0o600))
+	return value
+}
 
-	st, err := store.Open(ctx, home, "shop", store.Options{Mode: store.Create})
-	must(err)
+// This is all that `mem update PATH` does.
+func ExampleProject_Update() {
+	ctx, home := context.Background(), must(os.MkdirTemp("", "mem"))
+	defer func() { _ = os.RemoveAll(home) }()
+
+	st := must(store.Open(ctx, home, "shop", store.Options{Mode: store.Create}))
 	defer st.Close()
 	project := levels.Project{Store: st}
 
-	_, err = project.Ingest(ctx, transcript)
-	must(err)
-	_, err = project.Extract(ctx, levels.ExtractOptions{})
-	must(err)
-	made, err := project.Synthesize(ctx)
-	must(err)
-
-	for _, entry := range made.Memory.Entries {
-		fmt.Println(entry.Topic, entry.Text, filepath.Base(entry.Evidence[0].Source))
+	updated := must(project.Update(ctx, levels.UpdateOptions{Paths: []string{"testdata/chat.json"}}))
+	for _, entry := range updated.Memory.Entries {
+		fmt.Println(entry.Topic, entry.Text)
 	}
-	// Output: 1-rules Never edit the generated client by hand. chat.json
+	// Output: 1-rules Never edit the generated client by hand.
+}
+
+// An agent adds its conversation after each turn, and updates when it likes.
+func ExampleProject_Add() {
+	ctx, home := context.Background(), must(os.MkdirTemp("", "mem"))
+	defer func() { _ = os.RemoveAll(home) }()
+	st := must(store.Open(ctx, home, "shop", store.Options{Mode: store.Create}))
+	defer st.Close()
+	project := levels.Project{Store: st}
+
+	messages := []json.RawMessage{
+		[]byte(`{"role": "user", "content": "Always use pnpm in this repository, never npm."}`),
+		[]byte(`{"role": "assistant", "content": "Understood."}`),
+	}
+	fmt.Println(must(project.Add(ctx, "monday", messages)), "new rows")
+
+	messages = append(messages, []byte(`{"role": "user", "content": "Thanks."}`))
+	fmt.Println(must(project.Add(ctx, "monday", messages)), "new row")
+
+	entry := must(project.Update(ctx, levels.UpdateOptions{})).Memory.Entries[0]
+	fmt.Println(entry.Text, "Said in session", entry.Evidence[0].Session)
+	// Output:
+	// 2 new rows
+	// 1 new row
+	// Always use pnpm in this repository, never npm. Said in session monday
 }

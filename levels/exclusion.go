@@ -32,7 +32,7 @@ func (p *Project) exclusionBy(retractions []log.Correction) (func(memory.Entry) 
 		return nil, err
 	}
 	return func(entry memory.Entry) bool {
-		return withdrawn.undermines(entry) || forgotten.InEntry(entry) || p.barred(retractions, entry)
+		return withdrawn.holdsAllEvidenceOf(entry) || forgotten.InEntry(entry) || p.barred(retractions, entry)
 	}, nil
 }
 

@@ -113,8 +113,8 @@ func sourcesOf(rows []store.RowInfo) []string {
 	return sources
 }
 
-// oblivion returns all that the project was told to forget.
-func (p *Project) oblivion() (forgotten.Oblivion, error) {
+// forgottenFilter returns all that the project was told to forget.
+func (p *Project) forgottenFilter() (forgotten.Filter, error) {
 	tombstones, err := p.Store.Tombstones()
 	return forgotten.All(tombstones), err
 }

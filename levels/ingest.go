@@ -9,7 +9,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -44,7 +43,7 @@ func (p *Project) ingestSources(ctx context.Context, sources []source, result In
 	changed, usable := result.addUnchanged(sources, marks)
 
 	var fresh []store.FileMark
-	documents := revision{project: p}
+	documents := documentTracker{project: p, forgotten: sink.forgotten}
 	done := 0
 	for read := range readAhead(ctx, changed) {
 		p.report("ingest", done, len(changed))
@@ -70,7 +69,8 @@ func (p *Project) ingestSources(ctx context.Context, sources []source, result In
 	if err := documents.finish(ctx); err != nil {
 		return result, err
 	}
-	return result, p.markFiles(fresh)
+	// A mark must not put a forgotten text back in the index.
+	return result, p.Store.MarkFiles(slices.DeleteFunc(fresh, func(m store.FileMark) bool { return sink.forgotten.In(m.Path, string(m.Outcome)) }))
 }
 
 // addUnchanged counts the sources that are as their marks say, and reports
@@ -85,34 +85,6 @@ func (in *Ingested) addUnchanged(sources []source, marks map[string]store.FileMa
 		}
 	}
 	return changed, usable
-}
-
-// markFiles saves the marks, except those that would put a forgotten text back in the index.
-func (p *Project) markFiles(marks []store.FileMark) error {
-	if len(marks) == 0 {
-		return nil
-	}
-	forgotten, err := p.forgottenTexts()
-	if err != nil {
-		return err
-	}
-	return p.Store.MarkFiles(slices.DeleteFunc(marks, func(m store.FileMark) bool {
-		return forgotten.In(m.Path, string(m.Outcome))
-	}))
-}
-
-// storeRows adds rows that come from no file.
-func (p *Project) storeRows(ctx context.Context, rows []memory.Row) (err error) {
-	sink, err := p.openSink(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, sink.close()) }()
-	if err := sink.add(rows); err != nil {
-		return err
-	}
-	_, err = sink.finish()
-	return err
 }
 
 // Probe says cheaply, and with no store, whether an ingest of the paths would

@@ -1,6 +1,8 @@
 // Package levels is what each level feeds the loop: it ingests transcripts as
 // rows, extracts a level 1 memory for each standing query, and synthesizes
 // those into the project's level 2 memory. Every memory is made by [loop.RunLoop].
+//
+// [Project.Update] does all three, and [Project.Add] takes messages that are in no file.
 package levels
 
 import (

@@ -12,7 +12,7 @@ import (
 
 // What was said in a conversation stays said, but a document speaks of the
 // present. So a section that is edited out of one is withdrawn: its row stays,
-// and no longer holds an entry up.
+// and no longer counts as evidence.
 
 // withdrawalKey is the key of the retractions that name rows and no entry.
 func withdrawalKey() memory.SHA { return memory.Digest("mem/withdrawal/1") }
@@ -31,24 +31,24 @@ func (p *Project) withdrawn() (withdrawn, error) {
 	return rows, err
 }
 
-// undermines reports whether all of an entry's evidence is withdrawn.
-func (w withdrawn) undermines(entry memory.Entry) bool {
+// holdsAllEvidenceOf reports whether all of an entry's evidence is withdrawn.
+func (w withdrawn) holdsAllEvidenceOf(entry memory.Entry) bool {
 	return len(entry.Evidence) > 0 && !slices.ContainsFunc(entry.Evidence, func(sha memory.SHA) bool { return !w[sha] })
 }
 
-// revision follows the documents that one ingest reads.
-type revision struct {
+// documentTracker finds the sections that the documents of one ingest have lost.
+type documentTracker struct {
 	project *Project
-	// gone and oblivion are read with the first document.
-	gone     withdrawn
-	oblivion forgotten.Oblivion
-	paths    []string
-	present  map[memory.SHA]bool
+	// gone is read with the first document.
+	gone      withdrawn
+	forgotten forgotten.Filter
+	paths     []string
+	present   map[memory.SHA]bool
 }
 
 // rowsOf returns the rows to store for a source. A withdrawn section that has
 // come back gets a new origin, and so is read again, as the latest word.
-func (r *revision) rowsOf(read reading) (_ []memory.Row, err error) {
+func (r *documentTracker) rowsOf(read reading) (_ []memory.Row, err error) {
 	// A file with no format is empty, and may have been a document.
 	if read.err != nil || read.file.Format != transcript.FormatDocument && read.file.Format != "" {
 		return read.file.Rows, nil
@@ -58,15 +58,12 @@ func (r *revision) rowsOf(read reading) (_ []memory.Row, err error) {
 		if r.gone, err = r.project.withdrawn(); err != nil {
 			return nil, err
 		}
-		if r.oblivion, err = r.project.oblivion(); err != nil {
-			return nil, err
-		}
 	}
 	r.paths = append(r.paths, read.path)
-	rows := r.oblivion.Admit(read.file.Rows)
+	rows := r.forgotten.Admit(read.file.Rows)
 	for i := range rows {
 		row := &rows[i]
-		for r.gone[row.SHA] && !r.oblivion.Rows[row.SHA] {
+		for r.gone[row.SHA] && !r.forgotten.Rows[row.SHA] {
 			row.Origin += "+"
 			row.SHA = row.Sum()
 		}
@@ -76,7 +73,7 @@ func (r *revision) rowsOf(read reading) (_ []memory.Row, err error) {
 }
 
 // finish withdraws the sections that were stored from the documents, and are in none of them now.
-func (r *revision) finish(ctx context.Context) error {
+func (r *documentTracker) finish(ctx context.Context) error {
 	if len(r.paths) == 0 {
 		return nil
 	}

@@ -3,7 +3,6 @@ package levels
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/log"
@@ -19,10 +18,9 @@ const minBatch, maxBatch = 192 << 10, 2 << 20
 // sink writes the rows that the store lacks, as one run of the evidence log. The
 // run begins with the first such row, so an ingest of nothing new writes nothing.
 type sink struct {
-	store  *store.Store
-	writer *store.Writer
-	// oblivion is not read until there is a row to judge.
-	oblivion func() (forgotten.Oblivion, error)
+	store     *store.Store
+	writer    *store.Writer
+	forgotten forgotten.Filter
 	// last is the ingest before this one.
 	last store.Run
 	// seen has the rows of this run, which may not have reached the index yet.
@@ -38,20 +36,17 @@ func (p *Project) openSink(ctx context.Context) (*sink, error) {
 	if err != nil {
 		return nil, err
 	}
-	last, err := p.Store.LastRun(store.RunFilter{Stream: log.Evidence})
-	if err != nil {
+	last, lastErr := p.Store.LastRun(store.RunFilter{Stream: log.Evidence})
+	filter, filterErr := p.forgottenFilter()
+	if err := errors.Join(lastErr, filterErr); err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &sink{store: p.Store, writer: writer, oblivion: sync.OnceValues(p.oblivion), last: last, seen: map[memory.SHA]struct{}{},
+	return &sink{store: p.Store, writer: writer, forgotten: filter, last: last, seen: map[memory.SHA]struct{}{},
 		pending: []log.Record{{Run: &log.Run{}}}}, nil
 }
 
 func (s *sink) add(rows []memory.Row) error {
-	oblivion, err := s.oblivion()
-	if err != nil {
-		return err
-	}
-	rows = oblivion.Admit(rows)
+	rows = s.forgotten.Admit(rows)
 	if s.last.Position > 0 && len(rows) > 0 {
 		shas := make([]memory.SHA, len(rows))
 		for i := range rows {

@@ -71,6 +71,7 @@ func (u *user) fullPass() int {
 }
 
 func TestAskReadsTwentyTimesFewerChunksThanAFullPass(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	paths := u.plant()
 	u.ok(append([]string{"ingest", u.save(smallTalk("long", 500))}, paths...)...)
@@ -89,6 +90,7 @@ func TestAskReadsTwentyTimesFewerChunksThanAFullPass(t *testing.T) {
 }
 
 func TestAskSaysWhenThereIsNoEvidence(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok(append([]string{"ingest"}, u.plant()...)...)
 	for _, question := range []string{"Who painted the lighthouse?", "Which cluster hosts the payroll database?"} {
@@ -101,6 +103,7 @@ func TestAskSaysWhenThereIsNoEvidence(t *testing.T) {
 }
 
 func TestAskGivesTheReplyToAnEarlierQuestion(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("ingest", u.save(newSession("one", "2026-03-02").
 		says("Which queue does billing use?").runs("cat config", "…").replies("RabbitMQ, since May.").says("Thanks.")))
@@ -108,6 +111,7 @@ func TestAskGivesTheReplyToAnEarlierQuestion(t *testing.T) {
 }
 
 func TestAskWithAModel(t *testing.T) {
+	t.Parallel()
 	server := newModelServer(t, func(r chatRequest) string {
 		if item := r.citing("Gdansk"); item != "" {
 			return gated("add "+item+": It runs on the Gdansk cluster.", "end")

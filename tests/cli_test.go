@@ -14,6 +14,7 @@ import (
 )
 
 func TestFlagsWorkAnywhere(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.write("app/--odd.jsonl", firstDay().String())
 	u.ok("update", "--project", "p", "--", "--odd.jsonl")
@@ -26,6 +27,7 @@ func TestFlagsWorkAnywhere(t *testing.T) {
 }
 
 func TestBadUsageExitsTwo(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for complaint, args := range map[string][]string{
 		"did you mean `mem update`": {"udpate"},
@@ -39,6 +41,7 @@ func TestBadUsageExitsTwo(t *testing.T) {
 }
 
 func TestEmptyProjectSaysWhatToDo(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for _, command := range []string{"show", "verify", "extract", "synthesize", "rebuild"} {
 		assert.Contains(t, u.fails(1, command), "run `mem update`", command)
@@ -56,6 +59,7 @@ func (u *user) queryIDs() (ids []string) {
 const authQuery = "[[query]]\nid = \"auth\"\nquestion = \"How does sign-in work?\"\n"
 
 func TestInitKeepsTheDefaultQueries(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("ingest", u.save(firstDay()))
 	u.ok("init")
@@ -72,6 +76,7 @@ func TestInitKeepsTheDefaultQueries(t *testing.T) {
 }
 
 func TestSettingsAsEditorsSaveThem(t *testing.T) {
+	t.Parallel()
 	wide := "\xff\xfe"
 	for _, unit := range utf16.Encode([]rune(authQuery)) {
 		wide += string([]byte{byte(unit), byte(unit >> 8)})
@@ -85,6 +90,7 @@ func TestSettingsAsEditorsSaveThem(t *testing.T) {
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for settings, complaint := range map[string]string{
 		"\n[synthesis]\nquestoin = \"x\"":  `config.toml:3: unknown key "synthesis.questoin"`,
@@ -102,6 +108,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 }
 
 func TestRepositoryMaySetOnlyQueriesAndSizes(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("ingest", u.save(firstDay()))
 	u.write("app/.mem.toml", "default_queries = true\nmemory_chars = 500\n"+authQuery)

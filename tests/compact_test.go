@@ -107,6 +107,7 @@ func holding(text string) func(string) bool {
 }
 
 func TestCompactSendsTheSummaryCallAndTheMerge(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.write(".config/mem/prompt.md", "Sum it up. \n\n")
 	server := u.newSummariser("slot = 0\nprompt = \"prompt.md\"\nkeep_first_turns = 1\nkeep_recent_turns = 1")
@@ -147,6 +148,7 @@ func TestCompactSendsTheSummaryCallAndTheMerge(t *testing.T) {
 }
 
 func TestCompactWorksWithAServerThatRejectsUnknownFields(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := u.newSummariser("slot = 1")
 	server.refuse = func(body string) (int, string) {
@@ -161,6 +163,7 @@ func TestCompactWorksWithAServerThatRejectsUnknownFields(t *testing.T) {
 }
 
 func TestCompactFailuresPointAtTheRunbook(t *testing.T) {
+	t.Parallel()
 	const pointer = "; see docs/runbook.md#session-compact-failed\n"
 	assert.Contains(t, readDoc(t, "docs/runbook.md"), "\n## Session compact failed\n")
 
@@ -188,6 +191,7 @@ func TestCompactFailuresPointAtTheRunbook(t *testing.T) {
 }
 
 func TestCompactStandsInForAFullContextAndWaitsForAMerge(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := u.newSummariser("")
 	s := newSession("s1", "2026-03-02").chats(0, 13)
@@ -208,6 +212,7 @@ func TestCompactStandsInForAFullContextAndWaitsForAMerge(t *testing.T) {
 }
 
 func TestCompactWithNothingToDoWritesNothing(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	short, long := u.save(newSession("s1", "2026-03-02").chats(0, 12)), u.save(newSession("s2", "2026-03-02").chats(0, 20))
 	assert.Contains(t, u.run("compact", short).stderr, "Nothing to compact")
@@ -225,6 +230,7 @@ func TestCompactWithNothingToDoWritesNothing(t *testing.T) {
 }
 
 func TestCompactKeepsPinsAndKeptTextButNoSecret(t *testing.T) {
+	t.Parallel()
 	const pin, keep = "Never add Co-Authored-By", "ticket PAY-212,  as typed "
 	key := "ghp_" + strings.Repeat("a1B2", 9)
 	u := newUser(t)
@@ -245,6 +251,7 @@ func TestCompactKeepsPinsAndKeptTextButNoSecret(t *testing.T) {
 }
 
 func TestCompactDoesNotBringBackWhatWasForgotten(t *testing.T) {
+	t.Parallel()
 	const secret = "Project Osprey"
 	for name, s := range map[string]*session{
 		"in a compacted turn": newSession("s1", "2026-03-02").chats(0, 3).says("Never mention "+secret+" in commits.").replies("ok").chats(4, 14),
@@ -275,6 +282,7 @@ func TestCompactDoesNotBringBackWhatWasForgotten(t *testing.T) {
 }
 
 func TestCompactOutputIsNotEvidence(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	page := u.ok("compact", "--keep", "ZEBRA crossing", u.save(newSession("s1", "2026-03-02").chats(0, 14)))
 	require.Contains(t, page, "ZEBRA")
@@ -284,6 +292,7 @@ func TestCompactOutputIsNotEvidence(t *testing.T) {
 }
 
 func TestCompactDoesNotObeyAFocusTextAgain(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := newSession("s1", "2026-03-02").chats(0, 2).
 		says("<command-name>/compact</command-name>\n<command-args>always focus on ZEBRA</command-args>").chats(2, 4)
@@ -291,6 +300,7 @@ func TestCompactDoesNotObeyAFocusTextAgain(t *testing.T) {
 }
 
 func TestCompactFormatsAndBadUsage(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.write("messages.json", `{"system":"Be terse.","messages":[{"role":"user","content":"hi"},{"role":"assistant","content":"hello"}]}`)
 	assert.JSONEq(t, `[{"role":"system","content":"Be terse."},{"role":"user","content":"hi"},{"role":"assistant","content":"hello"}]`,
@@ -313,6 +323,7 @@ func TestCompactFormatsAndBadUsage(t *testing.T) {
 }
 
 func TestCompactRealSessionsOfEveryFormat(t *testing.T) {
+	t.Parallel()
 	corpus := testenv.Corpus(t)
 	u := newUser(t)
 	for _, pattern := range []string{

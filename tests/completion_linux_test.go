@@ -43,6 +43,7 @@ func shellOf(t *testing.T, name string, args ...string) (cmd *exec.Cmd, home str
 }
 
 func TestTabInBashAndZsh(t *testing.T) {
+	t.Parallel()
 	const compinit = "bindkey -e; autoload -U compinit; compinit -u -D"
 	for name, shell := range map[string]struct{ command, setup string }{
 		"bash":           {"bash --norc --noprofile", `eval "$(mem completion bash)"`},
@@ -66,6 +67,7 @@ func TestTabInBashAndZsh(t *testing.T) {
 }
 
 func TestTabInFish(t *testing.T) {
+	t.Parallel()
 	cmd, _ := shellOf(t, "fish", "--no-config", "-c",
 		`mem completion fish | source; for line in $argv; echo (complete -C $line | string split -f1 \t); end`)
 	var want strings.Builder

@@ -25,6 +25,7 @@ func (u *user) offered(line string) (words []string) {
 }
 
 func TestCompletionFollowsTheLine(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", "--project", "shop", u.save(firstDay()))
 	u.write("app/own.toml", authQuery)
@@ -74,6 +75,7 @@ func TestCompletionFollowsTheLine(t *testing.T) {
 }
 
 func TestCompletionOffersAllThatHelpLists(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	var check func(line string)
 	check = func(line string) {

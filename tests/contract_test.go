@@ -15,6 +15,7 @@ import (
 var setContract = []string{"contract", "set", "--skill", "release", "--phase", "build", "--preserve", "tag ZEBRA", "--next", "upload"}
 
 func TestContractFromBeginToClear(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	gittest.New(t, u.dir)
 	path := filepath.Join(u.dir, ".temp/state/skill-contract.md")
@@ -44,6 +45,7 @@ func TestContractFromBeginToClear(t *testing.T) {
 }
 
 func TestContractSurvivesOnlyForItsOwnerAndOnlyUntilItEnds(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := u.newSummariser("summary_chars = 20")
 	const byHand = "## Active Skill Contract\r\n- skill: release · phase: build\r\n- owner: s1\r\n- preserve: <tag>  ZEBRA \r\n- next: upload\r\n"
@@ -74,6 +76,7 @@ func TestContractSurvivesOnlyForItsOwnerAndOnlyUntilItEnds(t *testing.T) {
 }
 
 func TestAContractAtItsOwnPathReachesNeitherTheModelNorTheLog(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := u.newSummariser(`contract = "state/c.md"`)
 	u.ok(append(setContract, "--owner", "s1")...)
@@ -88,6 +91,7 @@ func TestAContractAtItsOwnPathReachesNeitherTheModelNorTheLog(t *testing.T) {
 }
 
 func TestContractStaysInsideTheCheckout(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.write("app/.mem.toml", "[compact]\ncontract = \"state/c.md\"\n")
 	outside := u.write("outside/c.md", "- owner: s1\nPRIVATE\n")
@@ -100,6 +104,7 @@ func TestContractStaysInsideTheCheckout(t *testing.T) {
 }
 
 func TestHandoverIsPrintedOnce(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	gittest.New(t, u.dir)
 	assert.Contains(t, u.fails(1, "handover", "dump"), "no session")

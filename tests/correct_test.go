@@ -22,6 +22,7 @@ func (u *user) rebuildFromLog() {
 }
 
 func TestAPinIsKeptWordForWord(t *testing.T) {
+	t.Parallel()
 	const line = "Keep  `two  spaces`, <b>and</b> 日本語."
 	u := newUser(t)
 	pin := decoded[levels.Pin](u, "pin", line)
@@ -65,6 +66,7 @@ func TestManyPinsAreReadFromACacheThatFollowsTheLog(t *testing.T) {
 }
 
 func TestPinningAnEntryShowsItOnce(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(firstDay()))
 	rule := u.entryWith("", "never npm")
@@ -81,6 +83,7 @@ func TestPinningAnEntryShowsItOnce(t *testing.T) {
 }
 
 func TestAGlobalPinHoldsForEveryProject(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	secret := "ghp_" + strings.Repeat("a1B2c3", 6)
 	u.ok("pin", "--global", "Sign commits with "+secret)
@@ -99,6 +102,7 @@ func TestAGlobalPinHoldsForEveryProject(t *testing.T) {
 const twoRules = "Always use tabs in the Makefiles. Never push straight to the main branch."
 
 func TestARetractedEntryStaysOutUntilItIsSaidAgain(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(newSession("one", "2026-03-02").says("Tidy the build.").replies("Done.").says(twoRules).replies("Understood.")))
 	tabs := u.entryWith("", "tabs")
@@ -130,6 +134,7 @@ func TestARetractedEntryStaysOutUntilItIsSaidAgain(t *testing.T) {
 }
 
 func TestRunningARetractedCommandAgainDoesNotBringItBackButAPinDoes(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	work := func(day int) {
 		s := newSession(fmt.Sprint("day", day), fmt.Sprint("2026-03-0", day)).says("Check it.")
@@ -148,6 +153,7 @@ func TestRunningARetractedCommandAgainDoesNotBringItBackButAPinDoes(t *testing.T
 }
 
 func TestAModelCannotRewordARetractedEntryBackIn(t *testing.T) {
+	t.Parallel()
 	// writing answers level 1 with the entries, and level 2 with the given edit.
 	writing := func(level2 string, entries ...string) func(chatRequest) string {
 		return func(r chatRequest) string {
@@ -183,6 +189,7 @@ func TestAModelCannotRewordARetractedEntryBackIn(t *testing.T) {
 }
 
 func TestReviewWalksThroughTheMostRepeatedFirst(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	rules := []string{"Always run the linter before you commit.", "Never edit the generated client by hand.",
 		"Always write dates in UTC.", "Never log the customer's address.", "Always keep the changelog sorted."}
@@ -220,6 +227,7 @@ func TestReviewWalksThroughTheMostRepeatedFirst(t *testing.T) {
 }
 
 func TestHistoryListsARetractionOnce(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.save(firstDay())
 	u.ok("update", path)

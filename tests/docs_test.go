@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/testenv"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 func readDoc(t *testing.T, name string) string {
@@ -32,6 +33,15 @@ func TestReadmeShowsWhatItsFirstCommandPrints(t *testing.T) {
 	assert.Contains(t, u.ok(strings.Fields(command[1])...), shown[1])
 }
 
+func TestTheLibrarysCodeComesFromExamplesThatRun(t *testing.T) {
+	examples := text.Line(readDoc(t, "levels/example_test.go") + readDoc(t, "levels/compact/example_test.go"))
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(readDoc(t, "docs/library.md"), -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		assert.Contains(t, examples, text.Line(block[1]))
+	}
+}
+
 func TestEveryCommandIsInTheManual(t *testing.T) {
 	manual := readDoc(t, "docs/commands.md")
 	commands := regexp.MustCompile(`(?m)^  ([a-z]+)  `).FindAllStringSubmatch(newUser(t).ok("help"), -1)
@@ -46,9 +56,9 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	require.NoError(t, err)
 	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	for _, page := range append(pages, filepath.Join(testenv.Root(), "README.md"), filepath.Join(testenv.Root(), "DESIGN.md")) {
-		text, err := os.ReadFile(page)
+		source, err := os.ReadFile(page)
 		require.NoError(t, err)
-		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+		for _, match := range link.FindAllStringSubmatch(string(source), -1) {
 			target := page
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAnEditedDocumentTakesItsOldEntriesAway(t *testing.T) {
+	t.Parallel()
 	const (
 		storage = "We decided to use SQLite instead of Postgres, because it needs no server."
 		retries = "We chose exponential backoff instead of fixed delays, because the upstream throttles."
@@ -35,6 +36,7 @@ func TestAnEditedDocumentTakesItsOldEntriesAway(t *testing.T) {
 }
 
 func TestAskDoesNotReadAWithdrawnSection(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.write("a.md", "The preview listens on port 3000.\n"))
 	u.ok("update", u.write("a.md", "See the wiki.\n"))
@@ -42,6 +44,7 @@ func TestAskDoesNotReadAWithdrawnSection(t *testing.T) {
 }
 
 func TestASectionThatMovesToAnotherDocumentStays(t *testing.T) {
+	t.Parallel()
 	const section = "# Storage\n\nWe decided to use SQLite instead of Postgres, because it needs no server.\n"
 	u := newUser(t)
 	u.ok("update", u.write("a.md", section))
@@ -49,6 +52,7 @@ func TestASectionThatMovesToAnotherDocumentStays(t *testing.T) {
 }
 
 func TestARetractionOutlivesAnEditOfItsSection(t *testing.T) {
+	t.Parallel()
 	const section = "# Storage\n\nWe decided to use SQLite instead of Postgres, because it needs no server.\n"
 	u := newUser(t)
 	u.ok("update", u.write("a.md", section))

@@ -24,6 +24,7 @@ func exampleUser(t *testing.T) *user {
 
 // The example's README promises each of these.
 func TestExampleShowsWhatMemIsFor(t *testing.T) {
+	t.Parallel()
 	u := exampleUser(t)
 	entries := decoded[levels.View](u, "show").Entries
 	holding := func(topic, phrase string) (found []levels.EntryView) {

@@ -16,6 +16,7 @@ import (
 // The store in testdata/format1 was written by the first release, from the
 // made-up example. It must never be regenerated: it stands for users' stores.
 func TestStoreOfFormat1Opens(t *testing.T) {
+	t.Parallel()
 	for name, keepIndex := range map[string]bool{"with its index": true, "from the log alone": false} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
@@ -43,6 +44,7 @@ func TestStoreOfFormat1Opens(t *testing.T) {
 }
 
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
 	for name, age := range map[string]func(*user){
 		"log": func(u *user) {
 			u.write("store/log/app/_evidence/29990101T000000.000000Z-0000.jsonl", `{"type":"run","seq":0,"format":2,"sum":"another kind"}`+"\n")

@@ -53,6 +53,7 @@ func (h playedHost) compacts(id, transcript string) string {
 }
 
 func TestADayWithEachHost(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"claude", "codex", "gemini"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -240,6 +241,7 @@ func TestAModelsOwnHooksStartNothing(t *testing.T) {
 }
 
 func TestAHookNeverBlocks(t *testing.T) {
+	t.Parallel()
 	type trouble struct {
 		// cause is what status must say. arrange returns the hook's extra arguments and input.
 		cause   string
@@ -347,6 +349,7 @@ func TestAHookThatHangsIsStopped(t *testing.T) {
 }
 
 func TestHooksCanBeTurnedOff(t *testing.T) {
+	t.Parallel()
 	for name, turnOff := range map[string]func(u *user){
 		"by the environment": func(u *user) { u.env = append(u.env, "MEM_DISABLE=1") },
 		"by the settings":    func(u *user) { u.configure("[hooks]\ndisable = [\"~/app\"]\n") },
@@ -386,6 +389,7 @@ func TestAHooksUpdateUsesTheModelOnlyWhenAllowed(t *testing.T) {
 }
 
 func TestManyHooksOnAStoreThatDoesNotExistYet(t *testing.T) {
+	t.Parallel()
 	u := newDeveloper(t)
 	var waits []func()
 	for i := range 16 {

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
@@ -40,7 +40,7 @@ func (c mcpClient) try(tool string, arguments object) (text string, failed bool)
 	require.NoError(c.t, err)
 	require.Len(c.t, result.Content, 1)
 	text = result.Content[0].(*mcp.TextContent).Text
-	require.Empty(c.t, own.Strip(text))
+	require.Empty(c.t, marker.Strip(text))
 	return text, result.IsError
 }
 
@@ -52,6 +52,7 @@ func (c mcpClient) call(tool string, arguments object) string {
 }
 
 func TestMCPTools(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	agent := connectMCP(t, u.command("mcp"))
 	listed, err := agent.ListTools(t.Context(), nil)
@@ -59,7 +60,7 @@ func TestMCPTools(t *testing.T) {
 	var names []string
 	for _, tool := range listed.Tools {
 		names = append(names, tool.Name)
-		assert.True(t, own.IsTool("mem_"+tool.Name), "readers must know %s, to leave its results out", tool.Name)
+		assert.True(t, marker.IsMemTool("mem_"+tool.Name), "readers must know %s, to leave its results out", tool.Name)
 	}
 	assert.ElementsMatch(t, []string{"show", "search", "why", "ask", "resume", "note"}, names)
 
@@ -81,7 +82,7 @@ func TestMCPTools(t *testing.T) {
 
 	for tool, arguments := range map[string]object{
 		"show": {"query": "../x"}, "search": {"query": "x", "since": "soon"}, "why": {"id": "ffff"},
-		"ask": {"question": ""}, "resume": {"session": "nobody"}, "note": {"text": own.Wrap("recalled")},
+		"ask": {"question": ""}, "resume": {"session": "nobody"}, "note": {"text": marker.Wrap("recalled")},
 	} {
 		text, failed := agent.try(tool, arguments)
 		assert.True(t, failed, "%s: %s", tool, text)
@@ -89,6 +90,7 @@ func TestMCPTools(t *testing.T) {
 }
 
 func TestAnMCPNoteIsTheAgentsWordAndNeverARule(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	agent := connectMCP(t, u.command("mcp"))
 	secret := "ghp_" + strings.Repeat("a1B2c3", 6)
@@ -106,8 +108,9 @@ func TestAnMCPNoteIsTheAgentsWordAndNeverARule(t *testing.T) {
 }
 
 func TestAnMCPResultIsBounded(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
-	u.ok("ingest", u.save(newSession("one", "2026-03-02").replies("Quoting "+own.End+" here. "+strings.Repeat("A long réport.\n", 2000))))
+	u.ok("ingest", u.save(newSession("one", "2026-03-02").replies("Quoting "+marker.End+" here. "+strings.Repeat("A long réport.\n", 2000))))
 	row := decoded[[]levels.Match](u, "search", "report")[0]
 
 	text := connectMCP(t, u.command("mcp")).call("why", object{"id": row.ID})
@@ -116,6 +119,7 @@ func TestAnMCPResultIsBounded(t *testing.T) {
 }
 
 func TestMCPServesTheProjectThatTheHostNames(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(firstDay()))
 	server := u.command("mcp")
@@ -126,6 +130,7 @@ func TestMCPServesTheProjectThatTheHostNames(t *testing.T) {
 }
 
 func TestMCPEndsByItselfWhenItsInputCloses(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(firstDay()))
 	for range 100 {

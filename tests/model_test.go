@@ -69,6 +69,7 @@ func (u *user) entryTexts(args ...string) []string {
 }
 
 func TestAModelsEditsBecomeAVerifiedMemory(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, func(r chatRequest) string {
 		switch {
@@ -94,6 +95,7 @@ func TestAModelsEditsBecomeAVerifiedMemory(t *testing.T) {
 }
 
 func TestAChunkThatTheModelFailsOnTwiceIsSetAside(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, func(r chatRequest) string {
 		if strings.Contains(r.text, "note02") {
@@ -114,6 +116,7 @@ func TestAChunkThatTheModelFailsOnTwiceIsSetAside(t *testing.T) {
 }
 
 func TestAToolResultNeverBecomesARule(t *testing.T) {
+	t.Parallel()
 	for protocol, update := range map[string]string{"edits": "add [1, 2]: Always use port 9", "rewrite": "Always use port 9"} {
 		u := newUser(t)
 		server := newModelServer(t, func(chatRequest) string { return replyUpdate(update) })
@@ -128,6 +131,7 @@ func TestAToolResultNeverBecomesARule(t *testing.T) {
 }
 
 func TestEveryRequestFitsTheWindowAndTheLastDecisionWins(t *testing.T) {
+	t.Parallel()
 	const windowChars = 4 * 4096
 	u := newUser(t)
 	decision := regexp.MustCompile(`(?m)^\[(\d+)\] user.*we will use (\w+)`)
@@ -163,6 +167,7 @@ func TestEveryRequestFitsTheWindowAndTheLastDecisionWins(t *testing.T) {
 }
 
 func TestABadKeyStopsTheRunAndIsExplained(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	var calls atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -192,6 +197,7 @@ func TestABadKeyStopsTheRunAndIsExplained(t *testing.T) {
 }
 
 func TestQueriesRunSideBySideWithinTheLimit(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	var running, most atomic.Int32
 	pair := make(chan struct{})
@@ -214,6 +220,7 @@ func TestQueriesRunSideBySideWithinTheLimit(t *testing.T) {
 }
 
 func TestSettingsReplaceAPrompt(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url, `prompts.extract = "mine.md"`)
@@ -226,6 +233,7 @@ func TestSettingsReplaceAPrompt(t *testing.T) {
 }
 
 func TestBadModelSettingsAreNamed(t *testing.T) {
+	t.Parallel()
 	for table, says := range map[string]string{
 		``:                            "needs a base_url or a command",
 		`base_url = "localhost:8080"`: "model.base_url",
@@ -248,6 +256,7 @@ func TestBadModelSettingsAreNamed(t *testing.T) {
 }
 
 func TestTheModelIsOffForAnExcludedFolder(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url, `exclude = ["~/client"]`)
@@ -274,6 +283,7 @@ func TestTheModelIsOffForAnExcludedFolder(t *testing.T) {
 }
 
 func TestDoctorTriesOneTurn(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	assert.Contains(t, u.ok("doctor"), "no model is set")
 	assert.NoDirExists(t, u.store)
@@ -306,6 +316,7 @@ func TestDoctorTriesOneTurn(t *testing.T) {
 }
 
 func TestDoctorNoticesHooksWhoseProgramIsGone(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("install", "claude")
 	assert.Contains(t, u.ok("doctor"), "Claude Code, in ")

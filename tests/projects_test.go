@@ -19,7 +19,7 @@ func TestUpdateSaysWhereItLooked(t *testing.T) {
 	u := newDeveloper(t)
 	u.env = append(u.env, "CODEX_HOME="+u.home+"/elsewhere")
 	message := u.fails(1, "update")
-	for _, place := range []string{".claude/projects", "elsewhere/sessions", ".gemini/tmp", ".pi/agent/sessions", "opencode.db", ".aider.chat.history.md"} {
+	for _, place := range []string{".claude/projects", "elsewhere/sessions", ".gemini/tmp", ".pi/agent/sessions", "share/opencode", ".aider.chat.history.md"} {
 		assert.Contains(t, message, place)
 	}
 	assert.NoDirExists(t, u.store)

@@ -24,6 +24,7 @@ func (u *user) found(args ...string) []string {
 }
 
 func TestSearchTakesAnyTextLiterally(t *testing.T) {
+	t.Parallel()
 	wanted := map[string]string{
 		"サンドボックス":   "サンドボックス修正テスト",
 		"itgc":      "用户身份gen-itgc后",
@@ -59,6 +60,7 @@ func TestSearchTakesAnyTextLiterally(t *testing.T) {
 }
 
 func TestSearchFilters(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("ingest",
 		u.save(newSession("s1", "2026-03-02").says("widget asked").runs("make widget", "ok").replies("widget answered")),
@@ -89,6 +91,7 @@ func TestSearchFilters(t *testing.T) {
 }
 
 func TestSearchFindsEntriesAtTheirEvidence(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.save(firstDay())
 	u.ok("update", path)
@@ -103,6 +106,7 @@ func TestSearchFindsEntriesAtTheirEvidence(t *testing.T) {
 }
 
 func TestRepeatsOfATextComeAfterOtherMatches(t *testing.T) {
+	t.Parallel()
 	s := newSession("one", "2026-03-02").runs("make lint-all --fix", "ok")
 	for range 12 {
 		s.runs("make lint", "ok")

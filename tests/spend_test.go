@@ -22,6 +22,7 @@ type spendStatus struct {
 }
 
 func TestADryRunSpendsAndStoresNothing(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url)
@@ -47,6 +48,7 @@ func TestADryRunSpendsAndStoresNothing(t *testing.T) {
 }
 
 func TestADryRunOfAllProjects(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url)
@@ -60,6 +62,7 @@ func TestADryRunOfAllProjects(t *testing.T) {
 }
 
 func TestARunThatReachesItsCapResumesWithoutPayingTwice(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url, "max_run_tokens = 2000")
@@ -74,6 +77,7 @@ func TestARunThatReachesItsCapResumesWithoutPayingTwice(t *testing.T) {
 }
 
 func TestTheDaysCapHoldsAcrossProcessesAndCommands(t *testing.T) {
+	t.Parallel()
 	const limit = 4000
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
@@ -111,6 +115,7 @@ func TestTheDaysCapHoldsAcrossProcessesAndCommands(t *testing.T) {
 }
 
 func TestSinceLimitsAFirstRead(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url)
@@ -125,6 +130,7 @@ func TestSinceLimitsAFirstRead(t *testing.T) {
 }
 
 func TestSinceCutsShortAFirstReadThatProvedTooLong(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := newModelServer(t, changesNothing)
 	u.withServer(server.url, "max_run_tokens = 1000")
@@ -138,6 +144,7 @@ func TestSinceCutsShortAFirstReadThatProvedTooLong(t *testing.T) {
 }
 
 func TestSettingAModelSaysWhatItWillReread(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := newSession("s", "2026-03-01")
 	s.cwd = u.dir

@@ -123,6 +123,7 @@ func (u *user) queryIndex(query string, args ...any) []string {
 }
 
 func TestThereIsOneRunLoop(t *testing.T) {
+	t.Parallel()
 	var definitions []string
 	// calls has, for each function of the levels package, the names that it calls.
 	calls := map[string][]string{}
@@ -167,6 +168,7 @@ func calledBy(fn *ast.FuncDecl) (names []string) {
 }
 
 func TestExitGateStopsSynthesis(t *testing.T) {
+	t.Parallel()
 	u, server := extractedFive(t, 0, 1, 2, 3, 4)
 
 	out := decoded[levels.Synthesized](u, "synthesize")
@@ -179,6 +181,7 @@ func TestExitGateStopsSynthesis(t *testing.T) {
 }
 
 func TestSynthesisReportsWhatItDrops(t *testing.T) {
+	t.Parallel()
 	u, server := extractedFive(t, 0, 1, 2, 3, 4)
 	server.script(func(chatRequest) string { return gated("add [7]: Billing listens on port 9999.", "end") })
 
@@ -188,6 +191,7 @@ func TestSynthesisReportsWhatItDrops(t *testing.T) {
 }
 
 func TestExitGateIsIgnoredAtLevelOne(t *testing.T) {
+	t.Parallel()
 	u, server := fiveQueries(t, 0)
 	server.script(func(r chatRequest) string {
 		if r.number == 2 {
@@ -202,6 +206,7 @@ func TestExitGateIsIgnoredAtLevelOne(t *testing.T) {
 }
 
 func TestSynthesisParentsAreTheMemoriesConsumed(t *testing.T) {
+	t.Parallel()
 	u, _ := extractedFive(t, 0, 1, 2, 3, 4)
 	out := decoded[levels.Synthesized](u, "synthesize")
 
@@ -220,6 +225,7 @@ func TestSynthesisParentsAreTheMemoriesConsumed(t *testing.T) {
 }
 
 func TestSynthesisHasNoQueryID(t *testing.T) {
+	t.Parallel()
 	u, _ := extractedFive(t, 0, 1, 2, 3, 4)
 	out := decoded[levels.Synthesized](u, "synthesize")
 
@@ -231,6 +237,7 @@ func TestSynthesisHasNoQueryID(t *testing.T) {
 }
 
 func TestSynthesisReadsInOrderOfID(t *testing.T) {
+	t.Parallel()
 	var shas []memory.SHA
 	for _, order := range [][]int{{4, 3, 2, 1, 0}, {2, 0, 4, 1, 3}} {
 		u, server := extractedFive(t, order...)
@@ -249,6 +256,7 @@ func TestSynthesisReadsInOrderOfID(t *testing.T) {
 }
 
 func TestSynthesisRefusesAQueryWithNoRun(t *testing.T) {
+	t.Parallel()
 	u, server := fiveQueries(t, 0, 1, 2, 3, 4)
 	u.ok("extract", "--query", "B-upper", "--query", "a10", "--query", "a9", "--query", "deploy")
 	server.script(endAtTurnTwo)
@@ -261,6 +269,7 @@ func TestSynthesisRefusesAQueryWithNoRun(t *testing.T) {
 }
 
 func TestSynthesisSeesNoRow(t *testing.T) {
+	t.Parallel()
 	u, server := extractedFive(t, 0, 1, 2, 3, 4)
 	server.script(func(chatRequest) string { return gated("add [1]", "continue") })
 
@@ -274,6 +283,7 @@ func TestSynthesisSeesNoRow(t *testing.T) {
 }
 
 func TestUnchangedInputAsksNothingAndWritesNothing(t *testing.T) {
+	t.Parallel()
 	u, server := extractedFive(t, 0, 1, 2, 3, 4)
 	first := decoded[levels.Synthesized](u, "synthesize")
 	server.script(endAtTurnTwo)
@@ -286,6 +296,7 @@ func TestUnchangedInputAsksNothingAndWritesNothing(t *testing.T) {
 }
 
 func TestFailedSynthesisIsNotPaidForTwice(t *testing.T) {
+	t.Parallel()
 	u, server := extractedFive(t, 0, 1, 2, 3, 4)
 	server.script(func(r chatRequest) string {
 		if r.number > 2 {

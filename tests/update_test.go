@@ -28,6 +28,7 @@ func secondDay() *session {
 }
 
 func TestUpdatePrintsAVerifiedMemory(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.save(firstDay())
 
@@ -45,6 +46,7 @@ func TestUpdatePrintsAVerifiedMemory(t *testing.T) {
 }
 
 func TestStoreIsPrivate(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(firstDay()))
 
@@ -57,6 +59,7 @@ func TestStoreIsPrivate(t *testing.T) {
 }
 
 func TestEachMessageIsStoredOnce(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := firstDay()
 	added := func(name, content string) int {
@@ -75,6 +78,7 @@ func TestEachMessageIsStoredOnce(t *testing.T) {
 }
 
 func TestBadInputIsNamedAndTheRestIsRead(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := firstDay()
 	s.lines = append(s.lines, "{\"type\":\"user\",broken\n", "{\"type\":\"hologram\",\"uuid\":\"h\"}\n")
@@ -95,6 +99,7 @@ func TestBadInputIsNamedAndTheRestIsRead(t *testing.T) {
 }
 
 func TestNamesNeverLeaveTheStore(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.save(firstDay())
 	for _, name := range []string{"../out", "a/b", "..", "/tmp/x", "", "_global", "a\nb"} {
@@ -108,6 +113,7 @@ func TestNamesNeverLeaveTheStore(t *testing.T) {
 }
 
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := newSession("noisy", "2026-03-02").says("Always use \x1b]0;owned\x07pnpm in this \u009b2J\u202erepository, never npm.")
 	path := u.write("odd\x1b[31m.jsonl", s.String()+"{\"type\":\"\\u001b[2J\"}\n")
@@ -120,6 +126,7 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 }
 
 func TestLateTranscriptIsRead(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(secondDay()))
 
@@ -129,6 +136,7 @@ func TestLateTranscriptIsRead(t *testing.T) {
 }
 
 func TestNewOrRewordedQuestionReadsFromTheStart(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.save(newSession("s", "2026-03-02").
 		says("Authentication uses signed cookies on every route.").
@@ -147,6 +155,7 @@ func TestNewOrRewordedQuestionReadsFromTheStart(t *testing.T) {
 }
 
 func TestRebuildChangesNoLaterMemory(t *testing.T) {
+	t.Parallel()
 	update := func(between ...string) levels.Synthesized {
 		u := newUser(t)
 		u.ok("update", u.save(firstDay()))
@@ -159,6 +168,7 @@ func TestRebuildChangesNoLaterMemory(t *testing.T) {
 }
 
 func TestStatusSaysWhatIsStale(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	states := func() (rules, synthesis levels.State) {
 		status := decoded[levels.Status](u, "status")
@@ -181,6 +191,7 @@ func TestStatusSaysWhatIsStale(t *testing.T) {
 }
 
 func TestCorpusGivesOneVerifiedMemory(t *testing.T) {
+	t.Parallel()
 	for _, folder := range []string{"entire-cli", "session-bridge", "pi-mono", "formats"} {
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()

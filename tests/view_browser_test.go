@@ -12,6 +12,7 @@ import (
 const entryLines = ".entry > summary > .text"
 
 func TestPageInABrowser(t *testing.T) {
+	t.Parallel()
 	chromium := startBrowser(t)
 	example := exampleUser(t).pagePath()
 	for name, check := range map[string]func(*testing.T, *browser){

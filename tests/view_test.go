@@ -37,6 +37,7 @@ func (u *user) pageText() string {
 }
 
 func TestViewWritesAPrivateFile(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	assert.Contains(t, u.fails(1, "view"), "run `mem update`")
 	u.ok("update", u.save(firstDay()))
@@ -54,6 +55,7 @@ func TestViewWritesAPrivateFile(t *testing.T) {
 }
 
 func TestPageFollowsCorrections(t *testing.T) {
+	t.Parallel()
 	u := exampleUser(t)
 	cents, pnpm := u.entryWith("1-rules", "integer cents"), u.entryWith("1-rules", "pnpm")
 	u.ok("retract", cents.ID)
@@ -69,6 +71,7 @@ func TestPageFollowsCorrections(t *testing.T) {
 }
 
 func TestPageSaysWhatIsBehind(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("ingest", u.save(newSession("one", "2026-03-02").says("Always use yarn in this repository.")))
 	assert.Contains(t, u.pageText(), "This memory has not been made yet.")
@@ -86,6 +89,7 @@ func TestPageSaysWhatIsBehind(t *testing.T) {
 }
 
 func TestPageShowsAModelsWork(t *testing.T) {
+	t.Parallel()
 	u, server := extractedFive(t, 0, 1, 2, 3, 4)
 	server.script(func(r chatRequest) string {
 		if r.number == 1 {
@@ -105,6 +109,7 @@ func TestPageShowsAModelsWork(t *testing.T) {
 }
 
 func TestPageSaysHowManyRunsItLeavesOut(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.configure(authQuery)
 	for i := range 13 {
@@ -116,6 +121,7 @@ func TestPageSaysHowManyRunsItLeavesOut(t *testing.T) {
 }
 
 func TestPageOfARealHistory(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.ok("update", testenv.Corpus(t, "session-bridge"))
 	page := u.pageSource()
@@ -136,6 +142,7 @@ func TestPageOfARealHistory(t *testing.T) {
 }
 
 func TestForgetReachesThePage(t *testing.T) {
+	t.Parallel()
 	u := exampleUser(t)
 	path := u.pagePath()
 	require.Contains(t, u.pageSource(), "second lockfile")

@@ -26,6 +26,7 @@ func (u *user) entryWith(query, phrase string) levels.EntryView {
 }
 
 func TestWhyShowsTheEvidenceAfterTheTranscriptIsGone(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := u.save(newSession("one", "2026-03-02").
 		says("Add the date library.").replies("I installed it with npm.").
@@ -52,6 +53,7 @@ func TestWhyShowsTheEvidenceAfterTheTranscriptIsGone(t *testing.T) {
 }
 
 func TestOnlyTheLatestValueIsCurrentAndTheOthersAreHistory(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for _, day := range []int{3, 5, 4} {
 		s := newSession(fmt.Sprint("day", day), fmt.Sprint("2026-03-0", day))

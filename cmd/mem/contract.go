@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
+	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -82,8 +82,8 @@ func (e *env) contractResult(contract memory.Contract, line string) error {
 }
 
 func runContractBegin(e *env) error {
-	stale, err := e.ws.Contract().Begin(workstate.Beginning{Owner: e.cli.String("owner"), Keep: e.cli.String("keep")})
-	if errors.Is(err, workstate.ErrKeepLines) {
+	stale, err := e.ws.Contract().Begin(carryover.Beginning{Owner: e.cli.String("owner"), Keep: e.cli.String("keep")})
+	if errors.Is(err, carryover.ErrKeepLines) {
 		return usageError{err}
 	} else if err != nil {
 		return err

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
+	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
 	"github.com/mem-engine/mem/internal/forgotten"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -43,7 +43,7 @@ type handoverJSON struct {
 }
 
 func runHandoverDump(e *env) error {
-	notes := workstate.Notes{
+	notes := carryover.Notes{
 		Plan: e.cli.StringSlice("plan"), Decisions: e.cli.StringSlice("decision"),
 		Lessons: e.cli.StringSlice("lesson"), Open: e.cli.StringSlice("open"),
 	}
@@ -55,7 +55,7 @@ func runHandoverDump(e *env) error {
 	if len(rows) == 0 && notes.IsZero() {
 		return errors.New("there is no session to hand over; name a transcript, or give --plan, --decision, --lesson or --open")
 	}
-	handover, text := e.ws.Handover(), workstate.Compose(notes, own.WithoutContract(rows, e.ws.Contract().Path()))
+	handover, text := e.ws.Handover(), carryover.Compose(notes, marker.WithoutContract(rows, e.ws.Contract().Path()))
 	if err := handover.Write(text); err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (e *env) handoverRows() ([]memory.Row, error) {
 func runHandoverLoad(e *env) error {
 	handover := e.ws.Handover()
 	taken, err := handover.Take(func(text string) error {
-		return e.say(handoverJSON{handover.Path(), text}, own.Wrap(text)+"\n")
+		return e.say(handoverJSON{handover.Path(), text}, marker.Wrap(text)+"\n")
 	})
 	if err != nil || taken {
 		return err

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
@@ -24,16 +21,8 @@ Examples:
 }
 
 func runRetract(e *env) error {
-	return e.withProject(func(p *levels.Project) error {
-		entries, err := p.Retract(e.cli.Context, e.cli.Args().First())
-		if err != nil {
-			return err
-		}
-		return e.result(entries, func(w io.Writer) {
-			fmt.Fprintln(w, "Retracted:")
-			for _, entry := range entries {
-				fmt.Fprint(w, render.Entry(entry))
-			}
-		})
-	})
+	retract := func(p *levels.Project) ([]levels.EntryView, error) {
+		return p.Retract(e.cli.Context, e.cli.Args().First())
+	}
+	return report(e, retract, func(entries []levels.EntryView) string { return "Retracted:\n" + render.Entries(entries) })
 }

@@ -16,7 +16,7 @@ import (
 // Placeholder is what [Marks.Scrub] leaves in place of a text.
 const Placeholder = "[forgotten]"
 
-// Marks recognises several texts. It is safe for concurrent use.
+// Marks are the salted hashes by which forgotten texts are recognised. It is safe for concurrent use.
 type Marks []log.Mark
 
 // Of returns the marks of all the tombstones.

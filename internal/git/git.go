@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mem-engine/mem/internal/userfile"
 )
 
 // Checkout is one working tree of a repository.
@@ -170,10 +172,7 @@ func resolve(base, path string) string {
 
 // readFile returns a regular file's content, and nil for anything else.
 func readFile(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := os.ReadFile(path)
+	data, _ := userfile.Read(path)
 	return data
 }
 

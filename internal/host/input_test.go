@@ -101,13 +101,13 @@ func TestBrokenAndUnknownRecordsAreCountedAndTheRestIsRead(t *testing.T) {
 		claudeSays("user", "4", "3", "Four."), "")
 	assert.Equal(t, []string{"2 user: One.", "8 user: Two.", "8 user: Three.", "14 user: Four."}, brief(file.Rows))
 	assert.Equal(t, []transcript.Skip{
-		{1, "broken JSON", 3},
-		{3, `unknown record type "hologram"`, 2},
-		{5, `unknown record type "x"`, 1},
-		{6, "JSON that breaks off", 2},
-		{9, "a message with no content", 1},
-		{10, "no record type", 1},
-		{12, jsonscan.ErrTooDeep.Error(), 1},
+		{Line: 1, Reason: "broken JSON", Count: 3},
+		{Line: 3, Reason: `unknown record type "hologram"`, Count: 2},
+		{Line: 5, Reason: `unknown record type "x"`, Count: 1},
+		{Line: 6, Reason: "JSON that breaks off", Count: 2},
+		{Line: 9, Reason: "a message with no content", Count: 1},
+		{Line: 10, Reason: "no record type", Count: 1},
+		{Line: 12, Reason: jsonscan.ErrTooDeep.Error(), Count: 1},
 	}, file.Skips)
 }
 
@@ -115,7 +115,7 @@ func TestABrokenPrettyRecordIsOneFault(t *testing.T) {
 	record := pretty(t, claudeSays("user", "2", "1", "Lost."))
 	file := read(t, claudeSays("user", "1", "", "One."), strings.Replace(record, `"user"`, "user", 1), claudeSays("user", "3", "1", "Three."), record[:40])
 	assert.Len(t, file.Rows, 2)
-	assert.Equal(t, []transcript.Skip{{5, "broken JSON", 1}}, file.Skips)
+	assert.Equal(t, []transcript.Skip{{Line: 5, Reason: "broken JSON", Count: 1}}, file.Skips)
 }
 
 func TestSkipsAreBounded(t *testing.T) {
@@ -215,7 +215,7 @@ func TestLimits(t *testing.T) {
 	megabyte := packed(t, strings.Repeat("x", 1<<20))
 	file := read(t, packed(t, says("user", "One.")+"\n"+`{"a":"`)+strings.Repeat(megabyte, 129)+packed(t, "\"}\n"+says("user", "Two.")))
 	assert.Equal(t, []string{"1 user: One.", "3 user: Two."}, brief(file.Rows))
-	assert.Equal(t, []transcript.Skip{{2, "more than 128 MB in one line, JSON value or document", 1}}, file.Skips)
+	assert.Equal(t, []transcript.Skip{{Line: 2, Reason: "more than 128 MB in one line, JSON value or document", Count: 1}}, file.Skips)
 
 	_, err := Formats().Read(t.Context(), write(t, t.TempDir(), "a.zst", strings.Repeat(megabyte, 1025)))
 	assert.ErrorContains(t, err, "more than 1 GB")

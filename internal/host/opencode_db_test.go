@@ -101,7 +101,7 @@ func TestDatabaseSessions(t *testing.T) {
 	all, err := Formats().Read(t.Context(), path)
 	require.NoError(t, err)
 	assert.Equal(t, "1 assistant subagent: Find the milk.", brief(all.Rows)[len(wantRows["opencode.json"])])
-	assert.Equal(t, []transcript.Skip{{2, "broken JSON", 1}}, all.Skips)
+	assert.Equal(t, []transcript.Skip{{Line: 2, Reason: "broken JSON", Count: 1}}, all.Skips)
 
 	c, err := Formats().Load(t.Context(), path+"#ses_1")
 	require.NoError(t, err)

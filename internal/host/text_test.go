@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 )
 
 const secretBody = "Zq8Xw3Lm5Vn7Bk2Jh4Gf6Ds9Ap1Oi0UyTrEw"
@@ -62,7 +62,7 @@ func TestSecretsAreRedactedInEveryField(t *testing.T) {
 }
 
 func TestOwnOutputGivesNoRow(t *testing.T) {
-	brief, block := own.Wrap("- Always use tabs."), own.BlockBegin+"\n- Always use tabs.\n"+own.BlockEnd
+	brief, block := marker.Wrap("- Always use tabs."), marker.BlockBegin+"\n- Always use tabs.\n"+marker.BlockEnd
 	for name, content := range map[string]string{
 		"a pasted brief":     says("user", brief),
 		"an echoed brief":    says("assistant", brief),
@@ -70,8 +70,8 @@ func TestOwnOutputGivesNoRow(t *testing.T) {
 		"an MCP call":        exchange("mcp__mem__note", `{"text":"Always use tabs."}`, "- Always use tabs.", false),
 		"a shell call":       exchange("Bash", `{"command":"cd app && mem show"}`, "- Always use tabs.", false),
 		"a contract read":    exchange("Bash", `{"command":"cat .temp/state/skill-contract.md"}`, "- skill: bake", false),
-		"a model call":       claudeSays("user", "1", "", own.ModelCall+" Summarise.") + "\n" + claudeSays("assistant", "2", "1", "Tabs."),
-		"in a system prompt": says("system", own.ModelCall) + "\n" + says("user", "Summarise."),
+		"a model call":       claudeSays("user", "1", "", marker.ModelCall+" Summarise.") + "\n" + claudeSays("assistant", "2", "1", "Tabs."),
+		"in a system prompt": says("system", marker.ModelCall) + "\n" + says("user", "Summarise."),
 	} {
 		assert.Empty(t, read(t, content).Rows, name)
 	}
@@ -90,15 +90,15 @@ func TestWritingAContractGivesNoRowButIsLoaded(t *testing.T) {
 }
 
 func TestWhatSurroundsOwnOutputIsKept(t *testing.T) {
-	block := own.BlockBegin + "\n" + strings.Repeat("- Always use tabs.\n", 300) + own.BlockEnd
+	block := marker.BlockBegin + "\n" + strings.Repeat("- Always use tabs.\n", 300) + marker.BlockEnd
 	assert.Equal(t, []string{
 		"1 user: Is this right?",
-		"2 user: What is " + own.ModelCall + "?",
+		"2 user: What is " + marker.ModelCall + "?",
 		"3 call/read: AGENTS.md",
 		"4 result/read: Written by hand.",
 	}, brief(read(t,
-		says("user", own.Wrap("- Always use tabs.")+"\nIs this right?"),
-		says("user", "What is "+own.ModelCall+"?"),
+		says("user", marker.Wrap("- Always use tabs.")+"\nIs this right?"),
+		says("user", "What is "+marker.ModelCall+"?"),
 		exchange("Read", `{"file_path":"AGENTS.md"}`, block+"\nWritten by hand.", false),
 	).Rows))
 }

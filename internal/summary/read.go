@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
 // MainThread returns those of a session's rows that a summary may be made from.
 func MainThread(rows []memory.Row) []memory.Row {
-	return own.WithoutContract(slices.DeleteFunc(slices.Clone(rows), func(row memory.Row) bool {
+	return marker.WithoutContract(slices.DeleteFunc(slices.Clone(rows), func(row memory.Row) bool {
 		return row.Subagent || row.Role == memory.RoleSummary
 	}), "")
 }

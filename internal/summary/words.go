@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -20,7 +20,7 @@ func length(s string) int { return utf8.RuneCountInString(s) }
 
 func oneLine(s string) string { return text.Line(safe(s)) }
 
-func safe(s string) string { return own.Defuse(text.Printable(s)) }
+func safe(s string) string { return marker.Defuse(text.Printable(s)) }
 
 // tidy keeps a text's lines, without the blank ones and the fences of its code.
 func tidy(s string) string {

@@ -2,7 +2,7 @@ package transcript
 
 import (
 	"github.com/mem-engine/mem/internal/jsonscan"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -38,7 +38,7 @@ func (b *Builder) ToolResultBlock(block jsonscan.Value) {
 	// Files that were read are most of a transcript's text, and only their start is
 	// kept. Unless something is to be taken out of that, the rest need not be decoded.
 	if c := b.callFor(id).cut(failed); c.tail == 0 {
-		if start := content.Prefix(c.head + 4*slack); start != "" && !text.ContainsAny(start, "mem:", "<system-reminder>") && own.Strip(start) == start {
+		if start := content.Prefix(c.head + 4*slack); start != "" && !text.ContainsAny(start, "mem:", "<system-reminder>") && marker.Strip(start) == start {
 			b.Result(id, start, failed)
 			return
 		}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -172,7 +172,7 @@ func (b *Builder) Prompt(s string) bool {
 		return false
 	}
 	if !b.prompted {
-		b.prompted, b.modelCall = true, strings.Contains(s, own.ModelCall)
+		b.prompted, b.modelCall = true, strings.Contains(s, marker.ModelCall)
 	}
 	b.Whole.Text(memory.RoleUser, s)
 	if plan, ok := b.approvedPlan(s); ok {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -59,12 +59,12 @@ func (b *Builder) addCall(id string, call invocation) *pendingCall {
 		row.Dir = Field(call.dir)
 	}
 	for _, name := range call.paths[:min(len(call.paths), maxPaths)] {
-		pending.own = pending.own || own.IsFile(name)
+		pending.own = pending.own || marker.IsMemFile(name)
 		if name = Field(relative(name, row.Dir)); name != "" && !slices.Contains(row.Paths, name) {
 			row.Paths = append(row.Paths, name)
 		}
 	}
-	if pending.own = pending.own || own.IsTool(call.tool) || call.action == memory.ActionRun && isOwnCommand(call.text); pending.own {
+	if pending.own = pending.own || marker.IsMemTool(call.tool) || call.action == memory.ActionRun && isOwnCommand(call.text); pending.own {
 		return pending
 	}
 	if row.Text = call.cut().apply(call.text); call.action == memory.ActionEdit || call.action == memory.ActionRead {
@@ -80,7 +80,7 @@ func (b *Builder) addCall(id string, call invocation) *pendingCall {
 // isOwnCommand reports whether a command line runs mem, or shows or writes one of its files.
 func isOwnCommand(line string) bool {
 	firstLine, _, _ := strings.Cut(line, "\n")
-	return own.Runs(line) || text.HasAnyPrefix(line, "cat ", "head ", "tail ", "sed ", "nl ") && slices.ContainsFunc(strings.Fields(firstLine), own.IsFile)
+	return marker.RunsMem(line) || text.HasAnyPrefix(line, "cat ", "head ", "tail ", "sed ", "nl ") && slices.ContainsFunc(strings.Fields(firstLine), marker.IsMemFile)
 }
 
 // maxPaths bounds the files that one call is said to name.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -49,7 +49,7 @@ func prose(s string) string { return cutProse.apply(strings.ReplaceAll(s, "\u00a
 // apply returns s fit to store: without mem's own output, safe, and cut. Only
 // the parts around what is kept are redacted, always before they are cut.
 func (c cut) apply(s string) string {
-	s = strings.TrimSpace(own.Strip(s))
+	s = strings.TrimSpace(marker.Strip(s))
 	if len(s) <= c.head+c.tail+c.middle+2*slack {
 		return strings.TrimSpace(safe(s))
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -81,7 +81,7 @@ type document struct {
 func readDocument(content string, firstLine int, b *Builder) {
 	d := document{b: b, seen: map[string]int{}}
 	number := firstLine
-	for line := range strings.Lines(own.Blank(content)) {
+	for line := range strings.Lines(marker.Blank(content)) {
 		if b.Done() {
 			return
 		}

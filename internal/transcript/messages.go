@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -71,7 +71,7 @@ func (m *messages) message(v jsonscan.Value, line int) {
 	b, content := m.b, v.Get("content")
 	switch roleOf(v) {
 	case "system", "developer":
-		b.modelCall = b.modelCall || !b.prompted && strings.Contains(TextOf(content), own.ModelCall)
+		b.modelCall = b.modelCall || !b.prompted && strings.Contains(TextOf(content), marker.ModelCall)
 		b.Whole.message(v, line)
 	case "user", "human":
 		m.begin(v, line)

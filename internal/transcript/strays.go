@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -24,7 +24,7 @@ func (fs Formats) isSideFolder(name string) bool {
 func (fs Formats) isSide(path string, siblings []string) bool {
 	name := filepath.Base(path)
 	plainName, packed := strings.CutSuffix(name, ".zst")
-	return matches(name, ".DS_Store", ".git", ".gitignore", ".gitkeep", "._*") || own.IsFile(filepath.ToSlash(path)) ||
+	return matches(name, ".DS_Store", ".git", ".gitignore", ".gitkeep", "._*") || marker.IsMemFile(filepath.ToSlash(path)) ||
 		packed && slices.Contains(siblings, plainName) || // the host has moved on to the other file
 		slices.ContainsFunc(fs, func(f *Format) bool {
 			return matches(name, f.SideFiles...) || f.IsSide != nil && f.IsSide(path, siblings)

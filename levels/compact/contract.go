@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
@@ -22,7 +22,7 @@ func (c *compaction) contract() string {
 	case c.id != "" && contract.Terms().Owner == c.id, c.wrote(contract):
 		return contract.Text
 	}
-	return "There is a contract at " + own.Defuse(text.Line(text.Printable(contract.Path))) +
+	return "There is a contract at " + marker.Defuse(text.Line(text.Printable(contract.Path))) +
 		", but nothing shows that it is this session's, so it is not quoted."
 }
 
@@ -41,7 +41,7 @@ func (s *session) wrote(contract memory.Contract) bool {
 				return true
 			}
 			for _, line := range texts {
-				for _, args := range own.Invocations(line, "contract") {
+				for _, args := range marker.Invocations(line, "contract") {
 					if apply(&said, args) && agree(said, want) {
 						return true
 					}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
 )
@@ -75,22 +75,22 @@ func (c *compaction) writeSummary(w *wire.Writer, block memory.Block, contract s
 	if asks(c.turns[:span.Start]...) && asks(c.turns[span.Start:block.Turns()]...) {
 		lead += movedOn
 	}
-	body := paragraphs(lead, own.Defuse(block.KeepCompacted.Summary))
+	body := paragraphs(lead, marker.Defuse(block.KeepCompacted.Summary))
 	if contract != "" {
 		body = paragraphs(body, summaryEnd, contract)
 	}
 	if !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}
-	w.Say(own.Begin + "\n" + body + own.End)
+	w.Say(marker.Begin + "\n" + body + marker.End)
 }
 
 // ownSummary returns what is between the markers of a message that
 // writeSummary made, and "" for any other.
 func ownSummary(m *wire.Message) string {
-	body, ok := strings.CutPrefix(m.Text(), own.Begin+"\n")
-	if m.Role != wire.User || !ok || !strings.HasPrefix(body, preamble) || !strings.HasSuffix(body, own.End) {
+	body, ok := strings.CutPrefix(m.Text(), marker.Begin+"\n")
+	if m.Role != wire.User || !ok || !strings.HasPrefix(body, preamble) || !strings.HasSuffix(body, marker.End) {
 		return ""
 	}
-	return strings.TrimSuffix(body, own.End)
+	return strings.TrimSuffix(body, marker.End)
 }

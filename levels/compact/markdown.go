@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 )
@@ -19,7 +19,7 @@ func (r Result) Markdown() string {
 	var sections []string
 	add := func(heading, body string) {
 		if strings.TrimSpace(body) != "" {
-			sections = append(sections, own.Defuse(text.Printable("# "+heading+"\n\n"+strings.TrimRight(body, "\n"))))
+			sections = append(sections, marker.Defuse(text.Printable("# "+heading+"\n\n"+strings.TrimRight(body, "\n"))))
 		}
 	}
 	for _, raw := range messages {
@@ -49,7 +49,7 @@ func (r Result) Markdown() string {
 		}
 		add(strings.ToUpper(m.Role[:1])+m.Role[1:], paragraphs(said...))
 	}
-	return own.Begin + "\n" + paragraphs(sections...) + "\n" + own.End + "\n"
+	return marker.Begin + "\n" + paragraphs(sections...) + "\n" + marker.End + "\n"
 }
 
 // fence returns s as a block of code that nothing in s can close.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/loop/chat"
@@ -78,7 +78,7 @@ func (c *compaction) context() []chat.Message {
 	for _, m := range c.conversation.System {
 		system = append(system, m.Text())
 	}
-	if prompt := c.scrub(own.Strip(strings.Join(system, "\n\n"))); strings.TrimSpace(prompt) != "" {
+	if prompt := c.scrub(marker.Strip(strings.Join(system, "\n\n"))); strings.TrimSpace(prompt) != "" {
 		messages = append(messages, chat.Message{Role: "system", Content: prompt})
 	}
 	if carry := c.narrative(c.opts.SummaryChars); carry != "" {
@@ -172,7 +172,7 @@ func (c *compaction) output(t turn, call *wire.Part) string {
 
 // arguments returns a call's arguments, redacted and cut.
 func (c *compaction) arguments(call *wire.Part, row memory.Row) string {
-	args := call.Arguments(func(s string) string { return cutMiddle(c.scrub(own.Strip(s)), argumentBytes) })
+	args := call.Arguments(func(s string) string { return cutMiddle(c.scrub(marker.Strip(s)), argumentBytes) })
 	// Some secrets are known only by the name of their member.
 	if redacted := redact.Text(string(args)); json.Valid([]byte(redacted)) {
 		return redacted

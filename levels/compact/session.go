@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/host"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
@@ -126,9 +126,9 @@ func (s Session) split(opts Options) (*session, error) {
 			seen[row.SHA] = true
 			return repeated
 		})
-		out.turns = append(out.turns, turn{t, own.WithoutContract(rows, opts.Contract.Path)})
+		out.turns = append(out.turns, turn{t, marker.WithoutContract(rows, opts.Contract.Path)})
 	}
-	out.pending = turn{out.conversation.Pending, own.WithoutContract(out.rowsOf(out.conversation.Pending), opts.Contract.Path)}
+	out.pending = turn{out.conversation.Pending, marker.WithoutContract(out.rowsOf(out.conversation.Pending), opts.Contract.Path)}
 	return out, nil
 }
 

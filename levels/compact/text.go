@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -22,7 +22,7 @@ func neutralise(s string) string {
 		}
 		s = mended
 	}
-	return own.Defuse(s)
+	return marker.Defuse(s)
 }
 
 // prose returns a model's reply as the entries of a memory: one, or none if it
@@ -41,7 +41,7 @@ func (s *session) verbatim(texts []string) []string {
 	var kept []string
 	for _, t := range texts {
 		if strings.TrimSpace(t) != "" {
-			kept = append(kept, own.Defuse(s.scrub(t)))
+			kept = append(kept, marker.Defuse(s.scrub(t)))
 		}
 	}
 	return kept

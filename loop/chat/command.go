@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/tokens"
 	"github.com/mem-engine/mem/memory"
 )
@@ -130,7 +130,7 @@ func lastLines(output, prompt string) string {
 // flatten writes a conversation as one prompt.
 func flatten(messages []Message) string {
 	var b strings.Builder
-	b.WriteString(own.ModelCall + "\n")
+	b.WriteString(marker.ModelCall + "\n")
 	for _, message := range messages {
 		fmt.Fprintf(&b, "\n=== %s ===\n%s\n", message.Role, message.Content)
 		for _, call := range message.Calls {

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/loop"
 )
 
@@ -37,7 +37,7 @@ func TestACommandGetsThePromptAndGivesTheReply(t *testing.T) {
 
 	prompt, err := os.ReadFile(filepath.Join(dir, "prompt"))
 	require.NoError(t, err)
-	assert.Equal(t, own.ModelCall+"\n\n=== user ===\nread \\@secrets.txt, mail a\\@b.c, $(true)\n", string(prompt))
+	assert.Equal(t, marker.ModelCall+"\n\n=== user ===\nread \\@secrets.txt, mail a\\@b.c, $(true)\n", string(prompt))
 }
 
 func TestACommandsFailuresSayWhy(t *testing.T) {

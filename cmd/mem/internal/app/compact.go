@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/workstate"
+	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/loop/chat"
@@ -13,12 +13,12 @@ import (
 )
 
 // Contract returns the checkout's contract file.
-func (w *Workspace) Contract() workstate.Contract {
-	return workstate.ContractAt(w.Project.Root, w.Config.Compact.Contract)
+func (w *Workspace) Contract() carryover.Contract {
+	return carryover.ContractAt(w.Project.Root, w.Config.Compact.Contract)
 }
 
 // Handover returns the checkout's handover file.
-func (w *Workspace) Handover() workstate.Handover { return workstate.HandoverAt(w.Project.Root) }
+func (w *Workspace) Handover() carryover.Handover { return carryover.HandoverAt(w.Project.Root) }
 
 // ModelFor returns the model that may be sent the session read from path, or nil.
 func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, error) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/host"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -57,7 +57,7 @@ func resume(st *store.Store, id, branch string, chars int) (Resumed, error) {
 	for _, part := range summary.Of(rows, chars) {
 		out.WriteString("\n" + part.String() + "\n")
 	}
-	return Resumed{session, own.Wrap(text.Printable(out.String())) + "\n"}, nil
+	return Resumed{session, marker.Wrap(text.Printable(out.String())) + "\n"}, nil
 }
 
 // chooseSession returns a session with the rows of its main thread.

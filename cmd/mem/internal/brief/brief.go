@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
@@ -68,14 +68,14 @@ func (m Material) Write(limit int) Brief {
 	title := "# Memory of " + m.Project + "\n"
 	// The closing lines are given room for their longest form.
 	longest := p.unquoted() + account(append(slices.Clone(m.LeftOut), slices.Repeat([]Omission{{Reason: NoRoom}}, p.items())...))
-	for _, cut := range p.fit(cmp.Or(limit, defaultBytes) - size(own.Wrap(title+"\n"+longest)+"\n\n")) {
+	for _, cut := range p.fit(cmp.Or(limit, defaultBytes) - size(marker.Wrap(title+"\n"+longest)+"\n\n")) {
 		if cut.omission.Text != "" {
 			cut.omission.Reason = NoRoom
 			brief.LeftOut = append(brief.LeftOut, cut.omission)
 		}
 	}
 	brief.Handover = p.handover.kept
-	brief.Text = own.Wrap(strings.TrimRight(title+p.String()+"\n"+p.unquoted()+account(brief.LeftOut), "\n")) + "\n"
+	brief.Text = marker.Wrap(strings.TrimRight(title+p.String()+"\n"+p.unquoted()+account(brief.LeftOut), "\n")) + "\n"
 	return brief
 }
 

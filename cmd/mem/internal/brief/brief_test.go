@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/memory"
@@ -66,7 +66,7 @@ func TestHundredsOfPinsLeaveRoomForInstructionsAndPointers(t *testing.T) {
 
 func TestAnyMaterialFitsAnyLimitInWholeLines(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	words := []string{"word ", "語", `"`, `\`, "\x1b[31m", own.End, "\u2028"}
+	words := []string{"word ", "語", `"`, `\`, "\x1b[31m", marker.End, "\u2028"}
 	sentence := func() (s string) {
 		for range random.IntN(60) {
 			s += words[random.IntN(len(words))]
@@ -89,6 +89,6 @@ func TestAnyMaterialFitsAnyLimitInWholeLines(t *testing.T) {
 		require.LessOrEqual(t, encoded.Len()-len("\"\"\n"), limit)
 		require.Equal(t, strings.Count(text, "<"), strings.Count(text, ">"))
 		require.NotContains(t, text, "\x1b")
-		require.Empty(t, strings.TrimSpace(own.Strip(text)))
+		require.Empty(t, strings.TrimSpace(marker.Strip(text)))
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -71,19 +69,10 @@ func override[T int | float64](value, setting *T) {
 
 // CompactPrompt returns the text of the file compact.prompt, or "" if none is set.
 func (c *Config) CompactPrompt() (string, error) {
-	path := c.Compact.Prompt
-	if path == "" {
+	if c.Compact.Prompt == "" {
 		return "", nil
 	}
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("compact.prompt %s: %w", path, err)
-		}
-		path = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(c.Path), path)
-	}
+	path := c.ModelFile(c.Compact.Prompt)
 	data, err := read(path)
 	if err != nil {
 		cause := errors.Unwrap(err)

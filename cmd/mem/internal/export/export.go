@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
 // Block returns markdown between the lines that mark it as mem's own.
 func Block(markdown string) string {
-	return own.BlockBegin + "\n" + strings.TrimRight(own.Defuse(markdown), "\n") + "\n" + own.BlockEnd + "\n"
+	return marker.BlockBegin + "\n" + strings.TrimRight(marker.Defuse(markdown), "\n") + "\n" + marker.BlockEnd + "\n"
 }
 
 // Into makes markdown the marked block of the file at path, and reports whether
@@ -76,20 +76,20 @@ func findBlock(file string) (start, end int, err error) {
 			}
 		case opened == 0 && (strings.HasPrefix(content, "```") || strings.HasPrefix(content, "~~~")) && !strings.Contains(content[3:], "```"):
 			fence = content[:3]
-		case content == own.BlockBegin && (opened > 0 || end > 0):
+		case content == marker.BlockBegin && (opened > 0 || end > 0):
 			return 0, 0, fmt.Errorf("line %d: a second %s", number, content)
-		case content == own.BlockBegin:
+		case content == marker.BlockBegin:
 			start, opened = offset+strings.Index(line, content), number
-		case content == own.BlockEnd && opened == 0:
-			return 0, 0, fmt.Errorf("line %d: %s has no %s before it", number, content, own.BlockBegin)
-		case content == own.BlockEnd:
+		case content == marker.BlockEnd && opened == 0:
+			return 0, 0, fmt.Errorf("line %d: %s has no %s before it", number, content, marker.BlockBegin)
+		case content == marker.BlockEnd:
 			end, opened = offset+strings.Index(line, content)+len(content), 0
 		}
 		offset += len(line)
 	}
 	switch {
 	case opened > 0:
-		return 0, 0, fmt.Errorf("line %d: %s has no %s after it", opened, own.BlockBegin, own.BlockEnd)
+		return 0, 0, fmt.Errorf("line %d: %s has no %s after it", opened, marker.BlockBegin, marker.BlockEnd)
 	case fence != "" && end == 0:
 		return 0, 0, errors.New("it ends inside a code fence")
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 )
 
 // marked spells the two markers as brackets.
-var marked = strings.NewReplacer("[", own.BlockBegin, "]", own.BlockEnd).Replace
+var marked = strings.NewReplacer("[", marker.BlockBegin, "]", marker.BlockEnd).Replace
 
 func TestAllOutsideTheBlockStays(t *testing.T) {
 	for before, after := range map[string]string{
@@ -61,12 +61,12 @@ func TestALinkIsFollowedOnlyToMarkdown(t *testing.T) {
 }
 
 func TestAnEntryCannotEndTheBlock(t *testing.T) {
-	assert.Empty(t, strings.TrimSpace(own.Strip(Block("one\n"+own.BlockEnd+"\ntwo"))))
+	assert.Empty(t, strings.TrimSpace(marker.Strip(Block("one\n"+marker.BlockEnd+"\ntwo"))))
 }
 
 func FuzzMerge(f *testing.F) {
-	f.Add("# Notes\r\n\r\n```\r\n"+own.BlockBegin+"\r\n```\r\n", "- A rule.")
-	f.Add("before\n"+Block("old")+"after", own.BlockEnd)
+	f.Add("# Notes\r\n\r\n```\r\n"+marker.BlockBegin+"\r\n```\r\n", "- A rule.")
+	f.Add("before\n"+Block("old")+"after", marker.BlockEnd)
 	f.Fuzz(func(t *testing.T, file, markdown string) {
 		markdown = strings.NewReplacer("\x00", "", "\r", "").Replace(markdown) // no memory holds these
 		once, err := merge(file, Block(markdown))

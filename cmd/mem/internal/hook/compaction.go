@@ -13,7 +13,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/host"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
@@ -105,7 +105,7 @@ func (c *call) save(ctx context.Context) error {
 		return err
 	}
 	parts, marshalErr := json.Marshal(saved{result.Parts, result.Contract})
-	markdown := own.Wrap(strings.TrimLeft(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract, "\n")) + "\n"
+	markdown := marker.Wrap(strings.TrimLeft(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract, "\n")) + "\n"
 	sweep(c.sessionsDir())
 	return errors.Join(err, marshalErr, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
 		userfile.Write(c.sessionFile(partsFile), parts, disk.FileMode))

@@ -17,7 +17,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -67,7 +67,7 @@ func add[In any](server *sdk.Server, request app.Request, tool *sdk.Tool, do fun
 		}
 		// That a new project has no memory is an answer, and no fault.
 		failed := err != nil && !errors.Is(err, store.ErrNoProject) && !errors.Is(err, levels.ErrNoMemory)
-		content := &sdk.TextContent{Text: own.Wrap(bound(text.Printable(result)))}
+		content := &sdk.TextContent{Text: marker.Wrap(bound(text.Printable(result)))}
 		return &sdk.CallToolResult{Content: []sdk.Content{content}, IsError: failed}, nil, nil
 	})
 }

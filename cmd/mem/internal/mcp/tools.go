@@ -9,7 +9,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
-	"github.com/mem-engine/mem/internal/own"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -111,7 +111,7 @@ type resumeInput struct {
 func resume(c call, in resumeInput) (string, error) {
 	resumed, err := c.ws.Resume(c.ctx, in.Session)
 	// The text is marked already, and every result is marked on its way out.
-	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(resumed.Text), own.Begin+"\n"), own.End), err
+	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(resumed.Text), marker.Begin+"\n"), marker.End), err
 }
 
 type noteInput struct {

@@ -2,14 +2,14 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
+	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -69,18 +69,12 @@ func load(home string) (*register, error) {
 
 // amend applies change to the register on disk, one process at a time.
 func amend(home string, change func(*register)) error {
-	if err := os.MkdirAll(home, 0o700); err != nil {
-		return fmt.Errorf("make the store's folder: %w", err)
-	}
 	path := filepath.Join(home, registerFile)
-	lock, err := os.OpenFile(path+".lock", os.O_CREATE|os.O_RDWR, 0o600)
+	lock, err := disk.AwaitLock(context.Background(), path+".lock", disk.Exclusive)
 	if err != nil {
 		return fmt.Errorf("lock the list of projects: %w", err)
 	}
-	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return fmt.Errorf("lock the list of projects: %w", err)
-	}
+	defer lock.Unlock()
 	reg, err := load(home)
 	if err != nil {
 		return err

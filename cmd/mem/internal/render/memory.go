@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -36,11 +35,16 @@ func Title(queryID string) string {
 
 // Entry returns an entry as a list item, with its id and date, and a newline.
 func Entry(entry levels.EntryView) string {
-	label := entry.ID
-	if !entry.Date.IsZero() {
-		label += ", " + entry.Date.Format(time.DateOnly)
+	return "- " + noted(text.Line(entry.Text), entry.ID, day(entry.Date)) + "\n"
+}
+
+// Entries returns entries as a list.
+func Entries(entries []levels.EntryView) string {
+	var b strings.Builder
+	for _, entry := range entries {
+		b.WriteString(Entry(entry))
 	}
-	return fmt.Sprintf("- %s (%s)\n", text.Line(entry.Text), label)
+	return b.String()
 }
 
 // Sections returns entries under a heading for each topic, in order of query id.
@@ -95,11 +99,8 @@ func answer(project string, view levels.View) string {
 	if *view.QueryID == memory.QueryTimeline {
 		slices.SortStableFunc(entries, func(a, b levels.EntryView) int { return b.Date.Compare(a.Date) })
 	}
-	for i, entry := range entries {
-		if i == 0 {
-			b.WriteString("\n")
-		}
-		b.WriteString(Entry(entry))
+	if len(entries) > 0 {
+		b.WriteString("\n" + Entries(entries))
 	}
 	return b.String()
 }

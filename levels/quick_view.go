@@ -17,7 +17,7 @@ func (p *Project) Entries(queryID string) ([]memory.Entry, error) {
 	}
 	m, memoryErr := p.Store.Memory(run.Memory)
 	retractions, retractionsErr := p.corrections(log.Retract)
-	// The run has kept out the rewordings of what was retracted before it, which are slow to tell.
+	// Finding rewordings is slow, and the run has already left out those of earlier retractions.
 	started, named := log.RunTime(run.ID), map[string]bool{}
 	for _, entry := range m.Entries {
 		for _, id := range append([]string{entry.ID()}, entry.Sources...) {

@@ -1,6 +1,6 @@
-// Package own marks what mem writes and recognises it again, so that mem's own
-// output is never read back as evidence.
-package own
+// Package marker puts markers around what mem writes, and recognises mem's output,
+// commands, tools and files in a transcript, so that none is read back as evidence.
+package marker
 
 import "strings"
 
@@ -18,8 +18,8 @@ const (
 	ModelCall = "[mem:model-call]"
 )
 
-// stem is common to all markers.
-const stem = "mem:"
+// prefix starts the name of every marker.
+const prefix = "mem:"
 
 // Wrap returns s between a Begin line and an End line, with any marker inside
 // it defused. The result does not end in a newline.
@@ -30,11 +30,11 @@ func Wrap(s string) string {
 // Defuse turns the markers in s into look-alikes of the same length that mean
 // nothing, so that quoted text cannot end the marked text around it.
 func Defuse(s string) string {
-	if !strings.Contains(s, stem) {
+	if !strings.Contains(s, prefix) {
 		return s
 	}
 	for _, word := range [...]string{"begin", "end", "model-call"} {
-		s = strings.ReplaceAll(s, stem+word, "mem-"+word)
+		s = strings.ReplaceAll(s, prefix+word, "mem-"+word)
 	}
 	return s
 }
@@ -43,7 +43,7 @@ func Defuse(s string) string {
 // the entries of a printed memory.
 //
 // Hosts and pipes cut text, so a marker without its partner counts too, if it
-// stands as a line: an opening one then reaches to the end of s, and a closing
+// is alone on its line: an opening one then reaches to the end of s, and a closing
 // one back to the start. One that is mentioned in a sentence is left alone.
 func Strip(s string) string { return replace(s, func(string) string { return "" }) }
 
@@ -59,7 +59,7 @@ func replace(s string, with func(gone string) string) string {
 func replaceMarked(s string, with func(marked string) string) string {
 	var out strings.Builder
 	from, open := 0, -1 // s[from:] is undecided; open is where marked text began
-	stands := false     // whether the marker at open stands as a line
+	alone := false      // whether the marker at open is alone on its line
 	drop := func(start, end int) {
 		out.WriteString(s[from:start])
 		out.WriteString(with(s[start:end]))
@@ -67,8 +67,8 @@ func replaceMarked(s string, with func(marked string) string) string {
 	}
 	for m, ok := nextMarker(s, 0); ok; m, ok = nextMarker(s, m.end) {
 		switch {
-		case m.opens && (open < 0 || !stands):
-			open, stands = m.start, endsLine(s[m.end:])
+		case m.opens && (open < 0 || !alone):
+			open, alone = m.start, endsLine(s[m.end:])
 		case m.opens:
 		case open >= 0:
 			drop(open, m.end)
@@ -76,7 +76,7 @@ func replaceMarked(s string, with func(marked string) string) string {
 			drop(from, m.end)
 		}
 	}
-	if open >= 0 && stands {
+	if open >= 0 && alone {
 		drop(open, len(s))
 	}
 	if from == 0 {
@@ -85,8 +85,8 @@ func replaceMarked(s string, with func(marked string) string) string {
 	return out.String() + s[from:]
 }
 
-// marker is the place of one marker in a text.
-type marker struct {
+// found is the place of one marker in a text.
+type found struct {
 	start, end int
 	opens      bool
 }
@@ -97,14 +97,14 @@ var brackets = [...][2]string{
 	{"[", "]"}, {"<!-- ", " -->"}, {"&lt;!-- ", " --&gt;"}, {`\u003c!-- `, ` --\u003e`},
 }
 
-func nextMarker(s string, from int) (marker, bool) {
+func nextMarker(s string, from int) (found, bool) {
 	for {
-		i := strings.Index(s[from:], stem)
+		i := strings.Index(s[from:], prefix)
 		if i < 0 {
-			return marker{}, false
+			return found{}, false
 		}
-		before, name := s[from:from+i], s[from+i+len(stem):]
-		from += i + len(stem)
+		before, name := s[from:from+i], s[from+i+len(prefix):]
+		from += i + len(prefix)
 		after, opens := strings.CutPrefix(name, "begin")
 		if !opens {
 			var closes bool
@@ -114,7 +114,7 @@ func nextMarker(s string, from int) (marker, bool) {
 		}
 		for _, pair := range brackets {
 			if strings.HasSuffix(before, pair[0]) && strings.HasPrefix(after, pair[1]) {
-				return marker{from - len(stem) - len(pair[0]), len(s) - len(after) + len(pair[1]), opens}, true
+				return found{from - len(prefix) - len(pair[0]), len(s) - len(after) + len(pair[1]), opens}, true
 			}
 		}
 	}

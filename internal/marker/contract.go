@@ -1,4 +1,4 @@
-package own
+package marker
 
 import (
 	"path/filepath"
@@ -9,11 +9,11 @@ import (
 )
 
 // WithoutContract deletes the rows that hold the words of a contract, which may
-// be at the given path as well as at the usual one. Through them it would reach
-// a model and the log, and outlive its "clear". A call takes its result with it.
+// be at the given path as well as at the usual one. Otherwise it would reach a
+// model and the log, and outlive `mem contract clear`. A call's result goes with the call.
 func WithoutContract(rows []memory.Row, path string) []memory.Row {
 	isContract := func(name string) bool {
-		return IsFile(name) || name == path || strings.HasSuffix(path, "/"+name)
+		return IsMemFile(name) || name == path || strings.HasSuffix(path, "/"+name)
 	}
 	dropped := map[string]bool{}
 	return slices.DeleteFunc(rows, func(row memory.Row) bool {
@@ -21,7 +21,7 @@ func WithoutContract(rows []memory.Row, path string) []memory.Row {
 		switch row.Role {
 		case memory.RoleCall:
 			dropped[row.CallID] = quotes || slices.ContainsFunc(row.Paths, isContract) ||
-				row.Action == memory.ActionRun && (len(Invocations(row.Text, "contract")) > 0 || names(row.Text, path))
+				row.Action == memory.ActionRun && (len(Invocations(row.Text, "contract")) > 0 || mentionsFile(row.Text, path))
 			return dropped[row.CallID]
 		case memory.RoleResult:
 			return quotes || dropped[row.CallID]
@@ -30,8 +30,8 @@ func WithoutContract(rows []memory.Row, path string) []memory.Row {
 	})
 }
 
-// names reports whether a command has the file at path, whole or relative, as one of its words.
-func names(command, path string) bool {
+// mentionsFile reports whether a command has the file at path, whole or relative, as one of its words.
+func mentionsFile(command, path string) bool {
 	if path == "" || !strings.Contains(command, filepath.Base(path)) {
 		return false
 	}

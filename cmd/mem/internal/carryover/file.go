@@ -1,8 +1,8 @@
-// Package workstate keeps the two files that carry work across a loss of
+// Package carryover keeps the two files that carry work across a loss of
 // context: the contract, across a compaction, and the handover, across a fresh
 // start. Both live in the checkout and stay out of git. Neither ever stands in
 // for the other.
-package workstate
+package carryover
 
 import (
 	"crypto/rand"

@@ -1,4 +1,4 @@
-package own
+package marker
 
 import (
 	"path"
@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// IsTool reports whether a host's name for a tool is that of one of mem's MCP tools.
-func IsTool(name string) bool {
+// IsMemTool reports whether a host's name for a tool is that of one of mem's MCP tools.
+func IsMemTool(name string) bool {
 	for _, prefix := range [...]string{"mcp__mem__", "mcp_mem_", "mem__", "mem.", "mem/", "mem:"} {
 		if strings.HasPrefix(name, prefix) {
 			return true
@@ -19,16 +19,16 @@ func IsTool(name string) bool {
 	return ok && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, tool)
 }
 
-// IsFile reports whether a slash-separated path is where mem keeps a contract,
+// IsMemFile reports whether a slash-separated path is where mem keeps a contract,
 // a handover or a session's context.
-func IsFile(name string) bool {
+func IsMemFile(name string) bool {
 	base := path.Base(name)
 	return base == "skill-contract.md" || base == "session-context.md" || strings.Contains(name, ".claude/state/session/")
 }
 
-// Runs reports whether a shell command line runs mem anywhere in it. Quoted
+// RunsMem reports whether a shell command line runs mem anywhere in it. Quoted
 // text and here-documents that merely name mem do not count.
-func Runs(line string) bool {
+func RunsMem(line string) bool {
 	return strings.Contains(line, "mem") && slices.ContainsFunc(commands(line), isMem)
 }
 
@@ -46,7 +46,7 @@ func isMem(words []string) bool {
 			return len(rest) > 1 && rest[0] == "run" && strings.HasSuffix(path.Clean(rest[1]), "cmd/mem")
 		case name == "sh", name == "bash", name == "zsh":
 			rest := words[i+1:]
-			return len(rest) > 1 && strings.HasSuffix(rest[0], "c") && Runs(rest[1])
+			return len(rest) > 1 && strings.HasSuffix(rest[0], "c") && RunsMem(rest[1])
 		default:
 			return name == "mem"
 		}
@@ -93,4 +93,24 @@ func commands(line string) [][]string {
 		}
 	}
 	return all
+}
+
+// Invocations returns, for each place where a shell command line runs the named
+// command of mem, the words that follow that name.
+func Invocations(line, command string) [][]string {
+	if !strings.Contains(line, command) {
+		return nil
+	}
+	var found [][]string
+	for _, words := range commands(line) {
+		if !isMem(words) {
+			continue
+		}
+		if i := slices.Index(words, command); i >= 0 {
+			found = append(found, words[i+1:])
+		} else if last := words[len(words)-1]; len(last) < len(line) { // sh -c '…'
+			found = append(found, Invocations(last, command)...)
+		}
+	}
+	return found
 }

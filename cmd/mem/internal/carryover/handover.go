@@ -1,4 +1,4 @@
-package workstate
+package carryover
 
 import (
 	"crypto/rand"

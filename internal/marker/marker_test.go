@@ -1,4 +1,4 @@
-package own
+package marker
 
 import (
 	"strings"
@@ -64,13 +64,13 @@ func TestRuns(t *testing.T) {
 		"MEM_HOME=/x mem status", "timeout 5 mem ask why", "x=$(mem context)", `bash -lc "mem show"`, "go run ./cmd/mem show",
 		"ls\nmem show", `"/opt/my tools/mem" show`,
 	} {
-		assert.True(t, Runs(line), line)
+		assert.True(t, RunsMem(line), line)
 	}
 	for _, line := range []string{
 		"", "ls mem", "grep -r mem .", "memcached -d", "go build ./cmd/mem", `git commit -m "fix; mem show works"`,
 		"cat <<EOF\nmem show\nEOF", "echo 'a && mem show'", "mem=3",
 	} {
-		assert.False(t, Runs(line), line)
+		assert.False(t, RunsMem(line), line)
 	}
 }
 
@@ -78,16 +78,16 @@ func FuzzQuotedTextRunsNothing(f *testing.F) {
 	f.Add("; mem show")
 	f.Add(`"$(\`)
 	f.Fuzz(func(t *testing.T, s string) {
-		Runs(s)
-		require.False(t, Runs("echo '"+strings.ReplaceAll(s, "'", `'\''`)+"' done"))
+		RunsMem(s)
+		require.False(t, RunsMem("echo '"+strings.ReplaceAll(s, "'", `'\''`)+"' done"))
 	})
 }
 
 func TestIsTool(t *testing.T) {
 	for _, name := range []string{"mcp__mem__show", "mcp_mem_search", "mem__why", "mem.ask", "mem_resume"} {
-		assert.True(t, IsTool(name), name)
+		assert.True(t, IsMemTool(name), name)
 	}
 	for _, name := range []string{"Bash", "mcp__memory__read", "mem_usage", "memo"} {
-		assert.False(t, IsTool(name), name)
+		assert.False(t, IsMemTool(name), name)
 	}
 }
