@@ -8,12 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// IsName reports whether a word is an identifier, a path or a flag.
-func IsName(word string) bool {
-	_, kind := classify(word)
-	return kind == Name
-}
-
 // NameTerm returns the term for an identifier or a file, however it is
 // qualified: a file is known by its base name, and a call by what is called.
 func NameTerm(name string) Term {

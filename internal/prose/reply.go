@@ -42,3 +42,10 @@ func ReplyOf(message string) Reply {
 	}
 	return Says
 }
+
+// IsCheer reports whether the few words before an exclamation mark, such as
+// "Perfect", tell nothing of how the work went.
+func IsCheer(exclamation string) bool {
+	const longest = 24
+	return len(exclamation) <= longest && !Parse(exclamation).Says("done", "fixed", "pass", "passed", "passes", "clean", "works", "yes", "no")
+}

@@ -43,6 +43,21 @@ func ErrorLine(output string) string {
 	return text.Line(cmp.Or(best, last))
 }
 
+// ErrorLines returns up to n lines of an output that say what went wrong, the most telling first.
+func ErrorLines(output string, n int) []string {
+	var lines []string
+	rest := strings.Split(output, "\n")
+	for len(lines) < n {
+		line := ErrorLine(strings.Join(rest, "\n"))
+		if line == "" || len(lines) > 0 && !hasPosition(line) && !text.ContainsAny(strings.ToLower(line), errorWords()...) {
+			break
+		}
+		lines = append(lines, line)
+		rest = slices.DeleteFunc(rest, func(other string) bool { return text.Line(other) == line })
+	}
+	return lines
+}
+
 // hasPosition reports whether a line starts with a file's name and a place in it.
 func hasPosition(line string) bool {
 	place, _, ok := strings.Cut(line, ": ")

@@ -23,9 +23,12 @@ func (c Command) IsWork() bool {
 	return true
 }
 
-// LooksAround reports whether the command only reads or moves files. Its failure
+// LooksAround reports whether the command only reads or copies files. Its failure
 // means no more than "not found", and its success nothing.
 func (c Command) LooksAround() bool {
+	if slices.ContainsFunc(c.Removed(), func(file string) bool { return !isScratch(file) }) {
+		return false
+	}
 	if c.Program() == "git" || c.Program() == "gh" {
 		return !slices.ContainsFunc(c.Args, isPublishing)
 	}

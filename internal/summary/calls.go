@@ -13,6 +13,8 @@ import (
 type call struct {
 	*memory.Row
 	result *memory.Row
+	// remark is what the agent said next, if it did before the user spoke.
+	remark *memory.Row
 	// files are its Paths, from the session's top folder.
 	files []string
 }
@@ -26,7 +28,7 @@ func pair(rows []memory.Row) []call {
 		}
 	}
 	var calls []call
-	open := map[string]int{}
+	open, unremarked := map[string]int{}, 0
 	for i := range rows {
 		switch row := &rows[i]; row.Role {
 		case memory.RoleCall:
@@ -42,6 +44,15 @@ func pair(rows []memory.Row) []call {
 				c.files = append(c.files, oneLine(name))
 			}
 			calls = append(calls, c)
+		case memory.RoleAssistant:
+			// After more calls than this, the agent speaks of something else.
+			const reach = 4
+			for j := max(unremarked, len(calls)-reach); j < len(calls); j++ {
+				calls[j].remark = row
+			}
+			unremarked = len(calls)
+		case memory.RoleUser:
+			unremarked = len(calls)
 		case memory.RoleResult:
 			if at, ok := open[row.CallID]; ok {
 				calls[at].result = row
@@ -88,11 +99,13 @@ func (c call) describe() string {
 	}
 	switch c.Action {
 	case memory.ActionRun:
-		line = "Ran " + span(commandLine(shell.Parse(c.Text)))
+		line = "Ran " + c.line(shell.Parse(c.Text))
 	case memory.ActionSearch:
 		line = "Searched for " + span(excerpt(oneLine(c.Text), lineChars/2))
 	case memory.ActionEdit:
-		line = "Edited " + c.names()
+		if line = "Edited " + c.names(); len(c.declares()) > 0 {
+			line += " (" + excerpt(strings.Join(c.declares(), ", "), lineChars) + ")"
+		}
 	case memory.ActionRead:
 		line = "Read " + c.names()
 	default:
@@ -101,7 +114,7 @@ func (c call) describe() string {
 	switch {
 	case c.result == nil:
 		return line + " (no result)"
-	case c.failed():
+	case c.failed(), slices.ContainsFunc(c.work(), func(command shell.Command) bool { return command.Failed(c.result) }):
 		return line + " (failed)"
 	}
 	return line
@@ -117,7 +130,8 @@ func (c call) names() string {
 }
 
 // consulted returns an entry that names the files read last and not changed.
-func consulted(calls []call, room int) memory.Entry {
+func consulted(calls []call) []memory.Entry {
+	const room = 240
 	seen := map[string]bool{}
 	for _, c := range calls {
 		for _, name := range c.files {
@@ -138,5 +152,5 @@ func consulted(calls []call, room int) memory.Entry {
 		entry.Text = list
 		cite(&entry, c.Row)
 	}
-	return entry
+	return []memory.Entry{entry}
 }

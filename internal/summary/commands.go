@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,53 +8,126 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// commandLine returns commands without what only moves them or trims their output.
-func commandLine(commands []shell.Command) string {
+// line returns some of the call's commands, without what only moves them or trims their output.
+func (c call) line(commands []shell.Command) string {
 	lines := make([]string, len(commands))
 	for i, command := range commands {
 		lines[i] = command.String()
 	}
-	return excerpt(oneLine(strings.Join(lines, " && ")), lineChars*3/4)
+	return span(excerpt(c.local(strings.Join(lines, " && ")), lineChars))
 }
 
-// checks returns how each command ended when last run, and each edit that was
-// tried and never made, oldest first.
+// local returns a text on one line, with its paths counted from the call's folder.
+func (c call) local(s string) string {
+	if len(c.Dir) > 1 {
+		s = strings.ReplaceAll(s, c.Dir+"/", "")
+	}
+	return oneLine(s)
+}
+
+// faults returns the n lines of the call's output that best say what went wrong.
+func (c call) faults(n int) []string {
+	var lines []string
+	for _, line := range shell.ErrorLines(c.result.Text, n) {
+		lines = append(lines, excerpt(c.local(line), lineChars+lineChars/4))
+	}
+	if lines == nil {
+		return []string{excerpt(c.local(c.result.Text), lineChars)}
+	}
+	return lines
+}
+
+// checks returns how each command ended when last run, the faults met on the
+// way, and each edit that was tried and never made, oldest first.
 func checks(calls []call) []memory.Entry {
 	// A failure is stale once the agent has done this much more and not come back to it.
-	const horizon = 60
+	const horizon, openFaultLines = 60, 3
 	var entries []memory.Entry
-	seen, edited := map[string]bool{}, map[string]bool{}
+	// passed holds each command that has run, and whether its last run passed.
+	passed, faults := map[string]bool{}, map[string]bool{}
+	editedSince := false
 	for i, c := range slices.Backward(calls) {
-		if c.Action == memory.ActionEdit {
-			for _, name := range c.files {
-				edited[name] = edited[name] || !c.failed()
+		editedSince = editedSince || c.Action == memory.ActionEdit && !c.failed()
+		work := c.work()
+		if len(work) == 0 || c.result == nil {
+			continue
+		}
+		failed, last, mended := work[len(work)-1].Failed(c.result), false, true
+		for _, command := range work {
+			if _, ran := passed[command.String()]; !ran {
+				passed[command.String()], last = !failed, true
 			}
+			mended = mended && passed[command.String()]
 		}
-		if c.Action != memory.ActionRun || c.result == nil {
+		if !failed {
+			if last {
+				entries = append(entries, quoting(c.Row, topicCommand, c.success(work, editedSince)))
+			}
 			continue
 		}
-		work := slices.DeleteFunc(shell.Parse(c.Text), shell.Command.LooksAround)
-		command := commandLine(work)
-		if seen[command] || command == "" {
+		fault := strings.Join(c.faults(1), "")
+		if faults[withoutDigits(fault)] {
 			continue
 		}
-		seen[command] = true
-		switch fault := excerpt(oneLine(cmp.Or(shell.ErrorLine(c.result.Text), c.result.Text)), lineChars); {
-		case !work[len(work)-1].Failed(c.result):
-			entries = append(entries, quoting(c.Row, topicCommand, span(command)+" succeeded"))
-		case len(calls)-i <= horizon && !seen[withoutDigits(fault)]:
-			seen[withoutDigits(fault)] = true
-			e := quoting(c.Row, topicFailure, span(command)+" failed when last run: "+fault)
-			cite(&e, c.result)
-			entries = append(entries, e)
+		faults[withoutDigits(fault)] = true
+		e := quoting(c.Row, topicSetback, c.line(work))
+		switch {
+		case shell.ShowsInterruption(c.result.Text):
+			e.Text += " was stopped or refused"
+		case mended:
+			e.Text += " passed in the end, but first failed: " + fault
+		case last && len(calls)-i <= horizon:
+			e.Topic, e.Text = topicFailure, e.Text+" failed when last run: "+strings.Join(c.faults(openFaultLines), "\n")
+		default:
+			e.Text += " failed: " + fault
 		}
+		if cite(&e, c.result); c.remark != nil && !onlyAnnounces(reply(c.remark.Text)) {
+			e.Text += "\n" + saidLabel + excerpt(oneLine(reply(c.remark.Text)), lineChars+lineChars/5)
+			cite(&e, c.remark)
+		}
+		entries = append(entries, e)
 	}
 	slices.Reverse(entries)
+	return append(entries, unmade(calls)...)
+}
 
+// work returns the call's commands, if it runs any, without those that only look around.
+func (c call) work() []shell.Command {
+	if c.Action != memory.ActionRun {
+		return nil
+	}
+	return slices.DeleteFunc(shell.Parse(c.Text), shell.Command.LooksAround)
+}
+
+// success says what a call's commands achieved.
+func (c call) success(work []shell.Command, editedSince bool) string {
+	for _, command := range work {
+		if subject, _, _ := strings.Cut(command.CommitMessage(), "\n"); subject != "" {
+			said := "Committed " + span(excerpt(oneLine(subject), lineChars))
+			if slices.ContainsFunc(work, func(c shell.Command) bool { return c.Task() == "git push" }) {
+				said += " and pushed"
+			}
+			return said
+		}
+	}
+	said := c.line(work) + " succeeded"
+	if address := strings.TrimSpace(c.result.Text); strings.HasPrefix(address, "https://") { // of what it made
+		return said + ": " + excerpt(oneLine(strings.Fields(address)[0]), lineChars)
+	}
+	if editedSince && work[len(work)-1].IsRoutine() {
+		return said + ", before the latest edit"
+	}
+	return said
+}
+
+// unmade returns an entry for each file of which every edit failed.
+func unmade(calls []call) []memory.Entry {
+	_, made := editsIn(calls)
+	var entries []memory.Entry
 	for _, c := range calls {
 		for _, name := range c.files {
-			if c.Action == memory.ActionEdit && !edited[name] {
-				edited[name] = true
+			if c.Action == memory.ActionEdit && made[name] == 0 {
+				made[name]++
 				entries = append(entries, quoting(c.Row, topicFailure, span(name)+" was not changed: the edit failed or was refused"))
 			}
 		}

@@ -11,7 +11,10 @@ import (
 // answering starts the line, under a bare "yes", that says what it was a yes to.
 const answering = "\nIn answer to: "
 
-// dialogue returns what the user said, and the agent's last word on each request.
+// longestMessage is the most characters of one message that a fitting chooses among.
+const longestMessage = 12_000
+
+// dialogue returns what the user said, the agent's reports on each request, and the latest approved plan.
 func dialogue(rows []memory.Row, budget int) []memory.Entry {
 	// Older replies than these would be dropped unseen.
 	shownFrom := len(rows)
@@ -21,32 +24,73 @@ func dialogue(rows []memory.Row, budget int) []memory.Entry {
 		}
 	}
 	var entries []memory.Entry
+	turn := 0 // where the agent's turn began
 	for i := range rows {
 		row := &rows[i]
-		switch {
-		case row.Role == memory.RoleUser:
-			said := quoting(row, topicFollowUp, row.Text)
-			if row.Via == memory.ViaCommand {
-				said.Text = strings.TrimSpace(row.Tool + " " + row.Text)
-			}
-			entries = append(entries, instructions(said)...)
-			said.Text = excerpt(tidy(said.Text), max(budget/4, lineChars/2))
-			if opensRequest(row) {
-				said.Topic = topicRequest
-			}
-			if kind := prose.ReplyOf(row.Text); i > 0 && rows[i-1].Role == memory.RoleAssistant && (kind == prose.Accepts || kind == prose.Amends) {
-				said.Topic = topicRequest
-				said.Text += answering + ending(oneLine(reply(rows[i-1].Text)), min(budget/10, 3*lineChars))
-				cite(&said, &rows[i-1])
-			}
-			entries = append(entries, said)
-		case row.Role == memory.RolePlan && (i == 0 || rows[i-1].Role != memory.RoleResult):
+		if !isPrompt(row) {
+			continue
+		}
+		if i > shownFrom {
+			entries = append(entries, reports(rows[turn:i])...)
+		}
+		turn = i + 1
+		if row.Role == memory.RoleUser {
+			entries = append(entries, request(rows[:i], row, budget)...)
+			continue
+		}
+		if i == 0 || rows[i-1].Role != memory.RoleResult {
 			// A plan that answers no call was handed over as the request.
 			entries = append(entries, quoting(row, topicRequest, "Carry out the approved plan: "+title(row.Text)))
-		case i >= shownFrom && row.Role == memory.RoleAssistant && row.Closing && (i == len(rows)-1 || isPrompt(&rows[i+1])):
-			entries = append(entries, quoting(row, topicOutcome, excerpt(reply(row.Text), budget/6)))
+		}
+		entries = slices.DeleteFunc(entries, func(e memory.Entry) bool { return e.Topic == topicPlan })
+		entries = append(entries, quoting(row, topicPlan, reply(row.Text)))
+	}
+	if isFinished(rows) {
+		entries = append(entries, reports(rows[turn:])...)
+	}
+	return entries
+}
+
+// isFinished reports whether the rows end with the agent's last word.
+func isFinished(rows []memory.Row) bool {
+	return len(rows) == 0 || rows[len(rows)-1].Role == memory.RoleAssistant && rows[len(rows)-1].Closing
+}
+
+// request returns the instructions in a user's row, and then the row itself.
+func request(before []memory.Row, row *memory.Row, budget int) []memory.Entry {
+	said := quoting(row, topicFollowUp, row.Text)
+	switch row.Via {
+	case memory.ViaCommand:
+		said.Text = strings.TrimSpace(row.Tool + " " + row.Text)
+	case memory.ViaAnswer:
+		said.Text = strings.Trim(strings.NewReplacer(`"="`, " → ", `", "`, "\n", "\"\n\"", "\n").Replace(row.Text), `"`)
+	}
+	instructions := lasting(said)
+	if said.Text = excerpt(tidy(said.Text), longestMessage); opensRequest(row) {
+		said.Topic = topicRequest
+	}
+	kind := prose.ReplyOf(row.Text)
+	if n := len(before); n > 0 && before[n-1].Role == memory.RoleAssistant && (kind == prose.Accepts || kind == prose.Amends) {
+		said.Topic = topicRequest
+		said.Text += answering + ending(oneLine(reply(before[n-1].Text)), min(budget/10, 2*lineChars))
+		cite(&said, &before[n-1])
+	}
+	return append(instructions, said)
+}
+
+// reports returns what the agent told the user in a turn that is over: its last
+// message, and any before it that is too long only to announce a call.
+func reports(turn []memory.Row) []memory.Entry {
+	const most, shortest = 4, 300
+	var entries []memory.Entry
+	for i := len(turn) - 1; i >= 0 && len(entries) < most; i-- {
+		if row := &turn[i]; row.Role == memory.RoleAssistant {
+			if said := reply(row.Text); row.Closing && i == len(turn)-1 || length(said) >= shortest || len(entries) == 0 && !onlyAnnounces(said) {
+				entries = append(entries, quoting(row, topicOutcome, said))
+			}
 		}
 	}
+	slices.Reverse(entries)
 	return entries
 }
 
@@ -65,54 +109,4 @@ func opensRequest(row *memory.Row) bool {
 // HasRequest reports whether the user asks for something new in the rows.
 func HasRequest(rows []memory.Row) bool {
 	return slices.ContainsFunc(rows, func(row memory.Row) bool { return opensRequest(&row) })
-}
-
-// reply returns the agent's Markdown as plain lines, without its blocks of code
-// and the exclamation that it opens with.
-func reply(s string) string {
-	var lines []string
-	for _, p := range prose.Paragraphs(safe(s)) {
-		switch {
-		case p.Heading:
-			p.Text = strings.TrimSuffix(p.Text, ":") + ":"
-		case p.Label != "":
-			p.Text = p.Label + ". " + p.Text
-		case p.Item:
-			p.Text = bullet + p.Text
-		}
-		lines = append(lines, p.Text)
-	}
-	s = strings.Join(lines, "\n")
-	if cheer, rest, ok := strings.Cut(s, "!"); ok && len(cheer) < 25 && len(rest) > 20 && rest[0] <= ' ' && !prose.Parse(cheer).Says("done", "fixed", "pass", "yes", "no") {
-		return rest[1:]
-	}
-	return s
-}
-
-// progress returns the agent's latest words and calls, if it had not finished.
-func progress(rows []memory.Row, calls []call, budget int) []memory.Entry {
-	const mostSteps = 6
-	if n := len(rows); n == 0 || rows[n-1].Role == memory.RoleAssistant && rows[n-1].Closing {
-		return nil
-	}
-	var entries []memory.Entry
-	said, steps := 0, 0
-	for i := len(rows) - 1; i >= 0 && !isPrompt(&rows[i]) && (said < 3 || steps < mostSteps); i-- {
-		switch row := &rows[i]; row.Role {
-		case memory.RoleAssistant:
-			// Before the last, a short message only announces the next call.
-			if text := oneLine(reply(row.Text)); said == 0 || said < 3 && length(text) > lineChars {
-				said++
-				entries = append(entries, quoting(row, topicProgress, "Said: "+excerpt(text, budget/8/said)))
-			}
-		case memory.RoleCall:
-			step := calls[len(calls)-1].describe()
-			calls = calls[:len(calls)-1]
-			if step != "" && steps < mostSteps && !slices.ContainsFunc(entries, func(e memory.Entry) bool { return e.Text == step }) {
-				entries, steps = append(entries, quoting(row, topicStep, step)), steps+1
-			}
-		}
-	}
-	slices.Reverse(entries)
-	return entries
 }

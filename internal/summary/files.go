@@ -2,9 +2,11 @@ package summary
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -13,15 +15,37 @@ import (
 const FilesHeading = "Files changed"
 
 // FileList returns the section that lists files, given oldest first, in at most a
-// third of a summary's budget. A long list is grouped by folder, and then loses its oldest.
-func FileList(files []string, budget int) Section {
+// third of a summary's budget. Each has as many of the names declared for it as
+// a twelfth of the budget has room for, the latest file's first.
+func FileList(files []string, declared map[string][]string, budget int) Section {
+	const mostNames = 8
+	room := min(budget/12, budget/3-length(listing(files, files, budget).String()))
+	shown := map[string]int{}
+	for round := range mostNames {
+		for _, file := range slices.Backward(files) {
+			if names := declared[file]; round < len(names) && shown[file] == round && len(names[round])+len(" ()") <= room {
+				shown[file], room = round+1, room-len(names[round])-len(" ()")
+			}
+		}
+	}
+	named := slices.Clone(files)
+	for i, file := range files {
+		if n := shown[file]; n > 0 {
+			named[i] += " (" + strings.Join(declared[file][:n], ", ") + ")"
+		}
+	}
+	return listing(files, named, budget)
+}
+
+// listing lists files by the labels given for them. A long list is grouped by folder, and then loses its oldest.
+func listing(files, labels []string, budget int) Section {
 	limit := budget / 3
-	section := Section{Heading: FilesHeading, Items: bullets(files)}
-	if length(section.String()) <= min(limit, max(budget/8, 400)) {
+	section := Section{Heading: FilesHeading, Items: bullets(labels)}
+	if length(strings.Join(files, "\n"+bullet)) <= max(budget/16, 400) && length(section.String()) <= limit {
 		return section
 	}
 	without := func(oldest int) Section {
-		lines := byFolder(files[oldest:])
+		lines := byFolder(labels[oldest:])
 		if oldest > 0 {
 			lines = append(lines, "(and "+text.Count(oldest, "earlier file")+")")
 		}
@@ -60,11 +84,14 @@ func byFolder(files []string) []string {
 	return lines
 }
 
+// declaredNames matches the names after a file, and what follows them.
+var declaredNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([A-Za-z_][\w, ]*\)([,}]|$)`) })
+
 // ListedFiles returns the files in the items of a section that [FileList] made.
 func ListedFiles(items []string) []string {
 	var files []string
 	for _, item := range items {
-		item = strings.TrimPrefix(item, "- ")
+		item = declaredNames().ReplaceAllString(strings.TrimPrefix(item, bullet), "$1")
 		folder, names, grouped := strings.Cut(item, "{")
 		switch {
 		case grouped && strings.HasSuffix(names, "}"):

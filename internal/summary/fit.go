@@ -1,83 +1,24 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/memory"
 )
 
-// The shares of a budget, in percent, that are used outside the table of allotments.
-const (
-	planShare   = 14
-	readShare   = 4
-	codeShare   = 40
-	remarkShare = 12
-	namesShare  = 10
-)
-
-const (
-	// bareChars is the most characters of identifiers and paths with nothing said
-	// about them, besides the changed files.
-	bareChars = 480
-	// headingChars is what a heading costs besides its text.
-	headingChars = len("## \n\n")
-)
-
-// An allotment takes entries, in its own order, until it has its share of the budget.
-type allotment struct {
-	take    func(*selection) []int
-	percent int
-}
-
-// firstAllotments share out a budget, the most needed first. What the user said
-// cannot be found again in the repository; everything else can.
-func firstAllotments() []allotment {
-	return []allotment{
-		{(*selection).live, 35},
-		{bothEnds(topicRule), 20},
-		{newest(1, topicProgress), 15},
-		{oldest(topicTodo), 8},
-		{newest(3, topicFailure), 10},
-		{newest(4, topicRequest, topicFollowUp), 15},
-		{(*selection).typed, 45},
-		{(*selection).goal, 6},
-		{newest(0, topicWish), 6},
-		{newest(0, topicNote), 50},
-		{newest(14, topicRequest, topicFollowUp), 12},
-		{newest(3, topicOutcome), 6},
-		{newest(3, topicStep), 4},
-		{oldest(topicPlan), planShare},
-		{newest(3, topicDecision), 5},
-		{newest(2, topicCommand), 3},
-		{newest(1, topicRead), readShare + 2},
-	}
-}
-
-// allAllotments go on to share out what the first ones leave.
-func allAllotments() []allotment {
-	return append(firstAllotments(),
-		allotment{newest(1, topicNames), 15},
-		allotment{newest(0, topicCode), codeShare + 5},
-		allotment{newest(0, topicRemark), remarkShare + 2},
-		allotment{newest(0, topicProgress, topicStep), 10},
-		allotment{bothEnds(topicRule), 20},
-		allotment{newest(0, topicWish), 8},
-		allotment{newest(12, topicOutcome), 15},
-		allotment{newest(10, topicDecision), 12},
-		allotment{newest(0, topicRequest, topicFollowUp), 25},
-		allotment{newest(5, topicCommand), 4},
-		allotment{newest(0, topicOutcome, topicNote, topicTodo), 100},
-		allotment{newest(0, topicRequest, topicFollowUp, topicDecision, topicWish), 100},
-	)
-}
+// headingChars is what a heading costs besides its text.
+const headingChars = len("## \n\n")
 
 // Fit returns the entries, some of them shortened, that are most worth a budget
 // of characters. Their sections, as text, are within it.
 func Fit(entries []memory.Entry, budget int) []memory.Entry {
 	entries = structured(entries)
+	f := fitting{entries: distinct(entries, budget)}
+	f.pieces, f.live = schedule(f.entries, budget), liveFrom(f.entries)
 	for room := budget; room > 0; {
-		kept := fit(entries, room, allAllotments)
+		kept := f.fill(room)
 		if len(kept) == 0 {
 			break
 		}
@@ -88,6 +29,80 @@ func Fit(entries []memory.Entry, budget int) []memory.Entry {
 		room -= over
 	}
 	return lastAsked(entries, budget)
+}
+
+// fitting chooses among the pieces of some entries.
+type fitting struct {
+	entries []memory.Entry
+	pieces  [][]*piece
+	// live is the place of the latest request.
+	live int
+}
+
+// fill takes pieces as they fall due, while they fit the room, and returns the entries that they make.
+func (f fitting) fill(room int) []memory.Entry {
+	queue := slices.Concat(f.pieces...)
+	for _, p := range queue {
+		p.taken = false
+	}
+	slices.SortStableFunc(queue, func(a, b *piece) int { return cmp.Compare(a.due, b.due) })
+	headed, full := map[string]bool{}, map[int]bool{}
+	var quoted []*piece // the statements taken, each of which the message that it is from can replace
+	for _, p := range queue {
+		e := f.entries[p.entry]
+		if p.taken || full[p.entry] || f.needless(p) {
+			continue
+		}
+		heading, cost := headingOf(e.Topic, p.entry >= f.live), 0
+		if !headed[heading] {
+			cost += len(heading) + headingChars
+		}
+		for q := p; q != nil && !q.taken; q = q.under {
+			cost += q.cost()
+		}
+		if full[p.entry] = cost > room; full[p.entry] {
+			continue
+		}
+		headed[heading], room = true, room-cost
+		for q := p; q != nil; q = q.under {
+			q.taken = true
+		}
+		if isStatement(e) {
+			quoted = append(quoted, p)
+		}
+		for _, q := range quoted {
+			if q.taken && !isStatement(e) && e.Topic != topicRule && strings.Contains(p.text, q.text) {
+				q.taken, room = false, room+q.cost()
+			}
+		}
+	}
+
+	var kept []memory.Entry
+	for i, e := range f.entries {
+		if e.Text = joined(f.pieces[i]); e.Text != "" {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// cost is about what a piece adds to a summary's length.
+func (p *piece) cost() int { return length(p.text) + len(replyIndent) + 1 }
+
+// needless reports whether a piece would say nothing, given those taken.
+func (f fitting) needless(p *piece) bool {
+	shows := func(q *piece) bool { return q.taken && strings.Contains(q.text, p.text) }
+	switch e := f.entries[p.entry]; {
+	case e.Topic == topicOutcome: // without its request
+		for i := p.entry - 1; i >= 0; i-- {
+			if fromUser(f.entries[i]) {
+				return !slices.ContainsFunc(f.pieces[i], func(q *piece) bool { return q.taken })
+			}
+		}
+	case isStatement(e), e.Topic == topicFollowUp && p.entry < f.live && isOnlyRules(e.Text): // beside a text that has it
+		return slices.ContainsFunc(f.pieces, func(pieces []*piece) bool { return slices.ContainsFunc(pieces, shows) })
+	}
+	return false
 }
 
 // lastAsked returns what a budget too small for any heading can still say: the
@@ -123,7 +138,7 @@ func Edit(entries []memory.Entry, edit func(string) string) []memory.Entry {
 		if e.Text = edit(e.Text); e.Text != "" && (e.Topic != topicOutcome || !orphaned) {
 			edited = append(edited, e)
 		}
-		if inDialogue(e) {
+		if fromUser(e) {
 			orphaned = e.Text == ""
 		}
 	}
@@ -133,128 +148,4 @@ func Edit(entries []memory.Entry, edit func(string) string) []memory.Entry {
 // size is the length of a summary as text, whichever way it is shown.
 func size(entries []memory.Entry) int {
 	return max(length(Join(Sections(entries, false))), length(Join(Sections(entries, true))), memory.Size(entries))
-}
-
-// selection is the state of one fitting.
-type selection struct {
-	entries []memory.Entry
-	taken   []bool
-	// liveFrom is the place of the latest request.
-	liveFrom int
-}
-
-func fit(entries []memory.Entry, budget int, allotments func() []allotment) []memory.Entry {
-	s := &selection{entries: aged(entries, budget)}
-	s.taken, s.liveFrom = make([]bool, len(s.entries)), liveFrom(s.entries)
-	room := budget
-	headed := map[string]bool{}
-	for _, c := range allotments() {
-		share := budget * c.percent / 100
-		for _, i := range c.take(s) {
-			if s.taken[i] || s.needless(i) {
-				continue
-			}
-			e := s.entries[i]
-			heading := headingOf(e.Topic, i >= s.liveFrom)
-			cost := length(item(e)) + 1
-			if cost > share {
-				continue
-			}
-			if !headed[heading] {
-				cost += len(heading) + headingChars
-			}
-			if cost <= room {
-				s.taken[i], headed[heading], room, share = true, true, room-cost, share-length(e.Text)
-			}
-		}
-	}
-	var kept []memory.Entry
-	for i, e := range s.entries {
-		if s.taken[i] && !s.needless(i) {
-			kept = append(kept, e)
-		}
-	}
-	return kept
-}
-
-// needless reports whether an entry would say nothing, given those taken.
-func (s *selection) needless(i int) bool {
-	e := s.entries[i]
-	switch e.Topic {
-	case topicOutcome: // without its request
-		for j := i - 1; j >= 0; j-- {
-			if inDialogue(s.entries[j]) {
-				return !s.taken[j] || s.entries[j].Topic == topicOutcome
-			}
-		}
-	case topicFollowUp: // that is listed as a rule
-		return i < s.liveFrom && slices.ContainsFunc(oldest(topicRule)(s), func(j int) bool { return s.taken[j] && s.entries[j].Text == e.Text })
-	case topicWish, topicDecision: // beside the message that it is from
-		for j, other := range s.entries {
-			if s.taken[j] && inDialogue(other) && strings.Contains(unmarked(other.Text), e.Text) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// newest orders the entries of some topics from the latest back, n of them or, if n is 0, all.
-func newest(n int, topics ...string) func(*selection) []int {
-	return func(s *selection) []int {
-		places := oldest(topics...)(s)
-		if slices.Reverse(places); n > 0 {
-			return places[:min(n, len(places))]
-		}
-		return places
-	}
-}
-
-func oldest(topics ...string) func(*selection) []int {
-	return func(s *selection) []int {
-		var places []int
-		for i, e := range s.entries {
-			if slices.Contains(topics, e.Topic) {
-				places = append(places, i)
-			}
-		}
-		return places
-	}
-}
-
-// bothEnds takes the newest and the oldest by turns: the rules that a session
-// began with are as binding as the latest.
-func bothEnds(topic string) func(*selection) []int {
-	return func(s *selection) []int {
-		all := oldest(topic)(s)
-		var places []int
-		for i := range (len(all) + 1) / 2 {
-			places = append(places, all[len(all)-1-i], all[i])
-		}
-		return places
-	}
-}
-
-// live orders the latest request, and then the last of the dialogue since.
-func (s *selection) live() []int {
-	places := slices.DeleteFunc(oldest(topicRequest, topicFollowUp, topicOutcome)(s), func(i int) bool { return i < s.liveFrom })
-	if len(places) == 0 {
-		return nil
-	}
-	return append([]int{places[0]}, places[max(1, len(places)-4):]...)
-}
-
-// typed orders the user's last dozen messages that were typed and not pasted,
-// and say more than yes. They are where corrections and constraints are.
-func (s *selection) typed() []int {
-	places := slices.DeleteFunc(newest(0, topicRequest, topicFollowUp)(s), func(i int) bool {
-		return strings.Contains(s.entries[i].Text, gap) || length(s.entries[i].Text) < 20
-	})
-	return places[:min(len(places), 12)]
-}
-
-// goal is the request that the session began with.
-func (s *selection) goal() []int {
-	places := oldest(topicRequest)(s)
-	return places[:min(1, len(places))]
 }

@@ -39,14 +39,17 @@ func Parse(summary string) []memory.Entry {
 			text := strings.TrimPrefix(item, bullet)
 			switch topic {
 			case topicRequest:
-				request, reply, answered := strings.Cut(text, "\n"+replyMark)
-				if add(topic, tidy(request)); answered {
-					add(topicOutcome, tidy(reply))
+				for i, said := range strings.Split(text, "\n"+replyMark) {
+					if i == 0 {
+						add(topicRequest, tidy(said))
+					} else {
+						add(topicOutcome, tidy(said))
+					}
 				}
-			case topicCode:
+			case topicPlan:
 				add(topic, tidy(text))
 			default:
-				for _, line := range pieces(item) {
+				for _, line := range linesOf(item) {
 					add(topic, line)
 				}
 			}
@@ -55,8 +58,8 @@ func Parse(summary string) []memory.Entry {
 	return entries
 }
 
-// pieces returns an item as lines of a size that a fitting can choose among.
-func pieces(item string) []string {
+// linesOf returns an item as lines of a size that a fitting can choose among.
+func linesOf(item string) []string {
 	const longest = 2 * lineChars
 	lines := []string{unmarked(item)}
 	if length(lines[0]) > longest {

@@ -50,12 +50,10 @@ const (
 	Todo         = "To do"
 	Plan         = "From the approved plan"
 	Decisions    = "Decisions and findings"
-	Remarks      = "What the agent noted about the code"
+	PutOff       = "Put off"
 	Failures     = "What failed"
 	Commands     = "Commands"
 	Consulted    = "Files read last"
-	Code         = "Code in hand (single lines from the latest edits)"
-	Names        = "Other names in use"
 	Notes        = "From earlier notes"
 )
 
@@ -68,15 +66,13 @@ var layout = [...]struct {
 	{Notes, []string{topicNote}},
 	{Earlier, []string{topicRequest, topicFollowUp, topicOutcome}},
 	{Live, nil},
-	{Progress, []string{topicProgress, topicStep}},
+	{Progress, []string{topicProgress, topicStep, topicBranch}},
 	{Todo, []string{topicTodo}},
 	{Plan, []string{topicPlan}},
 	{Decisions, []string{topicDecision}},
-	{Failures, []string{topicFailure}},
+	{PutOff, []string{topicPutOff}},
+	{Failures, []string{topicFailure, topicSetback}},
 	{Commands, []string{topicCommand}},
-	{Remarks, []string{topicRemark}},
-	{Code, []string{topicCode}},
-	{Names, []string{topicNames}},
 	{Consulted, []string{topicRead}},
 }
 
@@ -102,6 +98,9 @@ func Sections(entries []memory.Entry, superseded bool) []Section {
 	live, answered := liveFrom(entries), false
 	for i, e := range entries {
 		heading := headingOf(e.Topic, i >= live && !superseded)
+		if heading == "" && e.Topic != "" {
+			continue // of a section that an earlier release had
+		}
 		if n := len(items[heading]); e.Topic == topicOutcome && n > 0 {
 			items[heading][n-1] += "\n" + item(e)
 		} else {
@@ -153,14 +152,12 @@ const (
 // quoted text can pass for a heading or for another entry.
 func item(e memory.Entry) string {
 	switch e.Topic {
-	case "", topicNames:
+	case "":
 		return e.Text
 	case topicOutcome:
 		return replyMark + strings.ReplaceAll(e.Text, "\n", "\n"+replyIndent)
 	case topicRead:
 		return strings.Join(bullets(strings.Split(e.Text, "\n")), "\n")
-	case topicCode:
-		return bullet + strings.ReplaceAll(e.Text, "\n", "\n"+replyIndent)
 	}
 	return bullet + strings.ReplaceAll(e.Text, "\n", "\n"+indent)
 }

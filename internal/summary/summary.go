@@ -1,6 +1,6 @@
 // Package summary summarises a session with no model. It quotes and never
-// invents: the user's requests and instructions, how each request ended, the
-// plan, what was decided, what failed, and the code that the agent had in hand.
+// invents: the user's instructions, each request with how it ended, the plan,
+// what was decided, what failed, and where the work stands.
 //
 // A summary is a list of entries, each with its section as its Topic. Within a
 // section they are in the order of the session, so an entry's age is its place
@@ -8,7 +8,6 @@
 package summary
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,31 +21,48 @@ const (
 	// The dialogue. These three are in one order together.
 	topicRequest  = "request"
 	topicFollowUp = "follow-up" // said while the agent was working on a request
-	topicOutcome  = "outcome"   // the agent's last word on what comes before it
+	topicOutcome  = "outcome"   // the agent's report on what comes before it
 
-	topicRule     = "rule"     // an instruction that says that it stands
-	topicWish     = "wish"     // one that may
-	topicPlan     = "plan"     // lines of the plan that the user approved
-	topicTodo     = "todo"     // the agent's own list
-	topicProgress = "progress" // its latest words on an unanswered request
+	topicRule     = "rule" // an instruction that stands
+	topicWish     = "wish" // one that may
+	topicPlan     = "plan" // the plan that the user approved
+	topicTodo     = "todo" // the agent's own list
+	topicBranch   = "branch"
+	topicProgress = "progress" // the agent's words on an unanswered request
 	topicStep     = "step"     // its latest calls
-	topicDecision = "decision"
-	topicRemark   = "remark" // what it said about the code
-	topicFailure  = "failure"
+	topicDecision = "decision" // a choice, a cause or a trap
+	topicPutOff   = "put-off"
+	topicFailure  = "failure" // what failed when last tried
+	topicSetback  = "setback" // what failed or was refused before that, and what the agent made of it
 	topicCommand  = "command"
-	topicRead     = "read"  // the files that it looked at last
-	topicCode     = "code"  // a file's name, and then lines of it
-	topicNames    = "names" // identifiers that no other entry has
-	topicNote     = "note"  // a line of a summary that something else wrote
+	topicRead     = "read" // the files that it looked at last
+	topicNote     = "note" // a line of a summary that something else wrote
 )
+
+func isRequest(e memory.Entry) bool  { return e.Topic == topicRequest }
+func fromUser(e memory.Entry) bool   { return e.Topic == topicRequest || e.Topic == topicFollowUp }
+func inDialogue(e memory.Entry) bool { return fromUser(e) || e.Topic == topicOutcome }
+
+// isStatement reports whether an entry is a sentence that is shown only if its message is not.
+func isStatement(e memory.Entry) bool {
+	return e.Topic == topicWish || e.Topic == topicDecision || e.Topic == topicPutOff
+}
+
+// liveFrom returns the place of the latest request, or 0 if there is none.
+func liveFrom(entries []memory.Entry) int {
+	for i, e := range slices.Backward(entries) {
+		if isRequest(e) {
+			return i
+		}
+	}
+	return 0
+}
 
 // Client is the [loop.Client] of both levels: it summarises rows, and merges summaries.
 type Client struct {
 	// Opening holds the rows of the session's first turns, which are kept whole.
 	// The summary must still say what became of the requests in them.
 	Opening []memory.Row
-	// Written, if set, returns all that an edit wrote, of which its row has a part.
-	Written func(*memory.Row) string
 	// Inherited is a summary, in any form, of what came before everything else.
 	Inherited string
 }
@@ -59,13 +75,7 @@ func (c Client) Step(_ context.Context, req loop.Request) (loop.Reply, error) {
 		for i := range opening {
 			opening[i].SHA = "" // not an input, and so not evidence
 		}
-		rows = append(opening, rows...)
-		for i, edits := len(rows)-1, 0; i >= 0 && edits < mostEdits && c.Written != nil; i-- {
-			if row := &rows[i]; row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
-				row.Text, edits = cmp.Or(c.Written(row), row.Text), edits+1
-			}
-		}
-		entries = Merge(entries, Read(rows, req.Budget))
+		entries = Merge(entries, Read(append(opening, rows...), req.Budget))
 	}
 	for _, m := range req.Input.Memories {
 		entries = Fit(Merge(entries, m.Entries), req.Budget)
@@ -86,7 +96,7 @@ func Merge(earlier, later []memory.Entry) []memory.Entry {
 		switch e.Topic {
 		case topicProgress, topicStep:
 			return movedOn
-		case topicPlan, topicTodo, topicRead, topicNames, topicRemark:
+		case topicPlan, topicTodo, topicRead, topicBranch:
 			return has[e.Topic]
 		}
 		k := key(e)
@@ -104,9 +114,6 @@ func key(e memory.Entry) string {
 			return subject
 		}
 		return e.Text
-	case topicCode:
-		file, _, _ := strings.Cut(e.Text, "\n")
-		return topicCode + file
 	case topicDecision, topicNote:
 		return strings.ToLower(e.Text)
 	}

@@ -27,6 +27,10 @@ func (s story) agent(text string) story {
 	return s.add(memory.Row{Role: memory.RoleAssistant, Text: text, Closing: true})
 }
 
+func (s story) aside(text string) story {
+	return s.add(memory.Row{Role: memory.RoleAssistant, Text: text})
+}
+
 func (s story) call(row memory.Row, output string, failed bool) story {
 	row.Role, row.CallID = memory.RoleCall, fmt.Sprint(len(s))
 	return s.add(row).add(memory.Row{Role: memory.RoleResult, CallID: row.CallID, Text: output, Failed: failed})
@@ -85,7 +89,7 @@ func TestInstructionsAreToldFromOtherSentences(t *testing.T) {
 		"```\nAlways retry on port 9.\n```":                   "",
 	} {
 		got := ""
-		for _, e := range instructions(memory.Entry{Text: sentence}) {
+		for _, e := range lasting(memory.Entry{Topic: topicRequest, Text: sentence}) {
 			got += e.Topic
 		}
 		assert.Equal(t, want, got, sentence)
@@ -141,28 +145,63 @@ func TestWishesAndDecisionsOutliveTheirMessages(t *testing.T) {
 	assert.Equal(t, "- "+decision, late[Decisions])
 }
 
-func TestCodeInHandPrefersWhatTheAgentIsWorkingWith(t *testing.T) {
-	var s story
-	for i := range 30 {
-		s = s.edits("", fmt.Sprintf("old%d.go", i), fmt.Sprintf("func unrelatedHelper%d(some, more, arguments string) {", i), false)
+func TestALongReportKeepsItsVerdictAndThePointThatTheUserPicks(t *testing.T) {
+	report := "Perfect! The importer loses rows when two workers share a batch.\n\n## Options\n"
+	for i, option := range []string{"Take a lock around each batch", "Give each worker a queue of its own", "Retry a batch that comes back short"} {
+		report += fmt.Sprintf("%d. **%s**\n", i+1, option) + strings.Repeat("   - some detail of how this would be built and rolled out\n", 6)
 	}
-	s = s.edits("", "refused.go", "func neverWritten() {", true).
-		runs("go test -run unrelatedHelper2", "ok", false).runs("go vet # unrelatedHelper2", "ok", false).agent("Paused.")
-	sections := summarised(t, 1200, s)
-	assert.Contains(t, sections[Code], "- old29.go\n    func unrelatedHelper29(")
-	assert.NotContains(t, sections[Code], "unrelatedHelper1(")
-	assert.NotContains(t, sections[Code], "neverWritten")
-	assert.Contains(t, sections[Failures], "`refused.go` was not changed")
+	s := story{}.user("Why is the import short?").agent(report).user("I think 3 is right, since we cannot stop the workers.").runs("make", "ok", false)
+
+	earlier := summarised(t, 520, s)[Earlier]
+	assert.Contains(t, earlier, "Agent: The importer loses rows when two workers share a batch.\n    Options:\n")
+	assert.Contains(t, earlier, "3. Retry a batch that comes back short …")
+	assert.NotContains(t, earlier, "some detail")
+	assert.NotContains(t, summarised(t, 4000, s)[Earlier], "…", "with room, nothing is left out")
 }
 
-func TestBareIdentifiersAreFew(t *testing.T) {
-	var s story
-	for i := range 300 {
-		s = s.call(memory.Row{Action: memory.ActionSearch, Text: fmt.Sprintf("someSymbol%d", i)}, "none", false).
-			call(memory.Row{Action: memory.ActionRead, Paths: []string{fmt.Sprintf("src/file%d.go", i)}}, "text", false)
-	}
-	sections := summarised(t, 50_000, s)
-	assert.InDelta(t, 400, len(sections[Names])+len(sections[Consulted]), 100)
+func TestRepliesLoseTheirMarkupAndKeepTheirFacts(t *testing.T) {
+	const said = "## Result\nFixed in [a.ts](/src/a.ts#L9).\n\n| Suite | Tests |\n|---|---|\n| unit | 12 |\n\nRun:\n```sh\nmake e2e\n```\n" +
+		"It now reads:\n```ts\nconst a = 1;\nconst b = 2;\nconst c = 3;\n```\n"
+	assert.Equal(t, "Result:\nFixed in a.ts.\n- Suite | Tests\n- unit | 12\nRun:\n`make e2e`\nIt now reads …", reply(said))
+}
+
+func TestARequestThatWasInterruptedStillSaysHowFarItGot(t *testing.T) {
+	s := story{}.user("Port the lexer.").aside("The lexer compiles, but drops tabs inside strings.").aside("Let me look.").
+		runs("cat lexer.rs", "text", false).user("Leave it, and port the parser.")
+	assert.Equal(t, "- Port the lexer.\n  Agent: The lexer compiles, but drops tabs inside strings.", summarised(t, 2000, s)[Earlier])
+}
+
+func TestWhatFailedIsToldWithWhatCameOfIt(t *testing.T) {
+	s := story{}.user("Fix the build.").
+		runs("make test", "building\nfatal: port 5432 refused the connection", true).aside("The database container was never started by the script.").
+		runs("make test", "ok", false).edits("", "a.go", "x", false).edits("", "refused.go", "x", true).
+		runs("make lint | tail", "a.go:3:1: x is unused\na.go:9:2: y is shadowed\nERROR task failed", false).
+		runs(`git commit -m "Start the database first" && git push`, "ok", false)
+	sections := summarised(t, 3000, s)
+	assert.Equal(t, "- `make test` passed in the end, but first failed: fatal: port 5432 refused the connection\n"+
+		"  Said: The database container was never started by the script.\n"+
+		"- `make lint` failed when last run: a.go:3:1: x is unused\n  a.go:9:2: y is shadowed\n  ERROR task failed\n"+
+		"- `refused.go` was not changed: the edit failed or was refused", sections[Failures])
+	assert.Equal(t, "- `make test` succeeded, before the latest edit\n- Committed `Start the database first` and pushed", sections[Commands])
+}
+
+func TestAChangedFileNamesWhatWasDeclaredInIt(t *testing.T) {
+	s := story{}.edits("", "cart.go", "type Cart struct {\n}\n\nfunc (c *Cart) Total() int {\n\treturn sum(c)\n}\n\nfunc untouched() {", false).
+		edits("", "web/[id].tsx", "export const Page = () => {\n  e.preventDefault();\n  setError(null);\n}", false).
+		edits("", "web/api.py", "class Client(Base):\n    async def fetch(self):\n        # the type of this, if any: none\n        pass", false).
+		edits("", "cart.go", "func refused() {}", true).edits("", "plan.md", "func sketch() {}", false)
+	files := ChangedFiles(s)
+	listed := FileList(files, Declared(s), 3000).Items
+	assert.Equal(t, []string{"- cart.go (Cart, Total)", "- web/[id].tsx (Page)", "- web/api.py (Client, fetch)", "- plan.md"}, listed)
+	assert.Equal(t, files, ListedFiles(listed))
+	assert.Equal(t, files[1:3], ListedFiles([]string{"- web/{[id].tsx (Page), api.py (Client, fetch)}"}))
+	assert.NotContains(t, Join(Of(s, 50_000)), "preventDefault", "no loose line of code fills the room")
+}
+
+func TestTheSectionsOfAnEarlierReleaseAreDropped(t *testing.T) {
+	standing := []memory.Entry{{Topic: topicRequest, Text: "Port it."}, {Topic: "code", Text: "a.go\nx := 1"}, {Topic: "names", Text: "noEmit"}}
+	assert.Equal(t, "## "+Live+"\n- Port it.", Text(standing))
+	assert.Equal(t, standing[:1], Fit(standing, 500))
 }
 
 func TestQuotedTextCannotPoseAsASection(t *testing.T) {
@@ -182,12 +221,12 @@ func TestAFileHasOneNameWhereverTheAgentStood(t *testing.T) {
 
 func TestALongFileListIsGroupedAndThenLosesItsOldest(t *testing.T) {
 	files := []string{"some/long/folder/old.go", "README.md", "some/long/folder/a.go", "some/long/folder/b.go"}
-	assert.Len(t, FileList(files, 600).Items, 4)
-	grouped := FileList(files, 210).Items
+	assert.Len(t, FileList(files, nil, 600).Items, 4)
+	grouped := FileList(files, nil, 210).Items
 	assert.Equal(t, []string{"- some/long/folder/{old.go, a.go, b.go}", "- README.md"}, grouped)
 	assert.ElementsMatch(t, files, ListedFiles(grouped))
-	assert.Equal(t, []string{"- some/long/folder/b.go", "- (and 3 earlier files)"}, FileList(files, 198).Items)
-	assert.Empty(t, FileList(files, 60).String())
+	assert.Equal(t, []string{"- some/long/folder/b.go", "- (and 3 earlier files)"}, FileList(files, nil, 198).Items)
+	assert.Empty(t, FileList(files, nil, 60).String())
 }
 
 func TestATinyBudgetStillSaysWhatWasAsked(t *testing.T) {
@@ -200,16 +239,6 @@ func TestAListThatTheAgentStoppedKeepingIsMarked(t *testing.T) {
 	s := story{}.user("Port it.").call(memory.Row{Action: memory.ActionTodo, Text: "[ ] parser"}, "ok", false).agent("Ported.")
 	assert.Equal(t, "- [ ] parser", summarised(t, 2000, s.user("ok, continue"))[Todo])
 	assert.Equal(t, "- "+staleList+"\n- [ ] parser", summarised(t, 2000, s.user("Now write the manual."))[Todo])
-}
-
-func TestOnlyWhatReadsWellIsQuoted(t *testing.T) {
-	s := story{}.user("Fix it.").edits("", "a.ts", "  checkpoint_count,\n  return {\n  const total = sumRows(rows);", false).
-		agent("I’m checking the callers first, because the fault is more likely there.").user("ok").
-		agent("Fixed in [a.ts](/home/dev/app/src/a.ts#L9); see [the guide](https://example.com/g).")
-	sections := summarised(t, 2000, s)
-	assert.Equal(t, "- a.ts\n    const total = sumRows(rows);", sections[Code])
-	assert.Contains(t, sections[Answered], "Fixed in a.ts; see the guide.")
-	assert.Empty(t, decisionsIn(memory.Entry{Text: "I’m checking the callers first, because the fault is more likely there."}))
 }
 
 func TestSummaryNeedsOnlyRows(t *testing.T) {

@@ -10,8 +10,10 @@ import (
 // task is one item of the agent's to-do list.
 type task struct {
 	id, text string
-	done     bool
-	row      *memory.Row
+	// detail is the description that some lists have.
+	detail      string
+	begun, done bool
+	row         *memory.Row
 }
 
 // todo returns what is open on the agent's latest list, and one entry of what is done.
@@ -28,16 +30,28 @@ func todo(rows []memory.Row, calls []call) []memory.Entry {
 		if t.done {
 			done = append(done, t.text)
 		} else {
-			entries = append(entries, quoting(t.row, topicTodo, excerpt("[ ] "+t.text, lineChars)))
+			entries = append(entries, quoting(t.row, topicTodo, t.open()))
 		}
 	}
 	if len(entries) > 0 && predatesRequest(rows) {
 		entries = slices.Insert(entries, 0, quoting(tasks[0].row, topicTodo, staleList))
 	}
 	if len(done) > 0 {
-		entries = append(entries, quoting(tasks[0].row, topicTodo, excerpt("[x] "+strings.Join(done, "; "), 2*lineChars)))
+		entries = append(entries, quoting(tasks[0].row, topicTodo, excerpt("[x] "+strings.Join(done, "; "), 4*lineChars)))
 	}
 	return entries
+}
+
+// open returns the line of a task that is not done.
+func (t task) open() string {
+	line := "[ ] " + excerpt(t.text, lineChars)
+	if t.begun {
+		line += " (in progress)"
+	}
+	if t.detail != "" {
+		line += ": " + excerpt(t.detail, lineChars)
+	}
+	return line
 }
 
 // staleList warns of a list that the agent stopped keeping, lest its work be done twice.
@@ -72,7 +86,7 @@ func (c call) applyTo(tasks []task) []task {
 	case c.Tool == "TaskCreate" && c.result != nil && c.argument("subject") != "":
 		_, id, _ := strings.Cut(c.result.Text, "#")
 		id, _, _ = strings.Cut(id, " ")
-		tasks = append(tasks, task{id: id, text: c.argument("subject"), row: c.Row})
+		tasks = append(tasks, task{id: id, text: c.argument("subject"), detail: c.argument("description"), row: c.Row})
 	case c.Tool == "TaskUpdate":
 		i := slices.IndexFunc(tasks, func(t task) bool { return t.id == c.argument("taskId") })
 		switch status := c.argument("status"); {
@@ -80,7 +94,7 @@ func (c call) applyTo(tasks []task) []task {
 		case status == "deleted":
 			tasks = slices.Delete(tasks, i, i+1)
 		default:
-			tasks[i].done = status == "completed"
+			tasks[i].begun, tasks[i].done = status == "in_progress", status == "completed"
 		}
 	}
 	return tasks

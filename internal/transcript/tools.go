@@ -69,13 +69,6 @@ func (fs Formats) describe(tool string, input jsonscan.Value, freeform string) i
 	return call
 }
 
-// Written returns the text that an editing call puts into its files. It is as
-// safe as a row's, but is not cut down to the start and the declarations.
-func (fs Formats) Written(tool string, arguments json.RawMessage) string {
-	input, _ := new(jsonscan.Parser).Parse(arguments) // broken arguments write nothing
-	return cut{head: 24 << 10, middle: 4 << 10, notable: isDeclaration}.apply(fs.describe(tool, input, "").text)
-}
-
 // commandLine returns a command given as a string or as a list of arguments.
 func commandLine(command jsonscan.Value) string {
 	var words []string

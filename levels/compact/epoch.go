@@ -6,12 +6,10 @@ import (
 	_ "embed" // for the prompts
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
@@ -27,6 +25,8 @@ var epochPrompt string
 // summarise makes one level 1 memory of each chunk of the epoch.
 func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int) ([]memory.Memory, error) {
 	prompt := cmp.Or(strings.TrimRightFunc(c.opts.Prompt, unicode.IsSpace), strings.TrimSpace(epochPrompt))
+	// The room itself changes with the list of files, which would make a cached request a new one.
+	prompt = sized(prompt, c.opts.SummaryChars*5/6)
 	spec := loop.Spec{
 		Level:    memory.L1,
 		Question: memory.Question{ID: epochQuery, Text: prompt},
@@ -37,7 +37,7 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 
 	if c.opts.Model == nil {
 		// Code has no window to fit, and selects better from the whole.
-		client := summary.Client{Written: c.written(turns)}
+		var client summary.Client
 		if c.state.Block == nil {
 			client.Opening = rowsIn(c.turns[:epoch.Start])
 		}
@@ -74,23 +74,6 @@ func (c *compaction) summarise(ctx context.Context, epoch memory.Range, room int
 		}
 	}
 	return memories, nil
-}
-
-// written returns a lookup of all that an edit in the turns wrote.
-func (c *compaction) written(turns []turn) func(*memory.Row) string {
-	return func(edit *memory.Row) string {
-		for _, t := range slices.Backward(turns) {
-			if !slices.ContainsFunc(t.rows, func(row memory.Row) bool { return row.SHA == edit.SHA }) {
-				continue
-			}
-			for _, call := range t.Calls() {
-				if call.ID == edit.CallID {
-					return c.scrub(host.Formats().Written(call.Name(), call.Arguments(nil)))
-				}
-			}
-		}
-		return ""
-	}
 }
 
 // summariser is the client of one chunk's run.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/summary"
@@ -161,7 +160,7 @@ func (m *merger) request(standing string, epochs []string) chat.Request {
 	for _, epoch := range epochs {
 		texts = append(texts, "<notes>\n"+neutralise(epoch)+"\n</notes>")
 	}
-	prompt := strings.ReplaceAll(strings.TrimSpace(mergePrompt), "{{characters}}", strconv.Itoa(m.room))
+	prompt := sized(strings.TrimSpace(mergePrompt), m.room)
 	return chat.Request{
 		Messages:    []chat.Message{{Role: "user", Content: paragraphs(append(texts, prompt)...)}},
 		Temperature: new(mergeTemperature),

@@ -77,9 +77,10 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 		f.room -= verbatim + len("\n\n## "+proseHeading+"\n")
 	}
 
-	files := summary.ChangedFiles(rowsIn(c.turns[:span.End]))
+	rows := rowsIn(c.turns[:span.End])
+	files := summary.ChangedFiles(rows)
 	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
-	f.files = summary.FileList(append(earlier, files...), f.room)
+	f.files = summary.FileList(append(earlier, files...), summary.Declared(rows), f.room)
 	if len(f.files.Items) > 0 {
 		f.room -= utf8.RuneCountInString("\n\n" + f.files.String())
 	}

@@ -149,7 +149,7 @@ func TestAnOldSessionsSummaryKeepsItsStartAndItsPresent(t *testing.T) {
 	result, _ := age(t, 40, 4, options(nil, 0, 0))
 	for _, want := range []string{
 		"- Never log the body of request type 001.", "- Never log the body of request type 040.", "- Add the report001 endpoint.",
-		"## Latest request (done or answered)\n- Add the report040 endpoint.", "func handleReport040Part3(w Writer) error {", "api/r040/", "earlier files)",
+		"## Latest request (done or answered)\n- Add the report040 endpoint.", "api/r040/", "earlier files)",
 	} {
 		assert.Contains(t, result.Summary, want)
 	}

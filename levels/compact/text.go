@@ -2,6 +2,7 @@ package compact
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -45,4 +46,11 @@ func (s *session) verbatim(texts []string) []string {
 		}
 	}
 	return kept
+}
+
+// sized returns a prompt with the length that its reply may have filled in. A model
+// counts words better than characters, and notes that are full of names have long ones.
+func sized(prompt string, chars int) string {
+	const wordChars = 8
+	return strings.NewReplacer("{{characters}}", strconv.Itoa(chars), "{{words}}", strconv.Itoa(chars/wordChars)).Replace(prompt)
 }

@@ -12,7 +12,8 @@ import (
 
 // A handover is loaded as part of a brief, and has to leave room for the rest.
 const (
-	handoverChars = 5000
+	handoverChars = 4000
+	findingsChars = 1000
 	handoverFiles = 20
 )
 
@@ -28,7 +29,11 @@ func (n Notes) IsZero() bool { return len(n.Plan)+len(n.Decisions)+len(n.Lessons
 func Compose(notes Notes, rows []memory.Row) string {
 	rows = summary.MainThread(rows)
 	quoted := map[string][]string{}
-	for _, section := range summary.Sections(summary.Fit(summary.Read(rows, handoverChars), handoverChars), false) {
+	// A summary leaves a decision in the message that holds it, and a handover lists them all.
+	for _, section := range slices.Concat(
+		summary.Sections(summary.Fit(summary.Read(rows, handoverChars), handoverChars), false),
+		summary.Sections(summary.Fit(summary.Findings(rows), findingsChars), false),
+	) {
 		quoted[section.Heading] = section.Items
 	}
 
@@ -53,7 +58,7 @@ func Compose(notes Notes, rows []memory.Row) string {
 	section("Decisions", notes.Decisions, summary.Decisions)
 	section("Lessons", notes.Lessons, summary.Instructions, summary.Commands)
 	fmt.Fprintf(&b, "\n## Files\n%s", fileTable(rows))
-	section("Open loops", notes.Open, summary.Todo, summary.Failures, summary.Progress)
+	section("Open loops", notes.Open, summary.Todo, summary.PutOff, summary.Failures, summary.Progress)
 	return text.Printable(b.String())
 }
 

@@ -1,0 +1,57 @@
+package summary
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// declaration matches a line that starts a function or a type in the common languages, and captures its name.
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		modifier = `(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|async|override|data|@\w+)`
+		keyword  = `(?:func|def|fn|fun|function\*?|class|type|interface|struct|enum|trait|protocol|actor)`
+		name     = `([A-Za-z_]\w*)`
+	)
+	return regexp.MustCompile(`^\s*(?:` + modifier + ` )*` + keyword + ` (?:\([^)]*\) |self\.)?` + name + `(?:[(<\[:]| [^,]*[{=(])` +
+		`|^(?:export )?const ` + name + `(?:: [^=]+)? = (?:async )?(?:\(|function)` +
+		`|^\s+(?:` + modifier + ` )+(?:[\w<>\[\]]+ )?` + name + `\(`)
+})
+
+// Declared returns, for each file that the rows' calls edit, the functions and
+// types whose first lines the edits wrote, the latest edit's first.
+func Declared(rows []memory.Row) map[string][]string {
+	const reach = 600 // calls; no list has room for the names of older edits
+	declared, calls := map[string][]string{}, pair(rows)
+	for _, c := range slices.Backward(calls[max(0, len(calls)-reach):]) {
+		for _, name := range c.declares() {
+			if file := c.files[0]; !c.failed() && !slices.Contains(declared[file], name) {
+				declared[file] = append(declared[file], name)
+			}
+		}
+	}
+	return declared
+}
+
+// declares returns the functions and types whose first lines a call writes to a file of code.
+func (c call) declares() []string {
+	// The row of a patch to several files does not say which line is whose.
+	if c.Action != memory.ActionEdit || len(c.files) != 1 || slices.Contains([]string{".md", ".mdx", ".txt", ".rst"}, path.Ext(c.files[0])) {
+		return nil
+	}
+	lines := strings.Split(strings.TrimSpace(c.Text), "\n")
+	if last := len(lines) - 1; last > 2 && !strings.HasSuffix(lines[last], "}") {
+		lines = lines[:last] // an edit that ends on the opening of a declaration only used it to find its place
+	}
+	var names []string
+	for _, line := range lines {
+		if m := declaration().FindStringSubmatch(line); m != nil {
+			names = append(names, m[1]+m[2]+m[3])
+		}
+	}
+	return names
+}
