@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// contextRules find secrets by their place in a URL, a header or a command line.
+// contextRules find secrets by their place in a URL, a header or a statement of SQL.
 func contextRules() []rule {
 	return []rule{
 		{"://", findURLPassword},
@@ -11,9 +11,6 @@ func contextRules() []rule {
 		{"cookie:", findCookie},
 		{"sig=", findSignature},
 		{"signature=", findSignature},
-		{" -u ", findUserFlag},
-		{" --user ", findUserFlag},
-		{" -p", findPasswordFlag},
 		{"identified by ", findSQLPassword},
 		{"password '", func(s string, start, end int) span { return findSQLPassword(s, start, end-1) }},
 	}
@@ -110,39 +107,6 @@ func findSignature(s string, start, end int) span {
 		return span{}
 	}
 	return v.span(s, "signature")
-}
-
-// findUserFlag finds the password in curl's -u user:password.
-func findUserFlag(s string, start, end int) span {
-	v := valueAt(s, end)
-	_, password, _ := strings.Cut(s[v.start:v.end], ":")
-	if placeholder(password) || strings.Contains(s[v.start:v.end], marker) || !strings.Contains(s[max(0, start-maxValue):end], "curl ") ||
-		classesIn(password) == digit {
-		return span{}
-	}
-	return span{v.end - len(password), v.end, "password"}
-}
-
-// findPasswordFlag finds the value of -p for the programs to which it means a password.
-func findPasswordFlag(s string, start, end int) span {
-	if s[end-1] != 'p' {
-		return span{}
-	}
-	command := lineBefore(s, start, 120)
-	command = command[strings.LastIndexAny(command, "|;&")+1:]
-	if is(s, end, blank) {
-		if !strings.HasSuffix(command, "sshpass") && !strings.Contains(command, "docker login") {
-			return span{}
-		}
-		end++
-	} else if !anyWord(command, strings.Contains, "mysql mariadb sshpass") {
-		return span{}
-	}
-	v := valueAt(s, end)
-	if text := s[v.start:v.end]; len(text) < 4 || placeholder(text) || strings.HasPrefix(s[v.start:], marker) {
-		return span{}
-	}
-	return v.span(s, "password")
 }
 
 // findSQLPassword finds the string in IDENTIFIED BY 'password' and PASSWORD 'password'.

@@ -51,13 +51,25 @@ func (w secretWord) find(s string, start, end int) span {
 	}
 	n := name{start: skipBack(s, start, word, 64), end: skip(s, end, word, 32)}
 	n.before, n.after = strings.TrimRight(s[n.start:start], "_-"), s[end:n.end]
-	at, form := n.valueStart(s)
-	if form == unassigned {
-		return span{}
+	if at, form := n.valueStart(s); form != unassigned {
+		if found := w.judge(s, n, at, form); found.end > 0 {
+			return found
+		}
 	}
-	strength, ok := w.strengthIn(n, s[n.start:n.end])
+	if at, ok := n.valueBefore(s); ok {
+		return w.judge(s, n, at, beside)
+	}
+	return span{}
+}
+
+// judge returns the value at the given place, if the name makes it a secret.
+func (w secretWord) judge(s string, n name, at int, form form) span {
+	strength, ok := w.strengthIn(n, s)
 	if !ok {
 		return span{}
+	}
+	if strength == hint && form == inProse && n.end-n.start > len(w.text) && (s[n.start] == '-' || is(s, n.start, upper)) {
+		form = inClause // a flag or a variable, and so no word of a sentence
 	}
 	v := valueAt(s, at)
 	if !v.secret(s, strength, form) || placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) {
@@ -68,7 +80,11 @@ func (w secretWord) find(s string, start, end int) span {
 
 // strengthIn weighs the word by the rest of the name. It reports false for a
 // name that is about a secret, or about another sense of the word.
-func (w secretWord) strengthIn(n name, whole string) (strength, bool) {
+func (w secretWord) strengthIn(n name, s string) (strength, bool) {
+	whole := s[n.start:n.end]
+	if w.text == "key" && len(whole) == len(w.text) {
+		return loneKey(wordBefore(s, n.start))
+	}
 	if anyWord(n.after, containsFold, "id name file path dir url uri hash sha digest type count usage limit len print version ref addr") ||
 		anyWord(n.before, hasSuffixFold, "public pub publishable page next continuation sync cancel by com") {
 		return hint, false
@@ -78,7 +94,7 @@ func (w secretWord) strengthIn(n name, whole string) (strength, bool) {
 	case whole == "PASS": // a test's verdict
 		return hint, false
 	case w.text == "key":
-		if anyWord(n.before, hasSuffixFold, "api secret access private auth account encryption signing master license app client subscription") {
+		if anyWord(n.before, hasSuffixFold, secretKeys) {
 			return likely, true
 		}
 		return hint, capitals && n.before != "" && !anyWord(n.before, hasSuffixFold, "cache gpg idempotency") || n.before == "" && n.after == ""
@@ -92,98 +108,16 @@ func (w secretWord) strengthIn(n name, whole string) (strength, bool) {
 	return w.strength, true
 }
 
-// form is the way in which a name is given its value.
-type form int
+// secretKeys are the words that make a key a secret one.
+const secretKeys = "api secret access private auth account encryption signing master license licence app client subscription"
 
-const (
-	unassigned form = iota
-	inCode          // name = value, name: value; a bare word may be a variable
-	inSetting       // NAME=value, --name=value, a line of YAML; a bare word is itself
-	inProse         // the name is value, --name value; a bare word may be the next word
-)
-
-// valueStart returns where the name's value starts.
-func (n name) valueStart(s string) (int, form) {
-	closed := skip(s, skip(s, n.end, backslash, 7), quote, 1)
-	for isOneOf(s, closed, "]*") && closed < n.end+12 {
-		closed++
+// loneKey weighs the word "key" by the word before it, as in "the API key".
+func loneKey(before string) (strength, bool) {
+	if anyWord(before, strings.EqualFold, secretKeys) {
+		return likely, true
 	}
-	sign := skip(s, closed, blank, 24)
-	rest := s[sign:]
-	switch {
-	case strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "=>"):
-		return skip(s, sign+2, blank, 24), inCode
-	case strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "::"):
-		return 0, unassigned
-	case isOneOf(s, sign, "=:"):
-		at := sign + 1
-		if strings.HasPrefix(s[at:], "** ") { // a label in Markdown
-			at += 2
-		}
-		at = skip(s, at, blank, 24)
-		if typed := skip(s, at, letter, 12); s[sign] == ':' && strings.HasPrefix(s[typed:], " = ") { // name: type = value
-			return typed + len(" = "), inCode
-		}
-		return at, n.formOf(s, sign, at)
-	case isOneOf(s, n.end, ">") && isOneOf(s, n.start-1, "<"):
-		return n.end + 1, inProse
-	case sign == closed:
-		// Kubernetes and its like give a variable's name and value as two fields.
-		field := skip(s, skip(s, sign, ^(word|newline), 2), blank|newline|quote, 48)
-		if strings.HasPrefix(s[field:], "value") && !classesIn(s[n.start:n.end]).has(lower) {
-			if colon := skip(s, field+len("value"), quote, 1); isOneOf(s, colon, ":") {
-				return skip(s, colon+1, blank, 4), inSetting
-			}
-		}
-		return 0, unassigned
-	case strings.HasPrefix(s[n.start:], "--") && closed == n.end:
-		return sign, inProse
-	}
-	return afterVerb(s, sign)
-}
-
-// formOf tells settings from code, for a name with its sign and its value at the given places.
-func (n name) formOf(s string, sign, at int) form {
-	capitals := !classesIn(s[n.start:n.end]).has(lower)
-	if s[sign] == '=' && sign == n.end {
-		if at > sign+1 {
-			return unassigned // an empty value, and then another word
-		}
-		if capitals || s[n.start] == '-' || isOneOf(s, n.start-1, "?&;") {
-			return inSetting
-		}
-	}
-	line := skipBack(s, skipBack(s, n.start, word|dot, 64), blank|dash, 40)
-	if (line == 0 || !is(s, line-1, alnum|quote) && !isOneOf(s, line-1, "({,;")) && endsLine(s, skip(s, at, ^(blank|newline|backslash), maxValue)) &&
-		!isOneOf(s, bareEnd(s, at), ",;") && (s[sign] == ':' || sign == n.end) {
-		return inSetting
-	}
-	return inCode
-}
-
-// afterVerb finds the value in "password is V", "key for staging is V" and "password to V".
-func afterVerb(s string, i int) (int, form) {
-	if strings.HasPrefix(s[i:], "to ") {
-		return i + len("to "), inProse
-	}
-	qualified := anyWord(s[i:skip(s, i, lower, 4)], strings.EqualFold, "for of on")
-	for range 6 {
-		end := skip(s, i, word|dot, 40)
-		if verb := s[i:end]; verb == "is" || verb == "was" {
-			if isOneOf(s, end, ":") {
-				end++
-			}
-			if strings.HasPrefix(s[end:], " now ") {
-				end += len(" now")
-			}
-			return skip(s, end, blank, 4), inProse
-		}
-		if !qualified || !is(s, end, blank) {
-			break
-		}
-		i = end + 1
-	}
-	return i, inProse
+	return hint, !anyWord(before, strings.EqualFold,
+		"public publishable cache gpg pgp host idempotency primary foreign partition sort unique lookup map object storage row")
 }
 
 // secret reports whether v looks enough like a secret, given its name's strength.
@@ -194,11 +128,16 @@ func (v value) secret(s string, strength strength, form form) bool {
 		return false
 	}
 	generated := len(text) >= 16 && classes&^tokenChar == 0 && (random(text) || isUUID(text))
+	chosen := strength == password && len(text) >= 6 && !classes.has(blank) && !technical(text)
 	switch {
 	case strength == hint:
 		return generated && form != inProse && !isHash(text) && strings.Count(text, "-") <= 4 && !classes.has(dot)
-	case form == inProse:
-		return generated && !isHash(text) || strength == password && len(text) >= 6 && !classes.has(blank) && (uncommon(text) || classes == digit || v.quoted && classes == lower) && !technical(text)
+	case form == inClause:
+		return generated && !isHash(text)
+	case form == beside:
+		return generated && !isHash(text) || chosen && uncommon(text)
+	case form == inProse || form == afterCopula:
+		return generated && !isHash(text) || chosen && (uncommon(text) || classes == digit || v.quoted && classes == lower)
 	case strength == likely:
 		return generated || len(text) >= 8 && !classes.has(blank) && uncommon(text) && (v.quoted || form == inSetting) && !technical(text)
 	case v.quoted:

@@ -1,7 +1,7 @@
 // Package redact takes secrets out of text before it is stored or sent to a model.
 //
 // A secret is known by its own shape (tokens.go, pem.go) or by what stands
-// next to it (named.go, context.go). Each rule is tied to a literal and runs
+// next to it (named.go, context.go, commands.go). Each rule is tied to a literal and runs
 // only where that literal occurs, so text is read in one pass.
 package redact
 
@@ -65,7 +65,7 @@ func slot(window uint32) uint32 {
 
 var rules = sync.OnceValue(func() *ruleIndex {
 	index := &ruleIndex{buckets: make([][]rule, 1)}
-	for _, r := range slices.Concat(tokenRules(), pemRules(), namedRules(), contextRules()) {
+	for _, r := range slices.Concat(tokenRules(), pemRules(), namedRules(), contextRules(), commandRules()) {
 		bucket := &index.slots[slot(uint32(r.literal[0])<<16|uint32(r.literal[1])<<8|uint32(r.literal[2]))]
 		if *bucket == 0 {
 			*bucket = uint8(len(index.buckets))

@@ -108,6 +108,23 @@ func (m maker) examples() map[string]example {
 		"curl -u admin:%s https://host", "CREATE USER a IDENTIFIED BY '%s';", "ALTER ROLE a PASSWORD '%s';",
 		`password: str = "%s"`, "- name: DB_PASSWORD\n  value: %s\n", `{"name": "DB_PASSWORD", "value": "%s"}`,
 		"machine host login me password %s", "spring.datasource.password=%s")
+	add(m.chosen,
+		"the password is now %s", "the password was changed to %s.", "use %s as the password", "`%s` is my password for staging",
+		"db:\n  password: >-\n    %s\n", "password: |\n  %s", `{"Name":"DB_PASSWORD","Value":"%s"}`, "ParameterKey=DbPassword,ParameterValue=%s",
+		`<add key="SmtpPassword" value="%s"/>`, "<name>db.password</name>\n<value>%s</value>", "name = \"DB_PASSWORD\"\n  value = \"%s\"",
+		"define('DB_PASSWORD', '%s');", `props.setProperty("db.password", "%s")`, `process.env.DB_PASSWORD || "%s"`, "${DB_PASSWORD:-%s}",
+		"| password | %s |", "| **Admin password** | `%s` | staging |",
+		"redis-cli -h cache -a %s ping", "mongosh -u app -p %s", "az login -u me -p %s", "sqlcmd -S db -U sa -P '%s'", "ldapsearch -D cn=me -w %s",
+		"unzip -P %s a.zip", "echo %s | docker login -u me --password-stdin", `echo "%s" | sudo -S make install`, "echo 'root:%s' | chpasswd",
+		"kubectl create secret generic db --from-literal=admin=%s")
+	add(func() string { return m.of(base62, 32) },
+		"the API key is %s", "The API key for staging is %s.", "my access key's %s", "the key is %s", "the Mapbox key that we use in CI is `%s`",
+		"set the API key to %s", "API key (staging): %s", "the token should be %s", "the credentials are %s", "%s is the new API key",
+		"Here is my API key %s", "the secret is:\n%s", "api_key:\n  %s\n", `os.getenv("API_KEY", "%s")`, `os.getenv("API_KEY") or "%s"`,
+		"API_TOKEN ?= %s", `var apiToken string = "%s"`, "<apiToken>\n  %s\n</apiToken>",
+		"| API key | %s |", "ENV MAILER_KEY %s", `curl -b "theme=dark; session=%s" https://host`, "curl --cookie sid=%s host",
+		"gh secret set DEPLOY --body %s", "gh secret set DEPLOY -b '%s'", "vault login %s", "gh auth login --with-token <<< %s",
+		"printf '%%s' %s | wrangler secret put MAIL", "aws secretsmanager create-secret --secret-string %s", "az keyvault secret set --name a --value %s")
 	add(func() string { return m.of(base62, 32) },
 		"Authorization: Bearer %s", `{"Authorization": "Token %s"}`, "send Bearer %s along", "X-Api-Key: %s", `apiKey: "%s",`,
 		"client_secret=%s&grant_type=code", "https://host/a?access_token=%s", "//registry/:_authToken=%s", "MAILER_KEY=%s",
@@ -210,6 +227,14 @@ var harmless = []string{
 	"--- PASS: TestGetLastIDFromFile/nil_messages (0.01s)", "PWD=/home/ann/app2", `"PWD="+cfg.Dir`, "SET_PASS = 0xf1", "(password *uint16)",
 	"[Password Encoding](#password-encoding)", "mkdir -p build2/out", "docker run -u 1000:1000 -p 8080:80 mysql", "mysql -u root -p app",
 	"starts with " + armour("BEGIN", "RSA ") + " and ends with " + armour("END", "RSA "), "[redacted:password] = other2",
+	"the key is to keep it simple", "The API key is missing.", "the cache key is 9f8e7d6c5b4a39281706f5e4", "the public key is Zk3Jd82LqP0xW7vB5nT1yR6c",
+	"the password field is utf8mb4", "bcrypt is the password hash", "step2 is the password reset", "use argon2id as the password hash",
+	"| password | string | required |", "| token | The user's token |", "| Password | varchar(255) |", "cat password | base64 |",
+	`t("password", "Password")`, `fields = ("password", "username")`, `["password", "address2"]`, `os.getenv("API_KEY", "")`, "password || fallback2()",
+	"password: |\n  Enter the one from the letter\n", "password:\n  minLength: 12\n", `{"name": "password", "value": "required"}`,
+	"redis-cli -a $REDIS_PASSWORD ping", "redis-cli takes -a when it needs one", "ls -a build2", "git checkout -b feature2", "curl -b cookies.txt host",
+	"gh pr create --body 'Fixes 2 bugs'", `echo "$TOKEN" | docker login --password-stdin`, "echo hello2 | wc -c", "vault login -method=oidc",
+	"sshpass -e ssh -p 2222 host", "docker run --name mongo -p 27017:27017 mongo", "kubectl create secret generic db --from-literal=user=admin",
 }
 
 func TestHarmlessTextSurvives(t *testing.T) {
