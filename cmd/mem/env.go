@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
+	"unicode/utf16"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
@@ -124,10 +124,12 @@ func (e *env) printJSON(value any) error {
 	// JSON escapes only the control characters below the space.
 	var safe strings.Builder
 	for _, r := range encoded.String() {
-		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
+		if !text.Invisible(r) {
 			safe.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&safe, `\u%04x`, unit)
 		}
 	}
 	return e.print(safe.String())

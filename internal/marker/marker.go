@@ -2,7 +2,11 @@
 // commands, tools and files in a transcript, so that none is read back as evidence.
 package marker
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
+)
 
 // The markers.
 const (
@@ -21,16 +25,16 @@ const (
 // prefix starts the name of every marker.
 const prefix = "mem:"
 
-// Wrap returns s between a Begin line and an End line, with any marker inside
-// it defused. The result does not end in a newline.
+// Wrap returns s between a Begin line and an End line, printable and
+// defused. The result does not end in a newline.
 func Wrap(s string) string {
-	return Begin + "\n" + strings.TrimRight(Defuse(s), "\n") + "\n" + End
+	return Begin + "\n" + strings.TrimRight(Defuse(text.PrintableFile(s)), "\n") + "\n" + End
 }
 
-// Defuse turns the markers in s into look-alikes of the same length that mean
-// nothing, so that quoted text cannot end the marked text around it.
+// Defuse turns the markers and the hosts' tags in s into look-alikes of the same
+// length that mean nothing, so that quoted text cannot end what it is put in.
 func Defuse(s string) string {
-	if !strings.Contains(s, prefix) {
+	if s = text.DefuseTags(s); !strings.Contains(s, prefix) {
 		return s
 	}
 	for _, word := range [...]string{"begin", "end", "model-call"} {

@@ -10,17 +10,6 @@ import (
 	"unicode/utf8"
 )
 
-// Printable returns s without what a terminal would act on: control characters
-// other than newline and tab, and the marks that reorder text.
-func Printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, s)
-}
-
 // Line returns s on one line, with each run of white space made one space.
 func Line(s string) string { return strings.Join(strings.Fields(s), " ") }
 

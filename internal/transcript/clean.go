@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/redact"
@@ -50,7 +49,7 @@ func isPrintable(s string) bool {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if size == 1 || text.Invisible(r) {
 			return false
 		}
 		i += size - 1

@@ -37,12 +37,12 @@ func (s *session) prose(reply string, budget int) []memory.Entry {
 }
 
 // verbatim returns the texts that are not blank, changed only where they hold a
-// secret or one of mem's markers.
+// secret, invisible text, a host's tag or one of mem's markers.
 func (s *session) verbatim(texts []string) []string {
 	var kept []string
 	for _, t := range texts {
 		if strings.TrimSpace(t) != "" {
-			kept = append(kept, marker.Defuse(s.scrub(t)))
+			kept = append(kept, marker.Defuse(s.scrub(text.PrintableFile(t))))
 		}
 	}
 	return kept
