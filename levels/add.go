@@ -37,6 +37,17 @@ func (p *Project) Add(ctx context.Context, session string, messages []json.RawMe
 	return p.storeRows(ctx, rows)
 }
 
+// AddRows is like [Project.Add] for the rows of any number of conversations, as
+// [compact.Session.Rows] gives them, redacted. They are written together.
+func (p *Project) AddRows(ctx context.Context, rows []memory.Row) (int, error) {
+	for i := range rows {
+		if rows[i].SHA != rows[i].Sum() {
+			return 0, fmt.Errorf("cannot add row %d: its sha is not that of its role, text and origin", i)
+		}
+	}
+	return p.storeRows(ctx, rows)
+}
+
 // Note stores something that an agent wants remembered, as a row of the role
 // [memory.RoleNote], and returns its sha. It can be found at once, and the next
 // extraction reads it. The same text noted again is the same row.

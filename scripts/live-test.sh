@@ -4,7 +4,7 @@
 #   scripts/live-test.sh [llama.cpp] [ollama]     (default: both)
 #
 # It fetches a small instruction-tuned model from Hugging Face, converts it to
-# GGUF with Ollama, and serves it. It needs curl and Go, and takes llama-server
+# GGUF with Ollama, and serves it. It needs curl, Python and Go, and takes llama-server
 # and ollama from PATH, or else from conda-forge with micromamba.
 #
 #   MEM_LIVE_DIR      where downloads are kept (default ~/.cache/mem-live)
@@ -104,6 +104,9 @@ done
 [[ $model ]] || { say "no model is to be had"; exit 1; }
 gguf=$("${isolated[@]}" "$ollama" show live --modelfile | sed -n 's/^FROM //p')
 stop
+
+MEM_TEST_PYTHON=$("$root/scripts/openai-python.sh") || say "OpenAI's Python package is not to be had, so the proxy's test will skip"
+export MEM_TEST_PYTHON
 
 status=0
 for server; do

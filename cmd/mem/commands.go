@@ -19,7 +19,7 @@ func commandGroups() []group {
 			reviewCommand(), pinCommand(), unpinCommand(), retractCommand(), forgetCommand(), historyCommand(),
 		}},
 		{"Long sessions", []*cli.Command{
-			compactCommand(), contractCommand(), handoverCommand(),
+			compactCommand(), proxyCommand(), contractCommand(), handoverCommand(),
 		}},
 		{"Set-up and agents", []*cli.Command{
 			installCommand(), uninstallCommand(), initCommand(), doctorCommand(), contextCommand(),

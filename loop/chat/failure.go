@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/toolong"
 )
 
 // class says what can be done about a failure.
@@ -72,11 +70,7 @@ func classify(status int, body string, askedToWait bool) class {
 		return rateLimited
 	case strings.Contains(body, "context size has been exceeded"):
 		return sharedContextFull
-	case status == http.StatusRequestEntityTooLarge, text.ContainsAny(body,
-		"exceed_context_size_error", "context_length_exceeded", "exceeds the available context", "maximum context length",
-		"exceed the configured limit", "exceeds the context", "longer than the context length",
-		"greater than the context length", "trying to keep the first", "prompt is too long", "exceed context limit",
-		"max_tokens must be at least 1"):
+	case toolong.Reported(status, body):
 		return overflow
 	case text.ContainsAny(body, "content_filter", "content_policy", "moderation", "was flagged"):
 		return moderated
@@ -121,20 +115,6 @@ func (f *failure) blame(sent requestBody, key string) {
 	if f.fields != 0 {
 		f.class = rejectedField
 	}
-}
-
-var windowInError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:n_ctx"?: ?|context length (?:is|of)(?: only)? |configured limit of |context size \(|tokens > |\d > )(\d+)`)
-})
-
-// window returns the context size that an overflow's message states, or zero.
-func (f *failure) window() int {
-	match := windowInError().FindStringSubmatch(f.body)
-	if match == nil {
-		return 0
-	}
-	window, _ := strconv.Atoi(match[1])
-	return window
 }
 
 func (f *failure) Unwrap() error {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mem-engine/mem/internal/tokens"
+	"github.com/mem-engine/mem/internal/toolong"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -168,7 +169,7 @@ func (s *Server) adapt(f *failure) (changed bool) {
 		switch f.class {
 		case overflow:
 			known := k.window
-			k.narrow(f.window())
+			k.narrow(toolong.Window(f.body))
 			k.underestimates = k.underestimates || known > 0 && k.window == known
 		case rejectedField:
 			k.rejected |= f.fields

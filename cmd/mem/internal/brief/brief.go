@@ -14,8 +14,8 @@ import (
 	"github.com/mem-engine/mem/levels/compact"
 )
 
-// defaultBytes is below the smallest size at which a host cuts a hook's output.
-const defaultBytes = 9500
+// DefaultBytes is below the smallest size at which a host cuts a hook's output.
+const DefaultBytes = 9500
 
 // HandoverWaits is what a brief says of a pending handover that it does not give.
 const HandoverWaits = "A handover is waiting: `mem handover load`."
@@ -68,7 +68,7 @@ func (m Material) Write(limit int) Brief {
 	title := "# Memory of " + m.Project + "\n"
 	// The closing lines are given room for their longest form.
 	longest := p.unquoted() + account(append(slices.Clone(m.LeftOut), slices.Repeat([]Omission{{Reason: NoRoom}}, p.items())...))
-	for _, cut := range p.fit(cmp.Or(limit, defaultBytes) - size(marker.Wrap(title+"\n"+longest)+"\n\n")) {
+	for _, cut := range p.fit(cmp.Or(limit, DefaultBytes) - size(marker.Wrap(title+"\n"+longest)+"\n\n")) {
 		if cut.omission.Text != "" {
 			cut.omission.Reason = NoRoom
 			brief.LeftOut = append(brief.LeftOut, cut.omission)

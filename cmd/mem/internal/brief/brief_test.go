@@ -23,8 +23,8 @@ func TestOfFiveHundredFactsThePinStaysAndTheRestIsCounted(t *testing.T) {
 		m.Entries = append(m.Entries, levels.EntryView{ID: fmt.Sprint(i), Topic: topics[i*3/499], Text: fmt.Sprintf("Fact %d of the \"project\", 事実.", i)})
 	}
 	b := m.Write(0)
-	assert.LessOrEqual(t, len(b.Text), defaultBytes)
-	assert.Greater(t, len(b.Text), defaultBytes*9/10)
+	assert.LessOrEqual(t, len(b.Text), DefaultBytes)
+	assert.Greater(t, len(b.Text), DefaultBytes*9/10)
 	assert.Contains(t, b.Text, "The newest fact.")
 	assert.Contains(t, b.Text, "## Open work", "a long topic crowded out the last")
 	assert.Equal(t, 499, strings.Count(b.Text, "- Fact")+len(b.LeftOut))
