@@ -1,8 +1,10 @@
 package tests
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,6 +23,7 @@ func TestPageInABrowser(t *testing.T) {
 		"the keyboard alone":                   checkKeyboard,
 		"the picture of a run":                 checkRunPicture,
 		"light and dark":                       checkThemes,
+		"a long entry is read with the arrows": checkLongEntry,
 		"a narrow window":                      checkNarrowWindow,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -31,6 +34,8 @@ func TestPageInABrowser(t *testing.T) {
 		})
 	}
 	t.Run("transcript text stays text", func(t *testing.T) { checkMarkupIsInert(t, chromium) })
+	t.Run("a wrong entry can be retracted", func(t *testing.T) { checkRetraction(t, chromium) })
+	t.Run("runs of every kind", func(t *testing.T) { checkOtherRuns(t, chromium) })
 }
 
 func checkDescent(t *testing.T, b *browser) {
@@ -41,7 +46,9 @@ func checkDescent(t *testing.T, b *browser) {
 	assert.Contains(t, b.visible(".cited.user")[0], "The disk filled up over the weekend.")
 	assert.Contains(t, b.visible(".talk .call")[0], "src/photos.ts")
 
+	assert.Contains(t, b.visible("#_memory .entry[open] > summary .tag"), "revised")
 	b.click(".former summary", "It replaced")
+	assert.Contains(t, b.visible(".former s")[0], "local disk")
 	assert.Contains(t, b.visible("mark"), "Let's store the photos on the local disk.")
 
 	b.click(".source a", "3-decisions")
@@ -62,7 +69,11 @@ func checkFilter(t *testing.T, b *browser) {
 	assert.Regexp(t, `^2 of \d+$`, b.visible("#matches")[0])
 	assert.Len(t, b.visible("h3"), 2)
 
-	b.press(strings.Split(" (.*", "")...)
+	b.press("Escape")
+	b.press(strings.Split("(integers-cent) stores.*", "")...)
+	assert.Equal(t, []string{rule, rule}, b.visible(entryLines), "punctuation and plurals do not matter")
+
+	b.press(strings.Split(" zz", "")...)
 	assert.Empty(t, b.visible(entryLines))
 	assert.Len(t, b.visible("#no-match"), 1)
 
@@ -75,10 +86,14 @@ func checkKeyboard(t *testing.T, b *browser) {
 	b.press("Tab")
 	assert.Equal(t, "Skip to the memory", b.focused())
 	b.press("Enter", "Tab")
+	assert.Equal(t, "6-code-map", b.focused(), "the unread queries come first")
+	b.press("Tab", "Tab")
 	assert.Contains(t, b.focused(), entries[0])
 	b.press("ArrowDown", "ArrowDown", "ArrowUp", "Enter", "Tab")
 	assert.Equal(t, "1-rules", b.focused())
 	assert.NotEmpty(t, b.visible(".talk"))
+	b.press("Tab")
+	assert.FileExists(t, evaluate[string](b, "getSelection().toString()"), "the transcript's path is ready to copy")
 	b.press("Escape")
 	assert.Contains(t, b.focused(), entries[1])
 	assert.Empty(t, b.visible(".talk"))
@@ -90,9 +105,64 @@ func checkKeyboard(t *testing.T, b *browser) {
 	assert.Equal(t, entries, b.visible(entryLines))
 }
 
+func checkLongEntry(t *testing.T, b *browser) {
+	b.send("Emulation.setDeviceMetricsOverride", object{"width": 400, "height": 400, "deviceScaleFactor": 1, "mobile": false})
+	entries := b.visible(entryLines)
+	b.click("#_memory summary", entries[0])
+	below := func() float64 {
+		return evaluate[float64](b, `document.querySelector(".entry[open]").getBoundingClientRect().bottom - innerHeight`)
+	}
+	require.Positive(t, below())
+	b.press("ArrowDown")
+	assert.Contains(t, b.focused(), entries[0], "the key scrolls")
+	for deadline := time.Now().Add(browserPatience); below() > 0; b.press("ArrowDown") {
+		require.True(t, time.Now().Before(deadline), "the end of the entry is never reached")
+	}
+	b.press("ArrowDown")
+	assert.NotContains(t, b.focused(), entries[0], "and then moves on")
+}
+
+func checkRetraction(t *testing.T, chromium *browser) {
+	u := newUser(t)
+	update := []string{"update", "--project", "other"}
+	for day := range 9 {
+		update = append(update, u.save(newSession(fmt.Sprint("s", day), fmt.Sprint("2026-03-0", day+1)).says(centsRule)))
+	}
+	u.ok(update...)
+	b := chromium.open(t, u.pagePath("--project", "other"))
+	b.click("#_memory summary", "integer cents")
+	assert.Equal(t, []string{fmt.Sprintf("The evidence is a sample, from %d of 9 sessions.", len(b.visible(".talk")))}, b.visible(".sample"))
+
+	u.ok(strings.Fields(b.visible(".remedy code")[0])[1:]...)
+	b = chromium.open(t, u.pagePath("--project", "other"))
+	assert.NotContains(t, b.visible(entryLines), centsRule)
+	assert.Empty(t, b.visible(".notice"))
+}
+
+func checkOtherRuns(t *testing.T, chromium *browser) {
+	u := newUser(t)
+	path := u.save(newSession("one", "2026-03-02").says(centsRule).chats(0, 20))
+	u.ok("update", path)
+	u.ok("ask", "How is money stored?")
+	u.ok("compact", path)
+	u.configure("[model]\nbase_url = %q\nname = \"stubborn\"", newModelServer(t, func(chatRequest) string { return "I would rather not." }).url)
+	u.fails(1, "extract", "--query", "1-rules")
+
+	b := chromium.open(t, u.pagePath())
+	assert.Equal(t, []string{"How is money stored?"}, b.visible("#runs-_ask q"))
+	assert.NotEmpty(t, b.visible("#runs-_ask .turn .update"))
+	b.click("#runs-_sessions .earlier > summary", "1 earlier run")
+	assertInOrder(t, strings.Join(b.visible("#runs-_sessions figcaption"), "\n"), "L2", "completed", "L1", "completed")
+	assert.Len(t, b.visible("#runs-_sessions .chart"), 2)
+	assert.Contains(t, b.visible("#query-1-rules .notice")[0], "The last run failed")
+	assert.Contains(t, b.visible("#runs-1-rules .trouble")[0], "failed on a bad reply")
+	assert.Empty(t, b.complaints())
+}
+
 func checkRunPicture(t *testing.T, b *browser) {
 	const run = "#runs-_synthesis"
 	assert.Equal(t, []string{"6-code-map", "7-timeline"}, b.visible("#unread a"))
+	assert.Less(t, evaluate[float64](b, `document.querySelector("#unread").getBoundingClientRect().top`), 200.0)
 	assert.Equal(t, []string{"6-code-map", "7-timeline"}, b.visible(run+" .unread .name"))
 	assert.Equal(t, []string{"5-open-work"}, b.visible(run+" .turn:has(.exit) .name"))
 	assert.Len(t, b.visible(run+" .update"), 5)

@@ -100,7 +100,7 @@ func TestPageShowsAModelsWork(t *testing.T) {
 	u.ok("synthesize")
 	assert.NotContains(t, u.pageText(), "Run mem update")
 	memory, _, _ := strings.Cut(u.pageText(), "Each standing query")
-	assertInOrder(t, memory, "The ledger service runs billing.", "From the query B-upper", facts[0].text, "one.jsonl:1", "a9, cache, deploy")
+	assertInOrder(t, memory, "a9, cache, deploy", "The ledger service runs billing.", "From the query B-upper", facts[0].text, "one.jsonl:1")
 
 	server.script(func(chatRequest) string { return "I would rather not." })
 	u.ok("ingest", u.save(newSession("two", "2026-03-03").says(aside)))

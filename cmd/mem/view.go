@@ -41,7 +41,11 @@ func runView(e *env) error {
 		if err := e.ws.UseModel(p); err != nil {
 			e.warnf("%v", err)
 		}
-		page, err := viewer.HTML(e.cli.Context, p)
+		flags, err := e.request().Flags()
+		if err != nil {
+			return err
+		}
+		page, err := viewer.HTML(e.cli.Context, p, flags)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mem-engine/mem/levels"
@@ -28,6 +29,15 @@ type former struct {
 // Revised reports whether the entry replaced an earlier statement.
 func (e entry) Revised() bool {
 	return len(e.Replaced) > 0 || slices.ContainsFunc(e.Sources, entry.Revised)
+}
+
+// SessionsShown counts the sessions that the entry's passages are from.
+func (e entry) SessionsShown() int {
+	sessions := map[string]bool{}
+	for _, p := range e.Passages {
+		sessions[cmp.Or(p.Session, p.Source)] = true
+	}
+	return len(sessions)
 }
 
 // entries returns the entries of a memory of either level. Those of the

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 )
@@ -27,12 +28,13 @@ var (
 )
 
 // HTML returns a project's page. It only reads the store, and asks no model.
-func HTML(ctx context.Context, p *levels.Project) ([]byte, error) {
+// The commands that it shows have the given flags, which choose the project.
+func HTML(ctx context.Context, p *levels.Project, flags []string) ([]byte, error) {
 	pg, err := gather(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	t, err := template.New("page.html").Funcs(functions()).ParseFS(templates, "assets/*.html")
+	t, err := template.New("page.html").Funcs(functions(flags)).ParseFS(templates, "assets/*.html")
 	if err != nil {
 		return nil, err
 	}
@@ -44,13 +46,14 @@ func HTML(ctx context.Context, p *levels.Project) ([]byte, error) {
 	return []byte(text.Printable(b.String())), nil
 }
 
-func functions() template.FuncMap {
+func functions(flags []string) template.FuncMap {
 	return template.FuncMap{
 		// These two are all that the page does not escape.
 		"style":  func() template.CSS { return template.CSS(style) },
 		"script": func() template.JS { return template.JS(script) },
 		"policy": policy,
 
+		"mem":    func(command string) string { return commandLine(append([]string{"mem", command}, flags...)) },
 		"title":  render.Title,
 		"spans":  spans,
 		"base":   filepath.Base,
@@ -61,6 +64,13 @@ func functions() template.FuncMap {
 		"day":    func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
 		"minute": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 	}
+}
+
+func commandLine(words []string) string {
+	for i, word := range words {
+		words[i] = shell.Quote(word)
+	}
+	return strings.Join(words, " ")
 }
 
 // policy lets the page use its own style and script, and nothing else.

@@ -110,18 +110,21 @@ func (g *gatherer) run(stored store.Run) (run, error) {
 	return r, err
 }
 
-// unread returns the queries that came after the exit gate, in the run that made the project's memory.
-func (g *gatherer) unread() ([]string, error) {
+// synthesisInputs returns the memories that the project's was made from, and the
+// queries that came after the exit gate.
+func (g *gatherer) synthesisInputs() (read []memory.SHA, unread []string, err error) {
 	last, err := g.project.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Done: true})
 	if err != nil || last.ID == "" {
-		return nil, err
+		return nil, nil, err
 	}
 	records, err := g.project.Store.Records(last)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	inputs := records[0].Run.Inputs
-	return g.queriesOf(inputs[min(last.Turns, len(inputs)):])
+	read = inputs[:min(last.Turns, len(inputs))]
+	unread, err = g.queriesOf(inputs[len(read):])
+	return read, unread, err
 }
 
 // queriesOf returns the query id of each level 1 memory, and "" for one that was erased.

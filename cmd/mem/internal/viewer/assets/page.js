@@ -21,6 +21,17 @@ function fold(text) {
   return text.normalize("NFKD").replace(/[\u0300-\u036f`]/g, "").toLowerCase();
 }
 
+/**
+ * Returns the words of a filter. Each is looked for within an entry's words, so
+ * it is cut to what its singular and its plural share.
+ * @param {string} text
+ * @returns {string[]}
+ */
+function wordsOf(text) {
+  const words = fold(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return words.map((word) => word.replace(/(?<=\p{L}{3})(ies|es|s|y)$/u, ""));
+}
+
 const filter = /** @type {HTMLInputElement} */ (all("#filter")[0]);
 
 /**
@@ -39,7 +50,7 @@ for (const group of all(".group")) {
  * @returns {void}
  */
 function applyFilter() {
-  const words = fold(filter.value).split(/\s+/).filter(Boolean);
+  const words = wordsOf(filter.value);
   const active = words.length > 0;
   for (const [entry, text] of entries) {
     entry.hidden = !words.every((word) => text.includes(word));
@@ -76,7 +87,25 @@ function reveal() {
 }
 
 /**
- * Acts on a key.
+ * Reports whether an open entry goes on past the bottom of the window.
+ * @param {Element | null} entry
+ * @returns {boolean}
+ */
+function hasMoreBelow(entry) {
+  return entry instanceof HTMLDetailsElement && entry.open && entry.getBoundingClientRect().bottom > innerHeight;
+}
+
+/**
+ * Reports whether an element has been scrolled under the bar at the top.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isAbove(element) {
+  return element.getBoundingClientRect().top < all(".bar")[0].getBoundingClientRect().bottom;
+}
+
+/**
+ * Acts on a key. In an entry that is longer than the window, the arrows scroll before they move on.
  * @param {string} key
  * @param {Element} focused
  * @returns {boolean} whether the key meant anything there
@@ -92,9 +121,9 @@ function press(key, focused) {
   } else if (focused !== filter && key === "/") {
     filter.focus();
     filter.select();
-  } else if (at >= 0 && key === "ArrowDown") {
+  } else if (at >= 0 && key === "ArrowDown" && !hasMoreBelow(entry)) {
     lines[at + 1]?.focus();
-  } else if (at >= 0 && key === "ArrowUp") {
+  } else if (at >= 0 && key === "ArrowUp" && !isAbove(focused)) {
     (lines[at - 1] ?? filter).focus();
   } else if (entry instanceof HTMLDetailsElement && key === "Escape") {
     entry.open = false;
@@ -143,6 +172,11 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 addEventListener("hashchange", reveal);
+document.addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.readOnly) {
+    target.select();
+  }
+});
 
 offerTheme(all("#theme")[0]);
 all(".tools")[0].hidden = false;
