@@ -20,6 +20,8 @@ type held struct {
 	id    string
 	node  memory.SHA
 	level memory.Level
+	// shared is set for an entry of someone else's, which no memory holds.
+	shared *SharedEntry
 }
 
 func heldBy(m memory.Memory) []held {
@@ -28,7 +30,7 @@ func heldBy(m memory.Memory) []held {
 		if entry.Topic == "" {
 			entry.Topic = m.Question.ID
 		}
-		entries[i] = held{entry, entry.ID(), m.SHA, m.Level}
+		entries[i] = held{Entry: entry, id: entry.ID(), node: m.SHA, level: m.Level}
 	}
 	return entries
 }
@@ -160,7 +162,7 @@ func (p *Project) TextOf(ref string) (string, error) {
 	if len(idIn(ref)) < minRef {
 		return ref, nil
 	}
-	standing, err := p.standing()
+	standing, err := p.standingOrShared()
 	if err != nil {
 		return "", err
 	}

@@ -37,6 +37,8 @@ type Project struct {
 	KeepModelWork bool
 	// ChunkChars is the size of the chunks that a model is sent.
 	ChunkChars int
+	// Shared, if set, returns the entries of other people's memories.
+	Shared func() []SharedEntry
 	// Progress is told of long work, perhaps from several goroutines at once.
 	Progress func(Progress)
 }

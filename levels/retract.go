@@ -16,7 +16,7 @@ import (
 // it, and all are returned, the named one first. No run makes them again from
 // the rows stored so far.
 func (p *Project) Retract(ctx context.Context, ref string) ([]EntryView, error) {
-	standing, err := p.standing()
+	standing, err := p.standingOrShared()
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,8 @@ type Match struct {
 	Session string      `json:"session,omitempty"`
 	Topic   string      `json:"topic,omitempty"`
 	Pinned  bool        `json:"pinned,omitempty"`
+	// Shared marks a [SharedEntry], whose place is that of its own line.
+	Shared bool `json:"shared,omitempty"`
 
 	score float64
 }
@@ -98,7 +100,7 @@ func (m Match) at(row store.RowInfo) Match {
 
 // matchEntries finds the best entries, each once, at the highest level wanted.
 func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]Match, error) {
-	entries, err := p.standing()
+	entries, err := p.standingOrShared()
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +126,9 @@ func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]M
 		}
 		match := Match{SHA: e.node, Level: e.level, ID: e.id, Text: e.Text, Topic: e.Topic,
 			Pinned: pinIndex(pins, e.id) >= 0, score: scores[e.id]}
+		if e.shared != nil {
+			match.Shared, match.Source, match.Line = true, e.shared.Source, e.shared.Line
+		}
 		rows, err := p.evidenceRows(e.Entry)
 		if err != nil {
 			return nil, err

@@ -23,6 +23,7 @@ const (
 	IsRetracted Standing = "retracted" // taken out by the user
 	IsFormer    Standing = "former"    // it has left the memory
 	IsAnswer    Standing = "answer"    // in the answer to a question
+	IsShared    Standing = "shared"    // in someone else's memory, where its evidence is
 	IsRow       Standing = "row"       // no entry, but a row, which is its own evidence
 )
 
@@ -66,7 +67,7 @@ type Superseded struct {
 // start of its id or sha, or an entry by its text. Only the store is read, so the
 // transcripts need not exist.
 func (p *Project) Why(ref string) (Explanation, error) {
-	standing, err := p.standing()
+	standing, err := p.standingOrShared()
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -90,6 +91,9 @@ func (p *Project) subject(ref string, standing []held) (held, Standing, error) {
 	}
 	entry, err := pickEntry(ref, standing)
 	state := IsCurrent
+	if entry.shared != nil {
+		state = IsShared
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		entry, err = p.rowEntry(ref)
 		state = IsRow

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,9 +17,10 @@ func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "export", ArgsUsage: "[FILE]",
 		Usage: "write the project's memory as Markdown, to share it",
-		Description: `With no file it prints. In a file it writes a marked block, or replaces the one
-that it wrote before, and leaves the rest byte for byte. Global pins are your
-own, and stay out. Read the result before you commit it: it quotes your sessions.
+		Description: `With no file it prints. In a file it writes a marked block, or merges into the
+one that is there, and leaves the rest byte for byte. A line that someone else
+exported or edited stays, unless you retract it. Global pins are your own, and
+stay out. Read the result before you commit it: it quotes your sessions.
 
 Examples:
   mem export AGENTS.md
@@ -26,34 +29,44 @@ Examples:
 	}
 }
 
-// exported is the outcome of an export.
-type exported struct {
-	// File is empty when the block was only printed.
-	File     string `json:"file"`
-	Changed  bool   `json:"changed"`
-	Markdown string `json:"markdown"`
-}
-
 func runExport(e *env) error {
-	return e.withProject(func(p *levels.Project) error {
-		view, err := p.Show("")
+	ledger, err := e.ws.ExportLedger()
+	if err != nil {
+		return err
+	}
+	return e.withProject(func(p *levels.Project) (err error) {
+		m := export.Memory{Root: ledger.Root}
+		m.Home, _ = os.UserHomeDir() // With none, no path is in it.
+		if m.Retracted, err = p.RetractedTexts(); err != nil {
+			return err
+		}
+		// Someone with no memory of their own may still have retracted a shared line.
+		if m.View, err = p.Show(""); err != nil && (len(m.Retracted) == 0 || !errors.Is(err, levels.ErrNoMemory)) {
+			return err
+		}
+		path := e.cli.Args().First()
+		if path == "" || path == "-" {
+			block := m.Block()
+			return e.say(block, block.Markdown)
+		}
+		result, err := m.Into(path, ledger)
 		if err != nil {
 			return err
 		}
-		markdown := export.Markdown(view)
-		out := exported{File: e.cli.Args().First(), Markdown: export.Block(markdown)}
-		if out.File == "" || out.File == "-" {
-			return e.say(exported{Markdown: out.Markdown}, out.Markdown)
-		}
-		if out.Changed, err = export.Into(out.File, markdown); err != nil {
-			return err
-		}
-		return e.result(out, func(w io.Writer) {
-			if out.Changed {
-				fmt.Fprintf(w, "Wrote %s into %s.\n", text.Count(len(view.Entries), "entry"), out.File)
-			} else {
-				fmt.Fprintf(w, "%s is up to date.\n", out.File)
-			}
-		})
+		return e.result(result, func(w io.Writer) { printExport(w, result) })
 	})
+}
+
+func printExport(w io.Writer, r export.Result) {
+	if !r.Changed {
+		fmt.Fprintf(w, "%s is up to date.\n", r.File)
+		return
+	}
+	for _, line := range r.Removed {
+		fmt.Fprintf(w, "- %s\n", text.Line(line))
+	}
+	for _, line := range r.Added {
+		fmt.Fprintf(w, "+ %s\n", text.Line(line))
+	}
+	fmt.Fprintf(w, "%s: %s added, %d removed, %d of other people's kept.\n", r.File, text.Count(len(r.Added), "line"), len(r.Removed), r.Kept)
 }

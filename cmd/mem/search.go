@@ -44,7 +44,11 @@ func runSearch(e *env) (err error) {
 		return err
 	}
 	query := strings.Join(e.cli.Args().Slice(), " ")
-	return report(e, func(p *levels.Project) ([]levels.Match, error) { return p.Search(query, options) }, render.Matches)
+	matches, err := app.Get(e.cli.Context, e.ws, e.ws.SearchMode(), func(p *levels.Project) ([]levels.Match, error) { return p.Search(query, options) })
+	if err != nil {
+		return err
+	}
+	return e.say(matches, render.Matches(matches))
 }
 
 // filterFlags are the flags that narrow a search or a question.

@@ -1,4 +1,5 @@
-// Package export puts a memory into a Markdown file that others also write in.
+// Package export shares a memory through a block of a Markdown file, which a
+// team's people and machines all write in.
 package export
 
 import (
@@ -12,54 +13,88 @@ import (
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
-// Block returns markdown between the lines that mark it as mem's own.
-func Block(markdown string) string {
-	return marker.BlockBegin + "\n" + strings.TrimRight(marker.Defuse(markdown), "\n") + "\n" + marker.BlockEnd + "\n"
+// Result is the outcome of an export.
+type Result struct {
+	// File is empty when the block was only printed.
+	File    string `json:"file"`
+	Changed bool   `json:"changed"`
+	// Markdown is the block, with its markers.
+	Markdown string   `json:"markdown"`
+	Added    []string `json:"added"`
+	Removed  []string `json:"removed"`
+	// Kept counts the lines that others exported or edited.
+	Kept int `json:"kept"`
 }
 
-// Into makes markdown the marked block of the file at path, and reports whether
-// that changed the file. A file without a block gets one at its end. All else
-// in it stays byte for byte.
-func Into(path, markdown string) (changed bool, err error) {
+// Block returns the memory alone as a marked block.
+func (m Memory) Block() Result { return m.merge("", map[string]bool{}) }
+
+// Into merges the memory into the marked block of the file at path. A file
+// without a block gets one at its end. All else in it stays byte for byte.
+func (m Memory) Into(path string, ledger Ledger) (Result, error) {
 	// Anyone can write a repository, and make its AGENTS.md a link to a shell's start-up file.
 	if target := userfile.Target(path); target != path && !slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, strings.ToLower(filepath.Ext(target))) {
-		return false, fmt.Errorf("%s is a link to %s, which is not a Markdown file; name that file if you mean it", path, target)
+		return Result{}, fmt.Errorf("%s is a link to %s, which is not a Markdown file; name that file if you mean it", path, target)
 	}
 	old, err := userfile.Read(path)
 	if err != nil {
-		return false, err
+		return Result{}, err
 	}
-	merged, err := merge(string(old), Block(markdown))
+	f, err := parseFile(string(old))
 	if err != nil {
-		return false, fmt.Errorf("%s: %w; nothing was changed", path, err)
+		return Result{}, fmt.Errorf("%s: %w; nothing was changed", path, err)
 	}
-	if merged == string(old) {
-		return false, nil
+	ours, err := ledger.read(path)
+	if err != nil {
+		return Result{}, err
 	}
-	return true, userfile.Write(path, []byte(merged), 0o644)
+	result := m.merge(f.inside(), ours)
+	merged := f.with(result.Markdown)
+	if result.File, result.Changed = path, merged != string(old); result.Changed {
+		if err := userfile.Write(path, []byte(merged), 0o644); err != nil {
+			return Result{}, err
+		}
+	}
+	return result, ledger.write(path, ours)
 }
 
-func merge(file, block string) (string, error) {
-	if strings.ContainsRune(file, 0) {
-		return "", errors.New("it is not UTF-8 text")
+// file is a Markdown file and the bounds of its block, which are zero if it has none.
+type file struct {
+	text       string
+	start, end int
+}
+
+func parseFile(text string) (file, error) {
+	if strings.ContainsRune(text, 0) {
+		return file{}, errors.New("it is not UTF-8 text")
 	}
+	start, end, err := findBlock(text)
+	return file{text, start, end}, err
+}
+
+// inside returns the lines between the markers, with plain newlines.
+func (f file) inside() string {
+	block := strings.ReplaceAll(f.text[f.start:f.end], "\r\n", "\n")
+	_, block, _ = strings.Cut(block, "\n")
+	return block[:strings.LastIndexByte(block, '\n')+1]
+}
+
+// with returns the file with the given block in place of its own.
+func (f file) with(block string) string {
 	newline := "\n"
-	if strings.Contains(file, "\r\n") {
+	if strings.Contains(f.text, "\r\n") {
 		newline = "\r\n"
 	}
 	block = strings.ReplaceAll(block, "\n", newline)
-	start, end, err := findBlock(file)
 	switch {
-	case err != nil:
-		return "", err
-	case end > 0:
-		return file[:start] + strings.TrimSuffix(block, newline) + file[end:], nil
-	case file == "":
-		return block, nil
-	case strings.HasSuffix(file, "\n"):
-		return file + newline + block, nil
+	case f.end > 0:
+		return f.text[:f.start] + strings.TrimSuffix(block, newline) + f.text[f.end:]
+	case f.text == "":
+		return block
+	case strings.HasSuffix(f.text, "\n"):
+		return f.text + newline + block
 	}
-	return file + newline + newline + block, nil
+	return f.text + newline + newline + block
 }
 
 // findBlock returns where the block starts and ends, or zeros if there is none.

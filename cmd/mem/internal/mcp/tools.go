@@ -73,7 +73,7 @@ func search(c call, in searchInput) (string, error) {
 	if in.Limit < 0 {
 		return "", errors.New("limit cannot be negative")
 	}
-	return app.Get(c.ctx, c.ws, store.Existing, func(p *levels.Project) (string, error) {
+	return app.Get(c.ctx, c.ws, c.ws.SearchMode(), func(p *levels.Project) (string, error) {
 		matches, err := p.Search(in.Query, levels.SearchOptions{Limit: min(in.Limit, maxMatches), Filter: rows})
 		return render.Matches(matches), err
 	})

@@ -24,6 +24,8 @@ func Matches(matches []levels.Match) string {
 		kind := string(m.Role)
 		if m.Pinned {
 			kind = "pin"
+		} else if m.Shared {
+			kind = "shared entry"
 		} else if m.Level > memory.L0 {
 			kind = fmt.Sprintf("L%d entry (%s)", m.Level, Title(m.Topic))
 		}

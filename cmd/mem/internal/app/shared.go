@@ -1,0 +1,31 @@
+package app
+
+import (
+	"github.com/mem-engine/mem/cmd/mem/internal/export"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
+)
+
+// ExportLedger returns the record of what this machine has exported into the project's checkout.
+func (w *Workspace) ExportLedger() (export.Ledger, error) {
+	checkout, err := w.Checkout()
+	return export.Ledger{Home: w.Home, Project: w.Project.Name, Root: checkout.Root}, err
+}
+
+// shared returns the lines that others have exported into the checkout.
+func (w *Workspace) shared() []levels.SharedEntry {
+	ledger, err := w.ExportLedger()
+	if err != nil {
+		return nil
+	}
+	return ledger.Shared()
+}
+
+// SearchMode returns how to open the project for a search. Someone who has just
+// cloned a team's repository has its shared entries, and no store to search them with.
+func (w *Workspace) SearchMode() store.Mode {
+	if !w.Named && !w.Stored() && len(w.shared()) > 0 {
+		return store.Create
+	}
+	return store.Existing
+}

@@ -1,0 +1,53 @@
+package export
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/redact"
+	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/userfile"
+	"github.com/mem-engine/mem/levels"
+)
+
+// sharedFiles are the places in a checkout where a block is looked for.
+var sharedFiles = [...]string{"*.md", ".claude/*.md", ".github/*.md", ".cursor/rules/*.md*", "docs/memory.md"}
+
+// Shared returns the lines that others have put in the blocks of the checkout.
+// A file that cannot be read, or whose markers are broken, has none.
+func (l Ledger) Shared() []levels.SharedEntry {
+	const largest = 1 << 20
+	var entries []levels.SharedEntry
+	for _, pattern := range sharedFiles {
+		names, _ := fs.Glob(os.DirFS(l.Root), pattern) // the patterns are well formed
+		for _, name := range names {
+			path := filepath.Join(l.Root, name)
+			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() <= largest {
+				entries = append(entries, l.sharedIn(path)...)
+			}
+		}
+	}
+	return entries
+}
+
+func (l Ledger) sharedIn(path string) []levels.SharedEntry {
+	data, _ := userfile.Read(path)
+	f, err := parseFile(string(data))
+	if err != nil || f.end == 0 {
+		return nil
+	}
+	ours, _ := l.read(path)
+	firstLine := strings.Count(f.text[:f.start], "\n") + 2
+	var entries []levels.SharedEntry
+	for _, p := range parseBlock(f.inside()) {
+		if p.text != "" && !ours[idOf(p.text)] {
+			entries = append(entries, levels.SharedEntry{Text: cleaned(p.text), Source: path, Line: firstLine + p.number})
+		}
+	}
+	return entries
+}
+
+// cleaned returns a line of a block as mem shows it, and logs it if it is retracted.
+func cleaned(s string) string { return redact.Text(text.Line(text.Printable(s))) }
