@@ -43,7 +43,7 @@ func TestCompletionFollowsTheLine(t *testing.T) {
 		"handover ":                     "dump load",
 		"handover dump ":                "<files>",
 		"contract set --ph":             "--phase",
-		"install c":                     "claude codex",
+		"install c":                     "claude codex copilot cursor",
 		"install claude ":               "",
 		"install claude --dry":          "--dry-run",
 		"hook session-":                 "session-start session-end",

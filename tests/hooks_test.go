@@ -39,6 +39,17 @@ func (h playedHost) exchange(id, request, reply string) string {
 	return h.keep(h.sessionHere(id, 1).says(request).replies(reply))
 }
 
+// starts plays a session's start and its first prompt, and returns the context that it gets.
+func (h playedHost) starts(id, source string) string {
+	input := object{"session_id": id, "source": source}
+	if h.name != "gemini" {
+		return h.fire("SessionStart", input)
+	}
+	input["transcript_path"] = filepath.Join(h.home, ".gemini/tmp/app/chats/session-"+id+".jsonl")
+	assert.Empty(h.t, h.fire("SessionStart", input), "Gemini CLI would lose the prompt behind it")
+	return h.fire("BeforeAgent", input)
+}
+
 // compacts plays a compaction, and returns the context that the session gets after it.
 func (h playedHost) compacts(id, transcript string) string {
 	input := func(key, value string) object {
@@ -69,14 +80,15 @@ func TestADayWithEachHost(t *testing.T) {
 			assert.Equal(t, name == "codex", strings.Contains(h.ok("install", name), "/hooks and trust"))
 			assert.Contains(t, h.ok("install", name), "already")
 
-			assert.Empty(t, h.fire("SessionStart", object{"session_id": "first", "source": "startup"}))
+			assert.Empty(t, h.starts("first", "startup"))
 			first := h.exchange("first", pnpmRule, "Understood.")
 			assert.Empty(t, h.fire("SessionEnd", object{"session_id": "first", "transcript_path": first, "reason": "other"}))
 
-			brief := h.fire("SessionStart", object{"session_id": "second", "source": "startup"})
+			brief := h.starts("second", "startup")
 			assert.Contains(t, brief, "## Rules\n- "+pnpmRule)
 			assert.Contains(t, brief, "mem resume first")
 			assert.Equal(t, h.ok("context"), brief)
+			assert.Empty(t, h.starts("second", "resume"))
 
 			second := h.exchange("second", "Migrate the orders table, and do not touch the billing schema.", "I have migrated half of the columns.")
 			h.ok("contract", "set", "--skill", "migrate", "--phase", "copy", "--owner", "second", "--preserve", "job 41 <a&b>", "--next", "check counts")

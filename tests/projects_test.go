@@ -110,7 +110,7 @@ func TestInstallReadsTheHistoryAndPrintsTheFirstBrief(t *testing.T) {
 
 	u.configure("broken")
 	assert.Contains(t, u.ok("uninstall", "claude"), "Took mem out")
-	assert.Contains(t, u.fails(2, "uninstall", "cursor"), "claude, codex or gemini")
+	assert.Contains(t, u.fails(2, "uninstall", "vim"), "claude, codex, copilot, cursor, gemini, opencode or pi")
 }
 
 func TestInstallPassesOnTheProject(t *testing.T) {

@@ -1,9 +1,15 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
+	"github.com/mem-engine/mem/cmd/mem/internal/install"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -12,17 +18,24 @@ func contextCommand() *cli.Command {
 		Name:  "context",
 		Usage: "print the brief that an agent gets as a session starts",
 		Description: `The brief has the pins, the part of the memory that is true of this checkout
-today, and a pending handover, which stays pending.
+today, and a pending handover, which stays pending. It leaves out what the host's
+own instruction files say. With no --host, those are AGENTS.md, CLAUDE.md and
+GEMINI.md.
 
 Examples:
   mem context
-  mem context --json | jq .left_out`,
+  mem context --host codex --json | jq .left_out`,
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "host", Usage: "give the brief of `HOST`: " + install.Choices()}},
 		Action: action(0, 0, runContext),
 	}
 }
 
 func runContext(e *env) error {
-	b, err := e.brief()
+	name := e.cli.String("host")
+	if name != "" && !slices.Contains(install.Names(), name) {
+		return usageError{fmt.Errorf("unknown host %q: name %s", name, install.Choices())}
+	}
+	b, err := e.brief(name)
 	if err != nil {
 		return err
 	}
@@ -32,8 +45,10 @@ func runContext(e *env) error {
 	return e.say(b, b.Text)
 }
 
-func (e *env) brief() (brief.Brief, error) {
-	material, err := brief.Gather(e.cli.Context, e.ws, store.Existing, "")
+// brief returns what a session in the working folder would be given. The host's name may be "".
+func (e *env) brief(hostName string) (brief.Brief, error) {
+	dir, _ := os.Getwd() // Without it, the checkout's top stands in.
+	material, err := brief.Gather(e.cli.Context, e.ws, store.Existing, brief.Reader{Host: host.Named(hostName), Dir: dir})
 	if err == nil {
 		material.Handover, err = e.ws.Handover().Peek()
 	}

@@ -10,8 +10,9 @@ func hookCommand() *cli.Command {
 		Description: `"mem install" sets these up. The host's JSON comes on standard input.
 
   session-start  gives the brief, and starts an update in the background
+  before-prompt  gives the brief, in a host that cannot take it at a start
+  after-tool     gives the brief after a compaction, in such a host
   pre-compact    saves the session's summary and contract for the next brief
-  before-prompt  gives the brief after a compaction, where no event marks one
   session-end    starts an update in the background
 
 A hook always exits 0, and "mem status" shows what went wrong. MEM_DISABLE=1, or

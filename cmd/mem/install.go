@@ -23,6 +23,8 @@ it ends. All else in the host's settings stays as it is, and a second install
 changes nothing. It offers to read every project's earlier sessions, with no
 model. With nobody to ask, it reads those of the working folder's project.
 
+For any other agent, see "mem mcp" and "mem export".
+
 Examples:
   mem install claude
   mem install codex --dry-run
@@ -111,6 +113,10 @@ func (e *env) changeHost(plan func(string, install.Target, install.Program) (*in
 	target, err := install.Find(out.Host, user, repo)
 	if err != nil {
 		return target, out, usageError{err}
+	}
+	// An uninstall reads no settings.
+	if e.ws != nil {
+		program = program.With(e.ws.Config)
 	}
 	changes, err := plan(home, target, program)
 	if err != nil {

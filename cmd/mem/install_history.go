@@ -21,7 +21,7 @@ func (e *env) firstBrief() (string, error) {
 		return "", errors.Join(historyErr, err)
 	}
 	e.ws = ws
-	b, err := e.brief()
+	b, err := e.brief(e.cli.Args().First())
 	return b.Text, errors.Join(historyErr, err)
 }
 

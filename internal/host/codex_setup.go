@@ -1,6 +1,22 @@
 package host
 
-import "path/filepath"
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/userfile"
+)
 
 var codexSetup = Setup{
 	Settings: func(u User, repo string) (hooks, servers string) {
@@ -10,9 +26,105 @@ var codexSetup = Setup{
 		}
 		return filepath.Join(dir, "hooks.json"), filepath.Join(dir, "config.toml")
 	},
-	Hooks:            []Hook{{"SessionStart", "session-start", 10}, {"PreCompact", "pre-compact", 30}, {"SessionEnd", "session-end", 3}},
+	Hooks: HookSettings{Events: []Hook{
+		{Event: "SessionStart", Argument: SessionStart, Timeout: 10},
+		{Event: "UserPromptSubmit", Argument: BeforePrompt, Timeout: 30, OnlyForRecall: true},
+		{Event: "PostToolUse", Argument: AfterTool, Timeout: 10, Matcher: "Bash"},
+		{Event: "PreCompact", Argument: PreCompact, Timeout: 30},
+		{Event: "SessionEnd", Argument: SessionEnd, Timeout: 3},
+	}},
 	AfterInstall:     []string{"Codex skips new hooks until you trust them: start Codex, run /hooks and trust mem's."},
 	AfterRepoInstall: []string{"Codex reads a repository's settings only once you trust the project."},
-	Instructions:     []string{"AGENTS.md"},
-	SessionVariable:  "CODEX_THREAD_ID",
+	Trusts:           codexTrusts,
+
+	IsCall: func(input jsonscan.Value) bool {
+		path := input.Get("transcript_path")
+		return strings.HasPrefix(filepath.Base(path.Str()), "rollout-") ||
+			path.Kind() == jsonscan.Null && input.First("turn_id", "permission_mode").Exists()
+	},
+	ReadCall: func(input jsonscan.Value, _ User, c *Call) {
+		c.Output = input.Get("tool_response").Str()
+		c.Failed = c.Command != "" && codexCommandFailed(c.Transcript, input.Get("tool_use_id").Str())
+	},
+	StartsAfterCompaction: true,
+
+	Instructions:    codexInstructions,
+	SessionVariable: "CODEX_THREAD_ID",
+}
+
+// codexCommandFailed looks for a command's exit code at the end of a rollout, since a hook is not told it.
+func codexCommandFailed(rollout, id string) bool {
+	const tail = 1 << 20
+	info, err := os.Stat(rollout)
+	if err != nil || !info.Mode().IsRegular() || id == "" {
+		return false
+	}
+	file, err := os.Open(rollout)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tail), tail)) // What was read will do.
+	for line := range bytes.Lines(data) {
+		if bytes.Contains(line, []byte(id)) {
+			record, _ := new(jsonscan.Parser).Parse(line)
+			if item := record.Get("payload").Get("item"); item.Get("id").Is(id) && item.Get("exit_code").Int() != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// codexConfig is what mem reads of the user's config.toml.
+type codexConfig struct {
+	MaxBytes *int `toml:"project_doc_max_bytes"`
+	Hooks    struct {
+		State map[string]struct {
+			Hash    string `toml:"trusted_hash"`
+			Enabled *bool  `toml:"enabled"`
+		} `toml:"state"`
+	} `toml:"hooks"`
+}
+
+func readCodexConfig(u User) (config codexConfig) {
+	// Codex does not start with a file that cannot be read.
+	data, _ := userfile.Read(filepath.Join(codexFolder(u), "config.toml"))
+	_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &config)
+	return config
+}
+
+// codexTrusts compares the digest that Codex kept when the user trusted a hook with
+// that of the hook as it is now: the SHA-256 of its JSON, with the keys in order.
+func codexTrusts(u User, hook InstalledHook) bool {
+	type object = map[string]any
+	event := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(hook.Event, "_$0"))
+	definition := object{
+		"event_name": event,
+		"hooks":      []object{{"type": "command", "command": hook.Command, "timeout": cmp.Or(hook.Timeout, 600), "async": false}},
+	}
+	if hook.Matcher != "" {
+		definition["matcher"] = hook.Matcher
+	}
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(definition) // Strings and numbers always encode.
+	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(encoded.Bytes())))
+
+	states := readCodexConfig(u).Hooks.State
+	place := ":" + event + ":" + hook.Group + ":" + hook.Place
+	physical, _ := filepath.EvalSymlinks(hook.File)
+	state := cmp.Or(states[hook.File+place], states[physical+place])
+	return state.Hash == digest && (state.Enabled == nil || *state.Enabled)
+}
+
+func codexInstructions(s Start) string {
+	var user, project loader
+	user.loadFirst(codexFolder(s.User), "AGENTS.override.md", "AGENTS.md")
+	for _, dir := range s.downFrom(s.Root) {
+		project.loadFirst(dir, "AGENTS.override.md", "AGENTS.md")
+	}
+	limit := *cmp.Or(readCodexConfig(s.User).MaxBytes, new(32<<10))
+	return user.String() + project.String()[:min(project.Len(), max(0, limit))]
 }

@@ -3,7 +3,12 @@ package host
 import (
 	"bytes"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -15,16 +20,26 @@ var geminiSetup = Setup{
 		}
 		return file, file
 	},
-	Hooks: []Hook{
-		{"SessionStart", "session-start", 10_000}, {"PreCompress", "pre-compact", 30_000},
-		{"BeforeAgent", "before-prompt", 30_000}, {"SessionEnd", "session-end", 10_000},
-	},
-	Comments:         true,
-	HookName:         "mem",
+	Comments: true,
+	Hooks: HookSettings{Named: true, Events: []Hook{
+		{Event: "SessionStart", Argument: SessionStart, Timeout: 10_000},
+		{Event: "PreCompress", Argument: PreCompact, Timeout: 30_000},
+		{Event: "BeforeAgent", Argument: BeforePrompt, Timeout: 30_000},
+		{Event: "AfterTool", Argument: AfterTool, Timeout: 10_000, Matcher: "run_shell_command"},
+		{Event: "SessionEnd", Argument: SessionEnd, Timeout: 10_000},
+	}},
+	Server:           ServerSettings{Variable: "$%s"},
 	AfterRepoInstall: []string{"Gemini CLI will warn of the repository's new hooks before it first runs them."},
-	Instructions:     []string{"GEMINI.md"},
-	SessionVariable:  "GEMINI_SESSION_ID",
-	LastCompaction:   lastGeminiSummary,
+
+	IsCall:   isGeminiCall,
+	ReadCall: readGeminiCall,
+	// With no terminal, Gemini CLI puts a start hook's text in front of the user's
+	// prompt. On resuming it then takes the whole message for a hook's, and drops it.
+	BriefAtPrompt:  true,
+	LastCompaction: lastGeminiSummary,
+
+	Instructions:    geminiInstructions,
+	SessionVariable: "GEMINI_SESSION_ID",
 
 	// Gemini CLI has no flag for either. It reads a folder's settings only if it trusts the folder.
 	ModelEnv: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
@@ -32,6 +47,39 @@ var geminiSetup = Setup{
 		"no-tools.toml":         "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
 		".gemini/settings.json": `{"hooksConfig": {"enabled": false}, "tools": {"core": []}}` + "\n",
 	},
+}
+
+func isGeminiCall(input jsonscan.Value) bool {
+	path := input.Get("transcript_path")
+	return slices.ContainsFunc([]string{"PreCompress", "BeforeAgent", "AfterTool"}, input.Get("hook_event_name").Is) ||
+		filepath.Base(filepath.Dir(path.Str())) == "chats" || path.Is("") && input.Get("timestamp").Exists()
+}
+
+func readGeminiCall(input jsonscan.Value, _ User, c *Call) {
+	if response := input.Get("tool_response"); response.Exists() {
+		c.Output = response.Get("returnDisplay").Str()
+		c.Failed = regexp.MustCompile(`(?m)^Exit Code: [1-9]`).MatchString(transcript.TextOf(response.Get("llmContent")))
+	}
+}
+
+func geminiInstructions(s Start) string {
+	names := []string{"GEMINI.md"}
+	for _, dir := range []string{geminiFolder(s.User), filepath.Join(s.Dir, ".gemini")} {
+		switch named := setting(filepath.Join(dir, "settings.json"), "context", "fileName"); named.Kind() {
+		case jsonscan.String:
+			names = []string{named.Str()}
+		case jsonscan.Array:
+			names = strings.Split(transcript.TextOf(named), "\n")
+		}
+	}
+	l := loader{hops: 5}
+	for _, name := range names {
+		l.load(filepath.Join(geminiFolder(s.User), name), geminiFolder(s.User))
+		for _, dir := range s.downFrom(s.Root) {
+			l.load(filepath.Join(dir, name), s.Root)
+		}
+	}
+	return l.String()
 }
 
 func lastGeminiSummary(transcript []byte) string {

@@ -21,6 +21,8 @@ var All = []*Host{
 	&codex,
 	&pi,
 	&opencode,
+	&copilot,
+	&cursor,
 	&aider,
 }
 
@@ -77,9 +79,12 @@ func CurrentUser() (User, error) {
 
 // folder returns the folder that a variable names, or else the given one under the user's home.
 func (u User) folder(variable, underHome string) string {
-	var set string
-	if u.Getenv != nil {
-		set = u.Getenv(variable)
+	return cmp.Or(u.variable(variable), filepath.Join(u.Home, underHome))
+}
+
+func (u User) variable(name string) string {
+	if u.Getenv == nil {
+		return ""
 	}
-	return cmp.Or(set, filepath.Join(u.Home, underHome))
+	return u.Getenv(name)
 }

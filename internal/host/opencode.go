@@ -7,6 +7,7 @@ import (
 
 var opencode = Host{
 	Title: "opencode",
+	Setup: opencodeSetup,
 	Discovery: Discovery{
 		Places: func(u User) []Place {
 			return []Place{place(u.folder("XDG_DATA_HOME", ".local/share"), "opencode", "opencode.db")}

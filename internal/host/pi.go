@@ -8,9 +8,10 @@ import (
 
 var pi = Host{
 	Title: "pi",
+	Setup: piSetup,
 	Discovery: Discovery{
 		Places: func(u User) []Place {
-			return []Place{place(u.folder("PI_CODING_AGENT_DIR", ".pi/agent"), "sessions", "*.jsonl", "*/*.jsonl")}
+			return []Place{place(piFolder(u), "sessions", "*.jsonl", "*/*.jsonl")}
 		},
 	},
 	Format: transcript.Format{
@@ -28,3 +29,5 @@ var pi = Host{
 		},
 	},
 }
+
+func piFolder(u User) string { return u.folder("PI_CODING_AGENT_DIR", ".pi/agent") }

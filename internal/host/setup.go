@@ -3,8 +3,9 @@ package host
 import (
 	"cmp"
 	"os"
-	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
 // Setup says how mem works inside a host. Any part may be left out.
@@ -12,22 +13,39 @@ type Setup struct {
 	// Settings returns the files of the host's hooks and of its MCP servers: the
 	// user's, or those of the checkout at repo. Without it, mem cannot be installed.
 	Settings func(u User, repo string) (hooks, servers string)
-	Hooks    []Hook
 	// Comments says that the host allows comments in its JSON files.
 	Comments bool
-	// HookName and ServerType are for the keys that only some hosts know.
-	HookName, ServerType string
+	Hooks    HookSettings
+	// Plugin is for a host that has no hooks: the source of a plugin that calls mem's.
+	Plugin string
+	Server ServerSettings
 	// AfterInstall and AfterRepoInstall say what the user must still do in the host.
 	AfterInstall, AfterRepoInstall []string
+	// Trusts is for a host that skips a hook until the user approves it.
+	Trusts func(u User, hook InstalledHook) bool
 
-	// Instructions are the files of a checkout that the host loads by itself.
-	Instructions []string
-	// SessionVariable and ProjectVariable are where the host tells a process that it
-	// starts the session's id, and the folder that the session started in.
-	SessionVariable, ProjectVariable string
+	// IsCall recognises the input that the host gives a hook. ReadCall adds what
+	// is in it besides the keys that most hosts share.
+	IsCall   func(input jsonscan.Value) bool
+	ReadCall func(input jsonscan.Value, u User, c *Call)
+	// ContextKey is the key under which a hook's output has text for the model.
+	// Without it, the output has the shape that most hosts share.
+	ContextKey string
+	// BriefAtPrompt says that the brief must wait for the session's first prompt.
+	BriefAtPrompt bool
+	// StartsAfterCompaction says that the start hook runs again after a compaction.
+	StartsAfterCompaction bool
+	// BorrowsHooks says that the host runs another's hooks too, so that one event can reach mem twice.
+	BorrowsHooks bool
 	// LastCompaction is for a host that asks before every turn whether to compact, and
 	// has no event afterwards. It returns a digest of a transcript's last summary, or "".
 	LastCompaction func(transcript []byte) string
+
+	// Instructions returns the text of the files that the host loads by itself.
+	Instructions func(Start) string
+	// SessionVariable and ProjectVariable are where the host tells a process that it
+	// starts the session's id, and the folder that the session started in.
+	SessionVariable, ProjectVariable string
 
 	// ModelEnv and ModelFiles are what the host's program needs, in its environment and
 	// its working folder, to serve as mem's model with its tools and hooks off.
@@ -35,44 +53,65 @@ type Setup struct {
 	ModelFiles map[string]string
 }
 
+// The arguments of `mem hook`.
+const (
+	SessionStart = "session-start"
+	BeforePrompt = "before-prompt"
+	AfterTool    = "after-tool"
+	PreCompact   = "pre-compact"
+	SessionEnd   = "session-end"
+)
+
+// HookSettings says which hooks mem has in a host's settings, and how they are written.
+type HookSettings struct {
+	// Events starts with the one for [SessionStart].
+	Events []Hook
+	// Flat says that an event lists its commands, with no groups around them, in a file of "version": 1.
+	Flat bool
+	// Named says that a hook has a name, and TimeoutSec that its timeout has that key.
+	Named, TimeoutSec bool
+}
+
 // Hook ties a host's event to the argument of `mem hook`.
 type Hook struct {
 	Event, Argument string
 	// Timeout is in the host's unit, and is longer than the hook's own deadline.
 	Timeout int
+	// Matcher names the tool that the hook is for.
+	Matcher string
+	// OnlyForRecall says that the hook has no work unless the setting hooks.recall is on.
+	OnlyForRecall bool
 }
 
-// WithHook returns the first host that has a hook which fits, and that hook.
-func WithHook(fits func(Hook) bool) (*Host, Hook) {
-	for _, h := range All {
-		if i := slices.IndexFunc(h.Hooks, fits); i >= 0 {
-			return h, h.Hooks[i]
-		}
-	}
-	return nil, Hook{}
+// InstalledHook is a hook as it stands in a file.
+type InstalledHook struct {
+	Hook
+	File, Command string
+	// Group and Place are the indexes of its group in the event, and of it in the group.
+	Group, Place string
 }
 
-// Instructions lists the files of a checkout that some host loads by itself.
-func Instructions() []string {
-	var files []string
-	for _, h := range All {
-		files = append(files, h.Instructions...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
-}
-
-// IsInstructions reports whether name is one of [Instructions], in any case.
-func IsInstructions(name string) bool {
-	return slices.ContainsFunc(All, func(h *Host) bool {
-		return slices.ContainsFunc(h.Instructions, func(file string) bool { return strings.EqualFold(file, name) })
-	})
+// ServerSettings says how an MCP server is written in a host's JSON settings.
+type ServerSettings struct {
+	// Key holds the servers, if it is not "mcpServers".
+	Key string
+	// OneList says that "command" lists the program and its arguments.
+	OneList bool
+	// Type, Tools and Exposure are the values of keys that only some hosts know.
+	Type     string
+	Tools    []string
+	Exposure string
+	// Variable is for a host that keeps the user's API keys from a server. It is the
+	// format of a value in "env" that passes on the named variable.
+	Variable string
 }
 
 // ProjectDir returns the folder that a host has named as its session's, or "".
+// Of several, with commas between, it returns the first.
 func ProjectDir() (dir string) {
 	for _, h := range All {
 		dir = cmp.Or(dir, os.Getenv(h.ProjectVariable))
 	}
+	dir, _, _ = strings.Cut(dir, ",/")
 	return dir
 }

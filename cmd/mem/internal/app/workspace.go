@@ -82,6 +82,9 @@ func Find(req Request) (*Workspace, error) {
 	return w, nil
 }
 
+// Flags returns the flags that lead a mem in the same folder to this workspace.
+func (w *Workspace) Flags() ([]string, error) { return w.request.Flags() }
+
 // Claim records the working folder's project, so that it keeps its name and is
 // known again after a move. It does nothing for a project that was named.
 func (w *Workspace) Claim() error {

@@ -17,6 +17,9 @@ import (
 // DefaultBytes is below the smallest size at which a host cuts a hook's output.
 const DefaultBytes = 9500
 
+// Title starts a brief, and the project's name follows it.
+const Title = "# Memory of "
+
 // HandoverWaits is what a brief says of a pending handover that it does not give.
 const HandoverWaits = "A handover is waiting: `mem handover load`."
 
@@ -34,6 +37,8 @@ type Material struct {
 	// Pointers are lines that say where there is more, such as the latest session.
 	Pointers []string
 	Handover string
+	// Command is how the shell runs mem for this project, if not as plain "mem".
+	Command string
 
 	// Contract and Summary are set for a session that was just compacted.
 	Contract string
@@ -65,7 +70,7 @@ func (m Material) Write(limit int) Brief {
 	if len(p.sections) == 0 {
 		return brief
 	}
-	title := "# Memory of " + m.Project + "\n"
+	title := Title + m.Project + "\n"
 	// The closing lines are given room for their longest form.
 	longest := p.unquoted() + account(append(slices.Clone(m.LeftOut), slices.Repeat([]Omission{{Reason: NoRoom}}, p.items())...))
 	for _, cut := range p.fit(cmp.Or(limit, DefaultBytes) - size(marker.Wrap(title+"\n"+longest)+"\n\n")) {

@@ -18,12 +18,12 @@ import (
 // synthesis did not get to.
 const bestOfUnread = 8
 
-// Gather reads the material for a session's brief, whose id may be empty. A
+// Gather reads the material for a reader's brief. A
 // project with no store has only the global pins. With an error, the material
 // is what could still be had.
-func Gather(ctx context.Context, ws *app.Workspace, mode store.Mode, session string) (Material, error) {
+func Gather(ctx context.Context, ws *app.Workspace, mode store.Mode, reader Reader) (Material, error) {
 	m, err := app.Get(ctx, ws, mode, func(p *levels.Project) (m Material, _ error) {
-		err := errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), session))
+		err := errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), reader.Session))
 		return m, err
 	})
 	if m.Project = ws.Project.Name; err != nil && len(m.Pins) == 0 {
@@ -32,7 +32,8 @@ func Gather(ctx context.Context, ws *app.Workspace, mode store.Mode, session str
 			return m, pinsErr
 		}
 	}
-	return m, errors.Join(err, m.keepTrue(ws))
+	m.Command = Command(ws)
+	return m, errors.Join(err, m.keepTrue(ws, reader))
 }
 
 func (m *Material) readMemory(p *levels.Project) error {
@@ -93,7 +94,7 @@ func (m *Material) readLatest(st *store.Store, branch, except string) error {
 }
 
 // keepTrue moves to LeftOut the entries that do not hold in the checkout today.
-func (m *Material) keepTrue(ws *app.Workspace) error {
+func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 	checkout, err := ws.Checkout()
 	if err != nil || len(m.Entries) == 0 {
 		return err
@@ -101,7 +102,7 @@ func (m *Material) keepTrue(ws *app.Workspace) error {
 	// A project that was only ever named is taken to be that of the repository it is asked for in.
 	_, inGit := git.At(checkout.Root)
 	own := !checkout.Gone() && (checkout.Name == ws.Project.Name || inGit)
-	t := look(checkout.Root, checkout.Folders, own, time.Now(), m.Entries)
+	t := look(checkout.Root, reader.instructions(checkout.Root), checkout.Folders, own, time.Now(), m.Entries)
 	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
 		reason := t.objection(entry)
 		if reason != "" {

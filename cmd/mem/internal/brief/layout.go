@@ -107,6 +107,9 @@ func (l *layout) addPointers(m Material) {
 	if len(m.NotShown) > 0 && (len(l.sections) > 0 || len(lines) > 0) {
 		lines = append(lines, "Memories not shown: "+strings.Join(m.NotShown, ", ")+" (`mem show NAME`).")
 	}
+	if m.Command != "" && (len(l.sections) > 0 || len(lines) > 0) {
+		lines = append(lines, "In this session, run `mem` as `"+m.Command+"`.")
+	}
 	var items []*item
 	for _, pointer := range lines {
 		items = append(items, &item{text: line(text.Line(pointer)), rank: rankOwn, turn: pointersTurn})

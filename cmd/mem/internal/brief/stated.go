@@ -1,14 +1,10 @@
 package brief
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
-	"github.com/mem-engine/mem/internal/userfile"
 )
 
 // stated is what the instruction files already say.
@@ -17,19 +13,6 @@ type stated struct {
 	statements []prose.Wording
 	// text is the files as they are.
 	text string
-}
-
-func readStated(root string) stated {
-	const largest = 1 << 20 // No host loads more.
-	var all strings.Builder
-	for _, name := range host.Instructions() {
-		path := filepath.Join(root, name)
-		if info, err := os.Stat(path); err == nil && info.Size() <= largest {
-			data, _ := userfile.Read(path) // What cannot be read says nothing.
-			all.WriteString(string(data) + "\n\n")
-		}
-	}
-	return parseStated(all.String())
 }
 
 func parseStated(markdown string) stated {

@@ -37,14 +37,14 @@ type today struct {
 
 // look learns what is needed to judge the entries. With own false, root is
 // another project's checkout, whose files and branches say nothing of them.
-func look(root string, folders []string, own bool, now time.Time, entries []levels.EntryView) *today {
+func look(root, instructions string, folders []string, own bool, now time.Time, entries []levels.EntryView) *today {
 	t := today{now: now, folders: folders}
 	if own {
 		// Each of these may wait for git.
 		defer meanwhile(func() { t.missing = missingFiles(root, folders, entries) })()
 		defer meanwhile(func() { t.unmerged = unmergedBranches(root, entries) })()
 	}
-	t.stated = readStated(root)
+	t.stated = parseStated(instructions)
 	return &t
 }
 

@@ -56,7 +56,7 @@ func (l *line) valuesOf(ctx context.Context, placeholder string) Reply {
 	case "HOST":
 		choices = listed(install.Choices())
 	case "EVENT":
-		choices = plain(hook.SessionStart, hook.PreCompact, hook.BeforePrompt, hook.SessionEnd)
+		choices = plain(hook.Events...)
 	case "PRESET":
 		choices = plain(config.PresetNames()...)
 	case "PROJECT":

@@ -9,10 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
-	"github.com/mem-engine/mem/cmd/mem/internal/hook"
-	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/spend"
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/loop"
@@ -97,30 +94,6 @@ func (r *Report) store(ctx context.Context, w *app.Workspace) (excludedBy string
 		r.add("store", OK, "%s has %s of project %s; `mem verify` checks them all", w.Home, text.Count(counts.Rows, "row"), w.Project.Name)
 	}
 	return status.ExcludedBy
-}
-
-func (r *Report) hooks(w *app.Workspace) {
-	user, err := host.CurrentUser()
-	if err != nil {
-		r.add("hooks", Warning, "%v", err)
-		return
-	}
-	installations := install.Inspect(user, w.Project.Root)
-	if len(installations) == 0 {
-		r.add("hooks", OK, "none are installed; `mem install HOST` adds them")
-	}
-	for _, in := range installations {
-		if in.Found {
-			r.add("hooks", OK, "%s, in %s", host.Title(in.Host), in.File)
-		} else {
-			r.add("hooks", Failed, "those in %s start %s, which is gone; run `mem install %s`", in.File, in.Program, in.Host)
-		}
-	}
-	for _, failure := range hook.Failures(w.Home) {
-		if !failure.Mended {
-			r.add("hooks", Warning, "%s", failure)
-		}
-	}
 }
 
 // smallWindow is the size below which the prompt and the memory crowd out the input.

@@ -9,19 +9,14 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/host"
 )
 
-// The events.
-const (
-	SessionStart = "session-start"
-	PreCompact   = "pre-compact"
-	BeforePrompt = "before-prompt"
-	SessionEnd   = "session-end"
-	// catchUp is the update that the others start in the background.
-	catchUp = "catch-up"
-)
+// catchUp is the update that the other hooks start in the background.
+const catchUp = "catch-up"
 
-var events = []string{SessionStart, PreCompact, BeforePrompt, SessionEnd, catchUp}
+// Events are the hooks that a host can call.
+var Events = []string{host.SessionStart, host.BeforePrompt, host.AfterTool, host.PreCompact, host.SessionEnd}
 
 // commandLine is what a hook was started with.
 type commandLine struct {
@@ -46,8 +41,8 @@ func parse(args []string) (commandLine, error) {
 	}
 	switch {
 	case err != nil:
-	case !slices.Contains(events, line.event):
-		err = fmt.Errorf("the event must be one of %s", strings.Join(events[:len(events)-1], ", "))
+	case !slices.Contains(Events, line.event) && line.event != catchUp:
+		err = fmt.Errorf("the event must be one of %s", strings.Join(Events, ", "))
 	case len(words) > 2:
 		err = fmt.Errorf("unexpected argument %q", words[2])
 	}

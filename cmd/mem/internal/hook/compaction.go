@@ -12,7 +12,6 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/internal/disk"
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
@@ -26,8 +25,11 @@ import (
 const (
 	// contextFile is for people and agents, and partsFile has the same for the next brief.
 	contextFile, partsFile = "session-context.md", "session-context.json"
-	// compressionFile names the last compaction that a brief followed.
+	// compressionFile names the last compaction that noticeCompaction saw.
 	compressionFile = "compression"
+	// owedFile has the occasion of a brief that waits for a hook that can give it.
+	// givenFile is there once the session has had a brief.
+	owedFile, givenFile = "brief-owed", "brief-given"
 )
 
 // keptFor is how long a session's files are kept.
@@ -51,27 +53,29 @@ func (c *call) sessionFile(name string) string {
 }
 
 func (c *call) preCompact(ctx context.Context) error {
-	if h, _ := host.WithHook(func(hook host.Hook) bool { return hook.Event == c.in.HostEvent }); h == nil || h.LastCompaction == nil {
-		return c.save(ctx)
-	}
 	// Such a host sends this before every turn, ahead of deciding whether to compact.
-	if c.in.Trigger != "manual" {
+	if c.host.LastCompaction != nil && c.in.Trigger != "manual" {
 		return nil
 	}
-	return errors.Join(c.save(ctx), userfile.Write(c.sessionFile(compressionFile), []byte("manual"), disk.FileMode))
+	err := c.save(ctx)
+	if !c.host.StartsAfterCompaction {
+		err = errors.Join(err, c.oweBrief(compacted))
+	}
+	return err
 }
 
-// beforePrompt gives the brief after a compaction, in a host that has no event for one.
-func (c *call) beforePrompt(ctx context.Context) error {
+// noticeCompaction does the work of preCompact late, in a host whose compactions show only in its transcript.
+func (c *call) noticeCompaction(ctx context.Context) error {
+	if c.host.LastCompaction == nil {
+		return nil
+	}
 	transcript, transcriptErr := userfile.Read(c.in.Transcript)
-	answered, answeredErr := userfile.Read(c.sessionFile(compressionFile))
-	h, hook := host.WithHook(func(hook host.Hook) bool { return hook.Argument == BeforePrompt })
-	latest := h.LastCompaction(transcript)
-	if err := errors.Join(transcriptErr, answeredErr); err != nil || latest == string(answered) {
+	noticed, noticedErr := userfile.Read(c.sessionFile(compressionFile))
+	latest := c.host.LastCompaction(transcript)
+	if err := errors.Join(transcriptErr, noticedErr); err != nil || latest == "" || latest == string(noticed) {
 		return err
 	}
-	return errors.Join(userfile.Write(c.sessionFile(compressionFile), []byte(latest), disk.FileMode),
-		c.save(ctx), c.giveBrief(ctx, hook.Event, true))
+	return errors.Join(userfile.Write(c.sessionFile(compressionFile), []byte(latest), disk.FileMode), c.save(ctx), c.oweBrief(compacted))
 }
 
 // save compacts the session with the embedded client, and keeps the outcome for the next start.
@@ -106,7 +110,6 @@ func (c *call) save(ctx context.Context) error {
 	}
 	parts, marshalErr := json.Marshal(saved{result.Parts, result.Contract})
 	markdown := marker.Wrap(strings.TrimLeft(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract, "\n")) + "\n"
-	sweep(c.sessionsDir())
 	return errors.Join(err, marshalErr, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
 		userfile.Write(c.sessionFile(partsFile), parts, disk.FileMode))
 }

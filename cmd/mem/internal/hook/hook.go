@@ -34,8 +34,11 @@ func Main(args []string) int {
 		return asChild(ctx, line)
 	}
 
-	in, inputErr := input{Dir: input{}.workingDir()}, error(nil)
-	if line.event != catchUp && !term.IsTerminal(int(os.Stdin.Fd())) {
+	var in input
+	var inputErr error
+	if line.event == catchUp || term.IsTerminal(int(os.Stdin.Fd())) {
+		in.Dir = in.workingDir()
+	} else {
 		in, inputErr = readInput(os.Stdin)
 	}
 	if err == nil {

@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/mem-engine/mem/internal/host"
 )
 
 func TestWhichCommandLinesAreHooks(t *testing.T) {
@@ -23,7 +25,7 @@ func TestWhichCommandLinesAreHooks(t *testing.T) {
 	}
 	line, err := parse(strings.Fields("--json hook --project=p -- session-end"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{SessionEnd, "p"}, []string{line.event, line.request.Project})
+	assert.Equal(t, []string{host.SessionEnd, "p"}, []string{line.event, line.request.Project})
 }
 
 func TestAPanicIsAnError(t *testing.T) {
@@ -32,15 +34,15 @@ func TestAPanicIsAnError(t *testing.T) {
 
 func TestFailuresAreCountedBoundedAndMended(t *testing.T) {
 	home := t.TempDir()
-	require.NoError(t, note(home, SessionEnd, "/app", nil))
+	require.NoError(t, note(home, host.SessionEnd, "/app", nil))
 	assert.NoFileExists(t, failuresFile(home))
 	for i := range maxFailures + 5 {
-		require.NoError(t, note(home, SessionStart, "/other", fmt.Errorf("failure %d", i)))
+		require.NoError(t, note(home, host.SessionStart, "/other", fmt.Errorf("failure %d", i)))
 	}
 	for range 2 {
-		require.NoError(t, note(home, SessionEnd, "/app", errors.New("disk\nfull")))
+		require.NoError(t, note(home, host.SessionEnd, "/app", errors.New("disk\nfull")))
 	}
-	require.NoError(t, note(home, SessionEnd, "/app", nil))
+	require.NoError(t, note(home, host.SessionEnd, "/app", nil))
 
 	failures := Failures(home)
 	require.Len(t, failures, maxFailures)

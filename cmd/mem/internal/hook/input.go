@@ -15,17 +15,8 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-// input is what a host tells a hook. The three hosts agree on these keys, and
-// any may be missing.
-type input struct {
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Dir        string `json:"cwd"`
-	HostEvent  string `json:"hook_event_name"`
-	// Source is why a session starts, and Trigger why it is compacted.
-	Source  string `json:"source"`
-	Trigger string `json:"trigger"`
-}
+// input is what a host tells a hook.
+type input struct{ host.Call }
 
 const (
 	// inputWait is how long a host has to write its input.
@@ -44,7 +35,10 @@ func readInput(stream io.Reader) (input, error) {
 	read := make(chan result, 1)
 	go func() {
 		var r result
-		r.err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&r.in)
+		var data json.RawMessage
+		if r.err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&data); r.err == nil {
+			r.in.Call, r.err = host.ReadCall(data, currentUser())
+		}
 		read <- r
 	}()
 	var r result
@@ -62,6 +56,12 @@ func readInput(stream io.Reader) (input, error) {
 	r.in.Transcript = r.in.transcriptPath()
 	r.in.Dir = r.in.workingDir()
 	return r.in, r.err
+}
+
+// currentUser needs no home folder: without one, the hosts' files are just not found.
+func currentUser() host.User {
+	user, _ := host.CurrentUser()
+	return user
 }
 
 // transcriptPath returns the transcript's absolute path, or "". Hosts' own

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // childVariable is set in the environment of the process that does a hook's work.
@@ -23,9 +25,9 @@ func supervise(ctx context.Context, line commandLine, in input) ([]byte, error) 
 	// urgent to start a process for; it must keep its panics to one goroutine.
 	run, limit := inChild, 20*time.Second
 	switch line.event {
-	case SessionStart:
+	case host.SessionStart, host.AfterTool:
 		run, limit = inProcess, 4*time.Second
-	case SessionEnd:
+	case host.SessionEnd:
 		run, limit = inProcess, 2*time.Second
 	case catchUp:
 		limit = 2 * time.Hour

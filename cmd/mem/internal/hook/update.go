@@ -84,6 +84,7 @@ func (c *call) startServing(q queue, wait func()) error {
 
 // catchUp is the process that startServing starts. It writes a line for each update that it does.
 func (c *call) catchUp(ctx context.Context) error {
+	sweep(c.sessionsDir())
 	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
 		search, err := c.ws.Transcripts(ctx)
 		if err != nil {

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,23 +10,23 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
-	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
-	"github.com/mem-engine/mem/store"
+	"github.com/mem-engine/mem/internal/host"
 )
 
 // call is one hook at work.
 type call struct {
 	commandLine
-	in  input
-	out io.Writer
-	ws  *app.Workspace
+	in   input
+	host *host.Host
+	out  io.Writer
+	ws   *app.Workspace
 }
 
 // work does what a command line asks, and writes to out what is for the host.
 func work(ctx context.Context, line commandLine, in input, out io.Writer) error {
-	c := &call{commandLine: line, in: in, out: out}
+	c := &call{commandLine: line, in: in, host: in.Caller(), out: out}
 	var err error
 	// A project that is named needs no folder to be found by.
 	if c.request.Dir, err = livingDir(c.in.Dir); err != nil && c.request.Project == "" {
@@ -44,13 +43,15 @@ func work(ctx context.Context, line commandLine, in input, out io.Writer) error 
 		return nil
 	}
 	switch c.event {
-	case SessionStart:
+	case host.SessionStart:
 		return c.sessionStart(ctx)
-	case PreCompact:
-		return c.preCompact(ctx)
-	case BeforePrompt:
+	case host.BeforePrompt:
 		return c.beforePrompt(ctx)
-	case SessionEnd:
+	case host.AfterTool:
+		return c.afterTool(ctx)
+	case host.PreCompact:
+		return c.preCompact(ctx)
+	case host.SessionEnd:
 		return c.sessionEnd(ctx)
 	}
 	return c.catchUp(ctx)
@@ -76,57 +77,4 @@ func livingDir(dir string) (string, error) {
 		return root, nil
 	}
 	return "", errors.Join(fmt.Errorf("the session's folder %s is gone, and is of no known project", dir), ownersErr, listErr)
-}
-
-func (c *call) sessionStart(ctx context.Context) error {
-	// The update comes last, so that it takes no time from the brief.
-	return errors.Join(c.giveBrief(ctx, "SessionStart", c.in.Source == "compact"), c.updateAtStart())
-}
-
-// giveBrief prints as much of the brief as can be had.
-func (c *call) giveBrief(ctx context.Context, hostEvent string, compacted bool) error {
-	material, err := brief.Gather(ctx, c.ws, store.Peek, c.in.Session)
-	give := func(b brief.Brief) error { return printContext(c.out, hostEvent, b.Text) }
-	limit := c.ws.Config.Context.Bytes
-	if compacted {
-		// A handover and the latest session are for a fresh start.
-		material.Pointers = nil
-		return errors.Join(err, c.recall(&material), give(material.Write(limit)))
-	}
-
-	handover := c.ws.Handover()
-	var peekErr, takeErr error
-	material.Handover, peekErr = handover.Peek()
-	if material.Handover != "" && (c.in.Source == "resume" || c.in.Source == "fork") {
-		// This may be the very session that wrote it.
-		material.Handover, material.Pointers = "", append(material.Pointers, brief.HandoverWaits)
-	}
-	b := material.Write(limit)
-	if b.Handover {
-		var taken bool
-		if taken, takeErr = handover.Take(func(string) error { return give(b) }); taken {
-			return errors.Join(err, takeErr)
-		}
-		// Another session was quicker.
-		material.Handover = ""
-		b = material.Write(limit)
-	}
-	return errors.Join(err, peekErr, takeErr, give(b))
-}
-
-// printContext writes the one form of output that all three hosts accept.
-func printContext(w io.Writer, hostEvent, text string) error {
-	if text == "" {
-		return nil
-	}
-	var output struct {
-		Specific struct {
-			Event   string `json:"hookEventName"`
-			Context string `json:"additionalContext"`
-		} `json:"hookSpecificOutput"`
-	}
-	output.Specific.Event, output.Specific.Context = hostEvent, text
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(output)
 }

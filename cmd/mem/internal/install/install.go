@@ -47,7 +47,7 @@ func Add(home string, host Target, program Program) (*Plan, error) {
 	if !host.shared && slices.Contains(program.Flags, "--project") {
 		p.warn("the sessions of every folder will share one project's memory; --repo keeps that to this repository")
 	}
-	err := p.plan(p.inJSON(p.addHooks), p.inJSON(p.addServer), p.addServerTable)
+	err := p.plan(edits{p.inJSON(p.addHooks), p.addPlugin, p.inJSON(p.addServer), p.addServerTable})
 	for _, change := range p.Changes {
 		if change.Old != nil && len(change.Old) == 0 {
 			p.made.add(&p.made.Empty, change.Path)
@@ -60,11 +60,11 @@ func Add(home string, host Target, program Program) (*Plan, error) {
 // left with nothing in it, is deleted.
 func Remove(home string, host Target, program Program) (*Plan, error) {
 	p := &Plan{host: host, program: program, made: loadReceipt(home)}
-	err := p.plan(p.inJSON(p.removeHooks), p.inJSON(p.removeServer), p.removeServerTable)
+	err := p.plan(edits{p.inJSON(p.removeHooks), removePlugin, p.inJSON(p.removeServer), p.removeServerTable})
 	for i, change := range p.Changes {
 		switch {
 		case len(bytes.Trim(change.New, "{} \t\r\n")) > 0:
-		case slices.Contains(p.made.Paths, change.Path):
+		case slices.Contains(p.made.Paths, change.Path), p.host.Plugin != "" && change.Path == p.host.hooksFile:
 			p.Changes[i].New = nil
 		case slices.Contains(p.made.Empty, change.Path):
 			p.Changes[i].New = []byte{}
@@ -73,14 +73,20 @@ func Remove(home string, host Target, program Program) (*Plan, error) {
 	return p, err
 }
 
-func (p *Plan) plan(hooks, server, serverTable edit) error {
+// edits are what an install or an uninstall does, for each kind of file that a host may have.
+type edits struct{ hooks, plugin, server, serverTable edit }
+
+func (p *Plan) plan(e edits) error {
+	if p.host.Plugin != "" {
+		e.hooks = e.plugin
+	}
 	if filepath.Ext(p.host.serversFile) == ".toml" {
-		server = serverTable
+		e.server = e.serverTable
 	}
 	if p.host.hooksFile == p.host.serversFile {
-		return p.edit(p.host.hooksFile, hooks, server)
+		return p.edit(p.host.hooksFile, e.hooks, e.server)
 	}
-	return errors.Join(p.edit(p.host.hooksFile, hooks), p.edit(p.host.serversFile, server))
+	return errors.Join(p.edit(p.host.hooksFile, e.hooks), p.edit(p.host.serversFile, e.server))
 }
 
 func (p *Plan) edit(path string, edits ...edit) error {

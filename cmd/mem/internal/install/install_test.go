@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -71,10 +72,14 @@ var settled = map[string]string{
     "autoMemoryEnabled": true
 }
 `,
-	".claude.json":          `{"numStartups":12345678901234567890,"mcpServers":{"db":{"command":"db"}}}`,
-	".codex/hooks.json":     "{}\n",
-	".codex/config.toml":    "# mine\r\nnote = '''\r\n[mcp_servers.mem]\r\n'''\r\n\r\n[mcp_servers.memory] # other\r\ncommand = \"x\"\r\n",
-	".gemini/settings.json": "{\n  // mine\n  \"vimMode\": true // always\n}\n",
+	".claude.json":                   `{"numStartups":12345678901234567890,"mcpServers":{"db":{"command":"db"}}}`,
+	".codex/hooks.json":              "{}\n",
+	".codex/config.toml":             "# mine\r\nnote = '''\r\n[mcp_servers.mem]\r\n'''\r\n\r\n[mcp_servers.memory] # other\r\ncommand = \"x\"\r\n",
+	".gemini/settings.json":          "{\n  // mine\n  \"vimMode\": true // always\n}\n",
+	".copilot/mcp-config.json":       `{"mcpServers": {"db": {"type": "local", "command": "db"}}}`,
+	".cursor/hooks.json":             "{\n\t\"version\": 1,\n\t\"hooks\": {\n\t\t\"stop\": [{\"command\": \"./notify.sh\"}]\n\t}\n}\n",
+	".config/opencode/opencode.json": "{\n  // mine\n  \"mcp\": {\"db\": {\"type\": \"local\", \"command\": [\"db\"]}}\n}\n",
+	".pi/agent/extensions/other.ts":  "export default function () {}\n",
 }
 
 var bare = map[string]string{
@@ -82,13 +87,14 @@ var bare = map[string]string{
 	".claude.json":          "{\n  \"mcpServers\": {}\n}",
 	".codex/config.toml":    `model = "m"`,
 	".gemini/settings.json": `{"hooks":{}}`,
+	".cursor/hooks.json":    `{"hooks":{}}`,
 }
 
 var empty = map[string]string{".claude/settings.json": "", ".codex/config.toml": "", ".gemini/settings.json": ""}
 
 func TestInstallTwiceAndUninstallLeavesEveryByte(t *testing.T) {
 	for name, files := range map[string]map[string]string{"new user": nil, "settled user": settled, "bare settings": bare, "empty files": empty} {
-		for _, host := range []string{"claude", "codex", "gemini"} {
+		for _, host := range Names() {
 			t.Run(name+"/"+host, func(t *testing.T) {
 				u := newUser(t, files)
 				before := u.files()
@@ -98,7 +104,7 @@ func TestInstallTwiceAndUninstallLeavesEveryByte(t *testing.T) {
 				for _, change := range u.apply(Add, host).Changes {
 					added += change.Diff()
 				}
-				for _, want := range []string{"mem hook session-start", "mem hook pre-compact", "mem hook session-end", `"mcp"`} {
+				for _, want := range []string{"session-start", "after-tool", "pre-compact", "session-end", `"mcp"`} {
 					assert.Contains(t, added, want)
 				}
 				assert.Empty(t, u.apply(Add, host).Changes)
@@ -118,6 +124,7 @@ func TestOneBadFileStopsAll(t *testing.T) {
 		{"codex", ".codex/config.toml", "a = 1\nb =\n", "config.toml: cannot parse it: line 2"},
 		{"codex", ".codex/config.toml", "mcp_servers = {}\n", "written inline"},
 		{"gemini", ".gemini/settings.json", `{"a": 1,}`, "a comma"},
+		{"pi", ".pi/agent/extensions/mem.ts", "export default function () {}", "it is not mem's plugin"},
 	} {
 		_, err := newUser(t, map[string]string{bad.file: bad.content}).plan(Add, bad.host)
 		assert.ErrorContains(t, err, bad.want)
@@ -183,11 +190,75 @@ func TestAPathStaysOneWordInTheShell(t *testing.T) {
 	assert.True(t, Program{Command: "mem"}.wroteHook(line))
 }
 
+func (u *user) inspect() Installation {
+	all := Inspect(host.User{Home: u.dir}, u.path("shop"))
+	require.Len(u, all, 1)
+	return all[0]
+}
+
 func TestInspectNoticesAProgramThatIsGone(t *testing.T) {
-	u := newUser(t, settled)
-	u.program.Command = u.path("it's gone/mem")
+	for _, name := range Names() {
+		u := newUser(t, settled)
+		u.program = Program{Command: u.path("it's gone/mem"), Flags: []string{"--config", "/a b/c.toml"}}
+		u.apply(Add, name)
+		in := u.inspect()
+		assert.Equal(t, u.program.Command, in.Program)
+		assert.False(t, in.Found)
+		assert.Equal(t, "mem install "+name+" --config '/a b/c.toml'", in.Command())
+		assert.False(t, in.Outdated(u.store, Program{}), name)
+	}
+}
+
+func TestAKeysVariableReachesTheServer(t *testing.T) {
+	for name, want := range map[string]string{
+		"codex": `env_vars = ["SHOP_KEY"]`, "gemini": `"SHOP_KEY": "$SHOP_KEY"`, "cursor": `"SHOP_KEY": "${env:SHOP_KEY}"`,
+	} {
+		u := newUser(t, nil)
+		u.apply(Add, name)
+		u.program.Keys = []string{"SHOP_KEY"}
+		assert.True(t, u.inspect().Outdated(u.store, u.program))
+		assert.Contains(t, string(u.apply(Add, name).Changes[0].New), want)
+		assert.False(t, u.inspect().Outdated(u.store, u.program))
+		u.apply(Remove, name)
+		assert.Equal(t, map[string]string{".": "/"}, u.files())
+	}
+
+	u := newUser(t, map[string]string{".codex/config.toml": "[mcp_servers.mem]\ncommand = 'mem'\nargs = ['mcp']\nenv_vars = ['MINE']\n"})
+	u.program.Keys = []string{"SHOP_KEY"}
 	u.apply(Add, "codex")
-	assert.Equal(t, []Installation{{"codex", u.path(".codex/hooks.json"), u.program.Command, false}}, Inspect(host.User{Home: u.dir}, u.dir))
+	assert.Contains(t, u.files()[".codex/config.toml"], `env_vars = ["MINE","SHOP_KEY"]`)
+}
+
+func TestCodexTrustsAHookAsItWasApproved(t *testing.T) {
+	u := newUser(t, map[string]string{
+		".codex/hooks.json": `{"hooks":{"SessionStart":[{"hooks":[]},{"hooks":[{"type":"command","command":"mem hook session-start","timeout":10}]}]}}`,
+	})
+	assert.True(t, u.inspect().Untrusted)
+	// Codex gave this digest for that hook.
+	approval := fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = 'sha256:1cf745e26479b17877a7a7f12ddbd93fa358ca586a4e8aa37320c5ed2ecbcecc'\n",
+		u.path(".codex/hooks.json:session_start:1:0"))
+	for settings, untrusted := range map[string]bool{
+		approval: false, approval + "enabled = false\n": true, strings.Replace(approval, "1cf7", "0000", 1): true,
+	} {
+		require.NoError(t, os.WriteFile(u.path(".codex/config.toml"), []byte(settings), 0o600))
+		assert.Equal(t, untrusted, u.inspect().Untrusted, settings)
+	}
+}
+
+func TestCursorsSettingsHaveItsShape(t *testing.T) {
+	u := newUser(t, nil)
+	u.apply(Add, "cursor")
+	hooks := strings.Join(strings.Fields(u.files()[".cursor/hooks.json"]), "")
+	assert.Contains(t, hooks, `{"version":1,"hooks":{"sessionStart":[{"type":"command","command":"memhooksession-start","timeout":10}],`)
+	assert.JSONEq(t, `{"mcpServers": {"mem": {"type": "stdio", "command": "mem", "args": ["mcp"]}}}`, u.files()[".cursor/mcp.json"])
+}
+
+func TestAnotherAgentIsToldWhatWorks(t *testing.T) {
+	for _, name := range []string{"aider", "zed"} {
+		_, err := Find(name, host.User{}, "")
+		assert.ErrorContains(t, err, `"args": ["mcp"]`)
+		assert.ErrorContains(t, err, "mem export AGENTS.md")
+	}
 }
 
 func TestDiffShowsOnlyWhatChanges(t *testing.T) {

@@ -6,9 +6,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/internal/shell"
 )
 
 // Program says how a host is to start mem.
@@ -17,9 +19,11 @@ type Program struct {
 	Command string
 	// Flags are the --project and --config to pass on, each with its value.
 	Flags []string
-	// Env names the variables that mem needs from the user's environment, for a
-	// host that hides it from MCP servers.
-	Env []string
+	// Env and Keys name the variables that mem needs from the user's environment: those
+	// that move its folders, and those with API keys. Some hosts hide either from MCP servers.
+	Env, Keys []string
+	// Recall says that the hook on each prompt is wanted.
+	Recall bool
 }
 
 // Self returns the running program. It is plain "mem" where PATH leads to it,
@@ -50,22 +54,30 @@ func sameFile(a, b string) bool {
 func (p Program) args(args ...string) []string { return append(args, p.Flags...) }
 
 // hookLine returns the shell command for a hook.
-func (p Program) hookLine(argument string) string {
-	words := append([]string{p.Command}, p.args("hook", argument)...)
+func (p Program) hookLine(argument string) string { return p.line("hook", argument) }
+
+// Spelling returns how a shell runs the same mem, with the same flags, or "" if that is plain "mem".
+func (p Program) Spelling() string {
+	if p.Command == "mem" && len(p.Flags) == 0 {
+		return ""
+	}
+	return p.line()
+}
+
+func (p Program) line(args ...string) string {
+	words := append([]string{p.Command}, p.args(args...)...)
 	for i, word := range words {
-		if !plainWord().MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = shell.Quote(word)
 	}
 	return strings.Join(words, " ")
 }
 
-// shellWord matches a word as hookLine writes one.
+// shellWord matches a word as [Program.line] writes one.
 const shellWord = `(?:[\w/.+@:,-]+|'[^']*'(?:\\''[^']*')*)`
 
 var (
-	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/.+@:,-]+$`) })
-	hookLine  = sync.OnceValue(func() *regexp.Regexp {
+	anyWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(shellWord) })
+	hookLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(` + shellWord + `) hook [a-z-]+(?: --(?:project|config) ` + shellWord + `)*$`)
 	})
 	hookCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s/"';&|])mem["']? hook [a-z]`) })
@@ -82,26 +94,10 @@ func (p Program) wroteHook(line string) bool {
 	return match != nil && p.named(strings.Trim(match[1], "'"))
 }
 
-// server is an MCP server in a host's settings.
-type server struct {
-	Type    string   `json:"type,omitempty" toml:"-"`
-	Command string   `json:"command" toml:"command"`
-	Args    []string `json:"args" toml:"args"`
-	EnvVars []string `json:"-" toml:"env_vars,omitempty"`
-}
-
-func (p Program) server(kind string) server {
-	return server{Type: kind, Command: p.Command, Args: p.args("mcp"), EnvVars: p.Env}
-}
-
-// serves reports whether the server is mem's.
-func (p Program) serves(s server) bool { return p.named(s.Command) && slices.Contains(s.Args, "mcp") }
-
-// keepArgs returns the arguments for a server that is already there: the
-// user's own stay, unless they must name another project or settings file.
-func (p Program) keepArgs(old server) []string {
-	if len(p.Flags) == 0 && !slices.Contains(old.Args, "--project") && !slices.Contains(old.Args, "--config") {
-		return old.Args
+// With returns the program with what the user's settings need of an install.
+func (p Program) With(settings config.Config) Program {
+	if model := settings.Model; model != nil && model.APIKeyEnv != "" {
+		p.Keys = []string{model.APIKeyEnv}
 	}
-	return p.args("mcp")
+	return p
 }

@@ -16,6 +16,8 @@ type receipt struct {
 	// Empty names the files, objects and arrays that an install found with nothing in
 	// them, which an uninstall leaves so.
 	Empty []string `json:"found_empty,omitempty"`
+	// Versioned names the files to which an install added the key "version".
+	Versioned []string `json:"added_version,omitempty"`
 
 	file    string
 	changed bool
@@ -25,7 +27,7 @@ type receipt struct {
 func loadReceipt(home string) receipt {
 	r := receipt{file: filepath.Join(home, "installed.json")}
 	if data, err := userfile.Read(r.file); err != nil || json.Unmarshal(data, &r) != nil {
-		r.Paths, r.Empty = nil, nil
+		r = receipt{file: r.file}
 	}
 	return r
 }
@@ -36,13 +38,22 @@ func (r *receipt) add(list *[]string, value string) {
 	}
 }
 
+// drop takes a value off a list, and reports whether it was there.
+func (r *receipt) drop(list *[]string, value string) bool {
+	i := slices.Index(*list, value)
+	if i >= 0 {
+		*list, r.changed = slices.Delete(*list, i, i+1), true
+	}
+	return i >= 0
+}
+
 // remove deletes a file, and the folders that were made for it if they are now empty.
 func (r *receipt) remove(path string) error {
 	if err := os.Remove(path); err != nil {
 		return err
 	}
 	for {
-		r.Paths, r.changed = slices.DeleteFunc(r.Paths, func(made string) bool { return made == path }), true
+		r.drop(&r.Paths, path)
 		if path = filepath.Dir(path); !slices.Contains(r.Paths, path) || os.Remove(path) != nil {
 			return nil
 		}

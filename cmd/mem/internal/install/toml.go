@@ -44,7 +44,7 @@ func (p *Plan) addServerTable(data []byte) ([]byte, error) {
 	if on := config.Features.Hooks; on != nil && !*on {
 		p.warn("%s sets features.hooks = false, so mem's hooks will not run", p.host.serversFile)
 	}
-	want := p.program.server("")
+	want := p.program.server()
 	switch old := config.Servers.Mem; {
 	case old == nil:
 		data = appendTable(data, want)
@@ -57,6 +57,15 @@ func (p *Plan) addServerTable(data []byte) ([]byte, error) {
 		}
 		if want.Args = p.program.keepArgs(*old); !slices.Equal(want.Args, old.Args) {
 			data = replaceLine(data, serverTable+".args", "args = "+tomlValue(want.Args))
+		}
+		if missing := without(want.EnvVars, old.EnvVars); len(missing) > 0 {
+			line := "env_vars = " + tomlValue(append(old.EnvVars, missing...))
+			if old.EnvVars == nil {
+				// The line that is sure to be there makes way for both.
+				data = replaceLine(data, serverTable+".command", "command = "+tomlValue(want.Command)+newlineOf(data)+line)
+			} else {
+				data = replaceLine(data, serverTable+".env_vars", line)
+			}
 		}
 	}
 	if config, err := parseCodex(data); err != nil || config.Servers.Mem == nil || config.Servers.Mem.Command != want.Command {

@@ -36,7 +36,7 @@ func (p project) store(ctx context.Context, rows []memory.Row) error {
 
 // brief returns the project's memory, in at most limit bytes unless that is zero.
 func (p project) brief(ctx context.Context, limit int) (string, error) {
-	material, err := brief.Gather(ctx, &p.ws, store.Existing, "")
+	material, err := brief.Gather(ctx, &p.ws, store.Existing, brief.Reader{Host: brief.UnknownHost})
 	usual := cmp.Or(p.ws.Config.Context.Bytes, brief.DefaultBytes)
 	return material.Write(min(cmp.Or(limit, usual), usual)).Text, err
 }

@@ -1,0 +1,154 @@
+package hook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/brief"
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/userfile"
+	"github.com/mem-engine/mem/store"
+)
+
+// occasion is why a session may need a brief. The values are the hosts' words; any other is a fresh start.
+type occasion string
+
+const (
+	resumed   occasion = "resume"
+	forked    occasion = "fork"
+	compacted occasion = "compact"
+)
+
+func (c *call) sessionStart(ctx context.Context) error {
+	why := occasion(c.in.Source)
+	if !c.host.BriefAtPrompt {
+		// The update comes last, so that it takes no time from the brief.
+		return errors.Join(c.giveBrief(ctx, why), c.updateAtStart())
+	}
+	// Here it comes first, since it settles the project's name, and so where the session's files are.
+	err := c.updateAtStart()
+	if why == resumed && exists(c.sessionFile(owedFile)) {
+		return err
+	}
+	return errors.Join(err, c.oweBrief(why))
+}
+
+func (c *call) beforePrompt(ctx context.Context) error {
+	err := c.noticeCompaction(ctx)
+	if why, owed := c.takeOwedBrief(); owed {
+		return errors.Join(err, c.giveBrief(ctx, why))
+	}
+	return err
+}
+
+// afterTool gives a brief that is owed, since a compaction in a long turn has no prompt after it.
+func (c *call) afterTool(ctx context.Context) error {
+	// Not every host passes on what a hook adds to a failure.
+	if c.in.Failed {
+		return nil
+	}
+	if why, owed := c.takeOwedBrief(); owed {
+		return c.giveBrief(ctx, why)
+	}
+	return nil
+}
+
+// oweBrief leaves the brief to the next hook whose text reaches the model.
+func (c *call) oweBrief(why occasion) error {
+	return userfile.Write(c.sessionFile(owedFile), []byte(why), disk.FileMode)
+}
+
+// takeOwedBrief reports an owed brief to just one of the hooks that ask at once.
+func (c *call) takeOwedBrief() (why occasion, owed bool) {
+	data, err := os.ReadFile(c.sessionFile(owedFile))
+	return occasion(data), err == nil && os.Remove(c.sessionFile(owedFile)) == nil
+}
+
+// giveBrief prints as much of the brief as can be had, unless the session has one.
+func (c *call) giveBrief(ctx context.Context, why occasion) error {
+	reader := brief.Reader{Host: c.host, Session: c.in.Session, Dir: c.in.Dir}
+	switch {
+	case why == compacted:
+		// The agent may have gone to a folder whose instruction files the host has not loaded.
+		reader.Dir = ""
+		m, err := brief.Gather(ctx, c.ws, store.Peek, reader)
+		// A handover and the latest session are for a fresh start.
+		m.Pointers = nil
+		err = errors.Join(err, c.recall(&m))
+		return errors.Join(err, c.give(m.Write(c.ws.Config.Context.Bytes)))
+	case why == forked, why == resumed && c.hasBrief():
+		return c.mentionHandover(brief.Material{Project: c.ws.Project.Name, Command: brief.Command(c.ws)})
+	case why != resumed && c.host.BorrowsHooks && !c.claimBrief():
+		return nil
+	}
+	m, err := brief.Gather(ctx, c.ws, store.Peek, reader)
+	if why == resumed {
+		return errors.Join(err, c.mentionHandover(m))
+	}
+	return errors.Join(err, c.giveWithHandover(m))
+}
+
+// mentionHandover gives the material, and leaves a handover pending: this may be the very session that wrote it.
+func (c *call) mentionHandover(m brief.Material) error {
+	pending, err := c.ws.Handover().Peek()
+	if pending != "" {
+		m.Pointers = append(m.Pointers, brief.HandoverWaits)
+	}
+	return errors.Join(err, c.give(m.Write(c.ws.Config.Context.Bytes)))
+}
+
+func (c *call) giveWithHandover(m brief.Material) error {
+	handover, limit := c.ws.Handover(), c.ws.Config.Context.Bytes
+	var peekErr, takeErr error
+	m.Handover, peekErr = handover.Peek()
+	b := m.Write(limit)
+	if b.Handover {
+		var taken bool
+		if taken, takeErr = handover.Take(func(string) error { return c.give(b) }); taken {
+			return takeErr
+		}
+		// Another session was quicker.
+		m.Handover = ""
+		b = m.Write(limit)
+	}
+	return errors.Join(peekErr, takeErr, c.give(b))
+}
+
+func (c *call) give(b brief.Brief) error {
+	if b.Text != "" {
+		c.claimBrief()
+	}
+	return c.in.Answer(c.out, c.event, b.Text)
+}
+
+// claimBrief records that the session has a brief, and reports false if that was on record.
+// Where nothing can be recorded, a brief too many is the lesser harm.
+func (c *call) claimBrief() bool {
+	path := c.sessionFile(givenFile)
+	_ = os.MkdirAll(filepath.Dir(path), disk.DirMode)
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, disk.FileMode)
+	if err == nil {
+		_ = file.Close()
+	}
+	return !errors.Is(err, fs.ErrExist)
+}
+
+// hasBrief reports whether a resumed session has had a brief. The transcript
+// tells of one that is not on record, such as that of the session it was copied from.
+func (c *call) hasBrief() bool {
+	if exists(c.sessionFile(givenFile)) {
+		return true
+	}
+	transcript, _ := userfile.Read(c.in.Transcript) // What cannot be read shows no brief.
+	return bytes.Contains(transcript, []byte(marker.Begin+`\n`+brief.Title))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,69 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+)
+
+var copilotSetup = Setup{
+	Settings: func(u User, repo string) (hooks, servers string) {
+		if repo != "" {
+			return filepath.Join(repo, ".github", "hooks", "mem.json"), filepath.Join(repo, ".github", "mcp.json")
+		}
+		return filepath.Join(copilotFolder(u), "hooks", "mem.json"), filepath.Join(copilotFolder(u), "mcp-config.json")
+	},
+	Hooks: HookSettings{Flat: true, TimeoutSec: true, Events: []Hook{
+		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},
+		{Event: "userPromptSubmitted", Argument: BeforePrompt, Timeout: 30},
+		{Event: "postToolUse", Argument: AfterTool, Timeout: 10, Matcher: "bash"},
+		{Event: "preCompact", Argument: PreCompact, Timeout: 30},
+		{Event: "sessionEnd", Argument: SessionEnd, Timeout: 10},
+	}},
+	Server:           ServerSettings{Type: "local", Tools: []string{"*"}},
+	AfterRepoInstall: []string{"Copilot CLI reads a repository's settings only once you trust the folder."},
+
+	// Claude Code's hooks get the same input with the keys in snake case.
+	IsCall: func(input jsonscan.Value) bool {
+		path := input.Get("transcript_path")
+		return input.Get("sessionId").Exists() || filepath.Base(path.Str()) == "events.jsonl" ||
+			path.Kind() == jsonscan.Missing && input.Get("timestamp").Exists()
+	},
+	ReadCall:     readCopilotCall,
+	ContextKey:   "additionalContext",
+	BorrowsHooks: true,
+
+	Instructions:    copilotInstructions,
+	SessionVariable: "COPILOT_AGENT_SESSION_ID",
+}
+
+func readCopilotCall(input jsonscan.Value, u User, c *Call) {
+	c.Session = cmp.Or(c.Session, input.Get("sessionId").Str())
+	c.Transcript = cmp.Or(c.Transcript, input.Get("transcriptPath").Str())
+	if c.Transcript == "" && filepath.IsLocal(c.Session) {
+		c.Transcript = filepath.Join(copilotFolder(u), "session-state", c.Session, "events.jsonl")
+	}
+	if result := input.First("toolResult", "tool_result"); result.Exists() {
+		c.Command = cmp.Or(c.Command, input.Get("toolArgs").Get("command").Str())
+		c.Output = result.First("textResultForLlm", "text_result_for_llm").Str()
+		c.Failed = regexp.MustCompile(`exit code [1-9]\d*>\s*$`).MatchString(c.Output)
+	}
+}
+
+func copilotInstructions(s Start) string {
+	l := loader{hops: 1}
+	l.load(filepath.Join(copilotFolder(s.User), "copilot-instructions.md"), copilotFolder(s.User))
+	for _, dir := range []string{s.Root, s.Dir} {
+		for _, name := range []string{".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"} {
+			l.load(filepath.Join(dir, name), s.Root)
+		}
+		l.load(filepath.Join(dir, "GEMINI.md"), "")
+	}
+	l.loadRules(filepath.Join(s.Root, ".claude", "rules"), ".md", "", hasNoPaths)
+	l.loadRules(filepath.Join(s.Root, ".github", "instructions"), ".instructions.md", "", func(frontMatter map[string]string) bool {
+		return cmp.Or(frontMatter["applyTo"], "**") == "**"
+	})
+	return l.String()
+}

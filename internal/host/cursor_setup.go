@@ -1,0 +1,61 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+)
+
+// cursorSetup follows Cursor's documentation. No test runs Cursor itself.
+var cursorSetup = Setup{
+	Settings: func(u User, repo string) (hooks, servers string) {
+		dir := cursorFolder(u)
+		if repo != "" {
+			dir = filepath.Join(repo, ".cursor")
+		}
+		return filepath.Join(dir, "hooks.json"), filepath.Join(dir, "mcp.json")
+	},
+	Comments: true,
+	Hooks: HookSettings{Flat: true, Events: []Hook{
+		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},
+		{Event: "postToolUse", Argument: AfterTool, Timeout: 10, Matcher: "Shell"},
+		{Event: "postToolUseFailure", Argument: AfterTool, Timeout: 10, Matcher: "Shell"},
+		{Event: "preCompact", Argument: PreCompact, Timeout: 30},
+		// A chat in the editor can stay open for days, so the end of a turn counts as an end too.
+		{Event: "stop", Argument: SessionEnd, Timeout: 10},
+		{Event: "sessionEnd", Argument: SessionEnd, Timeout: 10},
+	}},
+	Server:           ServerSettings{Type: "stdio", Variable: "${env:%s}"},
+	AfterRepoInstall: []string{"Cursor reads a repository's settings only once you trust the workspace."},
+
+	IsCall: func(input jsonscan.Value) bool {
+		return input.First("cursor_version", "workspace_roots", "conversation_id").Exists()
+	},
+	ReadCall:     readCursorCall,
+	ContextKey:   "additional_context",
+	BorrowsHooks: true,
+
+	Instructions: func(s Start) string {
+		var l loader
+		l.load(filepath.Join(s.Dir, "AGENTS.md"), "")
+		l.loadRules(filepath.Join(s.Dir, ".cursor", "rules"), ".mdc", "", func(frontMatter map[string]string) bool {
+			return frontMatter["alwaysApply"] == "true"
+		})
+		return l.String()
+	},
+	// Cursor starts the user's MCP servers outside the project, with this set.
+	ProjectVariable: "WORKSPACE_FOLDER_PATHS",
+}
+
+func readCursorCall(input jsonscan.Value, u User, c *Call) {
+	c.Session = cmp.Or(input.Get("conversation_id").Str(), c.Session)
+	// The user's hooks start in Cursor's own folder.
+	c.Dir = cmp.Or(input.Get("workspace_roots").Head().Str(), u.variable("CURSOR_PROJECT_DIR"), c.Dir)
+	if message := input.Get("error_message"); message.Exists() {
+		c.Output, c.Failed = message.Str(), !input.Get("is_interrupt").Bool()
+		return
+	}
+	result, _ := new(jsonscan.Parser).Parse([]byte(input.Get("tool_output").Str())) // Other text has no exit code.
+	c.Output, c.Failed = result.First("output", "stdout").Str()+result.Get("stderr").Str(), result.Get("exitCode").Int() != 0
+}

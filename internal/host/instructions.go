@@ -1,0 +1,152 @@
+package host
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/userfile"
+)
+
+// Start is where a session starts, which decides what its host loads.
+type Start struct {
+	User
+	// Root is the top of the checkout. Dir is that or a folder in it.
+	Root, Dir string
+}
+
+// downFrom returns the folders from top down to Dir.
+func (s Start) downFrom(top string) []string {
+	var dirs []string
+	for dir := s.Dir; ; dir = filepath.Dir(dir) {
+		if dirs = append(dirs, dir); dir == top || dir == filepath.Dir(dir) {
+			slices.Reverse(dirs)
+			return dirs
+		}
+	}
+}
+
+// usualFiles are those at the top of a checkout that the commonest hosts load.
+var usualFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
+
+// IsInstructions reports whether name is that of a usual instruction file, in any case.
+func IsInstructions(name string) bool {
+	return slices.ContainsFunc(usualFiles, func(file string) bool { return strings.EqualFold(file, name) })
+}
+
+// UsualInstructions stands in for [Setup.Instructions] where no host is named.
+func UsualInstructions(s Start) string {
+	var l loader
+	for _, name := range usualFiles {
+		l.load(filepath.Join(s.Root, name), "")
+	}
+	return l.String()
+}
+
+// loader gathers instruction files as a host does. In doubt it leaves a file
+// out: the brief then has a line too many, where otherwise a rule would be lost.
+type loader struct {
+	strings.Builder
+	// hops is how deep @path imports are followed, and home is what ~ means in one.
+	hops int
+	home string
+	// dropsComments says that the host leaves out HTML comments.
+	dropsComments bool
+	seen          []string
+}
+
+var (
+	htmlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
+	code        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
+	fileImport  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)@(\S+)`) })
+)
+
+// load adds a file, and those that it imports from within the folder reach, unless that is "".
+func (l *loader) load(path, reach string) { l.follow(path, reach, l.hops) }
+
+func (l *loader) follow(path, reach string, hops int) {
+	content := readInstructions(path)
+	if content == "" || slices.Contains(l.seen, path) {
+		return
+	}
+	l.seen = append(l.seen, path)
+	if l.dropsComments && strings.Contains(content, "<!--") {
+		content = htmlComment().ReplaceAllString(content, "")
+	}
+	l.WriteString(content + "\n\n")
+	if hops == 0 || reach == "" || !strings.Contains(content, "@") {
+		return
+	}
+	for _, match := range fileImport().FindAllStringSubmatch(code().ReplaceAllString(content, ""), -1) {
+		imported := match[1]
+		if rest, ok := strings.CutPrefix(imported, "~/"); ok && l.home != "" {
+			imported = filepath.Join(l.home, rest)
+		} else if !filepath.IsAbs(imported) {
+			imported = filepath.Join(filepath.Dir(path), imported)
+		}
+		if inner, err := filepath.Rel(reach, imported); err == nil && filepath.IsLocal(inner) {
+			l.follow(imported, reach, hops-1)
+		}
+	}
+}
+
+// loadFirst adds the first of the files that there is in dir, and reports whether there is one.
+func (l *loader) loadFirst(dir string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		l.load(filepath.Join(dir, name), "")
+		return err == nil
+	})
+}
+
+// loadRules adds the files under dir whose names have the suffix, and whose front matter says that they always apply.
+func (l *loader) loadRules(dir, suffix, reach string, always func(frontMatter map[string]string) bool) {
+	// What cannot be listed, the host cannot load either.
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
+		if path := filepath.Join(dir, name); strings.HasSuffix(name, suffix) && always(frontMatter(readInstructions(path))) {
+			l.load(path, reach)
+		}
+		return nil
+	})
+}
+
+// frontMatter returns the keys of a Markdown file's front matter, each with the rest of its line.
+func frontMatter(content string) map[string]string {
+	fields := map[string]string{}
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(content, "\uFEFF"), "---"); ok {
+		head, _, _ := strings.Cut(rest, "\n---")
+		for line := range strings.Lines(head) {
+			key, value, _ := strings.Cut(line, ":")
+			fields[key] = strings.Trim(value, " \t\r\n\"'")
+		}
+	}
+	return fields
+}
+
+// readInstructions returns a file's text, or "" if it cannot be read or is larger than any host loads.
+func readInstructions(path string) string {
+	const largest = 1 << 20
+	if info, err := os.Stat(path); err != nil || info.Size() > largest {
+		return ""
+	}
+	data, _ := userfile.Read(path)
+	return string(data)
+}
+
+// setting returns a value from a host's JSON settings. One that cannot be read is missing.
+func setting(file string, keys ...string) jsonscan.Value {
+	data, _ := userfile.Read(file)
+	data, _ = hujson.Standardize(data)
+	value, _ := new(jsonscan.Parser).Parse(data)
+	for _, key := range keys {
+		value = value.Get(key)
+	}
+	return value
+}

@@ -1,0 +1,36 @@
+package host
+
+import (
+	_ "embed" // for the plugin
+	"path/filepath"
+)
+
+//go:embed plugins/pi.ts
+var piPlugin string
+
+var piSetup = Setup{
+	Settings: func(u User, repo string) (hooks, servers string) {
+		dir := piFolder(u)
+		if repo != "" {
+			dir = filepath.Join(repo, ".pi")
+		}
+		return filepath.Join(dir, "extensions", "mem.ts"), filepath.Join(dir, "mcp.json")
+	},
+	Plugin: piPlugin,
+	// Otherwise the model sees the tools only by writing a script that looks for them.
+	Server:           ServerSettings{Exposure: "direct"},
+	AfterRepoInstall: []string{"pi reads a repository's settings only once you trust the project."},
+
+	ReadCall:      readPluginCall,
+	ContextKey:    pluginContextKey,
+	BriefAtPrompt: true,
+
+	Instructions: func(s Start) string {
+		var l loader
+		for _, dir := range append(s.downFrom("/"), piFolder(s.User)) {
+			l.loadFirst(dir, "AGENTS.override.md", "AGENTS.md", "CLAUDE.md")
+		}
+		return l.String()
+	},
+	SessionVariable: "PI_SESSION_ID",
+}
