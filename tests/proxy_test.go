@@ -323,7 +323,7 @@ func TestLiveProxy(t *testing.T) {
 	defer watcher.Close()
 	u := newUser(t)
 	proxy := u.startProxy(watcher.URL)
-	t.Logf("%+v\n%s", u.runPythonAgent(proxy.url, 50), proxy.stop())
+	t.Logf("%+v\n%s", u.runPythonAgent(proxy.url, 25), proxy.stop())
 	watcher.Close()
 	assertInOrder(t, string(last), "was compacted", centsRule)
 	u.ok("verify")

@@ -21,6 +21,7 @@ messages = [{"role": "system", "content": "You maintain a billing service."}]
 def complete(streamed):
     # A dictionary goes out as it is, which spares the package a check of every message.
     request = {"model": "live", "messages": [], "max_tokens": 60, "extra_body": {"messages": messages}}
+    request["stop"] = [". ", "\n\n"]  # A sentence will do, and a real model may be slow.
     request["tools"] = [{"type": "function", "function": read_file}]
     if not streamed:
         return client.chat.completions.create(**request).choices[0].message
@@ -32,7 +33,11 @@ def complete(streamed):
 
 replies = calls = 0
 for turn in range(1, turns + 1):
-    request = f"Read src/step{turn}.py and tell me what step {turn} of the monthly billing run does."
+    request = (
+        f"Read src/step{turn}.py and tell me what step {turn} of the monthly billing run does. "
+        "The finance team has asked which accounts it charges, in which order it takes them, "
+        "and what happens to an account whose card is declined on the first attempt. One sentence is enough."
+    )
     messages.append({"role": "user", "content": rule if turn == 5 else request})
     for _ in range(3):
         reply = complete(streamed=turn % 3 != 0)
