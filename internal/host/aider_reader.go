@@ -15,12 +15,15 @@ const aiderHistory, aiderStart = ".aider.chat.history.md", "# aider chat started
 // aiderReader reads aider's Markdown history, which holds all of a project's sessions.
 //
 // Nothing in it is escaped, so the assistant's own headings and quotes look like
-// the user's lines and the tool's. Only the latter two end in two spaces.
+// the user's lines and the tool's. Only the latter two end in two spaces,
+// unless an editor or a formatter has trimmed them, which it may have in part of the file.
 type aiderReader struct {
 	b *transcript.Builder
-	// marked says that those two spaces have survived in this file.
+	// marked says that the tool's or the user's latest line still has them.
 	marked bool
-	at     time.Time
+	// answering is set from a prompt until the tool says that the turn is over.
+	answering bool
+	at        time.Time
 
 	speaker memory.Role // of the lines gathered
 	lines   []string
@@ -41,7 +44,7 @@ func readAider(content string, firstLine int, b *transcript.Builder) {
 	if filepath.Base(b.Next.Source) == aiderHistory {
 		b.SetDir(filepath.Dir(b.Next.Source))
 	}
-	a := aiderReader{b: b, marked: strings.Contains(content, "  \n> ") || strings.Contains(content, "  \n\n#### ")}
+	a := aiderReader{b: b, answering: true, marked: strings.Contains(content, "  \n> ") || strings.Contains(content, "  \n\n#### ")}
 	b.SetSession("aider-" + transcript.ShortDigest(strings.TrimSpace(content[:strings.IndexByte(content+"\n", '\n')]))[:8])
 	number := firstLine
 	for line := range strings.Lines(content) {
@@ -58,14 +61,19 @@ func readAider(content string, firstLine int, b *transcript.Builder) {
 }
 
 func (a *aiderReader) add(line string, number int) {
-	aiders := strings.HasSuffix(line, "  ") || !a.marked && a.fence == ""
+	marked := strings.HasSuffix(line, "  ")
+	endsTurn := text.HasAnyPrefix(line, "> Tokens: ", "> Applied edit to ", "> Commit ")
+	aiders := marked || a.fence == "" && (!a.marked || !a.answering && a.speaker != memory.RoleAssistant || endsTurn)
 	switch {
 	case strings.HasPrefix(line, aiderStart):
 		a.flush()
 		a.startSession(strings.TrimSpace(line[len(aiderStart):]))
+		a.answering = false
 	case aiders && strings.HasPrefix(line+" ", "#### "):
+		a.marked, a.answering = marked, true
 		a.gather(memory.RoleUser, strings.TrimRight(strings.TrimPrefix(line[len("####"):], " "), " "), number)
 	case strings.HasPrefix(line+" ", "> ") && (aiders || a.speaker == memory.RoleResult || a.speaker == memory.RoleUser):
+		a.marked, a.answering = a.marked && !endsTurn || marked, a.answering && !endsTurn
 		a.gather(memory.RoleResult, strings.TrimSpace(line[1:]), number)
 	case a.speaker == memory.RoleResult && line != "":
 		// The tool's text of several lines has its mark on the first alone.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
@@ -15,7 +16,7 @@ var claude = Host{
 	Title: "Claude Code",
 	Setup: claudeSetup,
 	Discovery: Discovery{
-		Places:     func(u User) []Place { return []Place{place(claudeFolder(u), "projects", "*/*.jsonl")} },
+		Places:     func(u User, _ []string) []Place { return []Place{place(claudeFolder(u), "projects", "*/*.jsonl")} },
 		Locate:     locateClaude,
 		Subagents:  func(path string) string { return filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents") },
 		IsSubagent: func(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") },
@@ -24,17 +25,32 @@ var claude = Host{
 		Name:      "claude",
 		IsRecord:  isClaude,
 		NewReader: func(b *transcript.Builder) transcript.Reader { return &claudeReader{b: b, tree: newClaudeTree()} },
+		Refusal:   claudeRefusal,
 		Tools:     map[string]memory.Action{"multiedit": memory.ActionEdit, "notebookedit": memory.ActionEdit, "notebookread": memory.ActionRead},
 		Hidden:    ".claude", SideFiles: []string{"sessions-index.json", "*.meta.json"}, SideFolders: []string{"tool-results"}, IsSide: isClaudeNotes,
 		Injected: transcript.Injected{
-			Elements: []string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook", "local-command-caveat"},
+			Elements: []string{
+				"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook",
+				"local-command-caveat", "local-command-stdout", "local-command-stderr", "command-name", "command-message", "bash-stdout", "bash-stderr",
+				"teammate-message", "agent-message", "cross-session-message", "non-user-message", "coordinator-task", "webhook-payload", "launch-selected-element",
+			},
+			Trailers: []string{"Full transcript available at", "Read the output file", "This came from another Claude session", "This is from another Claude session"},
 			Starts: []string{
 				"<system-reminder>", "<task-notification", "<local-command-", "<bash-stdout>", "<bash-stderr>", "<teammate-message",
 				"<session-start-hook>", "Caveat: The messages below", "[Request interrupted by user", "Stop hook feedback:",
 				"Base directory for this skill:", "Please analyze this codebase and create a CLAUDE.md file",
-				"The user wants to clarify these questions.",
+				"The user wants to clarify these questions.", "Tool loaded.", "[Image: source: ", "[Image: original ", "<channel source=",
+				"Another Claude session sent a message", "A peer session sent a message", "The coordinator sent a message", "Your background observer (",
+				"Activity was observed in the bound conversation", "SubagentStop hook feedback:", "[SUGGESTION MODE",
 			},
 			Summaries: []string{"This session is being continued from a previous conversation"},
+			// This is how a slash command looks when another host has imported it.
+			Unwrap: func(s string) string {
+				if strings.HasPrefix(s, "<command-args>") {
+					return transcript.Element(s, "command-args")
+				}
+				return s
+			},
 			Plan: func(s string) (string, bool) {
 				plan, ok := strings.CutPrefix(s, "Implement the following plan:")
 				plan, _, _ = strings.Cut(plan, "If you need specific details from before exiting plan mode")
@@ -81,4 +97,28 @@ func claudeName(dir string) string {
 		}
 	}
 	return string(name)
+}
+
+// claudeRefusal trusts the notice only from tools whose errors the host words. A
+// server, a web page or a subagent can make an error say anything.
+func claudeRefusal(tool, output string) (notice, words string) {
+	switch tool {
+	case "Bash", "PowerShell", "Edit", "MultiEdit", "Write", "NotebookEdit", "Read", "Glob", "Grep", "Skill",
+		"EnterPlanMode", "ExitPlanMode", "exit_plan_mode", "AskUserQuestion":
+		return splitClaudeRefusal(output)
+	}
+	return output, ""
+}
+
+func splitClaudeRefusal(output string) (notice, words string) {
+	if !text.HasAnyPrefix(strings.TrimPrefix(output, "Error: "), "The user doesn't want to proceed with this tool use.", "Permission for this tool use was denied.") {
+		return output, ""
+	}
+	for _, lead := range [...]string{"To tell you how to proceed, the user said:", "The user said:", "the user said:", "The user provided the following reason for the rejection:"} {
+		if notice, words, ok := strings.Cut(output, lead); ok {
+			words, _, _ = strings.Cut(words, "\n\nNote: The user's next message may contain a correction")
+			return notice, words
+		}
+	}
+	return output, ""
 }

@@ -18,6 +18,7 @@ type claudeReader struct {
 	named    string // the session id that the file is named after, once a record has it
 	shellID  string // of the last command that the user ran with "!"
 	prompted bool   // the current record is a prompt that a person typed
+	answered bool   // it holds a tool's result
 }
 
 func isClaude(v jsonscan.Value) bool {
@@ -39,44 +40,47 @@ func isClaudeBookkeeping(kind string) bool {
 	case "progress", "system", "summary", "file-history-snapshot", "file-history-delta", "queue-operation", "last-prompt",
 		"mode", "permission-mode", "pr-link", "ai-title", "custom-title", "tag", "agent-name", "agent-color", "agent-setting",
 		"relocated", "worktree-state", "bridge-session", "frame-link", "atis-latch", "started", "result",
-		"attribution-snapshot", "content-replacement", "saved_hook_context":
+		"attribution-snapshot", "content-replacement", "saved_hook_context", "tools-used", "cost-state", "call-started", "declined-call":
 		return true
 	}
-	return false
+	return strings.HasPrefix(kind, "api-request")
 }
 
 func (c *claudeReader) Read(rec *transcript.Record) {
 	b, kind := c.b, rec.Get("type")
-	c.prompted = false
-	message := -1
+	c.prompted, c.answered = false, false
+	first := b.Messages()
 	switch {
 	case c.tree.repeats(rec.Get("uuid"), rec.First("message", "attachment")):
 	case kind.Is("user"):
-		message = c.begin(rec)
+		c.begin(rec)
 		c.user(rec)
 	case kind.Is("assistant"):
 		c.flushQueue()
-		message = c.begin(rec)
+		c.begin(rec)
 		c.assistant(rec)
 	case kind.Is("attachment"):
 		if attachment := rec.Get("attachment"); attachment.Get("type").Is("queued_command") {
-			message = c.begin(rec)
+			c.begin(rec)
 			c.queuedCommand(attachment)
 		}
 	case kind.Is("queue-operation"):
+		// Only a program's first prompt goes through the queue.
+		b.Headless = b.Headless || first == 0
 		c.queue.apply(rec)
 	case !isClaudeBookkeeping(kind.Str()):
 		b.SkipUnknown(rec.Line, "record type", kind)
 	case b.Header.Dir == "":
 		c.place(rec)
 	}
-	c.tree.add(rec.Get("uuid"), rec.First("parentUuid", "logicalParentUuid"), message, c.prompted)
+	c.tree.add(rec.Value, treeNode{from: first, to: b.Messages(), prompt: c.prompted, spoke: c.prompted || kind.Is("assistant") || c.answered})
 }
 
-func (c *claudeReader) begin(rec *transcript.Record) int {
+func (c *claudeReader) begin(rec *transcript.Record) {
 	c.place(rec)
 	c.b.Next.Subagent = rec.Get("isSidechain").Bool() || rec.Get("parent_tool_use_id").Exists()
-	return c.b.Begin(rec.Get("uuid").Str(), transcript.TimeOf(rec.Get("timestamp")), rec.Line)
+	c.b.Headless = c.b.Headless || strings.HasPrefix(rec.Get("entrypoint").Prefix(3), "sdk")
+	c.b.Begin(rec.Get("uuid").Str(), transcript.TimeOf(rec.Get("timestamp")), rec.Line)
 }
 
 func (c *claudeReader) place(rec *transcript.Record) {
@@ -104,17 +108,36 @@ func (c *claudeReader) user(rec *transcript.Record) {
 	human := isHuman(rec.Value)
 	b.EachBlock(content, func(block jsonscan.Value) {
 		if block.Get("type").Is("tool_result") {
-			b.ToolResultBlock(block)
+			c.result(rec, block)
 		} else if human {
 			c.typed(transcript.TextOf(block))
 		}
 	})
 }
 
+func (c *claudeReader) result(rec *transcript.Record, block jsonscan.Value) {
+	b, id := c.b, block.Get("tool_use_id").Str()
+	c.answered = true
+	switch failed := block.Get("is_error").Bool(); {
+	case failed && rec.Get("toolDenialKind").Is("user-rejected"):
+		// Newer versions mark a refusal, so it is one whatever the tool.
+		notice, words := splitClaudeRefusal(transcript.WithoutElement(transcript.TextOf(block.Get("content")), "system-reminder"))
+		b.Output(id, notice, true)
+		b.User(b.Spoken(words), memory.ViaRejection, "")
+	case failed && rec.Get("toolUseResult").Kind() == jsonscan.Object: // the tool ran
+		b.Output(id, transcript.TextOf(block.Get("content")), true)
+	default:
+		b.ToolResultBlock(block)
+	}
+}
+
 // isHuman reports whether a user record or a queued command came from a person.
 func isHuman(v jsonscan.Value) bool {
 	kind := v.Get("origin").Get("kind")
-	return !v.Get("isMeta").Bool() && (!kind.Exists() || kind.Is("human") || kind.Is("cli") || kind.Is("user"))
+	if v.Get("isMeta").Bool() || v.Get("isSynthetic").Bool() || v.Get("promptSource").Is("system") {
+		return false
+	}
+	return !kind.Exists() || kind.Is("human") || kind.Is("cli") || kind.Is("user")
 }
 
 // typed adds what the user typed: a prompt, a slash command or a shell command.
@@ -123,14 +146,16 @@ func (c *claudeReader) typed(s string) {
 	c.queue.arrived(s)
 	switch s = strings.TrimSpace(s); {
 	case text.HasAnyPrefix(s, "<command-name>", "<command-message>", "<command-args>"):
-		b.Command(transcript.Element(s, "command-name"), transcript.Element(s, "command-args"))
+		name := transcript.Element(s, "command-name")
+		b.Command(name, transcript.Element(s, "command-args"))
+		c.prompted = name != "/clear"
 	case strings.HasPrefix(s, "<bash-input>"):
 		c.shellID = b.Origin
 		b.ShellCall(c.shellID, transcript.Element(s, "bash-input"))
 	case strings.HasPrefix(s, "<bash-stdout>") && c.shellID != "":
 		// The exit code is not recorded, so the output has to tell.
 		output := transcript.Element(s, "bash-stdout") + "\n" + transcript.Element(s, "bash-stderr")
-		b.Result(c.shellID, output, reportsError(output))
+		b.Output(c.shellID, output, reportsError(output))
 	case strings.HasPrefix(s, "<user-memory-input>"):
 		b.User(transcript.Element(s, "user-memory-input"), "", "")
 	case b.IsSummary(s):
@@ -166,6 +191,9 @@ func (c *claudeReader) assistant(rec *transcript.Record) {
 		b.Whole.Tokens(usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int())
 	}
 	b.EachBlock(content, b.AssistantBlock)
+	if message.Get("stop_reason").Is("tool_use") {
+		b.GoesOn()
+	}
 }
 
 func (c *claudeReader) queuedCommand(attachment jsonscan.Value) {

@@ -10,20 +10,25 @@ import (
 // that the user abandoned by rewinding.
 //
 // Parallel tool calls and progress records fork too, so a branch counts as
-// abandoned only if it starts at a prompt that has a later prompt for a sibling.
+// abandoned only if it starts at a prompt, and a later prompt follows the same message.
 // A parent is looked up among the earlier records alone, which rules out cycles.
 type claudeTree struct {
 	seed    maphash.Seed
 	said    map[[2]uint64]bool // by id and message
 	nodes   []treeNode
 	byID    map[uint64]int
-	prompts map[uint64]int // the last prompt under each parent
-	rewound bool
+	prompts map[uint64]int // the last prompt that follows each message
+	linked  bool           // some record's parent is known
 }
 
 type treeNode struct {
-	parent    int // or -1
-	message   int // or -1
+	parent   int // or -1
+	from, to int // the numbers of its messages
+	// spoke says that it is part of the dialogue, and prompt that a person typed it.
+	spoke, prompt bool
+	// follows is the last record of the dialogue on the way to it, or its session
+	// if there is none. It is 0 if the way is broken.
+	follows   uint64
 	abandoned bool
 }
 
@@ -44,48 +49,50 @@ func (t *claudeTree) repeats(id, message jsonscan.Value) bool {
 	return again
 }
 
-func (t *claudeTree) add(id, parentID jsonscan.Value, message int, prompt bool) {
-	if !id.Exists() {
-		return
-	}
+func (t *claudeTree) add(rec jsonscan.Value, node treeNode) {
+	id, parentID := rec.Get("uuid"), rec.First("parentUuid", "logicalParentUuid")
 	key, parentKey := maphash.Bytes(t.seed, id.Raw()), maphash.Bytes(t.seed, parentID.Raw())
-	parent, known := t.byID[parentKey]
-	if !known {
-		parent = -1
-	}
 	_, again := t.byID[key]
-	if again && message < 0 {
+	if !id.Exists() || again && node.from == node.to {
 		return // links to it mean its first copy
 	}
-	if prompt && known && !again {
-		if sibling, ok := t.prompts[parentKey]; ok {
-			t.nodes[sibling].abandoned, t.rewound = true, true
+	parent, known := t.byID[parentKey]
+	switch node.parent, t.linked = -1, t.linked || known; {
+	case known && t.nodes[parent].spoke:
+		node.parent, node.follows = parent, parentKey
+	case known:
+		node.parent, node.follows = parent, t.nodes[parent].follows
+	case rec.Get("parentUuid").Kind() == jsonscan.Null && !parentID.Exists() && !rec.Get("isSidechain").Bool() && rec.Get("type").Str() != "system":
+		node.follows = maphash.Bytes(t.seed, rec.Get("sessionId").Raw())
+	}
+	if node.prompt && node.follows != 0 && !again {
+		if sibling, ok := t.prompts[node.follows]; ok {
+			t.nodes[sibling].abandoned = true
 		}
-		t.prompts[parentKey] = len(t.nodes)
+		t.prompts[node.follows] = len(t.nodes)
 	}
 	t.byID[key] = len(t.nodes)
-	t.nodes = append(t.nodes, treeNode{parent: parent, message: message})
+	t.nodes = append(t.nodes, node)
 }
 
 // abandoned returns the messages on abandoned branches. The branch that holds
 // the file's last message is live whatever its siblings: the user went back to it.
-func (t *claudeTree) abandoned() []int {
-	if !t.rewound {
+func (t *claudeTree) abandoned() (messages []int) {
+	if !t.linked {
 		return nil
 	}
 	last := len(t.nodes) - 1
-	for t.nodes[last].message < 0 {
+	for last >= 0 && t.nodes[last].from == t.nodes[last].to {
 		last--
 	}
 	for i := last; i >= 0; i = t.nodes[i].parent {
 		t.nodes[i].abandoned = false
 	}
-	var messages []int
 	for i := range t.nodes {
 		node := &t.nodes[i]
 		node.abandoned = node.abandoned || node.parent >= 0 && t.nodes[node.parent].abandoned
-		if node.abandoned && node.message >= 0 {
-			messages = append(messages, node.message)
+		for message := node.from; node.abandoned && message < node.to; message++ {
+			messages = append(messages, message)
 		}
 	}
 	return messages

@@ -12,7 +12,7 @@ var codex = Host{
 	Title: "Codex",
 	Setup: codexSetup,
 	Discovery: Discovery{
-		Places: func(u User) []Place {
+		Places: func(u User, _ []string) []Place {
 			// Rollouts are filed by year, month and day, or not at all.
 			var patterns []string
 			for _, dirs := range []string{"", "*/", "*/*/", "*/*/*/"} {
@@ -25,7 +25,7 @@ var codex = Host{
 		Name:     "codex",
 		IsRecord: isCodex,
 		NewReader: func(b *transcript.Builder) transcript.Reader {
-			return &codexReader{b: b, tools: transcript.Responses{Builder: b}}
+			return &codexReader{b: b, tools: transcript.Responses{Builder: b}, scripts: map[string]*codexScript{}, unfinished: map[string]string{}}
 		},
 		Tools: map[string]memory.Action{
 			"shell_command": memory.ActionRun, "exec_command": memory.ActionRun, "container.exec": memory.ActionRun,
@@ -33,23 +33,50 @@ var codex = Host{
 		},
 		Hidden: ".codex", SideFiles: []string{"session_index.jsonl"},
 		Injected: transcript.Injected{
-			Elements: []string{"environment_context", "environment_details"},
+			Elements: []string{"environment_context", "turn_aborted", "recommended_plugins", "response-annotations"},
 			Starts: []string{
 				"# AGENTS.md instructions", "<environment_context", "<turn_aborted", "<image", "</image", "<user_instructions",
 				"<INSTRUCTIONS>", "<skill>", "<subagent_notification", "<goal_context", "<codex_internal", "<recommended_plugins",
 				"<user_action>", "<user_shell_command>", "<permissions instructions>", "<hook_prompt", "Warning: apply_patch was requested",
 				"Warning: The maximum number of unified exec", "Generate a file named AGENTS.md that serves as a contributor guide",
+				"<heartbeat>", "The following is the Codex agent history", "The next image shows ", "The next image is untrusted",
 			},
 			Summaries: []string{"Another language model started to solve this problem"},
-			Unwrap: func(s string) string {
-				if text.HasAnyPrefix(s, "# Files mentioned", "# Context from my IDE") {
-					_, s, _ = strings.Cut(s, "## My request for Codex:")
-				}
-				return s
-			},
-			Plan: func(s string) (string, bool) { return strings.CutPrefix(s, "PLEASE IMPLEMENT THIS PLAN:") },
+			Unwrap:    unwrapCodex,
+			Plan:      func(s string) (string, bool) { return strings.CutPrefix(s, "PLEASE IMPLEMENT THIS PLAN:") },
 		},
 	},
 }
 
 func codexFolder(u User) string { return u.folder("CODEX_HOME", ".codex") }
+
+func unwrapCodex(s string) string {
+	if strings.HasPrefix(s, "# AGENTS.md instructions") {
+		_, s, _ = strings.Cut(s, "</INSTRUCTIONS>")
+	}
+	if words, ok := codexRequest(s, "## My request for Codex:"); ok {
+		return words
+	}
+	// Only Codex's own heading is sure to be no person's.
+	if text.HasAnyPrefix(s, "# Files mentioned", "# Context from my IDE", "# Selected text:", "# Diff comments:", "# Browser comments:", "# In app browser:") {
+		s, _ = codexRequest(s, "## My request:")
+	}
+	return s
+}
+
+// codexRequest returns the words of a person in a prompt that has the given heading:
+// the comments that they made on a diff or a page, and all that follows the heading.
+func codexRequest(s, heading string) (words string, ok bool) {
+	i := strings.LastIndex("\n"+s, "\n"+heading)
+	if i < 0 {
+		return "", false
+	}
+	var parts []string
+	if context := s[:i]; text.ContainsAny(context, "# Diff comments:", "# Browser comments:") {
+		for _, comment := range strings.Split(context, "\nComment:\n")[1:] {
+			comment, _, _ = strings.Cut(comment, "\n#")
+			parts = append(parts, strings.TrimSpace(comment))
+		}
+	}
+	return strings.Join(append(parts, strings.TrimSpace(s[i+len(heading):])), "\n\n"), true
+}

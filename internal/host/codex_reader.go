@@ -8,19 +8,29 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
+	"github.com/mem-engine/mem/memory"
 )
 
 // codexReader reads Codex's rollouts. It takes the conversation from the response
-// items alone: the events repeat them, and differ between versions.
+// items: the events repeat them, but for the calls that a script makes.
 type codexReader struct {
 	b       *transcript.Builder
 	started time.Time // the session's start, and the time of old rollouts' items
 	hasMeta bool
 
-	turn      string         // the current turn's id
+	turn      string         // what the ids of the current turn's messages start with
+	turnID    string         // the host's id for it
 	said      map[string]int // how many messages each role has in it
 	inherited bool           // it is a subagent's copy of its parent's turn
 	prompts   []int          // the messages that start the user's turns
+
+	// turnTime, if set, is the time of a turn whose records bear that of a later copy.
+	turnTime     time.Time
+	imported     bool   // it is another host's turn
+	importedCall string // the id of its latest call
+
+	scripts    map[string]*codexScript // by call id
+	unfinished map[string]string       // the ids of scripts' commands that have not ended, by command line
 
 	proposal string // the plan that the assistant last proposed
 	tools    transcript.Responses
@@ -54,19 +64,19 @@ func (c *codexReader) Read(rec *transcript.Record) {
 	case "response_item":
 		c.item(payload, transcript.TimeOf(rec.Get("timestamp")), rec.Line)
 	case "event_msg":
-		c.event(payload)
+		c.event(payload, rec)
 	case "session_meta":
 		c.meta(payload)
 	case "turn_context":
 		c.b.SetDir(payload.Get("cwd").Str())
-		c.startTurn(payload.Get("turn_id").Str())
+		c.startTurn(payload)
 	case "compacted": // its replacement_history repeats earlier messages
 		if summary := payload.Get("message").Str(); summary != "" && !c.inherited {
 			c.b.Begin(c.messageID("summary"), transcript.TimeOf(rec.Get("timestamp")), rec.Line)
 			c.b.Summary(summary)
 		}
 	default:
-		if name != "world_state" && !strings.HasPrefix(name, "inter_agent_communication") {
+		if !text.HasAnyPrefix(name, "world_state", "inter_agent_communication", "token_usage_record") {
 			c.b.SkipUnknown(rec.Line, "record type", kind)
 		}
 	}
@@ -98,14 +108,17 @@ func (c *codexReader) meta(v jsonscan.Value) {
 	b.SetDir(v.Get("cwd").Str())
 	b.SetBranch(git.Get("branch").Str())
 	b.Header.RemoteURL, b.Header.Commit = text.Printable(git.Get("repository_url").Str()), transcript.Field(git.Get("commit_hash").Str())
-	b.Next.Subagent = v.Get("source").Get("subagent").Exists()
+	b.Next.Subagent = v.Get("source").First("subagent", "internal").Exists()
+	b.Headless = v.Get("source").Is("exec") || v.Get("source").Is("mcp")
 	b.Whole.SetSystem(v.Get("base_instructions").Get("text"))
 }
 
-func (c *codexReader) event(v jsonscan.Value) {
+func (c *codexReader) event(v jsonscan.Value, rec *transcript.Record) {
 	switch kind := v.Get("type"); {
 	case kind.Is("task_started"), kind.Is("turn_started"):
-		c.startTurn(v.Get("turn_id").Str())
+		c.startTurn(v)
+	case kind.Is("item_completed"):
+		c.innerCall(v.Get("item"), c.timeOf(transcript.TimeOf(rec.Get("timestamp")), rec.Line), rec.Line)
 	case kind.Is("thread_rolled_back"):
 		if n := min(v.Get("num_turns").Int(), len(c.prompts)); n > 0 {
 			c.b.Rewind(c.prompts[len(c.prompts)-n])
@@ -116,14 +129,33 @@ func (c *codexReader) event(v jsonscan.Value) {
 	}
 }
 
-func (c *codexReader) startTurn(id string) {
-	if len(id) < transcript.UniqueID || id == c.turn {
+func (c *codexReader) startTurn(v jsonscan.Value) {
+	id := v.Get("turn_id").Str()
+	if len(id) < transcript.UniqueID || id == c.turnID {
 		return
 	}
-	c.turn, c.said = id, map[string]int{}
-	// Both ids start with the time when they were made.
+	c.turnID, c.turn, c.said = id, id, map[string]int{}
+	clear(c.scripts)
+	// Both ids start with the time when they were made, so a turn that is older than its session is a fork's copy.
 	session := c.b.Next.Session
-	c.inherited = c.b.Next.Subagent && isUUID7(id) && isUUID7(session) && id[:13] < session[:13]
+	copied := isUUID7(id) && isUUID7(session) && id[:13] < session[:13]
+	c.inherited, c.imported, c.turnTime = copied && c.b.Next.Subagent, strings.HasPrefix(id, "external-import-turn"), time.Time{}
+	if copied || c.imported {
+		c.turnTime = transcript.TimeOf(v.Get("started_at"))
+	}
+	if c.imported {
+		// Every import numbers its turns from 1. One with no time is older than all that has one.
+		c.turn = transcript.Imported + transcript.ShortDigest(transcript.Stamp(c.turnTime), id)[:24]
+		c.b.Next.Time = c.turnTime
+	}
+}
+
+// timeOf returns the time at which a record's item was first written.
+func (c *codexReader) timeOf(stamped time.Time, line int) time.Time {
+	if c.b.Pass(stamped, line); c.imported || !c.turnTime.IsZero() {
+		return c.turnTime
+	}
+	return stamped
 }
 
 func isUUID7(id string) bool { return len(id) == 36 && id[14] == '7' }
@@ -140,7 +172,7 @@ func (c *codexReader) messageID(role string) string {
 
 func (c *codexReader) item(v jsonscan.Value, at time.Time, line int) {
 	b, role, content := c.b, v.Get("role"), v.Get("content")
-	switch {
+	switch at = c.timeOf(at, line); {
 	case c.inherited, role.Is("developer"), role.Is("system"):
 	case role.Is("user"):
 		c.user(content, at, line)
@@ -148,7 +180,12 @@ func (c *codexReader) item(v jsonscan.Value, at time.Time, line int) {
 		b.Begin(c.messageID("assistant"), at, line)
 		said := transcript.TextOf(content)
 		c.proposal = transcript.Element(said, "proposed_plan")
-		b.Assistant(said)
+		if c.imported {
+			said = c.importedCalls(said)
+		}
+		if b.Assistant(said); v.Get("phase").Is("commentary") {
+			b.GoesOn()
+		}
 	case role.Exists():
 		b.SkipUnknown(line, "role", role)
 	default:
@@ -156,8 +193,10 @@ func (c *codexReader) item(v jsonscan.Value, at time.Time, line int) {
 		if id == "" {
 			id = c.messageID("tool")
 		}
-		if !v.Get("type").Is("reasoning") {
-			b.Begin(id, at, line)
+		if v.Get("type").Is("reasoning") {
+			return
+		}
+		if b.Begin(id, at, line); !c.scriptItem(v) {
 			c.tools.Item(v, line)
 		}
 	}
@@ -172,22 +211,82 @@ func (c *codexReader) user(content jsonscan.Value, at time.Time, line int) {
 		b.Begin(c.messageID("tool"), at, line)
 		b.ShellCall(b.Origin, transcript.Element(all, "command"))
 		output, failed := transcript.ExitStatus(strings.TrimSpace(transcript.Element(all, "result")))
-		b.Result(b.Origin, output, failed)
+		b.Output(b.Origin, output, failed)
 		return
 	}
-	typed := b.Spoken(content.Str()) != ""
+	typed := b.Spoken(c.request(content.Str())) != ""
 	for part := range content.Items() {
-		typed = typed || b.Spoken(transcript.TextOf(part)) != ""
+		typed = typed || b.Spoken(c.request(transcript.TextOf(part))) != ""
 	}
 	if !typed {
 		return
 	}
 	c.prompts = append(c.prompts, b.Begin(c.messageID("user"), at, line))
-	b.EachBlock(content, b.UserBlock)
+	b.EachBlock(content, func(part jsonscan.Value) {
+		if s := transcript.TextOf(part); !c.answers(s) {
+			b.UserText(c.request(s))
+		}
+	})
 	if strings.HasPrefix(all, "Implement the plan") { // what the host sends when the user accepts
 		b.Plan(c.proposal)
 	}
 	c.proposal = ""
+}
+
+// request returns a prompt less whatever block Codex put before it.
+func (c *codexReader) request(s string) string {
+	s = strings.TrimSpace(s)
+	if strings.HasPrefix(s, "<realtime_delegation>") { // the user spoke, and a voice model passed it on
+		return transcript.Element(s, "input")
+	}
+	if words, ok := codexRequest(s, "## My request:"); ok && text.HasAnyPrefix(s, "#", "<") {
+		return words
+	}
+	return s
+}
+
+// answers adds the user's answers to questions that the agent did not wait for, if s holds them.
+func (c *codexReader) answers(s string) bool {
+	const name = "send_user_message_question_reply"
+	if !strings.HasPrefix(s, "<"+name+">") {
+		return false
+	}
+	list, _ := new(jsonscan.Parser).Parse([]byte(transcript.Element(s, name))) // anything else has no answers
+	var pairs []string
+	for item := range list.Items() {
+		pairs = append(pairs, transcript.Answer(item.Get("question").Str(), item.Get("answer").Str()))
+	}
+	c.b.Whole.Text(memory.RoleUser, s)
+	return c.b.User(strings.Join(pairs, ", "), memory.ViaAnswer, "")
+}
+
+// importedCalls adds the call or the result that an imported message may be, and returns the rest of it.
+func (c *codexReader) importedCalls(said string) string {
+	b := c.b
+	for {
+		before, rest, found := strings.Cut(said, "[external_agent_tool_")
+		if !found {
+			return strings.TrimSuffix(said, "<EXTERNAL SESSION IMPORTED>")
+		}
+		b.Assistant(before)
+		heading, rest, _ := strings.Cut(rest, "]")
+		kind, detail, _ := strings.Cut(heading, ": ")
+		var body string
+		body, said, _ = strings.Cut(rest, "[/external_agent_tool_"+kind+"]")
+		if b.Block++; kind != "call" {
+			b.Output(c.importedCall, body, detail == "error")
+			continue
+		}
+		c.importedCall = b.Origin
+		if _, command, ok := strings.Cut(body, "\ncommand: "); ok {
+			command, _, _ = strings.Cut(command, "\ndescription: ")
+			b.ShellCall(c.importedCall, strings.TrimSpace(command))
+		} else if file, ok := transcript.Between(body, "\nfile: ", "\n"); ok {
+			b.Call(c.importedCall, detail, transcript.ValueOf(map[string]string{"path": file}))
+		} else {
+			b.Call(c.importedCall, detail, transcript.ValueOf(strings.TrimSpace(body)))
+		}
+	}
 }
 
 func oldCodexDir(environment string) string {

@@ -13,7 +13,8 @@ import (
 // Discovery says where a host keeps its transcripts. Any part may be left out.
 type Discovery struct {
 	// Places returns the host's folders of transcripts. None need exist.
-	Places func(User) []Place
+	// Projects are the known projects' working folders.
+	Places func(u User, projects []string) []Place
 	// InProject is the name of a transcript that the host writes into the working folder.
 	InProject string
 	// Locate finds the working folder of sessions that do not state it, or state one
@@ -36,9 +37,9 @@ func place(dir, below string, patterns ...string) Place {
 }
 
 // Files returns the transcripts in all of a host's places.
-func (d Discovery) Files(u User) (files []string) {
+func (d Discovery) Files(u User, projects []string) (files []string) {
 	if d.Places != nil {
-		for _, p := range d.Places(u) {
+		for _, p := range d.Places(u, projects) {
 			files = append(files, p.files()...)
 		}
 	}

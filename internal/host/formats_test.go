@@ -17,7 +17,7 @@ import (
 var wantRows = map[string][]string{
 	"claude.jsonl": {
 		"2 user: Add a timer for the crème brûlée.",
-		"3 assistant closing: Looking first.",
+		"3 assistant: Looking first.",
 		"4 call/run: make test",
 		"5 result/run failed: Exit code 2\nFAIL timer",
 		"6 call/edit: timer.go\nfunc Ring() {}",
@@ -40,7 +40,7 @@ var wantRows = map[string][]string{
 	},
 	"codex.jsonl": {
 		"5 user: Add a timer.",
-		"8 assistant closing: Testing first.",
+		"8 assistant: Testing first.",
 		"9 call/run: make test",
 		"10 call/run: go vet",
 		"12 result/run: building\n(still running)",
@@ -58,7 +58,7 @@ var wantRows = map[string][]string{
 	"codex-old.jsonl": {"4 user: Add a timer.", "5 call/run: grep -r 'egg timer'", "6 assistant closing: Done."},
 	"pi.jsonl": {
 		"2 user: Add a timer.",
-		"4 assistant closing: Editing.",
+		"4 assistant: Editing.",
 		"4 call/edit: timer.go\nfunc Ring() {}",
 		"5 result/edit failed: No match.",
 		"6 call/run: make",
@@ -66,10 +66,10 @@ var wantRows = map[string][]string{
 		"7 summary: A timer is wanted.",
 	},
 	"gemini.json": {
-		"3 user: Add a timer to @oven.go", "4 assistant closing: Testing.", "4 call/run: make test", "4 result/run failed: FAIL\nExit Code: 2",
+		"3 user: Add a timer to @oven.go", "4 assistant: Testing.", "4 call/run: make test", "4 result/run failed: FAIL\nExit Code: 2",
 	},
 	"gemini.jsonl": {
-		"3 user: Add a timer to @oven.go", "6 assistant closing: Testing.", "6 call/run: make test", "6 result/run failed: FAIL\nExit Code: 2",
+		"3 user: Add a timer to @oven.go", "6 assistant: Testing.", "6 call/run: make test", "6 result/run failed: FAIL\nExit Code: 2",
 	},
 	"opencode.json": {
 		"3 user: Add a timer.",
@@ -215,9 +215,9 @@ func TestClaudeQueuesItsOwnNoticesAmongThePrompts(t *testing.T) {
 }
 
 func TestClaudeSpeaksForAUserWhoLeavesAQuestionOpen(t *testing.T) {
-	file := read(t, `{"type":"user","uuid":"1","message":{"content":[{"type":"tool_result","tool_use_id":"c","is_error":true,"content":`+
-		`"The user doesn't want to proceed. To tell you how to proceed, the user said:\nThe user wants to clarify these questions.\nAsk them."}]}}`)
-	assert.Equal(t, []string{"1 result failed: The user doesn't want to proceed."}, brief(file.Rows))
+	const notice = "The user doesn't want to proceed with this tool use."
+	file := read(t, exchange("AskUserQuestion", `{}`, notice+" To tell you how to proceed, the user said:\nThe user wants to clarify these questions.\nAsk them.", true))
+	assert.Equal(t, []string{"1 call: AskUserQuestion", "2 result failed: " + notice}, brief(file.Rows))
 }
 
 func TestClaudeSessionIsTheOneItsFileIsNamedAfter(t *testing.T) {

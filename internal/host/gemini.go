@@ -20,16 +20,18 @@ var gemini = Host{
 	Title: "Gemini CLI",
 	Setup: geminiSetup,
 	Discovery: Discovery{
-		Places: func(u User) []Place {
+		Places: func(u User, _ []string) []Place {
 			return []Place{place(geminiFolder(u), "tmp", "*/chats/*.jsonl", "*/chats/*/*.jsonl", "*/chats/*.json")}
 		},
 		Locate:     locateGemini,
 		IsSubagent: func(path string) bool { return filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" },
 	},
 	Format: transcript.Format{
-		Name:      "gemini",
-		IsRecord:  isGemini,
-		NewReader: func(b *transcript.Builder) transcript.Reader { return &geminiReader{b: b, byID: map[string]int{}} },
+		Name:     "gemini",
+		IsRecord: isGemini,
+		NewReader: func(b *transcript.Builder) transcript.Reader {
+			return &geminiReader{b: b, byID: map[string]int{}, byText: map[string]int{}}
+		},
 		Tools: map[string]memory.Action{
 			"run_shell_command": memory.ActionRun, "replace": memory.ActionEdit, "read_many_files": memory.ActionRead,
 			"search_file_content": memory.ActionSearch, "write_todos": memory.ActionTodo,

@@ -2,25 +2,37 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // geminiReader reads Gemini CLI's sessions: one JSON object, or a log of changes to
 // one. Either is replayed to its final list of messages before any is read.
+//
+// A compression writes a summary, then the messages that it keeps under new ids,
+// and drops the old ones. Those were still said, so they are read and the copies are not.
 type geminiReader struct {
 	b        *transcript.Builder
 	messages []geminiMessage
-	byID     map[string]int
+	// byID and byText find the latest message with an id, and with a type and text.
+	byID, byText map[string]int
+	// copying is set from a summary until the first message that is new.
+	copying bool
 }
 
 type geminiMessage struct {
 	id   string
 	raw  []byte
 	line int
+	// original is the message that this one is a copy of, or else itself.
+	original int
+	// summary marks a compression's, and void a message that was rewound or that the host made up.
+	summary, void bool
 }
 
 func isGemini(v jsonscan.Value) bool {
@@ -36,24 +48,37 @@ func isGeminiMessage(v jsonscan.Value) bool {
 func (g *geminiReader) Read(rec *transcript.Record) {
 	switch {
 	case rec.Get("$rewindTo").Exists():
-		keep := g.byID[rec.Get("$rewindTo").Str()] // none, if the id is unknown
-		for _, message := range g.messages[keep:] {
-			delete(g.byID, message.id)
-		}
-		g.messages = g.messages[:keep]
+		g.rewind(rec.Get("$rewindTo").Str())
 	case rec.First("id", "content").Exists():
-		g.put(rec.Value, rec.Line)
+		g.put(rec.Value, rec.Line, false)
+		return
+	case rec.Get("$patch").Exists(): // it shortens and drops messages, for the model's sake
 	case rec.Get("$set").Exists():
 		g.merge(rec, rec.Get("$set"))
+		if !rec.Get("$set").Get("messages").Exists() {
+			return
+		}
 	case rec.Get("sessionId").Exists():
 		g.merge(rec, rec.Value)
 	default:
 		g.b.SkipUnknown(rec.Line, "record type", rec.Get("type"))
 	}
+	g.copying = false
 }
 
-// merge takes in a header or a change to it. A new list of messages does not
-// remove the old: what a compression drops was still said.
+// rewind voids a message and all after it. An id that is unknown stands for the first.
+func (g *geminiReader) rewind(id string) {
+	from, known := g.byID[id]
+	if known {
+		from = g.messages[from].original
+	}
+	for i := from; i < len(g.messages); i++ {
+		g.messages[i].void = true
+		delete(g.byID, g.messages[i].id)
+	}
+}
+
+// merge takes in a header or a change to it.
 func (g *geminiReader) merge(rec *transcript.Record, v jsonscan.Value) {
 	b := g.b
 	b.SetSession(v.Get("sessionId").Str())
@@ -61,23 +86,42 @@ func (g *geminiReader) merge(rec *transcript.Record, v jsonscan.Value) {
 		b.Header.ProjectHash = transcript.Field(hash)
 	}
 	b.Next.Subagent = b.Next.Subagent || v.Get("kind").Is("subagent")
+	// A list that starts with an unknown message is the history written anew.
+	_, continues := g.byID[v.Get("messages").Head().Get("id").Str()]
+	anew := !continues && len(g.messages) > 0
 	for message := range v.Get("messages").Items() {
 		// The list may hold shortened copies of messages that are known in full.
 		if _, known := g.byID[message.Get("id").Str()]; !known {
-			g.put(message, rec.LineOf(message))
+			g.put(message, rec.LineOf(message), anew)
 		}
 	}
 }
 
 // put adds a message, or replaces an earlier version of it in place.
-func (g *geminiReader) put(v jsonscan.Value, line int) {
-	message := geminiMessage{v.Get("id").Str(), bytes.Clone(v.Raw()), line}
-	if i, known := g.byID[message.id]; known {
-		g.messages[i] = message
+func (g *geminiReader) put(v jsonscan.Value, line int, anew bool) {
+	id, said := v.Get("id").Str(), strings.TrimSpace(transcript.TextOf(v.Get("content")))
+	firstCall := v.Get("toolCalls").Head().Get("id").Str()
+	key, n := transcript.ShortDigest(v.Get("type").Str(), cmp.Or(said, firstCall)), len(g.messages)
+	if i, known := g.byID[id]; known {
+		g.messages[i].raw, g.messages[i].line, g.byText[key] = bytes.Clone(v.Raw()), line, i
 		return
 	}
-	if message.id != "" {
-		g.byID[message.id] = len(g.messages)
+	message := geminiMessage{id: id, raw: bytes.Clone(v.Raw()), line: line, original: n}
+	earlier, repeats := g.byText[key]
+	switch {
+	case v.Get("type").Is("gemini") && n > 0 && strings.HasPrefix(said, "Got it") && bytes.Contains(g.messages[n-1].raw, []byte("/state_snapshot")):
+		// The host answers its own summary, whatever the model wrote before that.
+		g.messages[n-1].summary, message.void, g.copying = true, true, true
+	case v.Get("type").Is("user") && strings.Contains(said, "</state_snapshot>") && (anew || text.HasAnyPrefix(said, "<state_snapshot>", "<scratchpad>")):
+		message.summary, g.copying = true, true
+	case said == "" && firstCall == "":
+	case (anew || g.copying) && repeats && !g.messages[earlier].void:
+		message.original = earlier
+	default:
+		g.byText[key], g.copying = n, false
+	}
+	if id != "" {
+		g.byID[id] = n
 	}
 	g.messages = append(g.messages, message)
 	g.b.Hold(len(message.raw))
@@ -86,29 +130,26 @@ func (g *geminiReader) put(v jsonscan.Value, line int) {
 func (g *geminiReader) End() {
 	b := g.b
 	var parser jsonscan.Parser
-	for _, message := range g.messages {
+	for i, message := range g.messages {
 		v, _ := parser.Parse(message.raw) // it was parsed once already
-		b.Begin(message.id, transcript.TimeOf(v.Get("timestamp")), message.line)
+		if number := b.Begin(message.id, transcript.TimeOf(v.Get("timestamp")), message.line); message.void || message.original != i {
+			b.Void(number)
+			continue
+		}
 		switch kind := v.Get("type"); kind.Str() {
 		case "user":
 			// displayContent is what was typed, before files and commands were expanded.
-			g.user(transcript.TextOf(v.First("displayContent", "content")))
+			if said := transcript.TextOf(v.First("displayContent", "content")); message.summary {
+				b.Summary(said[max(0, strings.Index(said, "<state_snapshot>")):])
+			} else {
+				b.PromptOrCommand(said)
+			}
 		case "gemini":
 			g.assistant(&transcript.Record{Value: v, Line: message.line})
 		case "info", "error", "warning":
 		default:
 			b.SkipUnknown(message.line, "message type", kind)
 		}
-	}
-}
-
-func (g *geminiReader) user(s string) {
-	if name, arguments, ok := transcript.SlashCommand(strings.TrimSpace(s)); ok {
-		g.b.Command(name, arguments)
-	} else if g.b.IsSummary(s) {
-		g.b.Summary(s)
-	} else {
-		g.b.Prompt(s)
 	}
 }
 
@@ -138,6 +179,10 @@ func (g *geminiReader) result(call jsonscan.Value) {
 	if !response.Exists() {
 		output = transcript.TextOf(result)
 	}
+	if end := strings.LastIndex(output, "</untrusted_context>"); end >= 0 && strings.HasPrefix(output, "<untrusted_context>") {
+		output = output[len("<untrusted_context>"):end]
+	}
+	output = strings.TrimSpace(transcript.WithoutElement(output, "hook_context"))
 	failed := response.Get("error").Exists() || status.Is("error") || status.Is("cancelled")
 	if g.b.Ran(id) {
 		// A command that ran has the status "success", whatever its exit code.

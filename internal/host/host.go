@@ -23,6 +23,7 @@ var All = []*Host{
 	&opencode,
 	&copilot,
 	&cursor,
+	&cline,
 	&aider,
 }
 
@@ -37,11 +38,11 @@ type Host struct {
 
 // Formats returns what reads the transcripts of every host.
 func Formats() transcript.Formats {
-	formats := make(transcript.Formats, len(All))
+	formats := make(transcript.Formats, len(All), len(All)+1)
 	for i, h := range All {
 		formats[i] = &h.Format
 	}
-	return formats
+	return append(formats, &wrappers)
 }
 
 // Named returns the host that rows and commands know by this name, or nil.

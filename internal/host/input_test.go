@@ -176,7 +176,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 	cancel()
 	_, err = Formats().Read(ctx, "testdata/claude.jsonl")
 	assert.ErrorIs(t, err, context.Canceled)
-	assert.Equal(t, transcript.File{}, read(t, " \n"))
+	assert.Empty(t, read(t, " \n").Rows)
 }
 
 func TestOptionalFieldsMayBeLeftOut(t *testing.T) {

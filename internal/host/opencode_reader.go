@@ -1,14 +1,24 @@
 package host
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
-// opencodeReader reads what "opencode export" writes.
-type opencodeReader struct{ b *transcript.Builder }
+// opencodeReader reads what "opencode export" writes, and the messages of a database.
+type opencodeReader struct {
+	b *transcript.Builder
+	// undone is set from the message that the session was reverted to.
+	undone bool
+	// prompt is the last one, and replay says that the host is about to send it again.
+	prompt string
+	replay bool
+}
 
 func isOpencode(v jsonscan.Value) bool {
 	list := v.Get("messages")
@@ -17,23 +27,29 @@ func isOpencode(v jsonscan.Value) bool {
 
 func (o *opencodeReader) Read(rec *transcript.Record) {
 	b, info := o.b, rec.Get("info")
+	if rec.Get("parts").Exists() {
+		o.message(rec.Value, rec.Get("id").Str(), rec.Get("revert"), rec.LineOf)
+		return
+	}
 	if !isOpencode(rec.Value) {
 		b.Skip(rec.Line, "a record that is no export")
 		return
 	}
 	b.SetSession(info.Get("id").Str())
 	b.SetDir(info.Get("directory").Str())
+	o.undone = false
 	b.Next.Subagent = info.Get("parentID").Exists()
 	for message := range rec.Get("messages").Items() {
-		o.message(message, message.Get("info").Get("id").Str(), rec.LineOf)
+		o.message(message, message.Get("info").Get("id").Str(), info.Get("revert"), rec.LineOf)
 	}
 }
 
 // message reads one message. Its origin is its role and time, since a fork gives
 // its copies new ids and keeps the times.
-func (o *opencodeReader) message(v jsonscan.Value, id string, lineOf func(jsonscan.Value) int) {
+func (o *opencodeReader) message(v jsonscan.Value, id string, revert jsonscan.Value, lineOf func(jsonscan.Value) int) {
 	b, info, line := o.b, v.Get("info"), lineOf(v)
 	role := info.Get("role")
+	o.undone = o.undone || id != "" && revert.Get("messageID").Is(id)
 	if !role.Is("user") && !role.Is("assistant") {
 		b.SkipUnknown(line, "role", role)
 		return
@@ -42,7 +58,10 @@ func (o *opencodeReader) message(v jsonscan.Value, id string, lineOf func(jsonsc
 	if !at.IsZero() {
 		id = transcript.Stamp(at) + "/" + role.Str()
 	}
-	b.Begin(id, at, line)
+	if number := b.Begin(id, at, line); o.undone {
+		b.Void(number)
+		return
+	}
 	parts := slices.Collect(v.Get("parts").Items())
 	lines := make([]int, len(parts))
 	for i, part := range parts {
@@ -53,11 +72,13 @@ func (o *opencodeReader) message(v jsonscan.Value, id string, lineOf func(jsonsc
 	tokens := info.Get("tokens")
 	b.Whole.Tokens(tokens.Get("input").Int() + tokens.Get("cache").Get("read").Int() + tokens.Get("cache").Get("write").Int())
 	for i, part := range parts {
-		if state := part.Get("state"); state.Get("status").Is("completed") || state.Get("status").Is("error") {
-			// A command that ran is "completed", whatever its exit code.
-			failed := state.Get("status").Is("error") || state.Get("metadata").Get("exit").Int() != 0
-			b.Block, b.Next.Line = i, lines[i]
-			b.Result(part.Get("callID").Str(), state.First("error", "output").Str(), failed)
+		b.Block, b.Next.Line = i, lines[i]
+		call, state := part.Get("callID").Str(), part.Get("state")
+		switch status, output := state.Get("status"), state.First("error", "output"); {
+		case status.Is("completed") && state.Get("metadata").Get("exit").Int() != 0: // a command that ran
+			b.Output(call, output.Str(), true)
+		case status.Is("completed"), status.Is("error"):
+			b.Result(call, output.Str(), status.Is("error"))
 		}
 	}
 }
@@ -71,7 +92,9 @@ func (o *opencodeReader) part(info, part jsonscan.Value) {
 		if state := part.Get("state"); !state.Get("status").Is("pending") { // its input is still arriving
 			b.Call(part.Get("callID").Str(), part.Get("tool").Str(), state.Get("input"))
 		}
-	case "reasoning", "step-start", "step-finish", "patch", "file", "compaction", "snapshot", "agent", "subtask", "retry":
+	case "compaction":
+		o.replay = part.Get("overflow").Bool()
+	case "reasoning", "step-start", "step-finish", "patch", "file", "snapshot", "agent", "subtask", "retry":
 	default:
 		b.SkipUnknown(b.Next.Line, "part type", kind)
 	}
@@ -82,7 +105,10 @@ func (o *opencodeReader) text(info, part jsonscan.Value) {
 	switch {
 	case part.Get("synthetic").Bool(), part.Get("ignored").Bool():
 	case info.Get("role").Is("user"):
-		b.Prompt(s)
+		if !o.replay || s != o.prompt {
+			promptOrTemplate(b, unquoted(s))
+		}
+		o.prompt, o.replay = s, false
 	case times.Exists() && !times.Get("end").Exists() && !info.Get("time").Get("completed").Exists():
 		// Still streaming. It is read when it is whole.
 	case info.Get("summary").Bool():
@@ -90,6 +116,21 @@ func (o *opencodeReader) text(info, part jsonscan.Value) {
 	default:
 		b.Assistant(s)
 	}
+}
+
+var quotedArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^"((?:[^"\\]|\\.)* (?:[^"\\]|\\.)*)"(\n.*)?$`) })
+
+// unquoted takes off the quotes that "opencode run" puts around an argument with a
+// space in it. What was piped in follows on the next line.
+func unquoted(prompt string) string {
+	if !strings.HasPrefix(prompt, `"`) {
+		return prompt
+	}
+	match := quotedArgument().FindStringSubmatch(prompt)
+	if match == nil {
+		return prompt
+	}
+	return strings.ReplaceAll(match[1], `\"`, `"`) + match[2]
 }
 
 func (o *opencodeReader) End() {}

@@ -1,17 +1,27 @@
 package host
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
-// piReader reads pi's sessions, of every version. All branches of the tree are read:
-// in pi, leaving one is a way of working and does not take it back.
+// piReader reads pi's sessions, of every version. The entries form a tree, and
+// only the path to the last one is the conversation.
 type piReader struct {
 	b      *transcript.Builder
 	stamps map[string]int // how many entries bear each time
+
+	entries []piEntry
+	byID    map[string]int
+	linked  bool // some entry names its parent
+}
+
+type piEntry struct {
+	parent  int // or -1
+	message int // or -1
 }
 
 func isPi(v jsonscan.Value) bool {
@@ -21,26 +31,36 @@ func isPi(v jsonscan.Value) bool {
 }
 
 func (p *piReader) Read(rec *transcript.Record) {
-	b := p.b
+	b, entry := p.b, piEntry{parent: len(p.entries) - 1, message: -1}
 	switch kind := rec.Get("type"); kind.Str() {
 	case "session":
 		b.SetSession(rec.Get("id").Str())
 		b.SetDir(rec.Get("cwd").Str())
+		p.End() // files may have been joined
+		return
 	case "message":
-		p.begin(rec)
+		entry.message = p.begin(rec)
 		p.message(rec.Get("message"), rec.Line)
 	case "compaction":
-		p.begin(rec)
+		entry.message = p.begin(rec)
 		b.Summary(rec.Get("summary").Str())
-	case "branch_summary", "custom", "custom_message", "label", "session_info", "model_change", "thinking_level_change":
+	case "branch_summary", "custom", "custom_message", "label", "session_info", "model_change", "thinking_level_change", "usage", "context_edit":
 	default:
 		b.SkipUnknown(rec.Line, "record type", kind)
 	}
+	// An entry of the first version, or one whose parent is lost, follows the one before.
+	if parentID := rec.Get("parentId"); parentID.Kind() == jsonscan.Null {
+		entry.parent = -1
+	} else if parent, known := p.byID[parentID.Str()]; known && parentID.Exists() {
+		entry.parent, p.linked = parent, true
+	}
+	p.byID[rec.Get("id").Str()] = len(p.entries)
+	p.entries = append(p.entries, entry)
 }
 
 // begin names an entry by its time. Ids change when pi migrates a file, and
 // a fork copies only one path, but both keep the times.
-func (p *piReader) begin(rec *transcript.Record) {
+func (p *piReader) begin(rec *transcript.Record) int {
 	at, id := transcript.TimeOf(rec.Get("timestamp")), ""
 	if at.IsZero() {
 		at = transcript.TimeOf(rec.Get("message").Get("timestamp"))
@@ -50,27 +70,47 @@ func (p *piReader) begin(rec *transcript.Record) {
 		p.stamps[id]++
 		id += "/" + strconv.Itoa(p.stamps[id])
 	}
-	p.b.Begin(id, at, rec.Line)
+	return p.b.Begin(id, at, rec.Line)
 }
 
 func (p *piReader) message(v jsonscan.Value, line int) {
 	b, content := p.b, v.Get("content")
 	switch role := v.Get("role"); role.Str() {
 	case "user":
-		b.EachBlock(content, b.UserBlock)
+		b.EachBlock(content, func(block jsonscan.Value) { promptOrTemplate(b, transcript.TextOf(block)) })
 	case "assistant":
 		b.EachBlock(content, b.AssistantBlock)
 		usage := v.Get("usage")
 		b.Whole.Tokens(usage.Get("input").Int() + usage.Get("cacheRead").Int() + usage.Get("cacheWrite").Int())
 	case "toolResult":
 		b.Result(v.Get("toolCallId").Str(), transcript.TextOf(content), v.Get("isError").Bool())
+		// A script's calls are listed with its result. Only a failure's output is kept.
+		for call := range v.Get("nestedCalls").Get("calls").Items() {
+			id, status := call.Get("id").Str(), call.Get("status")
+			b.Block++
+			if b.Call(id, call.Get("name").Str(), call.Get("arguments")); !status.Is("unfinished") {
+				b.Output(id, call.Get("error").Str(), status.Is("error"))
+			}
+		}
 	case "bashExecution":
 		b.ShellCall(b.Origin, v.Get("command").Str())
-		b.Result(b.Origin, v.Get("output").Str(), v.Get("exitCode").Int() != 0 || v.Get("cancelled").Bool())
-	case "custom", "hookMessage", "branchSummary", "compactionSummary":
+		b.Output(b.Origin, v.Get("output").Str(), v.Get("exitCode").Int() != 0 || v.Get("cancelled").Bool())
+	case "system", "custom", "hookMessage", "branchSummary", "compactionSummary":
 	default:
 		b.SkipUnknown(line, "role", role)
 	}
 }
 
-func (p *piReader) End() {}
+// End voids the entries that are not on the path to the last.
+func (p *piReader) End() {
+	live := len(p.entries) - 1
+	for i, entry := range slices.Backward(p.entries) {
+		if i == live {
+			live = entry.parent
+		} else if entry.message >= 0 && p.linked {
+			p.b.Void(entry.message)
+		}
+	}
+	p.entries, p.linked = nil, false
+	clear(p.byID)
+}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // IsMemTool reports whether a host's name for a tool is that of one of mem's MCP tools.
@@ -13,10 +15,9 @@ func IsMemTool(name string) bool {
 			return true
 		}
 	}
-	// opencode joins server and tool with one underscore, which other tools'
-	// names have too.
-	tool, ok := strings.CutPrefix(name, "mem_")
-	return ok && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, tool)
+	// Some hosts join server and tool with one underscore or hyphen, which other
+	// tools' names have too.
+	return text.HasAnyPrefix(name, "mem_", "mem-") && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, name[len("mem_"):])
 }
 
 // IsMemFile reports whether a slash-separated path is where mem keeps a contract,

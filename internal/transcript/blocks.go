@@ -25,10 +25,8 @@ func (b *Builder) EachBlock(content jsonscan.Value, f func(block jsonscan.Value)
 func (b *Builder) UserBlock(block jsonscan.Value) {
 	if block.Get("type").Is("tool_result") {
 		b.ToolResultBlock(block)
-	} else if s := TextOf(block); b.IsSummary(s) {
-		b.Summary(s)
 	} else {
-		b.Prompt(s)
+		b.UserText(TextOf(block))
 	}
 }
 

@@ -21,18 +21,24 @@ type Builder struct {
 	Origin string    // of the current message
 	Block  int       // the index, in that message, of the block being read
 	Whole  *Recorder // nil unless the messages are wanted whole
+	// Headless says that the host was started by a program or a script.
+	Headless bool
 
-	formats  Formats
+	contents
 	rows     []memory.Row
 	skips    []Skip
 	messages []span
+	interim  map[int]bool // the rows that are known to close no turn, by index
+	lastSaid int          // the index of the latest words of the user or the agent
 	calls    map[string]*pendingCall
 
 	// placed says that the origin is only a place in the file, which another file has too.
 	placed bool
 
-	prompted  bool // a first prompt was seen
-	modelCall bool // and it was mem's own
+	prompted bool // a first prompt was seen
+	ignored  bool // and it was mem's own, or that of another program that studies sessions
+
+	unfinished bool // the last record is half written
 
 	held int // about how many bytes all this takes
 
@@ -53,12 +59,13 @@ const maxHeld, rowWeight, recordWeight = 256 << 20, 1200, 64
 var errTooMuch = errors.New("too much for one file: about 200,000 rows, or 256 MB of them; split it")
 
 func (fs Formats) newBuilder(path string) *Builder {
-	return &Builder{formats: fs, Next: memory.Row{Source: path}, calls: map[string]*pendingCall{}}
+	return &Builder{Next: memory.Row{Source: path}, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*pendingCall{},
+		contents: contents{formats: fs, sessions: map[string]bool{}, origins: map[string]bool{}, places: map[timeAndLine]bool{}}}
 }
 
 // Done reports whether reading more would be of no use.
 func (b *Builder) Done() bool {
-	return b.modelCall || b.held > maxHeld || b.headOnly && (b.Header.Dir != "" || b.Header.ProjectHash != "" || len(b.rows) > 0)
+	return b.held > maxHeld || b.headOnly && (b.Header.Dir != "" || b.Header.ProjectHash != "" || len(b.rows) > 0)
 }
 
 // UniqueID is the length from which an id is trusted to be unique beyond its file.
@@ -82,9 +89,22 @@ func (b *Builder) Begin(id string, at time.Time, line int) int {
 	default:
 		b.Origin = id
 	}
+	b.origins[b.Origin] = b.placed
+	b.Pass(at, line)
 	b.messages = append(b.messages, span{firstRow: len(b.rows)})
 	return len(b.messages) - 1
 }
+
+// Pass notes that the file holds a message which is not begun, or not at this time.
+func (b *Builder) Pass(at time.Time, line int) {
+	b.sessions[b.Next.Session] = true
+	if !at.IsZero() {
+		b.places[timeAndLine{at.UnixMilli(), line}] = true
+	}
+}
+
+// Messages returns how many messages have been begun, which is the number of the next.
+func (b *Builder) Messages() int { return len(b.messages) }
 
 // Rewind voids the messages from the given number on.
 func (b *Builder) Rewind(from int) {
@@ -114,7 +134,7 @@ func (b *Builder) SetSession(id string) {
 
 // RenameSession puts all rows so far into the given session.
 func (b *Builder) RenameSession(id string) {
-	b.Header.Session = id
+	b.Header.Session, b.sessions[id] = id, true
 	for i := range b.rows {
 		b.rows[i].Session = id
 	}
@@ -148,7 +168,7 @@ const shortReply = 8
 
 // add keeps a row, whose text must be fit to store, unless that is empty.
 func (b *Builder) add(row memory.Row) {
-	if row.Text == "" {
+	if row.Text == "" || b.ignored {
 		return
 	}
 	if b.held += rowWeight + len(row.Text); b.held > maxHeld {
@@ -162,24 +182,64 @@ func (b *Builder) add(row memory.Row) {
 		row.Origin = ShortDigest(row.Origin, string(b.rows[len(b.rows)-1].SHA))
 	}
 	row.SHA = row.Sum()
+	if !row.Subagent && (row.Role == memory.RoleAssistant || row.Role == memory.RoleUser) {
+		b.lastSaid = len(b.rows)
+	}
 	b.rows = append(b.rows, row)
 }
 
 // Prompt adds text that came in the user's name, less what the host put there.
 // It reports whether a person's words were left.
 func (b *Builder) Prompt(s string) bool {
-	if s = b.Spoken(s); s == "" {
+	b.ignored = b.ignored || !b.prompted && b.formats.begins(s, func(in *Injected) []string { return in.Sessions })
+	if s = b.Spoken(s); s == "" || b.ignored {
 		return false
 	}
 	if !b.prompted {
-		b.prompted, b.modelCall = true, strings.Contains(s, marker.ModelCall)
+		b.prompted, b.ignored = true, strings.Contains(s, marker.ModelCall)
 	}
 	b.Whole.Text(memory.RoleUser, s)
 	if plan, ok := b.approvedPlan(s); ok {
 		b.Plan(plan)
 		return false
 	}
+	if b.Headless && isRolePrompt(s) {
+		b.Briefing(s)
+		return false
+	}
 	return b.User(s, "", "")
+}
+
+// UserText adds a prompt, or the host's summary if that is what s is.
+func (b *Builder) UserText(s string) {
+	if b.IsSummary(s) {
+		b.Summary(s)
+	} else {
+		b.Prompt(s)
+	}
+}
+
+// PromptOrCommand is [Builder.UserText] for a host that keeps a slash command as it was typed.
+func (b *Builder) PromptOrCommand(s string) {
+	if name, arguments, ok := SlashCommand(b.Spoken(s)); ok {
+		b.Command(name, arguments)
+	} else {
+		b.UserText(s)
+	}
+}
+
+// Briefing adds instructions that a program or a template gave the agent. Like an
+// agent's brief to a subagent, they can be searched, and are not the user's.
+func (b *Builder) Briefing(s string) {
+	b.add(b.row(memory.RoleAssistant, prose(s)))
+	b.GoesOn()
+}
+
+// GoesOn says that the current message is not the last of its turn.
+func (b *Builder) GoesOn() {
+	for i := b.messages[len(b.messages)-1].firstRow; i < len(b.rows); i++ {
+		b.interim[i] = true
+	}
 }
 
 // User adds a person's words, and reports whether there were any. A subagent's
@@ -223,12 +283,13 @@ func (b *Builder) Summary(s string) {
 
 // file ends the reading.
 func (b *Builder) file() File {
-	if b.modelCall {
-		return File{Format: b.Header.Format}
+	if b.ignored {
+		b.rows, b.messages, b.skips = nil, nil, nil
 	}
 	b.settle()
 	rows := slices.DeleteFunc(b.rows, func(row memory.Row) bool { return row.SHA == "" })
-	return File{Format: b.Header.Format, Rows: rows, Skips: b.skips}
+	b.deletes = len(b.skips) == 0 && !b.unfinished && slices.ContainsFunc(b.formats, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
+	return File{Format: b.Header.Format, Rows: rows, Skips: b.skips, contents: b.contents}
 }
 
 // settle does what needs the whole file: it blanks the rows of void messages,
@@ -249,8 +310,7 @@ func (b *Builder) settle() {
 		}
 		open = open || row.Role == memory.RoleUser || row.Session != session
 		session = row.Session
-		if open && row.Role == memory.RoleAssistant {
-			row.Closing, open = true, false
-		}
+		row.Closing = open && row.Role == memory.RoleAssistant && !b.interim[i]
+		open = open && row.Role != memory.RoleAssistant
 	}
 }

@@ -34,7 +34,12 @@ func (b *Builder) Call(id, tool string, input jsonscan.Value) {
 	} else {
 		b.Whole.plainCall(id, tool, "input", freeform)
 	}
-	b.addCall(id, b.formats.describe(tool, input, freeform)).remember(tool, input)
+	call := b.addCall(id, b.formats.describe(tool, input, freeform))
+	// Words that more work follows close no turn. Deciding so now, and not at the
+	// turn's end, gives the same rows whenever the file is read.
+	if waits := call.remember(tool, input); !waits && call.action != memory.ActionTodo && !b.Next.Subagent {
+		b.interim[b.lastSaid] = true
+	}
 }
 
 // ShellCall adds a command that a host records apart from its tool calls.

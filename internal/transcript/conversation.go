@@ -45,8 +45,8 @@ func (fs Formats) Load(ctx context.Context, path string) (Conversation, error) {
 	switch {
 	case b.Header.Format == FormatDocument:
 		return Conversation{}, unknown("a document, not a conversation")
-	case b.modelCall:
-		return Conversation{}, errors.New("this is the transcript of one of mem's own model calls")
+	case b.ignored:
+		return Conversation{}, errors.New("this is the transcript of one of mem's own model calls, or of a program that studies sessions")
 	}
 	return b.Whole.conversation(), nil
 }

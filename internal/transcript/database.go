@@ -5,10 +5,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
@@ -31,12 +33,11 @@ type Database struct {
 	// Sessions selects the id, the working folder and whether it is a subagent's,
 	// of the session with the id ?1, or of all if that is empty.
 	Sessions string
-	// Messages selects the JSON and the id of each message of the session ?1, in order.
+	// Messages selects a record for each message of the session ?1, in order, for the
+	// format's reader. A message's number stands for its line.
 	Messages string
 	// Version selects the size of the session ?1, and its last change in milliseconds since 1970.
 	Version string
-	// Read tells b what a message holds. Its number in the session stands for a line.
-	Read func(b *Builder, message jsonscan.Value, id string, number int)
 }
 
 // database is an open [Database]. This package does not import a driver, so that
@@ -149,6 +150,8 @@ func readDatabase(ctx context.Context, b *Builder) error {
 			break
 		}
 		b.rows, b.skips = append(b.rows, one.file().Rows...), one.skips
+		maps.Copy(b.sessions, one.sessions)
+		maps.Copy(b.origins, one.origins)
 	}
 	return nil
 }
@@ -157,6 +160,8 @@ func readDatabase(ctx context.Context, b *Builder) error {
 func (d database) read(ctx context.Context, session dbSession, b *Builder) error {
 	b.SetSession(session.id)
 	b.SetDir(session.dir)
+	b.Pass(time.Time{}, 0) // all its messages may have been undone
+	reader := d.format.NewReader(b)
 	b.Next.Subagent = session.subagent
 	rows, err := d.QueryContext(ctx, d.format.Database.Messages, session.id)
 	if err != nil {
@@ -166,8 +171,7 @@ func (d database) read(ctx context.Context, session dbSession, b *Builder) error
 	var parser jsonscan.Parser
 	for number := 1; rows.Next(); number++ {
 		var data sql.RawBytes
-		var id string
-		if err := rows.Scan(&data, &id); err != nil {
+		if err := rows.Scan(&data); err != nil {
 			return err
 		}
 		message, err := parser.Parse(data)
@@ -175,8 +179,9 @@ func (d database) read(ctx context.Context, session dbSession, b *Builder) error
 			b.Skip(number, err.Error())
 			continue
 		}
-		d.format.Database.Read(b, message, id, number)
+		reader.Read(&Record{Value: message, Line: number, counted: len(data)})
 	}
+	reader.End()
 	return rows.Err()
 }
 

@@ -80,7 +80,7 @@ func readJSON(ctx context.Context, src *source, b *Builder) error {
 		if cause == nil {
 			cause = fmt.Errorf("line %d: %w", rec.Line, err)
 		}
-		if !errors.Is(err, errHalfWritten) {
+		if b.unfinished = errors.Is(err, errHalfWritten); !b.unfinished {
 			b.Skip(rec.Line, err.Error())
 		}
 	}
@@ -99,11 +99,8 @@ func readJSON(ctx context.Context, src *source, b *Builder) error {
 
 // notATranscript says what v is instead, as far as that is known.
 func notATranscript(v jsonscan.Value) error {
-	switch {
-	case v.Head().Get("mapping").Exists(), v.Get("mapping").Exists() && v.Get("current_node").Exists():
+	if v.Head().Get("mapping").Exists() || v.Get("mapping").Exists() && v.Get("current_node").Exists() {
 		return errors.New("a ChatGPT export, which mem does not read")
-	case v.Get("type").Is("session.start"):
-		return errors.New("a Copilot CLI session, which mem does not read")
 	}
 	return errors.New("JSON that is no transcript")
 }

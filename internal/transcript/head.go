@@ -13,7 +13,7 @@ type Header struct {
 	Path string
 	// Dir is the folder that the session started in.
 	Dir string
-	// ProjectHash is the SHA-256 of the project's path, for a host that keeps no more of it.
+	// ProjectHash is a digest of the project's path, for a host that keeps no more of it.
 	ProjectHash string
 	// RemoteURL is as the host wrote it, and so may hold a password.
 	RemoteURL, Commit, Branch string

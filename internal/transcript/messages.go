@@ -17,6 +17,13 @@ type messages struct {
 	lastCall string
 	// unanswered is set from the opening of a conversation with no times until its first reply.
 	unanswered bool
+	dialect    Dialect // nil until a message gives a host away
+}
+
+// Dialect reads the messages of a host that has a way of its own to fill them.
+type Dialect interface {
+	User(message jsonscan.Value)
+	Assistant(message jsonscan.Value)
 }
 
 // messageList returns the array of messages that v is or holds.
@@ -71,11 +78,11 @@ func (m *messages) message(v jsonscan.Value, line int) {
 	b, content := m.b, v.Get("content")
 	switch roleOf(v) {
 	case "system", "developer":
-		b.modelCall = b.modelCall || !b.prompted && strings.Contains(TextOf(content), marker.ModelCall)
+		b.ignored = b.ignored || !b.prompted && strings.Contains(TextOf(content), marker.ModelCall)
 		b.Whole.message(v, line)
 	case "user", "human":
 		m.begin(v, line)
-		b.EachBlock(content, b.UserBlock)
+		m.user(v)
 	case "assistant":
 		m.begin(v, line)
 		m.assistant(v)
@@ -125,10 +132,28 @@ func (m *messages) answered(reply int) {
 	}
 }
 
+func (m *messages) user(v jsonscan.Value) {
+	b := m.b
+	for _, f := range b.formats {
+		if m.dialect == nil && f.IsMessage != nil && f.IsMessage(v) {
+			b.Header.Format, m.dialect = f.Name, f.NewDialect(b)
+		}
+	}
+	if m.dialect != nil {
+		m.dialect.User(v)
+	} else {
+		b.EachBlock(v.Get("content"), b.UserBlock)
+	}
+}
+
 func (m *messages) assistant(v jsonscan.Value) {
 	b := m.b
 	defer m.answered(len(b.rows))
-	b.EachBlock(v.Get("content"), b.AssistantBlock)
+	if m.dialect != nil {
+		m.dialect.Assistant(v)
+	} else {
+		b.EachBlock(v.Get("content"), b.AssistantBlock)
+	}
 	b.Block = max(b.Block, 1) // the same for a content that is null as for one that is empty
 	b.EachBlock(v.Get("tool_calls"), func(call jsonscan.Value) {
 		m.call(call.Get("id").Str(), call.First("function", "custom"))

@@ -128,7 +128,8 @@ func (r *Recorder) plainCall(id, tool, name, value string) {
 	}
 }
 
-func (r *Recorder) result(id, output string, failed bool) {
+// Result adds what a call gave back.
+func (r *Recorder) Result(id, output string, failed bool) {
 	if r.active() {
 		content := output // a copy, so that output does not escape when nothing is recorded
 		r.build(memory.RoleUser, block{Type: "tool_result", ToolUseID: id, Content: &content, IsError: failed})

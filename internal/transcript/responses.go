@@ -37,18 +37,26 @@ func (r *Responses) Item(v jsonscan.Value, line int) {
 }
 
 func (r *Responses) call(id string, v jsonscan.Value) {
-	b, name, input := r.Builder, v.Get("name").Str(), v.First("arguments", "input")
+	name := v.Get("name").Str()
 	if namespace := v.Get("namespace").Str(); strings.HasPrefix(namespace, "mcp__") {
 		name = strings.TrimSuffix(namespace, "__") + "__" + name
 	}
+	r.Call(id, name, v.First("arguments", "input"))
+}
+
+// Call adds a call.
+func (r *Responses) Call(id, name string, input jsonscan.Value) {
+	b := r.Builder
 	b.Call(id, name, input)
 	if name != "write_stdin" {
 		return
 	}
 	// This waits on a command that outlasted its own call, so what comes back,
 	// the exit code above all, is that command's.
-	arguments, _ := b.arguments.Parse([]byte(input.Str())) // broken arguments name no process
-	if command := r.processes[Plain(arguments.Get("session_id"))]; command != nil {
+	if input.Kind() == jsonscan.String {
+		input, _ = b.arguments.Parse([]byte(input.Str())) // broken arguments name no process
+	}
+	if command := r.processes[Plain(input.Get("session_id"))]; command != nil {
 		b.calls[id] = command
 	}
 }
@@ -65,11 +73,8 @@ func (r *Responses) output(id, raw string) {
 	output, failed := ExitStatus(raw)
 	header := raw[:len(raw)-len(output)]
 	if process, ok := Between(header, "Process running with session ID ", "\n"); ok {
-		if r.processes == nil {
-			r.processes = map[string]*pendingCall{}
-		}
-		r.processes[strings.Clone(process)] = call
-		output = strings.TrimSpace(output) + "\n" + stillRunning
+		r.StillRunning(id, process, output)
+		return
 	}
 	if header == "" && (call.action == memory.ActionRun || call.action == memory.ActionEdit) {
 		// The tool never started, or was stopped.
@@ -79,8 +84,14 @@ func (r *Responses) output(id, raw string) {
 	b.Result(id, output, failed)
 }
 
-// stillRunning ends the output of a command that has no exit code yet.
-const stillRunning = "(still running)"
+// StillRunning adds the output so far of a command that has no exit code yet.
+func (r *Responses) StillRunning(id, process, output string) {
+	if r.processes == nil {
+		r.processes = map[string]*pendingCall{}
+	}
+	r.processes[strings.Clone(process)] = r.Builder.callFor(id)
+	r.Builder.Output(id, strings.TrimSpace(output)+"\n(still running)", false)
+}
 
 // ExitStatus takes off the lines that OpenAI's tools put before a command's output, and
 // reports whether they tell of a failure.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -21,8 +20,8 @@ type pendingCall struct {
 	questions map[string]string
 }
 
-// remember keeps what the user is being asked.
-func (c *pendingCall) remember(tool string, input jsonscan.Value) {
+// remember keeps what the user is being asked, and reports whether the call waits for them.
+func (c *pendingCall) remember(tool string, input jsonscan.Value) bool {
 	switch tool {
 	case "ExitPlanMode", "exit_plan_mode":
 		c.plan = input.Get("plan").Str()
@@ -37,7 +36,10 @@ func (c *pendingCall) remember(tool string, input jsonscan.Value) {
 			c.questions[id] = question.Get("question").Str()
 			index++
 		}
+	default:
+		return false
 	}
+	return true
 }
 
 func (c *pendingCall) cut(failed bool) cut {
@@ -62,28 +64,56 @@ func (b *Builder) callFor(id string) *pendingCall {
 	return &pendingCall{id: Field(id)}
 }
 
-// Result adds what a call gave back, and the user's words if they are in it.
+// Result adds what a call gave back, and the user's words if the host put them in it.
+// Output that only looks like the host's notice never speaks for the user.
 func (b *Builder) Result(id, output string, failed bool) {
-	b.Whole.result(id, output, failed)
+	b.Whole.Result(id, output, failed)
 	call := b.callFor(id)
-	output = strings.TrimSpace(withoutElement(output, "system-reminder"))
+	output = withoutReminders(output)
 	if answers, ok := b.answers(call, output); ok && !failed {
 		b.User(answers, memory.ViaAnswer, "")
 		return
 	}
-	output, objection, refused := b.refusal(call, output, failed)
-	output, plan := approval(call, output, failed || refused)
-	if !call.own {
-		b.addResult(call, output, failed || refused)
+	var objection string
+	for _, f := range b.formats {
+		// A list of messages may be any host's export.
+		if failed && objection == "" && f.Refusal != nil && (f.Name == b.Header.Format || b.Header.Format == FormatMessages) {
+			output, objection = f.Refusal(call.tool, output)
+		}
 	}
-	b.User(objection, memory.ViaRejection, "")
+	output, plan := approval(call, output, failed)
+	b.addResult(call, output, failed)
+	b.User(b.Spoken(objection), memory.ViaRejection, "")
 	b.Plan(plan)
 }
+
+// Output adds what a call gave back, where that is known to be the tool's own.
+func (b *Builder) Output(id, output string, failed bool) {
+	b.Whole.Result(id, output, failed)
+	b.addResult(b.callFor(id), withoutReminders(output), failed)
+}
+
+func withoutReminders(output string) string {
+	return strings.TrimSpace(WithoutElement(output, "system-reminder"))
+}
+
+// HasCall reports whether the file has had a call with the given id.
+func (b *Builder) HasCall(id string) bool { return b.calls[id] != nil }
+
+// ToolOf returns the tool of the call with the given id.
+func (b *Builder) ToolOf(id string) string { return b.callFor(id).tool }
+
+// NoteCall notes a call that gives no row.
+func (b *Builder) NoteCall(id, tool string) { b.calls[id] = &pendingCall{id: Field(id), tool: tool} }
 
 // Ran reports whether the call with the given id is a shell command.
 func (b *Builder) Ran(id string) bool { return b.callFor(id).action == memory.ActionRun }
 
 func (b *Builder) addResult(call *pendingCall, output string, failed bool) {
+	if call.own {
+		return
+	}
+	failed = failed || call.action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
 	if strings.HasPrefix(output, "<tool_use_error>") {
 		output = strings.TrimSuffix(strings.TrimPrefix(output, "<tool_use_error>"), "</tool_use_error>")
 	}
@@ -95,30 +125,10 @@ func (b *Builder) addResult(call *pendingCall, output string, failed bool) {
 	b.add(row)
 }
 
-// refusal splits a host's notice that the user refused a call from what the user
-// typed with it. The notice must open a failed result: a file or a web page that
-// quotes it does not speak for the user.
-func (b *Builder) refusal(call *pendingCall, output string, failed bool) (notice, objection string, refused bool) {
-	if !failed {
-		return output, "", call.action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
-	}
-	if !text.HasAnyPrefix(strings.TrimPrefix(output, "Error: "), "The user doesn't want to", "The user rejected permission", "Permission for this tool use was denied") {
-		return output, "", false
-	}
-	for _, lead := range [...]string{"To tell you how to proceed, the user said:", "the user said:", " with the following feedback:",
-		"The user provided the following reason for the rejection:"} {
-		if notice, objection, ok := strings.Cut(output, lead); ok {
-			objection, _, _ = strings.Cut(objection, "\n\nNote: The user's next message may contain a correction")
-			return notice, b.Spoken(objection), true
-		}
-	}
-	return output, "", true
-}
-
 // approval splits a host's notice that a plan was approved from the plan, which
 // the user may have edited since the call.
 func approval(call *pendingCall, output string, failed bool) (notice, plan string) {
-	asked := call.tool == "" || call.tool == "ExitPlanMode" || call.tool == "exit_plan_mode"
+	asked := call.tool == "ExitPlanMode" || call.tool == "exit_plan_mode"
 	if failed || !asked || !strings.HasPrefix(output, "User has approved") {
 		return output, ""
 	}
@@ -131,7 +141,7 @@ func approval(call *pendingCall, output string, failed bool) (notice, plan strin
 
 // answers returns a user's answers to the call's questions, as "question"="answer" pairs.
 func (b *Builder) answers(call *pendingCall, output string) (string, bool) {
-	if call.questions == nil && call.tool != "" {
+	if call.questions == nil {
 		return "", false
 	}
 	for _, lead := range [...]string{"User has answered your questions:", "Your questions have been answered:"} {
@@ -142,16 +152,16 @@ func (b *Builder) answers(call *pendingCall, output string) (string, bool) {
 			return pairs, true
 		}
 	}
-	if call.questions == nil {
-		return "", false
-	}
 	reply, _ := b.arguments.Parse([]byte(output)) // anything else has no answers
 	var pairs []string
 	for id, answer := range reply.Get("answers").Members() {
 		if list := answer.Get("answers"); list.Exists() {
 			answer = list
 		}
-		pairs = append(pairs, `"`+call.questions[id.Str()]+`"="`+strings.ReplaceAll(TextOf(answer), "\n", ", ")+`"`)
+		pairs = append(pairs, Answer(call.questions[id.Str()], strings.ReplaceAll(TextOf(answer), "\n", ", ")))
 	}
 	return strings.Join(pairs, ", "), len(pairs) > 0
 }
+
+// Answer spells an answer to the agent's question as a row has it.
+func Answer(question, answer string) string { return `"` + question + `"="` + answer + `"` }

@@ -43,8 +43,8 @@ func (fs Formats) describe(tool string, input jsonscan.Value, freeform string) i
 	}
 	switch call.action {
 	case memory.ActionRun:
-		call.text += commandLine(input.First("command", "cmd"))
-		call.dir = input.First("workdir", "dir_path", "cwd").Str()
+		call.text += CommandLine(input.First("command", "cmd"))
+		call.dir = input.First("workdir", "dir_path", "cwd", "working_directory").Str()
 		if text.HasAnyPrefix(call.text, "apply_patch ", "apply_patch<") {
 			call.action = memory.ActionEdit
 			call.paths, call.text = readPatch(call.text)
@@ -59,7 +59,7 @@ func (fs Formats) describe(tool string, input jsonscan.Value, freeform string) i
 		call.paths = pathsOf(input)
 	case memory.ActionSearch:
 		call.paths = pathsOf(input)
-		call.text += input.First("pattern", "query", "search_term", "file_name", "path", "dir_path").Str()
+		call.text += input.First("pattern", "glob_pattern", "query", "search_term", "file_name", "path", "dir_path").Str()
 	case memory.ActionTodo:
 		call.text += todoList(input.First("todos", "plan"))
 	}
@@ -69,8 +69,8 @@ func (fs Formats) describe(tool string, input jsonscan.Value, freeform string) i
 	return call
 }
 
-// commandLine returns a command given as a string or as a list of arguments.
-func commandLine(command jsonscan.Value) string {
+// CommandLine returns a command given as a string or as a list of arguments.
+func CommandLine(command jsonscan.Value) string {
 	var words []string
 	for word := range command.Items() {
 		words = append(words, word.Str())
@@ -100,7 +100,7 @@ func pathsOf(input jsonscan.Value) []string {
 
 // newContent returns the text that an edit puts into its file.
 func newContent(input jsonscan.Value) string {
-	parts := []string{input.First("new_string", "content", "newString", "newText", "new_str", "file_text", "new_source").Str()}
+	parts := []string{input.First("new_string", "content", "contents", "newString", "newText", "new_str", "file_text", "new_source").Str()}
 	for edit := range input.Get("edits").Items() {
 		parts = append(parts, newContent(edit))
 	}

@@ -30,11 +30,20 @@ type Format struct {
 	// IsRecord recognises a JSON record of the host's, and NewReader reads a file of them.
 	IsRecord  func(v jsonscan.Value) bool
 	NewReader func(b *Builder) Reader
+	// IsMessage recognises the host by a message in OpenAI's or Anthropic's form, and
+	// NewDialect reads that one and all that follow.
+	IsMessage  func(message jsonscan.Value) bool
+	NewDialect func(b *Builder) Dialect
 	// IsText recognises a transcript that is not JSON, and ReadText reads it.
 	IsText   func(content, fileName string) bool
 	ReadText func(content string, firstLine int, b *Builder)
 	Database *Database
 
+	// Deletes says that the host takes the turns that are undone out of its transcript.
+	Deletes bool
+	// Refusal splits the host's notice that the user refused a call, if that is what
+	// the error of a failed call is, from the words that the user typed with it.
+	Refusal func(tool, output string) (notice, words string)
 	// Tools says what the host's own tools do, by their names in lower case.
 	Tools    map[string]memory.Action
 	Injected Injected
@@ -60,6 +69,7 @@ type File struct {
 	Format string
 	Rows   []memory.Row
 	Skips  []Skip
+	contents
 }
 
 // Skip counts the records of a file that were passed over for one reason.

@@ -91,3 +91,9 @@ func Element(s, name string) string {
 	inside, _ := Between(s, "<"+name+">", "</"+name+">")
 	return inside
 }
+
+// ValueOf returns v, which must be made of strings, numbers, lists and maps, as JSON.
+func ValueOf[T any](v T) jsonscan.Value {
+	value, _ := new(jsonscan.Parser).Parse(encode(v)) // one that is too large is missing
+	return value
+}

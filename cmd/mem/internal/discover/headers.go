@@ -57,11 +57,11 @@ type file struct {
 }
 
 // sessions returns what each host's sessions say of themselves.
-func (f Finder) sessions(ctx context.Context) (map[*host.Host][]*transcript.Header, error) {
+func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host][]*transcript.Header, error) {
 	sessions := map[*host.Host][]*transcript.Header{}
 	var files []*file
 	for _, h := range host.All {
-		for _, path := range h.Files(f.User) {
+		for _, path := range h.Files(f.User, projects) {
 			if h.Database == nil {
 				digest := sha256.Sum256([]byte(path))
 				files = append(files, &file{host: h, path: path, key: string(digest[:16])})

@@ -16,7 +16,7 @@ func (f Finder) places(folders ...string) []string {
 	var places []string
 	for _, h := range host.All {
 		if places = append(places, inProjects(h, folders)...); h.Places != nil {
-			for _, place := range h.Places(f.User) {
+			for _, place := range h.Places(f.User, folders) {
 				places = append(places, place.Dir)
 			}
 		}
@@ -37,7 +37,7 @@ func inProjects(h *host.Host, folders []string) (paths []string) {
 // scan returns the transcripts of all hosts. Folders are the known projects'
 // own, which some hosts write into, and others name only by a digest.
 func (f Finder) scan(ctx context.Context, folders []string) (Transcripts, error) {
-	sessions, err := f.sessions(ctx)
+	sessions, err := f.sessions(ctx, folders)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,32 @@
+package host
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/mem-engine/mem/internal/transcript"
+	"github.com/mem-engine/mem/memory"
+)
+
+var cline = Host{
+	Title: "Cline",
+	Format: transcript.Format{
+		Name:       "cline",
+		IsMessage:  isCline,
+		NewDialect: newClineReader,
+		Tools:      map[string]memory.Action{"search_files": memory.ActionSearch, "list_files": memory.ActionSearch, "apply_diff": memory.ActionEdit},
+		// A task's folder also has the same conversation as it was shown, and the task's settings.
+		IsSide: func(path string, siblings []string) bool {
+			return filepath.Base(path) != clineHistory && slices.Contains(siblings, clineHistory) && slices.Contains(siblings, "ui_messages.json")
+		},
+		Injected: transcript.Injected{
+			Elements: []string{"environment_details", "explicit_instructions"},
+			Starts: []string{
+				"[TASK RESUMPTION]", "[ERROR] You did not use a tool", "[NOTE] Some previous conversation history",
+				"# task_progress", "# TODO LIST", "# TASK PROGRESS", "(The user did not provide a new message",
+			},
+		},
+	},
+}
+
+const clineHistory = "api_conversation_history.json"

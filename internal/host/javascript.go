@@ -1,0 +1,239 @@
+package host
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/mem-engine/mem/internal/text"
+)
+
+// This file finds the tool calls in a script without running it. It knows
+// literals, names that are bound to them, and loops over a list of them.
+
+// scriptCall is a call of tools.NAME. Its input is as [json.Unmarshal] would give it.
+type scriptCall struct {
+	tool  string
+	input any
+}
+
+// command returns the command line that the call runs, or "".
+func (c scriptCall) command() string {
+	arguments, _ := c.input.(map[string]any)
+	line, _ := arguments["cmd"].(string)
+	return line
+}
+
+var scriptToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\.)*`" + `|[\w$]+|=>|\S`)
+})
+
+// script is the tokens of a script that are still to be read.
+type script struct {
+	tokens []string
+	names  map[string]any
+	depth  int
+	// each is the name that the latest loop binds to each of items in turn.
+	each  string
+	items []any
+}
+
+// Bounds for a script that no model would write.
+const maxScriptDepth, maxScriptCalls, maxScriptText = 20, 200, 1 << 20
+
+// scriptCalls returns the calls in a script, and whether the input of each could be told.
+func scriptCalls(source string) (calls []scriptCall, understood bool) {
+	s := script{names: map[string]any{}}
+	s.tokens = slices.DeleteFunc(scriptToken().FindAllString(source[:min(len(source), maxScriptText)], -1),
+		func(token string) bool { return text.HasAnyPrefix(token, "//", "/*") })
+	for len(s.tokens) > 0 && len(calls) < maxScriptCalls {
+		switch {
+		case s.take("tools", "."):
+			tool := s.next()
+			if !s.take("(") {
+				continue
+			}
+			inputs := s.inputs()
+			if len(inputs) == 0 {
+				return calls, false
+			}
+			for _, input := range inputs {
+				calls = append(calls, scriptCall{tool, input})
+			}
+		case s.take("const"), s.take("let"), s.take("var"):
+			if name := s.next(); s.take("=") {
+				s.names[name] = s.loopOrValue()
+			} else if s.take("of") {
+				s.each = name
+				s.items, _ = s.value().([]any)
+			}
+		case s.tokens[0] == "[" || s.names[s.tokens[0]] != nil:
+			s.loopOrValue()
+		default:
+			s.next()
+		}
+	}
+	return calls, true
+}
+
+// inputs reads a call's argument: once, or for each item of the loop that it depends on.
+func (s *script) inputs() (inputs []any) {
+	if s.take(")") {
+		return []any{map[string]any{}}
+	}
+	start := s.tokens
+	if input := s.value(); input != nil {
+		return []any{input}
+	}
+	defer delete(s.names, s.each)
+	for _, item := range s.items[:min(len(s.items), maxScriptCalls)] {
+		s.tokens, s.names[s.each] = start, item
+		input := s.value()
+		if input == nil {
+			return nil
+		}
+		inputs = append(inputs, input)
+	}
+	return inputs
+}
+
+// loopOrValue reads a value, and notes the loop if that is a list which is mapped.
+// If there is none, it moves on by one token, so that no call inside is missed.
+func (s *script) loopOrValue() any {
+	start := s.tokens
+	value := s.value()
+	if items, ok := value.([]any); ok && s.take(".", "map", "(") {
+		s.take("async")
+		s.take("(")
+		s.each, s.items = s.next(), items
+		return nil
+	}
+	if value == nil {
+		if s.tokens = start; len(start) > 0 && start[0] != "tools" {
+			s.next()
+		}
+	}
+	return value
+}
+
+// value reads an expression, and returns nil if its value cannot be told.
+func (s *script) value() any {
+	if s.depth++; s.depth > maxScriptDepth {
+		s.depth--
+		return nil
+	}
+	defer func() { s.depth-- }()
+	value := s.operand()
+	if items, ok := value.([]any); ok && s.take(".", "join", "(") {
+		separator, _ := s.operand().(string)
+		s.take(")")
+		value = joined(separator, items...)
+	}
+	for value != nil && s.take("+") {
+		value = joined("", value, s.operand())
+	}
+	return value
+}
+
+func (s *script) operand() any {
+	raw := s.take("String", ".", "raw")
+	switch token := s.next(); {
+	case token == "{":
+		return s.object()
+	case token == "[":
+		items := []any{}
+		for !s.take("]") {
+			if items = append(items, s.value()); items[len(items)-1] == nil {
+				return nil
+			}
+			s.take(",")
+		}
+		return items
+	case len(token) > 1 && strings.Contains("\"'`", token[:1]):
+		return s.literal(token, raw)
+	case token == "true", token == "false":
+		return token == "true"
+	default:
+		if number, err := strconv.Atoi(token); err == nil {
+			return number
+		}
+		value := s.names[token]
+		for members, ok := value.(map[string]any); ok && s.take("."); members, ok = value.(map[string]any) {
+			value = members[s.next()]
+		}
+		return value
+	}
+}
+
+func (s *script) object() any {
+	members := map[string]any{}
+	for !s.take("}") {
+		name := strings.Trim(s.next(), `"'`)
+		if members[name] = s.names[name]; s.take(":") {
+			members[name] = s.value()
+		}
+		if members[name] == nil {
+			return nil
+		}
+		s.take(",")
+	}
+	return members
+}
+
+var scriptEscape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)(?:\\u[[:xdigit:]]{4})+|\\.|\$\{\w+\}`)
+})
+
+// literal returns the text of a quoted token. A name that a template cannot fill in stays as it is.
+func (s *script) literal(token string, raw bool) any {
+	size := len(token)
+	filled := scriptEscape().ReplaceAllStringFunc(token[1:len(token)-1], func(part string) string {
+		var decoded string
+		switch {
+		case part[0] == '$':
+			if value, ok := s.names[part[2:len(part)-1]].(string); ok && token[0] == '`' && size < maxScriptText {
+				size += len(value)
+				return value
+			}
+			return part
+		case raw:
+			return part
+		case json.Unmarshal([]byte(`"`+part+`"`), &decoded) == nil:
+			return decoded
+		}
+		return strings.TrimPrefix(part[1:], "\n")
+	})
+	return filled
+}
+
+// joined joins values that are all text, and else returns nil.
+func joined(separator string, values ...any) any {
+	parts, size := make([]string, len(values)), 0
+	for i, value := range values {
+		part, ok := value.(string)
+		if size += len(part) + len(separator); !ok || size > maxScriptText {
+			return nil
+		}
+		parts[i] = part
+	}
+	return strings.Join(parts, separator)
+}
+
+func (s *script) next() (token string) {
+	if len(s.tokens) > 0 {
+		token, s.tokens = s.tokens[0], s.tokens[1:]
+	}
+	return token
+}
+
+// take reads the given tokens if they come next, and reports whether they did.
+func (s *script) take(tokens ...string) bool {
+	if len(s.tokens) < len(tokens) || !slices.Equal(s.tokens[:len(tokens)], tokens) {
+		return false
+	}
+	s.tokens = s.tokens[len(tokens):]
+	return true
+}

@@ -1,0 +1,57 @@
+package transcript
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// contents says which messages a file holds, whether or not they gave a row.
+type contents struct {
+	formats  Formats
+	sessions map[string]bool
+	// origins has each message's origin, and whether that is only its place in the file.
+	origins map[string]bool
+	places  map[timeAndLine]bool
+	// deletes says that the host deletes the turns that are undone, and that every record was read.
+	deletes bool
+}
+
+type timeAndLine struct {
+	milliseconds int64
+	line         int
+}
+
+// Sessions lists the sessions that the file has messages of.
+func (f File) Sessions() []string { return slices.Collect(maps.Keys(f.sessions)) }
+
+// Disowns reports whether a row that was stored earlier, and that the file does
+// not give now, is wrong: its turn has been undone, or it was misread. It is not
+// if the file has merely lost the message, or is another one under the same name.
+// sameFile says that the row was first read from this file.
+func (f File) Disowns(row *memory.Row, sameFile bool) bool {
+	// A reader that is new to a format may name its sessions in a new way.
+	reformatted := sameFile && row.Host != f.Format
+	if !f.sessions[row.Session] && !reformatted {
+		return false
+	}
+	message := row.Origin[:max(0, strings.LastIndexByte(row.Origin, ':'))]
+	switch onlyPlace, held := f.origins[message]; {
+	case held && onlyPlace:
+		// Another message may have taken that place, so the row has to give itself away.
+		return reformatted || row.Role == memory.RoleUser && f.formats.misread(row)
+	case held, f.places[timeAndLine{row.Time.UnixMilli(), row.Line}]:
+		return true
+	}
+	return f.deletes && sameFile && !reformatted
+}
+
+// misread reports whether a user's row holds what would not be taken for a person's words today.
+func (fs Formats) misread(row *memory.Row) bool {
+	return row.Via == memory.ViaRejection || fs.spoken(row.Text) != row.Text || fs.isSummary(row.Text)
+}
+
+// Imported starts the origin of a row that one host copied from another's session.
+const Imported = "imported/"
