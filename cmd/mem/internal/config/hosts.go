@@ -30,7 +30,14 @@ func (c Context) validate() error {
 type Hooks struct {
 	// Disable lists the folders in and under which the hooks do nothing.
 	Disable []string `toml:"disable"`
+	// Hints is nil when unset, which is on.
+	Hints *bool `toml:"hints"`
+	// Recall adds to each prompt the entries that bear on it.
+	Recall bool `toml:"recall"`
 }
+
+// GivesHints reports whether a failed command is answered with what worked before.
+func (h Hooks) GivesHints() bool { return h.Hints == nil || *h.Hints }
 
 func (h Hooks) validate() error {
 	for _, folder := range h.Disable {
