@@ -120,10 +120,14 @@ func insertRows(tx *sql.Tx, b batch) (int, error) {
 			s = span{first: n, place: here}
 		}
 		s.extend(n, time)
-		_, err := insert.Exec(int64(n), string(row.SHA), int64(s.first), string(row.Role), time, int64(row.Line),
+		result, err := insert.Exec(int64(n), string(row.SHA), int64(s.first), string(row.Role), time, int64(row.Line),
 			int64(rowChars(row)), int64(flagsOf(record)), record.Offset, int64(record.Size))
 		if err != nil {
 			return 0, err
+		}
+		// Queries name rows by number, so one that took none would shift all that follow.
+		if added, _ := result.RowsAffected(); added == 0 {
+			return 0, damaged("run "+b.runID, fmt.Errorf("row %s is stored twice", row.SHA.Short()))
 		}
 		if b.terms != nil {
 			documents = append(documents, document{n, row.Role, b.terms[i]})

@@ -33,14 +33,14 @@ func (s *Store) MarkFiles(marks []FileMark) error {
 	if len(marks) == 0 {
 		return nil
 	}
-	return indexError(transact(s.db, func(tx *sql.Tx) error {
+	return s.write(func(tx *sql.Tx) error {
 		for _, m := range marks {
 			if _, err := tx.Exec("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", m.Path, m.Stamp, m.Outcome); err != nil {
 				return err
 			}
 		}
 		return nil
-	}))
+	})
 }
 
 // Tally returns the embedded client's tally as a run left it, or nil if that is not kept.
@@ -55,6 +55,8 @@ func (s *Store) Tally(run Run) ([]byte, error) {
 
 // SaveTally keeps a run's tally, in place of the last one of its query.
 func (s *Store) SaveTally(run Run, tally []byte) error {
-	_, err := s.db.Exec("INSERT OR REPLACE INTO tallies VALUES (?, ?, ?)", run.QueryID, run.ID, tally)
-	return indexError(err)
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec("INSERT OR REPLACE INTO tallies VALUES (?, ?, ?)", run.QueryID, run.ID, tally)
+		return err
+	})
 }

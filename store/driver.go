@@ -22,6 +22,12 @@ func init() {
 
 func errNoDriver() error { return nil }
 
+// cannotJoin reports whether err says that a WAL cannot be read without writing.
+func cannotJoin(err error) bool {
+	var failure sqlite3.Error
+	return errors.As(err, &failure) && (failure.Code == sqlite3.ErrCantOpen || failure.Code == sqlite3.ErrReadonly)
+}
+
 // isCorrupt reports whether err says that a file is not a whole index.
 func isCorrupt(err error) bool {
 	var failure sqlite3.Error

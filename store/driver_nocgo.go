@@ -12,3 +12,5 @@ func errNoDriver() error {
 }
 
 func isCorrupt(error) bool { return false }
+
+func cannotJoin(error) bool { return false }

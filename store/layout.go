@@ -18,7 +18,8 @@ type layout struct{ home, project string }
 func (l layout) logs() string                 { return filepath.Join(l.home, "log", l.project) }
 func (l layout) stream(name string) string    { return filepath.Join(l.logs(), name) }
 func (l layout) run(stream, id string) string { return log.Path(l.stream(stream), id) }
-func (l layout) index() string                { return filepath.Join(l.home, "index", l.project+".db") }
+func (l layout) indexes() string              { return filepath.Join(l.home, "index") }
+func (l layout) index() string                { return filepath.Join(l.indexes(), l.project+".db") }
 func (l layout) freshIndex() string           { return l.index() + ".new" }
 func (l layout) cache() string                { return filepath.Join(l.home, "cache", l.project) }
 func (l layout) quarantine() string           { return filepath.Join(l.home, "quarantine", l.project) }

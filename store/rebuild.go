@@ -29,6 +29,9 @@ func Rebuild(ctx context.Context, home, project string, options Options) error {
 
 // lockExclusive waits until no other process has the store open.
 func (s *Store) lockExclusive(ctx context.Context) (*disk.Lock, error) {
+	if s.readOnly != nil {
+		return nil, s.readOnly
+	}
 	return s.awaitLock(ctx, "the store", s.storeLock(), disk.Exclusive)
 }
 
@@ -74,7 +77,7 @@ func (s *Store) rebuild() error {
 	return disk.Rename(fresh, s.index())
 }
 
-func (s *Store) buildIndex(path string) error {
+func (l layout) buildIndex(path string) error {
 	// SQLite gives its other files the mode of this one.
 	file, err := disk.Create(path)
 	if err != nil {
@@ -88,29 +91,45 @@ func (s *Store) buildIndex(path string) error {
 		return err
 	}
 	db.SetMaxOpenConns(1)
-	err = transact(db, func(tx *sql.Tx) error {
-		if _, err := tx.Exec(fmt.Sprintf("%s %s PRAGMA user_version = %d", schema, searchSchema, indexVersion)); err != nil {
-			return err
-		}
-		return s.replayAll(tx)
-	})
-	if err == nil {
+	if err = l.fillIndex(db); err == nil {
 		_, err = db.Exec("PRAGMA journal_mode = WAL")
 	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
-	return disk.Sync(path)
+	return errors.Join(l.syncNewestRuns(), disk.Sync(path))
+}
+
+// syncNewestRuns makes durable what a writer that was killed may not have.
+func (l layout) syncNewestRuns() error {
+	streams, err := l.streams()
+	for _, stream := range streams {
+		ids, listErr := log.Runs(l.stream(stream))
+		if err = errors.Join(err, listErr); len(ids) > 0 {
+			err = errors.Join(err, disk.Sync(l.run(stream, ids[len(ids)-1])), disk.Sync(l.stream(stream)))
+		}
+	}
+	return err
+}
+
+// fillIndex makes an empty database the index of the logs.
+func (l layout) fillIndex(db *sql.DB) error {
+	return transact(db, func(tx *sql.Tx) error {
+		if _, err := tx.Exec(fmt.Sprintf("%s %s PRAGMA user_version = %d", schema, searchSchema, indexVersion)); err != nil {
+			return err
+		}
+		return l.replayAll(tx)
+	})
 }
 
 // replayAll indexes every log.
-func (s *Store) replayAll(tx *sql.Tx) error {
-	streams, err := s.streams()
+func (l layout) replayAll(tx *sql.Tx) error {
+	streams, err := l.streams()
 	if err != nil {
 		return err
 	}
 	for _, stream := range streams {
-		if err := s.replayStream(tx, stream); err != nil {
+		if err := l.replayStream(tx, stream); err != nil {
 			return err
 		}
 	}
@@ -121,20 +140,20 @@ func (s *Store) replayAll(tx *sql.Tx) error {
 	} else if err != nil {
 		return err
 	}
-	return damaged(s.LogPath(ahead), errors.New("the run read rows that are in no log"))
+	return damaged(l.run(ahead.Stream, ahead.ID), errors.New("the run read rows that are in no log"))
 }
 
 // replayStream leaves a torn last line, and the ending of an open run, to
 // recovery; with no cursor to go by, any other bad line is damage.
-func (s *Store) replayStream(tx *sql.Tx, stream string) error {
-	ids, err := log.Runs(s.stream(stream))
+func (l layout) replayStream(tx *sql.Tx, stream string) error {
+	ids, err := log.Runs(l.stream(stream))
 	if err != nil {
 		return err
 	}
 	var before link
 	for i, id := range ids {
-		path := s.run(stream, id)
-		tail, err := s.replay(stream, id, log.Cursor{}, func(b batch) error {
+		path := l.run(stream, id)
+		tail, err := l.replay(stream, id, log.Cursor{}, func(b batch) error {
 			if run := b.records[0].Run; run != nil && before != (link{run.After, run.AfterSum}) {
 				return damaged(path, errors.New("the run before it is missing or changed"))
 			}
@@ -151,11 +170,7 @@ func (s *Store) replayStream(tx *sql.Tx, stream string) error {
 		}
 		before = link{id, tail.cursor.Sum}
 	}
-	if len(ids) == 0 {
-		return nil
-	}
-	// A writer that was killed may not have made its last lines durable.
-	return errors.Join(disk.Sync(s.run(stream, before.id)), disk.Sync(s.stream(stream)))
+	return nil
 }
 
 // removeDatabase deletes the database before its WAL, which alone is harmless.

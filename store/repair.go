@@ -189,8 +189,8 @@ func (r *repairer) keepCopy(stream, id string) error {
 	})
 }
 
-// settleErasures erases again what a restored file has brought back, and writes
-// a tombstone for the erased rows and corrections that have lost theirs.
+// settleErasures erases again what a restored or copied file has brought back, and
+// writes a tombstone for the erased rows and corrections that have lost theirs.
 func (r *repairer) settleErasures() error {
 	if err := r.finishErasure(); err != nil {
 		return err
@@ -204,6 +204,10 @@ func (r *repairer) settleErasures() error {
 	revived := false
 	err = r.eachRecord(func(stream, id string, record log.Record) {
 		switch named := d.names(stream, id, record); {
+		case !named && record.Row != nil && d.marks.InRow(record.Row):
+			orphans.Rows = append(orphans.Rows, record.Row.SHA)
+		case !named && record.Correction != nil && d.marks.InEntry(record.Correction.Entry):
+			orphans.Runs = append(orphans.Runs, id)
 		case named == record.Erased:
 		case named:
 			revived = true

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
 )
 
 // salvageStream writes a stream again from its first fault on, with every whole
@@ -20,14 +21,18 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 		return err
 	}
 	var before link
-	rows := 0
+	rows, kept := 0, map[memory.SHA]bool{}
 	for i, id := range ids {
 		path := r.run(stream, id)
 		if path <= first.File {
 			tail, err := r.replay(stream, id, log.Cursor{}, func(b batch) error {
 				for j, record := range b.records {
 					line := b.cursor.Lines - len(b.records) + j + 1
-					if record.Row != nil && (path < first.File || line < first.Line || record.Row.Sum() == record.Row.SHA && line == first.Line) {
+					switch row := record.Row; {
+					case row == nil:
+					case path < first.File:
+						rows, kept[row.SHA] = rows+1, true
+					case line < first.Line:
 						rows++
 					}
 				}
@@ -42,6 +47,9 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 			}
 			// This comes first, for once the rows are renumbered nothing shows that they were.
 			if stream == log.Evidence {
+				if r.beginsTwice(ids) {
+					rows = 0
+				}
 				if err := r.dropReadersPast(rows); err != nil {
 					return err
 				}
@@ -51,13 +59,25 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 			return err
 		}
 		header := log.Run{Format: log.Format, ID: id, Stream: stream, After: before.id, AfterSum: before.sum}
-		sum, err := log.Rewrite(path, r.wholeRecords(header, i == len(ids)-1))
+		sum, err := log.Rewrite(path, r.wholeRecords(header, i == len(ids)-1, kept))
 		if err != nil {
 			return err
 		}
 		before = link{id, sum}
 	}
 	return nil
+}
+
+// beginsTwice reports whether the evidence is that of two stores, copied into one.
+// Nothing then says by whose numbers a query's run names its rows.
+func (l layout) beginsTwice(ids []string) (twice bool) {
+	for _, id := range ids[1:] {
+		_, _ = l.replay(log.Evidence, id, log.Cursor{}, func(b batch) error { // salvaging meets any error again
+			twice = twice || b.records[0].Run.After == ""
+			return io.EOF
+		})
+	}
+	return twice
 }
 
 // completeCorrections ends a run of corrections that the index shows to have been
@@ -110,8 +130,9 @@ func (r *repairer) dropReadersPast(row int) error {
 }
 
 // wholeRecords yields a run with the given header, then those records of its
-// file that prove themselves whole, and then its end.
-func (r *repairer) wholeRecords(header log.Run, newest bool) iter.Seq2[log.Record, error] {
+// file that prove themselves whole, and then its end. It leaves out the rows
+// that are kept already, and adds its own to those.
+func (r *repairer) wholeRecords(header log.Run, newest bool, kept map[memory.SHA]bool) iter.Seq2[log.Record, error] {
 	return func(yield func(log.Record, error) bool) {
 		f, err := os.Open(r.run(header.Stream, header.ID))
 		if err != nil {
@@ -138,7 +159,11 @@ func (r *repairer) wholeRecords(header log.Run, newest bool) iter.Seq2[log.Recor
 			case record.Run != nil:
 			case record.End != nil && err == nil:
 				end = &log.End{Reason: record.End.Reason}
+			case record.Row != nil && kept[record.Row.SHA]:
 			case salvageable(header, record, err):
+				if record.Row != nil {
+					kept[record.Row.SHA] = true
+				}
 				if !yield(record, nil) {
 					return
 				}

@@ -2,7 +2,9 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/mem-engine/mem/memory"
@@ -21,7 +23,11 @@ type Session struct {
 	Source string `json:"source"`
 }
 
-// Sessions returns all sessions, the one that ended last first.
+// clockSlack is how far ahead of the clock a true date can be: some hosts give no time zone.
+const clockSlack = 24 * time.Hour
+
+// Sessions returns all sessions, the one that ended last first. A date in the
+// future says nothing, so a session that has no other comes after the rest.
 func (s *Store) Sessions() ([]Session, error) { return s.sessions(-1) }
 
 // RecentSessions returns the first of what [Store.Sessions] does, in a time that
@@ -30,14 +36,17 @@ func (s *Store) RecentSessions() ([]Session, error) { return s.sessions(100) }
 
 // sessions gathers the newest spans, or with a negative limit all of them.
 func (s *Store) sessions(limit int) ([]Session, error) {
-	spans, err := collect(s.reads, func(rows *sql.Rows) (Session, error) {
-		span := Session{Branches: []string{""}}
-		var started, ended int64
-		err := rows.Scan(&span.ID, &span.Host, &span.Branches[0], &span.Source, &started, &ended, &span.Rows)
-		span.Started, span.Ended = fromUnixMilli(started), fromUnixMilli(ended)
-		return span, err
-	}, `SELECT session, host, branch, source, started, ended, last - first + 1 FROM spans INDEXED BY spans_by_end
-		WHERE session != '' ORDER BY ended DESC, first DESC LIMIT ?`, limit)
+	horizon := time.Now().Add(clockSlack)
+	spans, err := s.newestSpans("ended <= ?", horizon, limit)
+	ahead, aheadErr := s.newestSpans("ended > ?", horizon, limit)
+	for _, span := range ahead {
+		at := len(spans)
+		if span.Started.Before(horizon) {
+			span.Ended = span.Started
+			at = sort.Search(len(spans), func(i int) bool { return spans[i].Ended.Before(span.Ended) || spans[i].Ended.After(horizon) })
+		}
+		spans = slices.Insert(spans, at, span)
+	}
 
 	sessions, place := []Session{}, map[string]int{}
 	for _, span := range spans {
@@ -55,7 +64,19 @@ func (s *Store) sessions(limit int) ([]Session, error) {
 			session.Started, session.Source = span.Started, span.Source
 		}
 	}
-	return sessions, err
+	return sessions, errors.Join(err, aheadErr)
+}
+
+// newestSpans returns, each as a session, the spans that meet an SQL condition on a time.
+func (s *Store) newestSpans(condition string, t time.Time, limit int) ([]Session, error) {
+	return collect(s.reads, func(rows *sql.Rows) (Session, error) {
+		span := Session{Branches: []string{""}}
+		var started, ended int64
+		err := rows.Scan(&span.ID, &span.Host, &span.Branches[0], &span.Source, &started, &ended, &span.Rows)
+		span.Started, span.Ended = fromUnixMilli(started), fromUnixMilli(ended)
+		return span, err
+	}, `SELECT session, host, branch, source, started, ended, last - first + 1 FROM spans INDEXED BY spans_by_end
+		WHERE session != '' AND `+condition+` ORDER BY ended DESC, first DESC LIMIT ?`, t.UnixMilli(), limit)
 }
 
 // Requests returns the first few things that the user asked for in a session:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"sync"
 
 	"github.com/mem-engine/mem/log"
 )
@@ -26,11 +27,18 @@ func dsn(path, options string) string {
 
 // connect opens both handles of an existing index. The caller holds the store lock.
 func (s *Store) connect() error {
+	s.mayWrite = sync.OnceValue(s.awaitStillReaders)
 	if !exists(s.index()) {
 		return errNoIndex
 	}
-	const common = "mode=rw&_busy_timeout=30000"
+	common := "mode=rw"
 	var err error
+	if s.readOnly != nil {
+		if common, s.still, err = s.readingOptions(); err != nil {
+			return err
+		}
+	}
+	common += "&_busy_timeout=30000"
 	if s.reads, err = sql.Open(driverName, dsn(s.index(), common+"&_query_only=on")); err != nil {
 		return err
 	}
@@ -49,6 +57,7 @@ func (s *Store) connect() error {
 }
 
 func (s *Store) disconnect() error {
+	defer s.still.Unlock()
 	var errs []error
 	for _, db := range []*sql.DB{s.reads, s.db} {
 		if db != nil {

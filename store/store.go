@@ -58,9 +58,16 @@ type Store struct {
 	// db writes, through one connection; reads only reads, through several.
 	db, reads  *sql.DB
 	tombstones func() ([]log.Tombstone, error)
+	// readOnly says why the store cannot be written, if it cannot. While still is
+	// held, nobody else writes to the index either.
+	readOnly error
+	still    *disk.Lock
+	// mayWrite is asked before each change.
+	mayWrite func() error
 }
 
-// Open opens a project under home.
+// Open opens a project under home. One that cannot be written is opened for
+// reading, in any mode, and each change to it then fails with [ErrReadOnly].
 func Open(ctx context.Context, home, project string, options Options) (*Store, error) {
 	s, err := newStore(home, project, options)
 	if err != nil {
@@ -74,7 +81,7 @@ func Open(ctx context.Context, home, project string, options Options) (*Store, e
 	if err := s.wait(ctx, "the index", s.tryOpen); err != nil {
 		return nil, fmt.Errorf("open project %s: %w", project, err)
 	}
-	if options.Mode != Peek {
+	if options.Mode != Peek && s.readOnly == nil {
 		if err := s.recoverIdle(); err != nil {
 			return nil, errors.Join(fmt.Errorf("open project %s: %w", project, err), s.Close())
 		}
@@ -97,6 +104,9 @@ func newStore(home, project string, options Options) (*Store, error) {
 	})
 	if options.Mode != Create && !s.stored() {
 		return nil, fmt.Errorf("%s: %w", project, ErrNoProject)
+	}
+	if s.stored() {
+		s.readOnly = s.checkWritable()
 	}
 	return s, errNoDriver()
 }
@@ -133,16 +143,20 @@ func (s *Store) checkFormats() error {
 // tryOpen takes the store lock and connects to the index, making that first if
 // it must. It reports false when another process is in the way.
 func (s *Store) tryOpen() (bool, error) {
-	lock, err := disk.TryLock(s.storeLock(), disk.Shared)
-	if lock == nil {
+	lock, ok, err := s.lockShared()
+	if !ok {
 		return false, err
 	}
-	if err = s.connect(); err == nil {
+	connect := s.connect
+	if s.readOnly != nil {
+		connect = s.connectReading
+	}
+	if err = connect(); err == nil {
 		s.lock = lock
 		return true, nil
 	}
 	lock.Unlock()
-	if !errors.Is(err, errNoIndex) || s.options.Mode == Peek {
+	if !errors.Is(err, errNoIndex) || s.options.Mode == Peek || s.readOnly != nil {
 		return false, err
 	}
 

@@ -139,11 +139,11 @@ func (s *Store) verifyShared(ctx context.Context) (Report, error) {
 }
 
 // verifyAll checks the logs and the index. The caller holds the store lock.
-func (l layout) verifyAll(ctx context.Context) (Report, error) {
-	v := l.newVerifier()
+func (s *Store) verifyAll(ctx context.Context) (Report, error) {
+	v := s.newVerifier()
 	// The index is read first and the evidence last, the reverse of the order of
 	// writing, so that whatever a live writer points at is found.
-	if err := v.openMirror(); err != nil {
+	if err := v.openMirror(s.readOnly != nil); err != nil {
 		return Report{}, err
 	}
 	err := v.checkLogs(ctx)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -14,6 +15,7 @@ import (
 type mirror struct {
 	db      *sql.DB
 	tx      *sql.Tx
+	still   *disk.Lock
 	cursors map[string]log.Cursor
 	pending batch
 	// partial is set once a damaged line has kept something out of the mirror.
@@ -21,18 +23,21 @@ type mirror struct {
 }
 
 // openMirror takes the snapshot of the index. A missing index is no fault: the log is the store.
-func (v *verifier) openMirror() error {
+func (v *verifier) openMirror(readOnly bool) error {
 	if !exists(v.index()) {
 		v.note("there is no index; the next command makes it from the log")
 		return nil
 	}
 	m := &mirror{cursors: map[string]log.Cursor{}}
-	err := m.open(v.layout)
+	err := m.open(v.layout, readOnly)
 	if err == nil {
 		v.mirror = m
 		return nil
 	}
 	if errors.Is(err, errBeforeErasure) && v.erasing {
+		err = nil
+	} else if readOnly && cannotJoin(err) {
+		v.note("the index was not checked: it cannot be read without writing to it")
 		err = nil
 	} else if errors.Is(err, errNoIndex) || isCorrupt(err) {
 		v.fault(indexEqualsLog, position{file: v.index()}, "%v", err)
@@ -41,7 +46,7 @@ func (v *verifier) openMirror() error {
 	return errors.Join(err, m.close())
 }
 
-func (m *mirror) open(l layout) (err error) {
+func (m *mirror) open(l layout, readOnly bool) (err error) {
 	index := l.index()
 	if m.db, err = sql.Open(driverName, ":memory:"); err != nil {
 		return err
@@ -50,7 +55,11 @@ func (m *mirror) open(l layout) (err error) {
 	// A read-only connection leaves the WAL files that it makes, and the last
 	// writable one to close empties a WAL that it finds. Choose the mode that changes nothing.
 	mode := "mode=rw"
-	if exists(index + "-wal") {
+	if readOnly {
+		if mode, m.still, err = l.readingOptions(); err != nil {
+			return err
+		}
+	} else if exists(index + "-wal") {
 		mode = "mode=ro"
 	}
 	if _, err := m.db.Exec(schema+"ATTACH ? AS live", dsn(index, mode)); err != nil {
@@ -73,6 +82,7 @@ func (m *mirror) close() error {
 	if m == nil || m.db == nil {
 		return nil
 	}
+	defer m.still.Unlock()
 	if m.tx != nil {
 		_ = m.tx.Rollback() // the mirror is thrown away
 	}
@@ -126,7 +136,7 @@ func (v *verifier) checkIndex() {
 			v.fault(indexEqualsLog, position{file: path}, "the index has this run, but its log is missing")
 		}
 	}
-	checks := []func(*sql.Tx) ([]string, error){checkIntegrity, checkSearch}
+	checks := []func(*sql.Tx) ([]string, error){checkSchema, checkIntegrity, checkSearch}
 	if m.partial {
 		v.note("the index was not compared with the log, which is damaged")
 	} else {
@@ -142,6 +152,12 @@ func (v *verifier) checkIndex() {
 	if err != nil {
 		v.fault(indexEqualsLog, position{file: v.index()}, "it cannot be read: %v", err)
 	}
+}
+
+// checkSchema finds what commands need and the comparison does not: the caches' tables, and the indexes.
+func checkSchema(tx *sql.Tx) ([]string, error) {
+	return collect(tx, column[string], `SELECT 'it lacks the ' || type || ' ' || name
+		FROM (SELECT type, name FROM main.sqlite_schema UNION SELECT 'table', 'search' EXCEPT SELECT type, name FROM live.sqlite_schema)`)
 }
 
 func checkIntegrity(tx *sql.Tx) ([]string, error) {

@@ -74,9 +74,14 @@ func (v *verifier) checkFile(stream, id string, before link, newest bool) (link,
 		if err == nil {
 			v.checkErased(stream, id, record, at)
 		}
-		v.addNode(record, at, err == nil)
+		twice := record.Row != nil && v.nodes[record.Row.SHA] == anyRow
+		if twice {
+			v.fault(contentAddress, at, "row %s is stored twice", record.Row.SHA.Short())
+		} else {
+			v.addNode(record, at, err == nil)
+		}
 		run.check(record, at, err == nil)
-		if err := v.mirror.add(id, record, reader.Cursor(), err == nil); err != nil {
+		if err := v.mirror.add(id, record, reader.Cursor(), err == nil && !twice); err != nil {
 			return link{}, err
 		}
 	}

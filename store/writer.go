@@ -33,6 +33,9 @@ func (s *Store) Lock(ctx context.Context, stream string) (*Writer, error) {
 	if err := log.CheckName(strings.TrimPrefix(stream, "_")); err != nil {
 		return nil, fmt.Errorf("stream name %w", err)
 	}
+	if s.readOnly != nil {
+		return nil, s.readOnly
+	}
 	lock, err := s.awaitLock(ctx, stream, s.streamLock(stream), disk.Exclusive)
 	if err != nil {
 		return nil, err
@@ -172,5 +175,5 @@ func (w *Writer) Close() error {
 
 // indexBatch applies a batch in a transaction of its own.
 func (s *Store) indexBatch(b batch) error {
-	return indexError(transact(s.db, func(tx *sql.Tx) error { return apply(tx, b) }))
+	return s.write(func(tx *sql.Tx) error { return apply(tx, b) })
 }

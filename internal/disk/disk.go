@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+
+	"golang.org/x/sys/unix"
 )
 
 // A store is private to its owner.
@@ -106,6 +108,17 @@ func MkdirAll(path string) error {
 		return err
 	}
 	return Sync(parent)
+}
+
+// Writable returns why one of the paths that exist may not be written, going by
+// its permissions and its file system.
+func Writable(paths ...string) error {
+	for _, path := range paths {
+		if err := unix.Access(path, unix.W_OK); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return &fs.PathError{Op: "write", Path: path, Err: err}
+		}
+	}
+	return nil
 }
 
 // Remove deletes a file, or a folder and all in it. A missing one is no error.

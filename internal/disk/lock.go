@@ -3,6 +3,7 @@ package disk
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -23,14 +24,16 @@ const (
 	Exclusive LockMode = syscall.LOCK_EX
 )
 
-// TryLock takes the lock at path, making the file if need be. It returns nil,
-// and no error, if the lock is held in a mode that conflicts.
+// TryLock takes the lock of a file or a folder, and makes a file if there is
+// neither. It returns nil, and no error, if the lock is held in a mode that conflicts.
 func TryLock(path string, mode LockMode) (*Lock, error) {
-	// This may be what makes the store's own folder, so it too must be durable.
-	if err := MkdirAll(filepath.Dir(path)); err != nil {
-		return nil, err
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		// This may be what makes the store's own folder, so it too must be durable.
+		if err = MkdirAll(filepath.Dir(path)); err == nil {
+			f, err = os.OpenFile(path, os.O_RDONLY|os.O_CREATE, FileMode)
+		}
 	}
-	f, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, FileMode)
 	if err != nil {
 		return nil, err
 	}
