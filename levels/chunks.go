@@ -3,8 +3,8 @@ package levels
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
-	"time"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
@@ -36,12 +36,15 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 	if err != nil {
 		return nil, err
 	}
-	rows = keepWanted(rows, reads, set.Since)
+	rows = keepWanted(rows, reads, set)
 	// Rows of one instant stay in the order of their file. Of rows with no time,
 	// the order of ingest is all that says which is later.
 	slices.SortFunc(rows, func(a, b store.RowInfo) int {
 		if byTime := a.Time.Compare(b.Time); byTime != 0 {
 			return byTime
+		}
+		if set.ByContent {
+			return byContent(a, b)
 		}
 		if a.Time.IsZero() {
 			return cmp.Compare(a.N, b.N)
@@ -52,13 +55,23 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 	return chunks[min(set.Skip, len(chunks)):], nil
 }
 
+// byContent orders rows of one instant as every machine does, in whatever order it got them.
+func byContent(a, b store.RowInfo) int {
+	if a.Session == "" && b.Session == "" {
+		// Two machines can have read one section of a document at different lines.
+		return cmp.Compare(a.SHA, b.SHA)
+	}
+	// The rows of one line travel together, and so keep their order.
+	return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(path.Base(a.Source), path.Base(b.Source)),
+		cmp.Compare(a.Line, b.Line), cmp.Compare(a.N, b.N))
+}
+
 // keepWanted deletes the rows that a run is not sent: those of other kinds than
-// it reads, and those older than since. The store's erasure goes by the same rule.
-func keepWanted(rows []store.RowInfo, reads []memory.Kind, since time.Time) []store.RowInfo {
+// it reads, and those that its set passes over. The store's erasure goes by the same rule.
+func keepWanted(rows []store.RowInfo, reads []memory.Kind, set log.RowSet) []store.RowInfo {
 	question := memory.Question{Reads: reads}
 	return slices.DeleteFunc(rows, func(r store.RowInfo) bool {
-		old := !r.Time.IsZero() && r.Time.Before(since)
-		return old || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
+		return set.PassesOver(r.N, r.Time) || !question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed})
 	})
 }
 

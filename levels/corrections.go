@@ -30,6 +30,18 @@ func (p *Project) correct(ctx context.Context, kind log.CorrectionKind, correcti
 
 func (p *Project) logCorrections(ctx context.Context, key memory.SHA, kind log.CorrectionKind, corrections ...log.Correction) error {
 	now := time.Now().UTC()
+	if kind == log.Pin || kind == log.Unpin {
+		// A synced project's are ordered by time, and another machine's clock may be ahead.
+		earlier, err := p.Store.Corrections(key)
+		if err != nil {
+			return err
+		}
+		for _, c := range earlier {
+			if c.Target == corrections[0].Target && !now.After(c.Time) {
+				now = c.Time.Add(time.Nanosecond)
+			}
+		}
+	}
 	records := []log.Record{{Run: &log.Run{Key: key}}}
 	for _, c := range corrections {
 		c.Kind, c.Time = kind, now

@@ -115,21 +115,11 @@ func (p *Project) pastEntry(ref string) (held, error) {
 		return held{}, err
 	}
 	for _, stream := range append([]string{log.Ask, log.Synthesis}, queryIDs(queries)...) {
-		runs, err := p.Store.Runs(store.RunFilter{Stream: stream, Done: true})
-		if err != nil {
-			return held{}, err
-		}
-		var last memory.SHA
-		for _, run := range slices.Backward(runs) {
-			if run.Memory == last {
-				continue
-			}
-			last = run.Memory
-			m, err := p.pastMemory(run.Memory)
+		for result, err := range p.Store.Results(stream) {
 			if err != nil {
 				return held{}, err
 			}
-			if entry, err := pickEntry(ref, heldBy(m)); !errors.Is(err, store.ErrNotFound) {
+			if entry, err := pickEntry(ref, heldBy(result.Memory)); !errors.Is(err, store.ErrNotFound) {
 				return entry, err
 			}
 		}

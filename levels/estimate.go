@@ -167,7 +167,7 @@ func (p *Project) unreadChunks(ctx context.Context, pos position, stored int, co
 		from = set.To
 	}
 	rows, err := p.Store.RowsBetween(from, stored)
-	rows = keepWanted(append(rows, coming...), pos.reads(), since)
+	rows = keepWanted(append(rows, coming...), pos.reads(), log.RowSet{Since: since})
 	slices.SortStableFunc(rows, func(a, b store.RowInfo) int { return a.Time.Compare(b.Time) })
 	return append(chunks, divide(rows, p.chunkChars(ctx, pos, len(rows) > 0))...), start, err
 }

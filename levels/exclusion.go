@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -68,7 +69,8 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	}
 	if len(other) > 0 {
 		rows, err := p.Store.RowsBySHA(other)
-		if err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row) }) {
+		synced, syncedErr := p.Store.Synced()
+		if err = errors.Join(err, syncedErr); err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row, synced) }) {
 			return false, err
 		}
 	}
@@ -107,7 +109,11 @@ func quotes(text, statement string) bool {
 // saidSince reports whether a row is a fresh statement: stored after the
 // retraction, and no older than what was retracted. A tool's activity and a
 // host's summary only repeat the past, as does a section that was edited elsewhere.
-func saidSince(r log.Correction, row store.RowInfo) bool {
+// Machines that sync store rows in different orders, so there the clock decides.
+func saidSince(r log.Correction, row store.RowInfo, synced bool) bool {
 	repeats := slices.Contains([]memory.Role{memory.RoleCall, memory.RoleResult, memory.RoleSummary, memory.RoleDocument}, row.Role)
+	if synced {
+		return !repeats && row.Time.After(r.Time)
+	}
 	return row.N > r.Rows && !repeats && (row.Time.IsZero() || !row.Time.Before(r.Entry.Date))
 }

@@ -20,6 +20,9 @@ type ExtractOptions struct {
 	Queries []string
 	// Since passes over the unread rows that are older, for good.
 	Since time.Time
+	// Whole has the embedded client make each of its memories from all the rows in
+	// one run, unless it was so made. In a synced project every machine then has the same.
+	Whole bool
 }
 
 // Extraction is what one query's runs did.
@@ -43,7 +46,7 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 	if err != nil {
 		return nil, err
 	}
-	e := &extractor{Project: p, since: options.Since}
+	e := &extractor{Project: p, since: options.Since, whole: options.Whole}
 	defer e.unlock()
 	// Every process takes the locks in the same order, so none can deadlock.
 	for _, query := range queries {
@@ -55,6 +58,9 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 			report: Extraction{QueryID: query.Question.ID, Engine: p.engine(query)}})
 	}
 	if e.stored, err = p.storedRows(); err != nil {
+		return nil, err
+	}
+	if e.standpoint, err = p.standpoint(); err != nil {
 		return nil, err
 	}
 	if e.exclude, err = p.exclusion(); err != nil {
@@ -78,10 +84,12 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 // extractor is one call of Extract.
 type extractor struct {
 	*Project
-	since   time.Time
-	stored  int
-	exclude func(memory.Entry) bool
-	tasks   []*task
+	since      time.Time
+	whole      bool
+	standpoint standpoint
+	stored     int
+	exclude    func(memory.Entry) bool
+	tasks      []*task
 
 	chunksDone  atomic.Int64
 	chunksTotal int
@@ -121,7 +129,11 @@ func (e *extractor) plan(ctx context.Context) [][]*job {
 		if j.pos, t.err = e.position(t.query); t.err != nil {
 			continue
 		}
-		if t.report.Memory = j.pos.current.Memory; e.due(j.pos, e.stored) {
+		due := e.due(j.pos, e.stored)
+		if t.report.Memory = j.pos.current.Memory; !due {
+			due, t.err = e.owesWhole(j.pos)
+		}
+		if due && t.err == nil {
 			groups, t.err = e.schedule(ctx, j, groups)
 		}
 	}
@@ -133,6 +145,15 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 	set, start, err := e.nextSet(ctx, j.pos, e.stored, e.since)
 	if err != nil {
 		return groups, err
+	}
+	carried := 0
+	if j.pos.engine == log.Embedded {
+		if carried, err = e.placeEmbedded(j.pos, &set); err != nil {
+			return groups, err
+		} else if carried == 0 {
+			start = ""
+			e.Store.FoldOnClose(ctx)
+		}
 	}
 	j.spec = querySpec(j.query, e.exclude)
 	if j.spec.Start, err = e.Store.Memory(start); err != nil {
@@ -156,6 +177,7 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 	}
 	j.header = e.runHeader(j.spec, j.pos.engine, inputs)
 	j.header.Key, j.header.Rows, j.header.Reads = j.pos.key, set, j.pos.reads()
+	j.header.Carried, j.header.Exclusions = carried, e.standpoint.exclusions
 	e.chunksTotal += len(j.chunks)
 	groups[group] = append(groups[group], j)
 	return groups, nil

@@ -10,7 +10,7 @@ import (
 )
 
 func (e *extractor) runEmbedded(ctx context.Context, j *job, inputs iter.Seq2[loop.Input, error]) error {
-	client, err := e.restoreTally(ctx, j.pos)
+	client, err := e.restoreTally(ctx, j)
 	if err != nil {
 		return err
 	}
@@ -26,11 +26,11 @@ func (e *extractor) runEmbedded(ctx context.Context, j *job, inputs iter.Seq2[lo
 	return e.Store.SaveTally(store.Run{ID: j.header.ID, QueryID: j.header.QueryID}, tally)
 }
 
-// restoreTally returns the embedded client as the query's last run left it. The
-// tally is only a cache: if it is gone, the runs that made it are replayed.
-func (e *extractor) restoreTally(ctx context.Context, pos position) (*extractive.Client, error) {
-	client := extractive.New()
-	if pos.done.ID == "" {
+// restoreTally returns the embedded client as the run that a job carries on from left
+// it. The tally is only a cache: if it is gone, the runs that made it are replayed.
+func (e *extractor) restoreTally(ctx context.Context, j *job) (*extractive.Client, error) {
+	client, pos := extractive.New(), j.pos
+	if j.header.Carried == 0 {
 		return client, nil
 	}
 	tally, err := e.Store.Tally(pos.done)
@@ -41,18 +41,14 @@ func (e *extractor) restoreTally(ctx context.Context, pos position) (*extractive
 		return client, nil
 	}
 
-	runs, err := e.Store.Runs(store.RunFilter{Stream: pos.query.Question.ID, Key: pos.key, Done: true})
+	headers, err := e.carriedFrom(pos)
 	if err != nil {
 		return nil, err
 	}
 	client = extractive.New()
 	spec := querySpec(pos.query, nil)
-	for _, run := range runs {
-		records, err := e.Store.Records(run)
-		if err != nil {
-			return nil, err
-		}
-		chunks, err := e.planChunks(records[0].Run.Rows, pos.reads())
+	for _, header := range headers {
+		chunks, err := e.planChunks(header.Rows, pos.reads())
 		if err != nil {
 			return nil, err
 		}

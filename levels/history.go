@@ -84,23 +84,24 @@ func withoutEchoes(events []Event) []Event {
 
 // runEvents walks back through a stream's runs until it has enough events.
 func (p *Project) runEvents(stream string, limit int) ([]Event, error) {
-	runs, err := p.Store.Runs(store.RunFilter{Stream: stream, Done: true})
-	if err != nil {
-		return nil, err
-	}
-	runs = slices.CompactFunc(runs, func(a, b store.Run) bool { return a.Memory == b.Memory })
-	runs = slices.Insert(runs, 0, store.Run{}) // the first run follows the empty memory
 	events := []Event{}
-	after, err := p.pastMemory(runs[len(runs)-1].Memory)
-	for i := len(runs) - 1; err == nil && i > 0 && (limit == 0 || len(events) < limit); i-- {
-		var before memory.Memory
-		before, err = p.pastMemory(runs[i-1].Memory)
-		when := log.RunTime(runs[i].ID)
-		events = slices.Concat(events, onlyIn(after, before, when, Entered), onlyIn(before, after, when, Left),
-			outdated(before, after, when))
+	var after store.Result
+	compare := func(before memory.Memory) {
+		when := log.RunTime(after.RunID)
+		events = append(events, slices.Concat(onlyIn(after.Memory, before, when, Entered), onlyIn(before, after.Memory, when, Left),
+			outdated(before, after.Memory, when))...)
+	}
+	for before, err := range p.Store.Results(stream) {
+		if err != nil || limit > 0 && len(events) >= limit {
+			return events, err
+		}
+		if after.RunID != "" {
+			compare(before.Memory)
+		}
 		after = before
 	}
-	return events, err
+	compare(memory.Memory{}) // the first run follows the empty memory
+	return events, nil
 }
 
 // onlyIn returns an event for each entry that m has and other lacks.

@@ -24,6 +24,11 @@ type Correction struct {
 	Entry memory.Entry `json:"-"`
 }
 
+// ID names the correction on every machine. It leaves the entry out, and so outlasts an erasure.
+func (c *Correction) ID() memory.SHA {
+	return memory.Digest("mem/correction-id/1", string(c.Kind), c.Target, c.Time.UTC().Format(time.RFC3339Nano), string(memory.DigestOf(c.Nodes)))
+}
+
 // CorrectionKind says what a correction does.
 type CorrectionKind string
 

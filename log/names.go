@@ -21,6 +21,7 @@ const (
 	Ask         = "_ask"
 	Corrections = "_corrections"
 	Forgotten   = "_forgotten"
+	History     = "_history"
 )
 
 const (

@@ -11,6 +11,7 @@
 package log
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -63,6 +64,10 @@ type Run struct {
 	Inputs []memory.SHA `json:"inputs,omitempty"`
 	// Rows says how the inputs of a standing query's run were made.
 	Rows RowSet `json:"rows,omitzero"`
+	// Carried counts the embedded client's runs that this one carries on from.
+	Carried int `json:"carried,omitempty"`
+	// Exclusions counts the retractions and tombstones that there were when it began.
+	Exclusions int `json:"exclusions,omitempty"`
 	// Reads are the kinds of rows that its client was sent. Empty means all.
 	Reads []memory.Kind `json:"reads,omitempty"`
 
@@ -83,10 +88,22 @@ type RowSet struct {
 	From  int       `json:"from"`
 	To    int       `json:"to"`
 	Since time.Time `json:"since,omitzero"`
+	// SinceUpTo, unless it is zero, is the last row to which Since applies.
+	SinceUpTo int `json:"since_up_to,omitempty"`
+	// ByContent says that their order owes nothing to the order of ingest.
+	ByContent bool `json:"by_content,omitempty"`
 	// ChunkChars is the size of a chunk.
 	ChunkChars int `json:"chunk_chars"`
 	// Skip counts the chunks that unfinished runs have consumed already.
 	Skip int `json:"skip,omitempty"`
+}
+
+// LastPassedOver returns the last row that the set leaves out if it is older than Since.
+func (s RowSet) LastPassedOver() int { return cmp.Or(s.SinceUpTo, s.To) }
+
+// PassesOver reports whether the set leaves out row n for its time.
+func (s RowSet) PassesOver(n int, t time.Time) bool {
+	return !t.IsZero() && t.Before(s.Since) && (s.SinceUpTo == 0 || n <= s.SinceUpTo)
 }
 
 // Turn records one step of the loop. It follows the node that it made, if any,

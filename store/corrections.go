@@ -26,6 +26,20 @@ type correctionCache struct {
 
 // Corrections returns those of the completed runs that have the key, oldest first.
 func (s *Store) Corrections(key memory.SHA) ([]log.Correction, error) {
+	corrections, err := s.loggedCorrections(key)
+	byTime := func(a, b log.Correction) int { return a.Time.Compare(b.Time) }
+	if err != nil || slices.IsSortedFunc(corrections, byTime) {
+		return corrections, err
+	}
+	// On one machine the log knows better than the clock.
+	synced, err := s.Synced()
+	if synced {
+		slices.SortStableFunc(corrections, byTime)
+	}
+	return corrections, err
+}
+
+func (s *Store) loggedCorrections(key memory.SHA) ([]log.Correction, error) {
 	runs, err := s.Runs(RunFilter{Stream: log.Corrections, Key: key, Done: true})
 	if err != nil {
 		return nil, err

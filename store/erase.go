@@ -77,27 +77,31 @@ func (s *Store) recoverAndPlan(ctx context.Context, selection Selection) (Erasur
 	return s.PlanErasure(ctx, selection)
 }
 
-// logTombstone begins a run of the erasure log, and leaves it open. It goes
-// round the index, which is thereby out of date for [layout.checkErasures].
+// logTombstone begins a run of the erasure log, and leaves it open.
 func (l layout) logTombstone(tombstone log.Tombstone) error {
-	ids, err := log.Runs(l.stream(log.Forgotten))
+	return l.logRun(log.Forgotten, log.Record{Run: new(log.Run)}, log.Record{Tombstone: &tombstone})
+}
+
+// logRun goes round the index, which is thereby out of date for [layout.checkMadeAfter].
+func (l layout) logRun(stream string, records ...log.Record) error {
+	ids, err := log.Runs(l.stream(stream))
 	if err != nil {
 		return err
 	}
-	run := new(log.Run)
+	run := records[0].Run
 	if len(ids) > 0 {
 		run.After = ids[len(ids)-1]
-		tail, err := l.replay(log.Forgotten, run.After, log.Cursor{}, nil)
+		tail, err := l.replay(stream, run.After, log.Cursor{}, nil)
 		if err != nil {
 			return err
 		}
 		run.AfterSum = tail.cursor.Sum
 	}
-	file, err := log.Create(l.stream(log.Forgotten), run)
+	file, err := log.Create(l.stream(stream), run)
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Append([]log.Record{{Run: run}, {Tombstone: &tombstone}}), file.Close())
+	return errors.Join(file.Append(records), file.Close())
 }
 
 // finishErasure carries out the erasure whose run is open, if there is one. The

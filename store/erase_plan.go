@@ -20,6 +20,10 @@ import (
 type Selection struct {
 	// Text selects all that holds it, whatever the case and the white space.
 	Text string
+	// Marks select all that holds their texts, which another machine was told to forget.
+	Marks []log.Mark
+	// Corrections, by id, lose their entries.
+	Corrections []memory.SHA
 	// Rows are erased if they are stored, and barred either way.
 	Rows []memory.SHA
 	// Subject is kept in the tombstone.
@@ -54,8 +58,9 @@ type Erasure struct {
 // PlanErasure returns what [Erase] would take away now. It changes nothing.
 func (s *Store) PlanErasure(ctx context.Context, selection Selection) (Erasure, error) {
 	p := planner{
-		store: s, doomed: doomedBy(log.Tombstone{Rows: selection.Rows, Marks: forgotten.New(selection.Text)}),
-		context: map[memory.SHA]bool{}, memories: map[memory.SHA]bool{}, entries: map[string]bool{},
+		store: s, doomed: doomedBy(log.Tombstone{Rows: selection.Rows, Marks: append(forgotten.New(selection.Text), selection.Marks...)}),
+		corrections: selection.Corrections,
+		context:     map[memory.SHA]bool{}, memories: map[memory.SHA]bool{}, entries: map[string]bool{},
 	}
 	maps.Copy(p.entries, selection.entries)
 	if err := p.findRows(ctx); err != nil {
@@ -73,7 +78,7 @@ func (s *Store) PlanErasure(ctx context.Context, selection Selection) (Erasure, 
 		}
 	}
 
-	if err := p.findGlobal(ctx, Selection{Text: selection.Text, entries: p.entries}); err != nil {
+	if err := p.findGlobal(ctx, Selection{Text: selection.Text, Marks: selection.Marks, entries: p.entries}); err != nil {
 		return Erasure{}, err
 	}
 
@@ -98,8 +103,9 @@ type planner struct {
 	context  map[memory.SHA]bool
 	memories map[memory.SHA]bool
 	// entries has the ids of those that rest on doomed rows alone.
-	entries    map[string]bool
-	passedOver []time.Time
+	entries     map[string]bool
+	corrections []memory.SHA
+	passedOver  []time.Time
 }
 
 // planBatch is the number of rows that are read at a time.
@@ -159,7 +165,7 @@ func (p *planner) findRuns(ctx context.Context, stream string) error {
 		return err
 	}
 	query := isQuery(stream)
-	// A query's run carries on from the last of its key, so it goes with that one.
+	// A query's run carries on from the last of its key, so it goes with that one. So does a fold's.
 	broken := map[memory.SHA]bool{}
 	for i, run := range runs {
 		if err := ctx.Err(); err != nil {
@@ -174,8 +180,9 @@ func (p *planner) findRuns(ctx context.Context, stream string) error {
 				continue
 			}
 			if query && !broken[run.Key] {
-				broken[run.Key], p.passedOver = true, append(p.passedOver, records[0].Run.Rows.Since)
+				p.passedOver = append(p.passedOver, records[0].Run.Rows.Since)
 			}
+			broken[run.Key] = query || stream == log.History
 			p.doom(run, records)
 		}
 		p.Remake = p.Remake || i == len(runs)-1 && (query || stream == log.Synthesis)
@@ -213,7 +220,7 @@ func (p *planner) taints(stream string, record log.Record) bool {
 		})
 	case record.Correction != nil && !record.Erased:
 		entry := record.Correction.Entry
-		return p.taintsEntry(entry) || entry.Text != "" && p.entries[entry.ID()]
+		return p.taintsEntry(entry) || entry.Text != "" && p.entries[entry.ID()] || slices.Contains(p.corrections, record.Correction.ID())
 	case record.End != nil:
 		return p.marks.In(record.End.Error) || p.taintsState(record.End.State)
 	}
@@ -232,8 +239,7 @@ func (p *planner) wasSent(stream string, run *log.Run) bool {
 		if r.N > run.Rows.To {
 			break
 		}
-		old := !r.Time.IsZero() && r.Time.Before(run.Rows.Since)
-		if !old && question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed}) {
+		if !run.Rows.PassesOver(r.N, r.Time) && question.Wants(&memory.Row{Role: r.Role, Closing: r.Closing, Failed: r.Failed}) {
 			return true
 		}
 	}
@@ -276,10 +282,20 @@ func (p *planner) doom(run Run, records []log.Record) {
 			continue
 		}
 		p.memories[record.Memory.SHA] = true
-		for _, entry := range record.Memory.Entries {
-			if len(entry.Evidence) > 0 && !slices.ContainsFunc(entry.Evidence, func(sha memory.SHA) bool { return !p.rows[sha] }) {
-				p.entries[entry.ID()] = true
-			}
+		p.doomEntries(record.Memory.Entries)
+	}
+	if run.Stream == log.History {
+		folded, _ := changesIn(records) // it goes whatever it holds
+		for _, c := range slices.Concat(slices.Collect(maps.Values(folded))...) {
+			p.doomEntries(c.Entries)
+		}
+	}
+}
+
+func (p *planner) doomEntries(entries []memory.Entry) {
+	for _, entry := range entries {
+		if len(entry.Evidence) > 0 && !slices.ContainsFunc(entry.Evidence, func(sha memory.SHA) bool { return !p.rows[sha] }) {
+			p.entries[entry.ID()] = true
 		}
 	}
 }

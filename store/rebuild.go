@@ -67,7 +67,7 @@ func (s *Store) rebuild() error {
 	if err := errors.Join(disk.MkdirAll(filepath.Dir(fresh)), disk.MkdirAll(s.logs()), removeDatabase(fresh)); err != nil {
 		return err
 	}
-	if err := s.buildIndex(fresh); err != nil {
+	if err := s.buildIndex(fresh, nil); err != nil {
 		return errors.Join(fmt.Errorf("build the index: %w", err), removeDatabase(fresh))
 	}
 	// A crash between these two leaves no index, which brings another rebuild.
@@ -77,7 +77,8 @@ func (s *Store) rebuild() error {
 	return disk.Rename(fresh, s.index())
 }
 
-func (l layout) buildIndex(path string) error {
+// buildIndex makes an index of the logs at path. If more is not nil, it adds to it.
+func (l layout) buildIndex(path string, more func(*sql.Tx) error) error {
 	// SQLite gives its other files the mode of this one.
 	file, err := disk.Create(path)
 	if err != nil {
@@ -91,7 +92,10 @@ func (l layout) buildIndex(path string) error {
 		return err
 	}
 	db.SetMaxOpenConns(1)
-	if err = l.fillIndex(db); err == nil {
+	if err = l.fillIndex(db); err == nil && more != nil {
+		err = transact(db, more)
+	}
+	if err == nil {
 		_, err = db.Exec("PRAGMA journal_mode = WAL")
 	}
 	if err := errors.Join(err, db.Close()); err != nil {

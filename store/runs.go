@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 
 	"github.com/mem-engine/mem/log"
@@ -132,27 +133,52 @@ func (s *Store) LogPath(run Run) string { return s.run(run.Stream, run.ID) }
 
 // Records reads a run from its log. The first record is its [log.Run].
 func (s *Store) Records(run Run) ([]log.Record, error) {
-	f, err := os.Open(s.LogPath(run))
-	if err != nil {
-		return nil, damaged(s.LogPath(run), err)
-	}
-	defer f.Close()
-	reader := log.NewReader(f, log.Cursor{})
 	var records []log.Record
-	for reader.Cursor().Offset < run.cursor.Offset {
-		record, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
+	for record, err := range s.records(run) {
 		if err != nil {
-			return nil, damaged(fmt.Sprintf("%s:%d", f.Name(), len(records)+1), err)
+			return nil, err
 		}
 		records = append(records, record)
 	}
-	if len(records) == 0 || records[0].Run == nil {
-		return nil, damaged(f.Name(), errors.New("it does not start with a run"))
-	}
 	return records, nil
+}
+
+// Header reads only the first record of a run.
+func (s *Store) Header(run Run) (header log.Run, err error) {
+	for record, readErr := range s.records(run) {
+		if err = readErr; err == nil {
+			header = *record.Run
+		}
+		break
+	}
+	return header, err
+}
+
+// records yields a run's records, beginning with its [log.Run], and ends at the first error.
+func (s *Store) records(run Run) iter.Seq2[log.Record, error] {
+	return func(yield func(log.Record, error) bool) {
+		f, err := os.Open(s.LogPath(run))
+		if err != nil {
+			yield(log.Record{}, damaged(s.LogPath(run), err))
+			return
+		}
+		defer f.Close()
+		reader := log.NewReader(f, log.Cursor{})
+		for line := 1; line == 1 || reader.Cursor().Offset < run.cursor.Offset; line++ {
+			record, err := reader.Next()
+			if errors.Is(err, io.EOF) {
+				err = io.ErrUnexpectedEOF
+			} else if err == nil && line == 1 && record.Run == nil {
+				err = errors.New("it does not start with a run")
+			}
+			if err != nil {
+				err = damaged(fmt.Sprintf("%s:%d", f.Name(), line), err)
+			}
+			if !yield(record, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func damaged(place string, err error) error {

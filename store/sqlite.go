@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	_ "embed"
 	"errors"
@@ -81,7 +82,7 @@ func (l layout) checkUsable(db querier, name string) error {
 	if l.isForeign(db, name) {
 		return fmt.Errorf("%w (it is another store's)", errNoIndex)
 	}
-	return l.checkErasures(db, name)
+	return cmp.Or(l.checkMadeAfter(db, name, log.Forgotten, errBeforeErasure), l.checkMadeAfter(db, name, log.History, errBeforeFold))
 }
 
 // isForeign reports whether the index and the logs both have runs, and none in

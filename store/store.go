@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -58,6 +59,9 @@ type Store struct {
 	// db writes, through one connection; reads only reads, through several.
 	db, reads  *sql.DB
 	tombstones func() ([]log.Tombstone, error)
+	history    func() (changes, error)
+	// foldContext is set if closing the store is to fold it.
+	foldContext atomic.Pointer[context.Context]
 	// readOnly says why the store cannot be written, if it cannot. While still is
 	// held, nobody else writes to the index either.
 	readOnly error
@@ -102,6 +106,7 @@ func newStore(home, project string, options Options) (*Store, error) {
 		all, _, err := s.readTombstones()
 		return all, err
 	})
+	s.history = sync.OnceValues(s.readHistory)
 	if options.Mode != Create && !s.stored() {
 		return nil, fmt.Errorf("%s: %w", project, ErrNoProject)
 	}
@@ -227,6 +232,13 @@ func CacheDir(home, project string) string { return layout{home, project}.cache(
 
 // Close closes the index and frees the store lock.
 func (s *Store) Close() error {
+	if ctx := s.foldContext.Swap(nil); ctx != nil {
+		return s.closeAndFold(*ctx)
+	}
+	return s.close()
+}
+
+func (s *Store) close() error {
 	defer s.lock.Unlock()
 	return s.disconnect()
 }

@@ -35,21 +35,24 @@ func (l layout) readTombstones() (all []log.Tombstone, unfinished bool, err erro
 	return all, unfinished, err
 }
 
-// checkErasures makes sure that the attached index of that name was made after
-// the last erasure. One that was not holds erased words and wrong offsets.
-func (l layout) checkErasures(db querier, name string) error {
-	ids, err := log.Runs(l.stream(log.Forgotten))
+// checkMadeAfter gives stale unless the attached index of that name has the last run
+// of a stream. Erasing and folding move lines, and leave such a run to show it.
+func (l layout) checkMadeAfter(db querier, name, stream string, stale error) error {
+	ids, err := log.Runs(l.stream(stream))
 	if len(ids) == 0 {
 		return err
 	}
 	seen, err := collect(db, column[string], "SELECT id FROM "+name+".runs WHERE id = ?", ids[len(ids)-1])
 	if isCorrupt(err) || err == nil && len(seen) == 0 {
-		return errBeforeErasure
+		return stale
 	}
 	return err
 }
 
-var errBeforeErasure = fmt.Errorf("%w (it is older than the last `mem forget`)", errNoIndex)
+var (
+	errBeforeErasure = fmt.Errorf("%w (it is older than the last `mem forget`)", errNoIndex)
+	errBeforeFold    = fmt.Errorf("%w (it is of runs that have since been folded)", errNoIndex)
+)
 
 // doomed is the union of some tombstones.
 type doomed struct {

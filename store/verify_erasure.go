@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/mem-engine/mem/log"
@@ -39,6 +40,11 @@ func (v *verifier) holdsForgotten(stream string, record log.Record) bool {
 		return slices.ContainsFunc(record.Memory.Entries, marks.InEntry)
 	case record.Correction != nil:
 		return marks.InEntry(record.Correction.Entry)
+	case record.End != nil && stream == log.History && len(marks) > 0:
+		folded, _ := changesIn([]log.Record{record}) // its digest has been checked
+		return slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(folded))...), func(c change) bool {
+			return slices.ContainsFunc(c.Entries, marks.InEntry)
+		})
 	}
 	return false
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
@@ -27,13 +26,4 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop)
 	os.Exit(exitCode(run(ctx, os.Args[1:])))
-}
-
-// tuneCollector trades memory for time. mem keeps little and makes much garbage,
-// so by default the collector would run hundreds of times in one update.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(600)
-		debug.SetMemoryLimit(180 << 20)
-	}
 }

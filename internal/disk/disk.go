@@ -129,7 +129,28 @@ func Remove(path string) error {
 	return do("remove", path, func() error { return os.RemoveAll(path) })
 }
 
-// Rename moves a file within its folder, durably.
+// Link gives a file a second name. The caller syncs its folder.
+func Link(path, name string) error {
+	return do("create", name, func() error { return unsupported(os.Link(path, name)) })
+}
+
+// Exchange has two folders change places, in one step and durably.
+func Exchange(a, b string) error {
+	if err := do("rename", b, func() error { return unsupported(exchange(a, b)) }); err != nil {
+		return err
+	}
+	return errors.Join(Sync(filepath.Dir(a)), Sync(filepath.Dir(b)))
+}
+
+// unsupported adds [errors.ErrUnsupported] to the ways in which file systems refuse to link or to exchange.
+func unsupported(err error) error {
+	if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.EXDEV) || errors.Is(err, unix.EPERM) {
+		return errors.Join(err, errors.ErrUnsupported)
+	}
+	return err
+}
+
+// Rename moves a file, and makes its new name durable.
 func Rename(from, to string) error {
 	if err := do("rename", to, func() error { return os.Rename(from, to) }); err != nil {
 		return err

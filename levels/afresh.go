@@ -1,0 +1,85 @@
+package levels
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/store"
+)
+
+// A run of the embedded client carries on from the one before it, and so keeps that
+// one in the store. Now and then it starts afresh instead, and reads all the rows.
+// The store can then fold the earlier runs, and the memory no longer depends on
+// the updates in which the rows came.
+
+// carryLimit is how many runs carry on from each other before one starts afresh. An update
+// leaves about as many bytes as 64 rows take, so the old runs never outweigh the rows by much.
+func carryLimit(rows int) int { return max(24, rows/64) }
+
+// standpoint is what, besides the rows, decides the memory of a run that starts afresh.
+type standpoint struct {
+	byContent bool
+	// exclusions counts all that keeps entries out. It only grows.
+	exclusions int
+}
+
+func (p *Project) standpoint() (standpoint, error) {
+	synced, syncedErr := p.Store.Synced()
+	retractions, retractionsErr := p.corrections(log.Retract)
+	withdrawals, withdrawalsErr := p.Store.Corrections(withdrawalKey())
+	tombstones, err := p.Store.Tombstones()
+	return standpoint{synced, len(retractions) + len(withdrawals) + len(tombstones)},
+		errors.Join(syncedErr, retractionsErr, withdrawalsErr, err)
+}
+
+// owesWhole reports whether a query's memory must be made again for [ExtractOptions.Whole].
+func (e *extractor) owesWhole(pos position) (bool, error) {
+	if !e.whole || pos.engine != log.Embedded || pos.done.ID == "" || pos.done.ID != pos.current.ID {
+		return false, nil
+	}
+	last, err := e.Store.Header(pos.done)
+	return last.Rows.From > 0 || (standpoint{last.Rows.ByContent, last.Exclusions}) != e.standpoint, err
+}
+
+// placeEmbedded turns the set of an embedded run into all the rows, if it is to start
+// afresh, and returns the number of runs that it carries on from.
+func (e *extractor) placeEmbedded(pos position, set *log.RowSet) (carried int, err error) {
+	if !pos.unfinished() {
+		set.ByContent = e.standpoint.byContent
+	}
+	if set.From == 0 {
+		return 0, nil
+	}
+	last, err := e.Store.Header(pos.done)
+	if err != nil || pos.unfinished() || !e.whole && (last.Carried < carryLimit(set.To) || !set.Since.IsZero()) {
+		return last.Carried + 1, err
+	}
+	// What the first of the runs passed over stays passed over.
+	headers, err := e.carriedFrom(pos)
+	if err != nil {
+		return 0, err
+	}
+	if first := headers[0].Rows; set.Since.IsZero() && !first.Since.IsZero() {
+		set.Since, set.SinceUpTo = first.Since, first.LastPassedOver()
+	}
+	set.From = 0
+	return 0, nil
+}
+
+// carriedFrom returns the headers of the completed runs since the last that started afresh, oldest first.
+func (p *Project) carriedFrom(pos position) ([]log.Run, error) {
+	runs, err := p.Store.Runs(store.RunFilter{Stream: pos.query.Question.ID, Key: pos.key, Done: true})
+	var headers []log.Run
+	for _, run := range slices.Backward(runs) {
+		header, err := p.Store.Header(run)
+		if err != nil {
+			return nil, err
+		}
+		if headers = append(headers, header); header.Rows.From == 0 {
+			break
+		}
+	}
+	slices.Reverse(headers)
+	return headers, err
+}
