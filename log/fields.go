@@ -74,6 +74,12 @@ func (r *Record) fields() (kind string, head, body []byte, err error) {
 	return "", nil, nil, errors.New("a record of no known type")
 }
 
+// Check says why a record could not be written, if it could not.
+func Check(record Record) error {
+	_, _, _, err := record.fields()
+	return err
+}
+
 // setFields is the inverse of fields. The body is nil when absent or erased.
 func (r *Record) setFields(kind string, head, body []byte) error {
 	switch kind {

@@ -56,6 +56,9 @@ func primary(stream string) bool {
 	return stream == log.Evidence || stream == log.Corrections || stream == log.Forgotten
 }
 
+// Exists reports whether anything was ever stored for a project under home.
+func Exists(home, project string) bool { return layout{home, project}.stored() }
+
 // Projects returns the names of the projects under home, in order.
 func Projects(home string) ([]string, error) {
 	names, err := folders(filepath.Join(home, "log"))

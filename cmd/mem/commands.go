@@ -13,7 +13,7 @@ func commandGroups() []group {
 	return []group{
 		{"Every day", []*cli.Command{
 			updateCommand(), showCommand(), askCommand(), searchCommand(), whyCommand(),
-			resumeCommand(), viewCommand(), statusCommand(), sessionsCommand(), projectsCommand(),
+			resumeCommand(), viewCommand(), statusCommand(), sessionsCommand(), projectsCommand(), syncCommand(),
 		}},
 		{"Correcting the memory", []*cli.Command{
 			reviewCommand(), pinCommand(), unpinCommand(), retractCommand(), forgetCommand(), historyCommand(),

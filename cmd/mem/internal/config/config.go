@@ -35,6 +35,7 @@ type Config struct {
 	Compact Compact `toml:"compact"`
 	Context Context `toml:"context"`
 	Hooks   Hooks   `toml:"hooks"`
+	Sync    Sync    `toml:"sync"`
 
 	// Path is the user's file, which need not exist.
 	Path string `toml:"-"`
@@ -71,7 +72,7 @@ func (c *Config) validate() error {
 		notNegative("chunk_chars", c.ChunkChars),
 		notNegative("memory_chars", c.MemoryChars),
 		notNegative("synthesis.chars", c.Synthesis.Chars),
-		c.validateQueries(), c.Compact.validate(), c.Context.validate(), c.Hooks.validate(),
+		c.validateQueries(), c.Compact.validate(), c.Context.validate(), c.Hooks.validate(), c.Sync.validate(),
 	}
 	if c.Model != nil {
 		errs = append(errs, c.Model.validate())

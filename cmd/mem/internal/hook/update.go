@@ -90,7 +90,8 @@ func (c *call) catchUp(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := c.ws.Update(ctx, append(search.Paths(), named...), app.UpdateOptions{Cause: app.ByHook}); err != nil {
+		_, err = c.ws.Update(ctx, append(search.Paths(), named...), app.UpdateOptions{Cause: app.ByHook})
+		if err := errors.Join(err, c.ws.SyncInBackground(ctx)); err != nil {
 			return err
 		}
 		_, err = fmt.Fprintln(c.out, "updated")

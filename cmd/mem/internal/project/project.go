@@ -27,6 +27,11 @@ type Project struct {
 	// Since is when the project's folder was made, if another project had that
 	// path before it. What was done there earlier is the other's.
 	Since time.Time
+	// Remotes and FirstCommit are what is known of its repository.
+	Remotes     []string
+	FirstCommit string
+	// Twin says that another project has the same first commit.
+	Twin bool
 }
 
 // Gone reports whether the project's folder no longer exists.

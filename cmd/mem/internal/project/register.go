@@ -38,7 +38,11 @@ type record struct {
 }
 
 func (reg *register) project(rec *record, root string) Project {
-	p := Project{Name: rec.Name, Root: root, Folders: slices.Clone(rec.Folders)}
+	p := Project{Name: rec.Name, Root: root, Folders: slices.Clone(rec.Folders), Remotes: slices.Clone(rec.Remotes)}
+	if rec.FirstCommit != "" && rec.FirstCommit != unknownCommit {
+		p.FirstCommit = rec.FirstCommit
+		p.Twin = slices.ContainsFunc(reg.Projects, func(other *record) bool { return other != rec && other.FirstCommit == rec.FirstCommit })
+	}
 	first := rec.Anchors[0]
 	earlier := reg.Projects[:slices.Index(reg.Projects, rec)]
 	if first.Born != 0 && first.Path == rec.Folders[0] &&

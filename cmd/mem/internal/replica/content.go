@@ -1,0 +1,114 @@
+package replica
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+)
+
+// content is what a file holds: its format, and the fields of its kind.
+type content struct {
+	Format  int      `json:"mem_sync"`
+	Project Identity `json:"project,omitzero"`
+	// Erased and Marks are the rows and the texts that are forgotten.
+	Erased      []memory.SHA `json:"erased,omitempty"`
+	Marks       []log.Mark   `json:"marks,omitempty"`
+	Corrections []correction `json:"corrections,omitempty"`
+	Rows        []memory.Row `json:"rows,omitempty"`
+}
+
+// correction is a correction as it travels. One whose entry was erased travels
+// without it, and that is how the others learn to erase theirs.
+type correction struct {
+	// Key is that of its run.
+	Key  memory.SHA         `json:"key"`
+	Kind log.CorrectionKind `json:"kind"`
+	log.Correction
+	Entry memory.Entry `json:"entry,omitzero"`
+}
+
+func travelling(key memory.SHA, c log.Correction) correction {
+	c.Rows = 0 // a number that only this machine knows
+	return correction{key, c.Kind, c, c.Entry}
+}
+
+func (c correction) logged() *log.Correction {
+	c.Correction.Kind, c.Correction.Entry = c.Kind, c.Entry
+	return &c.Correction
+}
+
+func (c correction) bare() correction {
+	c.Entry = memory.Entry{}
+	return c
+}
+
+func (c correction) hasEntry() bool { return c.Entry.Text != "" }
+
+// valid reports whether a store would take all of the content.
+func (c content) valid() bool {
+	return c.Format == format && (c.Project.Name == "" || log.CheckName(strings.TrimPrefix(c.Project.Name, "_")) == nil) &&
+		!slices.ContainsFunc(c.Rows, func(row memory.Row) bool { return log.Check(log.Record{Row: &row}) != nil || row.Sum() != row.SHA }) &&
+		!slices.ContainsFunc(c.Corrections, func(c correction) bool { return log.Check(log.Record{Correction: c.logged()}) != nil })
+}
+
+// item names a row, a correction, or a thing that is forgotten. It is the start of a sha.
+type item uint64
+
+// items is a set of items.
+type items map[item]bool
+
+func itemOf(sha memory.SHA) item {
+	n, _ := strconv.ParseUint(string(sha[:min(len(sha), 16)]), 16, 64) // only a sha of ours gets this far
+	return item(n)
+}
+
+func erasureItem(row memory.SHA) item { return itemOf(memory.Digest("erased", string(row))) }
+
+func markItem(mark log.Mark) item { return itemOf(mark.Digest) }
+
+// item differs for the correction with its entry and without.
+func (c correction) item() item {
+	if c.hasEntry() {
+		return c.withEntryItem()
+	}
+	return itemOf(c.logged().ID())
+}
+
+func (c correction) withEntryItem() item {
+	return itemOf(memory.Digest("entry", string(c.logged().ID())))
+}
+
+func (c content) items() (all []item) {
+	for _, row := range c.Erased {
+		all = append(all, erasureItem(row))
+	}
+	for _, mark := range c.Marks {
+		all = append(all, markItem(mark))
+	}
+	for _, correction := range c.Corrections {
+		all = append(all, correction.item())
+	}
+	for i := range c.Rows {
+		all = append(all, itemOf(c.Rows[i].SHA))
+	}
+	return all
+}
+
+func (s items) add(all ...item) {
+	for _, one := range all {
+		s[one] = true
+	}
+}
+
+// lacking returns those of the values whose items are not in the set, each once, and adds them to it.
+func lacking[T any](s items, values []T, itemOf func(T) item) (rest []T) {
+	for _, value := range values {
+		if one := itemOf(value); !s[one] {
+			s[one], rest = true, append(rest, value)
+		}
+	}
+	return rest
+}

@@ -1,0 +1,184 @@
+package replica
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
+)
+
+// holdings is what a store has that travels.
+type holdings struct {
+	// content has no rows, whose text is read only to send it.
+	content
+	rows []store.RowInfo
+}
+
+// takeStock reads what the store holds, but for its rows, and sets held and doomed by it.
+func (x *exchange) takeStock(st *store.Store) (own holdings, err error) {
+	tombstones, tombstonesErr := st.Tombstones()
+	for _, t := range tombstones {
+		own.Erased, own.Marks = append(own.Erased, t.Rows...), append(own.Marks, t.Marks...)
+	}
+	runs, err := st.Runs(store.RunFilter{Stream: log.Corrections, Done: true})
+	for _, run := range runs {
+		records, readErr := st.Records(run)
+		err = cmp.Or(err, readErr)
+		for _, record := range records {
+			if record.Correction != nil {
+				own.Corrections = append(own.Corrections, travelling(run.Key, *record.Correction))
+			}
+		}
+	}
+	x.held, x.doomed = items{}, items{}
+	x.held.add(own.items()...)
+	for _, row := range own.Erased {
+		x.doomed.add(itemOf(row))
+	}
+	for _, c := range own.Corrections {
+		if !c.hasEntry() {
+			x.doomed.add(c.withEntryItem())
+		}
+	}
+	return own, errors.Join(tombstonesErr, err)
+}
+
+// readNew returns all that is in the files of a kind, less those that are known to have nothing new.
+func (x *exchange) readNew(kind kind) (all content) {
+	for _, file := range x.files {
+		was, ok := x.ledger.Files[file.name]
+		if file.kind != kind || ok && was.Stamp == file.stamp && file.encrypted == (x.key != nil) && x.accountsFor(was) {
+			continue
+		}
+		c, err := x.read(file)
+		if err == nil {
+			x.ledger.Files[file.name] = known{file.stamp, c.items()}
+			all.Erased, all.Marks = append(all.Erased, c.Erased...), append(all.Marks, c.Marks...)
+			all.Corrections, all.Rows = append(all.Corrections, c.Corrections...), append(all.Rows, c.Rows...)
+		} else {
+			x.unusable[file.name] = err
+		}
+	}
+	return all
+}
+
+// accountsFor reports whether nothing would be lost with a file.
+func (x *exchange) accountsFor(file known) bool {
+	return !slices.ContainsFunc(file.Items, func(one item) bool { return !x.held[one] && !x.doomed[one] })
+}
+
+// readForgotten returns what other machines have forgotten and this one has not.
+func (x *exchange) readForgotten(st *store.Store) (selection store.Selection, err error) {
+	own, err := x.takeStock(st)
+	if err != nil {
+		return selection, err
+	}
+	news := x.readNew(kindForgotten)
+	selection.Rows, selection.Marks = lacking(x.held, news.Erased, erasureItem), lacking(x.held, news.Marks, markItem)
+	x.report.Received.Forgotten = len(selection.Rows) + len(selection.Marks)
+
+	x.incoming = lacking(x.held, x.readNew(kindCorrections).Corrections, correction.item)
+	for _, c := range own.Corrections {
+		if c.hasEntry() && x.held[c.bare().item()] {
+			selection.Corrections = append(selection.Corrections, c.logged().ID())
+		}
+	}
+	return selection, nil
+}
+
+// receive stores the corrections and the rows that the store lacks, and returns all that it then holds.
+func (x *exchange) receive(ctx context.Context, p *levels.Project) (own holdings, err error) {
+	if own, err = x.takeStock(p.Store); err != nil {
+		return own, err
+	}
+	marks := forgotten.Marks(own.Marks)
+	corrections := x.newCorrections(marks)
+	if err := logCorrections(ctx, p.Store, corrections); err != nil {
+		return own, err
+	}
+	own.Corrections, x.report.Received.Corrections = append(own.Corrections, corrections...), len(corrections)
+
+	if own.rows, err = p.Store.RowsBetween(0, math.MaxInt); err != nil {
+		return own, err
+	}
+	for _, row := range own.rows {
+		x.held.add(itemOf(row.SHA))
+	}
+	rows := slices.DeleteFunc(x.readNew(kindRows).Rows, func(row memory.Row) bool {
+		// A row that the forgetting machine never saw can hold the text too.
+		if one := itemOf(row.SHA); !x.held[one] && marks.InRow(&row) {
+			x.doomed.add(one)
+		}
+		return x.doomed[itemOf(row.SHA)]
+	})
+	rows = inOrder(lacking(x.held, rows, func(row memory.Row) item { return itemOf(row.SHA) }))
+	// Even with none, this releases the rows of a sync that was cut short.
+	if x.report.Received.Rows, err = p.AddRows(ctx, rows); err == nil && len(rows) > 0 {
+		own.rows, err = p.Store.RowsBetween(0, math.MaxInt)
+	}
+	return own, err
+}
+
+// newCorrections returns the incoming corrections as they may be stored, oldest first.
+func (x *exchange) newCorrections(marks forgotten.Marks) []correction {
+	erased := func(row memory.SHA) bool { return x.doomed[itemOf(row)] }
+	for _, c := range x.incoming {
+		if !c.hasEntry() || marks.InEntry(c.Entry) || slices.ContainsFunc(c.Entry.Evidence, erased) {
+			x.doomed.add(c.withEntryItem())
+		}
+	}
+	for i, c := range x.incoming {
+		if x.doomed[c.item()] {
+			x.incoming[i] = c.bare()
+		}
+	}
+	corrections := lacking(x.held, x.incoming, correction.item)
+	slices.SortStableFunc(corrections, func(a, b correction) int { return a.Time.Compare(b.Time) })
+	return corrections
+}
+
+// logCorrections gives each correction a run, which it shares with those that it shared
+// one with where it was made: an erasure takes all that a run holds.
+func logCorrections(ctx context.Context, st *store.Store, corrections []correction) error {
+	for len(corrections) > 0 {
+		first := corrections[0]
+		records := []log.Record{{Run: &log.Run{Key: first.Key}}}
+		for ; len(corrections) > 0 && corrections[0].Key == first.Key && corrections[0].Time.Equal(first.Time); corrections = corrections[1:] {
+			records = append(records, log.Record{Correction: corrections[0].logged()})
+		}
+		if err := st.WriteRun(ctx, log.Corrections, append(records, log.Record{End: &log.End{Reason: log.Completed}})...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inOrder puts the rows of each transcript together and in its order, whichever files they came in.
+func inOrder(rows []memory.Row) []memory.Row {
+	type transcript struct{ session, source string }
+	var order []transcript
+	parts := map[transcript][]memory.Row{}
+	for _, row := range rows {
+		t := transcript{row.Session, row.Source}
+		if parts[t] == nil {
+			order = append(order, t)
+		}
+		parts[t] = append(parts[t], row)
+	}
+	for _, part := range parts {
+		slices.SortStableFunc(part, func(a, b memory.Row) int { return cmp.Compare(a.Line, b.Line) })
+	}
+	slices.SortStableFunc(order, func(a, b transcript) int { return parts[a][0].Time.Compare(parts[b][0].Time) })
+	rows = rows[:0]
+	for _, t := range order {
+		rows = append(rows, parts[t]...)
+	}
+	return rows
+}

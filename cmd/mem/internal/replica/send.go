@@ -1,0 +1,149 @@
+package replica
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/store"
+)
+
+// fileChars is about how much text a file of rows holds. A file that holds anything
+// forgotten is replaced whole, and a small one is less often met half copied.
+const fileChars = 1 << 20
+
+// send adds to the folder what it lacks, and then deletes the files that must go.
+func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) error {
+	x.readNew(kindProject)
+	there, spent := x.sortOut()
+	if err := x.removeTemporary(len(spent) > 0); err != nil {
+		return err
+	}
+	if len(own.rows)+len(own.items()) == 0 {
+		return nil
+	}
+	if id, ok := x.Folder.shelves[x.ledger.Shelf]; !ok || !id.equal(x.project.Identity) {
+		if err := x.add(kindProject, content{Project: x.project.Identity}); err != nil {
+			return err
+		}
+		x.Folder.shelves[x.ledger.Shelf] = x.project.Identity
+	}
+
+	forgotten := content{Erased: lacking(there, own.Erased, erasureItem), Marks: lacking(there, own.Marks, markItem)}
+	if err := x.add(kindForgotten, forgotten); err != nil {
+		return err
+	}
+	x.report.Sent.Forgotten = len(forgotten.items())
+	corrections := lacking(there, own.Corrections, correction.item)
+	if err := x.add(kindCorrections, content{Corrections: corrections}); err != nil {
+		return err
+	}
+	x.report.Sent.Corrections = len(corrections)
+	if err := x.sendRows(ctx, st, lacking(there, own.rows, func(row store.RowInfo) item { return itemOf(row.SHA) })); err != nil {
+		return err
+	}
+
+	for _, name := range spent {
+		if err := disk.Remove(filepath.Join(x.Path, name)); err != nil {
+			return err
+		}
+		if x.holdsDoomed(x.ledger.Files[name]) {
+			x.report.Deleted++
+		}
+		delete(x.ledger.Files, name)
+	}
+	return nil
+}
+
+// sortOut returns the items that need not be sent, and the files to delete: those that hold
+// anything forgotten, and this machine's own that have become unusable. It reports the rest that are.
+func (x *exchange) sortOut() (there items, spent []string) {
+	there = items{}
+	gone := maps.Clone(x.ledger.Files)
+	unknownErasure := false
+	for _, file := range x.files {
+		was, read := x.ledger.Files[file.name]
+		why := x.unusable[file.name]
+		replace := file.shelf() == x.ledger.Shelf && (errors.Is(why, errDamaged) || errors.Is(why, errPlain))
+		switch {
+		case errors.Is(why, fs.ErrNotExist):
+			continue
+		case read && x.accountsFor(was) && (replace || x.holdsDoomed(was)):
+			spent = append(spent, file.name)
+		case why != nil:
+			x.report.Skipped = append(x.report.Skipped, x.skipped(file.name, why))
+			unknownErasure = unknownErasure || file.kind == kindForgotten && !read
+		default:
+			there.add(was.Items...)
+		}
+		delete(gone, file.name)
+	}
+	for name, was := range gone {
+		if unknownErasure {
+			// It may have been deleted for what it held, which must not be put back.
+			there.add(was.Items...)
+		} else {
+			delete(x.ledger.Files, name)
+		}
+	}
+	return there, spent
+}
+
+func (x *exchange) holdsDoomed(file known) bool {
+	return slices.ContainsFunc(file.Items, func(one item) bool { return x.doomed[one] })
+}
+
+// removeTemporary deletes what a sync that was killed left half written on this machine's
+// shelf. Once anything is forgotten it does so on every shelf, since these files cannot be checked.
+func (x *exchange) removeTemporary(everywhere bool) error {
+	for _, shelf := range x.shelves {
+		entries, _ := os.ReadDir(filepath.Join(x.Path, shelf)) // the survey has listed it
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), tempPrefix) && (everywhere || shelf == x.ledger.Shelf) {
+				if err := disk.Remove(filepath.Join(x.Path, shelf, entry.Name())); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (x *exchange) sendRows(ctx context.Context, st *store.Store, infos []store.RowInfo) error {
+	const perRow = 300 // what a row takes besides its text
+	for len(infos) > 0 {
+		n := 0
+		// The rows of a line stay together, since nothing else says in which order they come.
+		for size := 0; n < len(infos) && (size < fileChars || infos[n].Line == infos[n-1].Line && size < 16*fileChars); n++ {
+			size += infos[n].Chars + perRow
+		}
+		rows, err := st.ReadRows(infos[:n])
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		if err := x.add(kindRows, content{Rows: rows}); err != nil {
+			return err
+		}
+		infos, x.report.Sent.Rows = infos[n:], x.report.Sent.Rows+n
+	}
+	return nil
+}
+
+// add puts a file on this machine's shelf, unless it would be empty.
+func (x *exchange) add(kind kind, c content) error {
+	all := c.items()
+	if len(all) == 0 && kind != kindProject {
+		return nil
+	}
+	file, err := x.write(x.ledger.Shelf, kind, c)
+	if err == nil {
+		x.ledger.Files[file.name] = known{file.stamp, all}
+	}
+	return err
+}
