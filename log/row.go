@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -88,6 +89,9 @@ func checkRow(row *memory.Row) error {
 		if !utf8.ValidString(field) {
 			return errors.New("a row is not valid UTF-8")
 		}
+	}
+	if strings.ContainsFunc(string(row.Role), func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		return errors.New("a row's role is no word")
 	}
 	if year := row.Time.UTC().Year(); year < 0 || year > 9999 {
 		return errors.New("a row's time is out of range")

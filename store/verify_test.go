@@ -3,13 +3,19 @@ package store_test
 import (
 	"bytes"
 	"database/sql"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -207,6 +213,8 @@ func TestInvariant9IndexEqualsLog(t *testing.T) {
 		"UPDATE memories SET query_id = 'x' WHERE level = 2",
 		"INSERT INTO edges VALUES ('a', 'b')",
 		"DELETE FROM search_docsize",
+		"DROP TABLE tallies",
+		"DROP INDEX spans_by_end",
 	} {
 		t.Run(change, func(t *testing.T) {
 			home := newStory().write(t)
@@ -227,4 +235,69 @@ func TestInvariant11Evidence(t *testing.T) {
 	s := newStory()
 	s.l2.Entries[0].Evidence = []memory.SHA{s.uncited.SHA}
 	requireBroken(t, s.write(t), 11)
+}
+
+// No chain shows this, but no index can be made of it.
+func TestARowStoredTwice(t *testing.T) {
+	s := newStory()
+	home := s.write(t)
+	st, err := store.Open(t.Context(), home, "p", store.Options{})
+	require.NoError(t, err)
+	err = st.WriteRun(t.Context(), log.Evidence, log.Record{Run: &log.Run{}}, log.Record{Row: &s.cited}, log.Record{End: &log.End{Reason: log.Completed}})
+	require.ErrorIs(t, err, store.ErrDamaged)
+	require.NoError(t, st.Close())
+
+	requireBroken(t, home, 3)
+	require.ErrorIs(t, rebuildWithoutIndex(t, home), store.ErrDamaged)
+	requireBroken(t, home, 3)
+	repair(t, home)
+	assert.Equal(t, []string{"Use pnpm.", "Understood."}, storedTexts(t, home))
+}
+
+// Whole files are lost, cut, misplaced and brought in from another store, at random.
+func TestWhatVerifiesCanBeUsedAndTheRestRepaired(t *testing.T) {
+	t.Parallel()
+	s := newStory()
+	s.editRun = func(run []log.Record) { run[0].Run.Rows.To = 2 }
+	original, other := s.write(t), s.write(t)
+	erase(t, other, store.Selection{Text: "understood"})
+	unacknowledged(t, original)
+	foreign := filesOf(t, filepath.Join(other, "log"))
+	for seed := 0; seed < 300; seed += testenv.Stride(15) {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		pick := func(files map[string]string) string { return slices.Sorted(maps.Keys(files))[random.IntN(len(files))] }
+		home := t.TempDir()
+		require.NoError(t, os.CopyFS(home, os.DirFS(original)))
+		for range 1 + random.IntN(3) {
+			own := filesOf(t, filepath.Join(home, "log"))
+			switch path := pick(own); random.IntN(5) {
+			case 0:
+				require.NoError(t, os.Remove(path))
+			case 1:
+				putBack(t, map[string]string{path: own[path][:random.IntN(1+len(own[path]))]})
+			case 2:
+				putBack(t, map[string]string{strings.TrimSuffix(path, ".jsonl") + " (copy).jsonl": own[path]})
+			case 3:
+				path = pick(foreign)
+				require.NoError(t, disk.WriteFile(home+strings.TrimPrefix(path, other), []byte(foreign[path])))
+			case 4:
+				require.NoError(t, os.RemoveAll(filepath.Join(home, "index")))
+			}
+		}
+
+		report, err := store.Verify(t.Context(), home, "p", store.Options{})
+		require.NoError(t, err, "seed %d", seed)
+		if !report.OK {
+			_, err = store.Repair(t.Context(), home, "p", store.Options{})
+			require.NoError(t, err, "seed %d", seed)
+		}
+		st, err := store.Open(t.Context(), home, "p", store.Options{})
+		require.NoError(t, err, "seed %d", seed)
+		for _, stream := range []string{log.Evidence, "rules", log.Synthesis} {
+			require.NoError(t, st.WriteRun(t.Context(), stream, log.Record{Run: &log.Run{}}, log.Record{End: &log.End{Reason: log.Completed}}), "seed %d", seed)
+		}
+		require.NoError(t, st.Close())
+		require.NoError(t, store.Rebuild(t.Context(), home, "p", store.Options{}), "seed %d", seed)
+		requireBroken(t, home)
+	}
 }
