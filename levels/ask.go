@@ -76,11 +76,11 @@ func (p *Project) Ask(ctx context.Context, question string, options AskOptions) 
 	if p.Model != nil {
 		client = p.Model.Client
 	}
-	run, err := p.runAsk(ctx, question, chunks, client)
+	run, found, err := p.runAsk(ctx, question, chunks, client)
 	if err != nil {
 		return Answer{}, fmt.Errorf("ask: %w", err)
 	}
-	return p.answerOf(run, search)
+	return p.answerOf(run, found, search)
 }
 
 // remembered returns the standing entries that bear on the question, and the
@@ -154,39 +154,40 @@ func (p *Project) askChunks(ctx context.Context, search *store.Search, hits []st
 	return chunks, nil
 }
 
-// runAsk returns the run that answers the question from these chunks, making it if need be.
-func (p *Project) runAsk(ctx context.Context, question string, chunks []chunk, client loop.Client) (store.Run, error) {
+// runAsk returns the run that answers the question from these chunks, making it if need be, and its memory.
+func (p *Project) runAsk(ctx context.Context, question string, chunks []chunk, client loop.Client) (run store.Run, found memory.Memory, err error) {
 	exclude, err := p.exclusion()
 	if err != nil {
-		return store.Run{}, err
+		return run, found, err
 	}
 	stored, err := p.storedRows()
 	if err != nil {
-		return store.Run{}, err
+		return run, found, err
 	}
 	spec := loop.Spec{Level: memory.L1, Question: memory.Question{ID: log.Ask, Text: question},
 		ExitGate: true, Budget: answerChars, Parents: loop.Cited, Exclude: exclude}
 	header := p.runHeader(spec, p.engine(Query{}), chunkIDs(chunks))
 	header.Key = memory.Digest(question, header.Engine, header.ModelName, fmt.Sprint(stored), string(memory.DigestOf(header.Inputs)))
 	answered := store.RunFilter{Stream: log.Ask, Key: header.Key, Done: true}
-	if run, err := p.Store.LastRun(answered); err != nil || run.ID != "" {
-		return run, err
+	if run, err = p.Store.LastRun(answered); err != nil || run.ID != "" {
+		found, readErr := p.Store.Memory(run.Memory)
+		return run, found, errors.Join(err, readErr)
 	}
 
 	var records []log.Record
-	_, err = logRun(ctx, func(more ...log.Record) error {
+	result, err := logRun(ctx, func(more ...log.Record) error {
 		records = append(records, more...)
 		return nil
 	}, header, spec, p.readChunks(chunks), client)
 	// A run that failed or was cancelled is logged too, for what it spent.
-	if err := errors.Join(err, p.Store.WriteRun(context.WithoutCancel(ctx), log.Ask, records...)); err != nil {
-		return store.Run{}, err
+	if logErr := p.Store.WriteRun(context.WithoutCancel(ctx), log.Ask, records...); !errors.Is(logErr, store.ErrReadOnly) {
+		err = errors.Join(err, logErr)
 	}
-	return p.Store.LastRun(answered)
+	return store.Run{Turns: result.Turns, Reason: reasonFor(result, err)}, result.Memory, err
 }
 
-func (p *Project) answerOf(run store.Run, search *store.Search) (Answer, error) {
-	view, err := p.view(run.Memory)
+func (p *Project) answerOf(run store.Run, found memory.Memory, search *store.Search) (Answer, error) {
+	view, err := p.viewOf(found)
 	if err != nil {
 		return Answer{}, err
 	}

@@ -6,10 +6,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
-	"syscall"
 
 	"github.com/mem-engine/mem/internal/disk"
 )
@@ -31,7 +29,7 @@ func (l layout) checkWritable() error {
 			err = f.Close()
 		}
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+	if disk.Refused(err) {
 		return fmt.Errorf("%w (%w)", ErrReadOnly, err)
 	}
 	return nil
@@ -45,7 +43,7 @@ func (s *Store) lockShared() (lock *disk.Lock, ok bool, err error) {
 		return nil, true, nil
 	}
 	lock, err = disk.TryLock(s.storeLock(), disk.Shared)
-	if missing && s.stored() && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)) {
+	if missing && s.stored() && disk.Refused(err) {
 		s.readOnly = fmt.Errorf("%w (%w)", ErrReadOnly, err)
 		return nil, true, nil
 	}

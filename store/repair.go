@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -53,12 +54,12 @@ func (r *repairer) repair(ctx context.Context, s *Store) error {
 	}
 	r.Faults += len(report.faults())
 	// Copies go to the quarantine of the project that they are from, which its erasure empties.
-	earlier := r.Quarantine
+	former := r.Quarantine
 	r.layout, r.Quarantine = s.layout, ""
 	if err := r.repairLogs(ctx, report); err != nil {
 		return err
 	}
-	r.Quarantine = cmp.Or(earlier, r.Quarantine)
+	r.Quarantine = cmp.Or(former, r.Quarantine)
 	if err := s.rebuild(); err != nil {
 		return err
 	}
@@ -160,7 +161,7 @@ func (r *repairer) dropFrom(stream, first string) error {
 	}
 	for _, id := range slices.Backward(ids) {
 		path := r.run(stream, id)
-		if path < first {
+		if earlier(path, first) {
 			break
 		}
 		if err := r.keepCopy(stream, id); err != nil {
@@ -253,9 +254,15 @@ func firstFaults(faults []Fault) map[string]Fault {
 	first := map[string]Fault{}
 	for _, fault := range faults {
 		old, ok := first[streamOf(fault)]
-		if !ok || fault.File < old.File || fault.File == old.File && fault.Line < old.Line {
+		if !ok || earlier(fault.File, old.File) || fault.File == old.File && fault.Line < old.Line {
 			first[streamOf(fault)] = fault
 		}
 	}
 	return first
+}
+
+// earlier reports whether one log comes before another in its stream. That goes by their
+// ids: the name of a stray "ID (copy).jsonl" sorts before that of its original.
+func earlier(a, b string) bool {
+	return strings.TrimSuffix(a, filepath.Ext(a)) < strings.TrimSuffix(b, filepath.Ext(b))
 }

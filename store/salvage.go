@@ -24,13 +24,13 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 	rows, kept := 0, map[memory.SHA]bool{}
 	for i, id := range ids {
 		path := r.run(stream, id)
-		if path <= first.File {
+		if !earlier(first.File, path) {
 			tail, err := r.replay(stream, id, log.Cursor{}, func(b batch) error {
 				for j, record := range b.records {
 					line := b.cursor.Lines - len(b.records) + j + 1
 					switch row := record.Row; {
 					case row == nil:
-					case path < first.File:
+					case earlier(path, first.File):
 						rows, kept[row.SHA] = rows+1, true
 					case line < first.Line:
 						rows++
@@ -41,7 +41,7 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 			if err != nil {
 				return err
 			}
-			if path < first.File {
+			if earlier(path, first.File) {
 				before = link{id, tail.cursor.Sum}
 				continue
 			}

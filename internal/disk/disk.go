@@ -121,6 +121,9 @@ func Writable(paths ...string) error {
 	return nil
 }
 
+// Refused reports whether err says that this process may not write somewhere.
+func Refused(err error) bool { return errors.Is(err, fs.ErrPermission) || errors.Is(err, unix.EROFS) }
+
 // Remove deletes a file, or a folder and all in it. A missing one is no error.
 func Remove(path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {

@@ -25,7 +25,8 @@ const peekWait = 500 * time.Millisecond
 // is recorded, and the next call in another mode rebuilds the index first.
 func (w *Workspace) Do(ctx context.Context, mode store.Mode, do func(*levels.Project) error) error {
 	if mode == store.Create {
-		if err := w.Claim(); err != nil {
+		// A store that cannot be written can still be read, and says so itself if more is asked.
+		if err := w.Claim(); err != nil && (!disk.Refused(err) || !w.Stored()) {
 			return err
 		}
 	}
