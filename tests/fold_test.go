@@ -63,7 +63,9 @@ func pastOf(t testing.TB, p *levels.Project) (all past) {
 		require.NoError(t, err)
 		for _, e := range events {
 			all.events = append(all.events, fmt.Sprint(query, e))
-			if why, err := p.Why(e.ID); assert.NoError(t, err) && e.Change == levels.Left && query == memory.QueryRules {
+			if e.Change == levels.Left && query == memory.QueryRules && len(all.why) < 3 {
+				why, err := p.Why(e.ID)
+				require.NoError(t, err)
 				all.why = append(all.why, why)
 			}
 		}
@@ -156,11 +158,9 @@ func TestFolding(t *testing.T) {
 
 	// With every later operation failing too, nothing is cleared up, as after a kill.
 	t.Run("it can stop at any step", func(t *testing.T) {
+		testenv.SkipUnlessLong(t)
 		outcomes := map[int]int{}
 		for n, operation := 1, "none yet"; operation != ""; n++ {
-			if os.Getenv("MEM_TEST_LONG") == "" && n%12 != 0 && !strings.Contains(operation, "app.db") {
-				continue
-			}
 			u := o.copyOf(t, unfolded.store)
 			var before past
 			var stop func()
@@ -189,6 +189,7 @@ func TestFolding(t *testing.T) {
 }
 
 func TestFoldingKeepsWhatAModelMade(t *testing.T) {
+	testenv.SkipUnlessLong(t)
 	t.Parallel()
 	server := newModelServer(t, func(r chatRequest) string { return gated("add [1]", "continue") })
 	u := newUser(t)

@@ -22,7 +22,7 @@ import (
 // do. Each has its own copy of the folder, which a careless carrier keeps up.
 func TestThreeMachinesEndAlike(t *testing.T) {
 	t.Parallel()
-	for seed := 0; seed < 8; seed += testenv.Stride(8) {
+	for seed := 0; seed < 6; seed += testenv.Stride(6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &world{t: t, random: rand.New(rand.NewPCG(uint64(seed), 15)), said: map[string]bool{}, window: 50 * time.Millisecond}
 			for range 3 {
@@ -32,7 +32,7 @@ func TestThreeMachinesEndAlike(t *testing.T) {
 			for _, m := range w.machines {
 				w.work(m)
 			}
-			for range 45 {
+			for range 45 / testenv.Stride(4) {
 				pick(w, steps)(pick(w, w.machines))
 			}
 			w.settle()

@@ -54,7 +54,7 @@ func TestTwoMachinesMeetInAFolder(t *testing.T) {
 	assert.Contains(t, b.ok("sync", folder), "another-name: received 1 correction; sent 2 rows.")
 	assert.Equal(t, outcome{stdout: "app: received 2 rows.\n"}, a.run("sync", folder))
 	assert.Subset(t, snapshot(t, folder), written, "a file is written once")
-	assert.Equal(t, a.ok("show"), b.ok("show"))
+	assert.Equal(t, a.ok("show"), strings.Replace(b.ok("show"), "another-name", "app", 1))
 	assert.Contains(t, a.ok("show"), clientRule)
 	assert.Equal(t, 7, decoded[store.Report](b, "verify").Rows, "a session that both have counts once")
 

@@ -152,12 +152,13 @@ func (x *exchange) survey() error {
 	return nil
 }
 
-// remake brings the memories to what every machine with these rows has.
+// remake brings the memories to what every machine with these rows has. Beside a model's
+// work they would differ anyway, and making them whole would have it pay for a synthesis.
 func remake(ctx context.Context, p *levels.Project, since time.Time) error {
 	if p.Store.Project() == store.Global {
 		return nil
 	}
-	_, err := p.Extract(ctx, levels.ExtractOptions{Since: since, Whole: true})
+	_, err := p.Extract(ctx, levels.ExtractOptions{Since: since, Whole: !p.KeepModelWork})
 	if err == nil {
 		_, err = p.Synthesize(ctx)
 	}
