@@ -136,7 +136,8 @@ func TestRootIsTheCheckoutAskedAbout(t *testing.T) {
 	gittest.Run(t, repo, "worktree", "add", "-q", w.path("feature"))
 	project, err := Identify(w.home, w.mkdir("feature/src"))
 	require.NoError(t, err)
-	assert.Equal(t, Project{Name: "app", Root: w.path("feature"), Folders: []string{repo, w.path("feature")}}, project)
+	assert.Equal(t, Project{Name: "app", Root: w.path("feature"), Folders: []string{repo, w.path("feature")},
+		FirstCommit: gittest.Run(t, repo, "rev-parse", "HEAD")}, project)
 }
 
 func TestNames(t *testing.T) {
