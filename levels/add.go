@@ -34,7 +34,7 @@ func (p *Project) Add(ctx context.Context, session string, messages []json.RawMe
 	for i := range rows {
 		rows[i].Session, rows[i].Source, rows[i].Time = session, addedSource, cmp.Or(rows[i].Time, now)
 	}
-	return p.AddRows(ctx, rows)
+	return p.storeRows(ctx, rows)
 }
 
 // AddRows is like [Project.Add] for the rows of any number of conversations, as
@@ -58,13 +58,12 @@ func (p *Project) Note(ctx context.Context, text string) (memory.SHA, error) {
 	}
 	row := memory.Row{Role: memory.RoleNote, Text: text, Origin: noteSource, Time: time.Now().UTC(), Source: noteSource, Line: 1}
 	row.SHA = row.Sum()
-	_, err = p.AddRows(ctx, []memory.Row{row})
+	_, err = p.storeRows(ctx, []memory.Row{row})
 	return row.SHA, err
 }
 
-// AddRows stores rows as they are, such as another store's, and returns how many
-// were new. It neither redacts nor cuts them, but keeps out what was forgotten.
-func (p *Project) AddRows(ctx context.Context, rows []memory.Row) (added int, err error) {
+// storeRows stores rows that come from no file, and returns how many were new.
+func (p *Project) storeRows(ctx context.Context, rows []memory.Row) (added int, err error) {
 	sink, err := p.openSink(ctx)
 	if err != nil {
 		return 0, err

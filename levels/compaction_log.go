@@ -30,7 +30,7 @@ func (l *sessionLog) Record(ctx context.Context, run compact.Run) error {
 		inputs[i] = input.ID()
 	}
 	if l.unstored != nil {
-		if _, err := l.project.AddRows(ctx, l.unstored); err != nil {
+		if _, err := l.project.storeRows(ctx, l.unstored); err != nil {
 			return err
 		}
 		l.unstored = nil
