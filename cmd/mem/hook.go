@@ -11,7 +11,7 @@ func hookCommand() *cli.Command {
 
   session-start  gives the brief, and starts an update in the background
   before-prompt  gives the brief, in a host that cannot take it at a start
-  after-tool     gives the brief after a compaction, in such a host
+  after-tool     says what worked when a command last failed this way
   pre-compact    saves the session's summary and contract for the next brief
   session-end    starts an update in the background
 

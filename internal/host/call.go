@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
@@ -19,7 +20,8 @@ type Call struct {
 	Prompt          string
 	// Command is a shell command that has ended, and Output what it printed.
 	Command, Output string
-	Failed          bool
+	// MayBeIgnored says that the host does not promise to pass on an answer to this call.
+	MayBeIgnored bool
 }
 
 // ReadCall reads a hook's input. The caller is told by that input, and not by
@@ -62,6 +64,11 @@ func caller(input jsonscan.Value, session string, u User) *Host {
 		}
 	}
 	return nil
+}
+
+// bothStreams returns the output of a command whose result has the two apart.
+func bothStreams(result jsonscan.Value) string {
+	return strings.Trim(result.Get("stdout").Str()+"\n"+result.Get("stderr").Str(), "\n")
 }
 
 // Caller returns the host that made the call. One that mem does not know is

@@ -1,8 +1,6 @@
 package host
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,29 +9,26 @@ import (
 )
 
 func TestACallIsReadAsItsHostMeantIt(t *testing.T) {
-	rollout := filepath.Join(t.TempDir(), "rollout-1.jsonl")
-	require.NoError(t, os.WriteFile(rollout, []byte(`{"payload":{"item":{"id":"exec-1","exit_code":2}}}`+"\n"+
-		`{"payload":{"item":{"id":"exec-2","exit_code":0}}}`+"\n"), 0o600))
 	const ran, copilots = `"tool_input":{"command":"make"},`, "/h/.copilot/session-state/s/events.jsonl"
 	for input, want := range map[string]Call{
 		`{"session_id":"s","transcript_path":"/h/.claude/projects/-shop/s.jsonl",` + ran + `"error":"Exit code 2"}`: {
-			Host: "claude", Session: "s", Transcript: "/h/.claude/projects/-shop/s.jsonl", Command: "make", Output: "Exit code 2", Failed: true,
+			Host: "claude", Session: "s", Transcript: "/h/.claude/projects/-shop/s.jsonl", Command: "make", Output: "Exit code 2",
 		},
 		`{"session_id":"from-claude"}`:                         {Host: "claude", Session: "from-claude"},
 		`{"session_id":"other","cwd":"/shop"}`:                 {Session: "other", Dir: "/shop"},
 		`{"transcript_path":null,"permission_mode":"default"}`: {Host: "codex"},
-		`{"transcript_path":"` + rollout + `",` + ran + `"tool_use_id":"exec-1","tool_response":"no"}`: {
-			Host: "codex", Transcript: rollout, Command: "make", Output: "no", Failed: true,
+		`{"transcript_path":"/rollout-1.jsonl",` + ran + `"tool_response":"no"}`: {
+			Host: "codex", Transcript: "/rollout-1.jsonl", Command: "make", Output: "no",
 		},
-		`{"transcript_path":"` + rollout + `",` + ran + `"tool_use_id":"exec-2","tool_response":"error"}`: {
-			Host: "codex", Transcript: rollout, Command: "make", Output: "error",
+		`{"session_id":"from-claude",` + ran + `"tool_response":{"stdout":"a","stderr":"b"}}`: {
+			Host: "claude", Session: "from-claude", Command: "make", Output: "a\nb",
 		},
 		`{"transcript_path":"","timestamp":"2026-03-02T09:00:00Z","source":"startup"}`: {Host: "gemini", Source: "startup"},
 		`{"hook_event_name":"AfterTool",` + ran + `"tool_response":{"llmContent":"Output: no\nExit Code: 2","returnDisplay":"no"}}`: {
-			Host: "gemini", Event: "AfterTool", Command: "make", Output: "no", Failed: true,
+			Host: "gemini", Event: "AfterTool", Command: "make", Output: "no",
 		},
-		`{"sessionId":"s","toolArgs":{"command":"make"},"toolResult":{"textResultForLlm":"<shellId: 0 completed with exit code 0>"}}`: {
-			Host: "copilot", Session: "s", Transcript: copilots, Command: "make", Output: "<shellId: 0 completed with exit code 0>",
+		`{"sessionId":"s","toolArgs":{"command":"make"},"toolResult":{"textResultForLlm":"no\n<shellId: 0 completed with exit code 0>"}}`: {
+			Host: "copilot", Session: "s", Transcript: copilots, Command: "make", Output: "no",
 		},
 		`{"sessionId":"../../s"}`: {Host: "copilot", Session: "../../s"},
 		// These two are as Claude Code's hooks get them.
@@ -44,7 +39,7 @@ func TestACallIsReadAsItsHostMeantIt(t *testing.T) {
 			Host: "cursor", Session: "c", Dir: "/shop",
 		},
 		`{"cursor_version":"3",` + ran + `"tool_output":"{\"exitCode\":1,\"stdout\":\"no\"}"}`: {
-			Host: "cursor", Command: "make", Output: "no", Failed: true,
+			Host: "cursor", Command: "make", Output: "no",
 		},
 		`{"mem_plugin":"opencode","session_id":"s"}`: {Host: "opencode", Session: "s", Transcript: "/h/.local/share/opencode/opencode.db#s"},
 		`{"mem_plugin":"aider"}`:                     {},

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ var claudeSetup = Setup{
 	Hooks: HookSettings{Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "UserPromptSubmit", Argument: BeforePrompt, Timeout: 30, OnlyForRecall: true},
-		{Event: "PostToolUseFailure", Argument: AfterTool, Timeout: 10, Matcher: "Bash"},
+		{Event: "PostToolUse", Argument: AfterTool, Timeout: 10, Matcher: "Bash", OnlyForHints: true},
+		{Event: "PostToolUseFailure", Argument: AfterTool, Timeout: 10, Matcher: "Bash", OnlyForHints: true},
 		{Event: "PreCompact", Argument: PreCompact, Timeout: 30},
 		{Event: "SessionEnd", Argument: SessionEnd, Timeout: 10},
 	}},
@@ -31,8 +33,7 @@ var claudeSetup = Setup{
 		return filepath.Base(filepath.Dir(filepath.Dir(path))) == "projects"
 	},
 	ReadCall: func(input jsonscan.Value, _ User, c *Call) {
-		c.Output = input.Get("error").Str()
-		c.Failed = c.Output != "" && !input.Get("is_interrupt").Bool()
+		c.Output = cmp.Or(input.Get("error").Str(), bothStreams(input.Get("tool_response")))
 	},
 	StartsAfterCompaction: true,
 

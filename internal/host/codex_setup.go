@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -29,7 +27,7 @@ var codexSetup = Setup{
 	Hooks: HookSettings{Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "UserPromptSubmit", Argument: BeforePrompt, Timeout: 30, OnlyForRecall: true},
-		{Event: "PostToolUse", Argument: AfterTool, Timeout: 10, Matcher: "Bash"},
+		{Event: "PostToolUse", Argument: AfterTool, Timeout: 10, Matcher: "Bash", OnlyForHints: true},
 		{Event: "PreCompact", Argument: PreCompact, Timeout: 30},
 		{Event: "SessionEnd", Argument: SessionEnd, Timeout: 3},
 	}},
@@ -42,38 +40,11 @@ var codexSetup = Setup{
 		return strings.HasPrefix(filepath.Base(path.Str()), "rollout-") ||
 			path.Kind() == jsonscan.Null && input.First("turn_id", "permission_mode").Exists()
 	},
-	ReadCall: func(input jsonscan.Value, _ User, c *Call) {
-		c.Output = input.Get("tool_response").Str()
-		c.Failed = c.Command != "" && codexCommandFailed(c.Transcript, input.Get("tool_use_id").Str())
-	},
+	ReadCall:              func(input jsonscan.Value, _ User, c *Call) { c.Output = input.Get("tool_response").Str() },
 	StartsAfterCompaction: true,
 
 	Instructions:    codexInstructions,
 	SessionVariable: "CODEX_THREAD_ID",
-}
-
-// codexCommandFailed looks for a command's exit code at the end of a rollout, since a hook is not told it.
-func codexCommandFailed(rollout, id string) bool {
-	const tail = 1 << 20
-	info, err := os.Stat(rollout)
-	if err != nil || !info.Mode().IsRegular() || id == "" {
-		return false
-	}
-	file, err := os.Open(rollout)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tail), tail)) // What was read will do.
-	for line := range bytes.Lines(data) {
-		if bytes.Contains(line, []byte(id)) {
-			record, _ := new(jsonscan.Parser).Parse(line)
-			if item := record.Get("payload").Get("item"); item.Get("id").Is(id) && item.Get("exit_code").Int() != 0 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // codexConfig is what mem reads of the user's config.toml.

@@ -3,7 +3,7 @@ package host
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
+	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
@@ -45,11 +45,9 @@ func readCopilotCall(input jsonscan.Value, u User, c *Call) {
 	if c.Transcript == "" && filepath.IsLocal(c.Session) {
 		c.Transcript = filepath.Join(copilotFolder(u), "session-state", c.Session, "events.jsonl")
 	}
-	if result := input.First("toolResult", "tool_result"); result.Exists() {
-		c.Command = cmp.Or(c.Command, input.Get("toolArgs").Get("command").Str())
-		c.Output = result.First("textResultForLlm", "text_result_for_llm").Str()
-		c.Failed = regexp.MustCompile(`exit code [1-9]\d*>\s*$`).MatchString(c.Output)
-	}
+	c.Command = cmp.Or(c.Command, input.Get("toolArgs").Get("command").Str())
+	result := input.First("toolResult", "tool_result").First("textResultForLlm", "text_result_for_llm")
+	c.Output, _, _ = strings.Cut(result.Str(), "\n<shellId: ")
 }
 
 func copilotInstructions(s Start) string {

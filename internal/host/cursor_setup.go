@@ -20,7 +20,7 @@ var cursorSetup = Setup{
 	Hooks: HookSettings{Flat: true, Events: []Hook{
 		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "postToolUse", Argument: AfterTool, Timeout: 10, Matcher: "Shell"},
-		{Event: "postToolUseFailure", Argument: AfterTool, Timeout: 10, Matcher: "Shell"},
+		{Event: "postToolUseFailure", Argument: AfterTool, Timeout: 10, Matcher: "Shell", OnlyForHints: true},
 		{Event: "preCompact", Argument: PreCompact, Timeout: 30},
 		// A chat in the editor can stay open for days, so the end of a turn counts as an end too.
 		{Event: "stop", Argument: SessionEnd, Timeout: 10},
@@ -52,10 +52,10 @@ func readCursorCall(input jsonscan.Value, u User, c *Call) {
 	c.Session = cmp.Or(input.Get("conversation_id").Str(), c.Session)
 	// The user's hooks start in Cursor's own folder.
 	c.Dir = cmp.Or(input.Get("workspace_roots").Head().Str(), u.variable("CURSOR_PROJECT_DIR"), c.Dir)
-	if message := input.Get("error_message"); message.Exists() {
-		c.Output, c.Failed = message.Str(), !input.Get("is_interrupt").Bool()
-		return
+	c.Output = input.First("error_message", "tool_output").Str()
+	if result, err := new(jsonscan.Parser).Parse([]byte(c.Output)); err == nil {
+		c.Output = cmp.Or(result.Get("output").Str(), bothStreams(result))
 	}
-	result, _ := new(jsonscan.Parser).Parse([]byte(input.Get("tool_output").Str())) // Other text has no exit code.
-	c.Output, c.Failed = result.First("output", "stdout").Str()+result.Get("stderr").Str(), result.Get("exitCode").Int() != 0
+	// The documentation is not of one mind on what a hook can add to a failure.
+	c.MayBeIgnored = input.Get("error_message").Exists()
 }

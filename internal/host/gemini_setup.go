@@ -3,7 +3,6 @@ package host
 import (
 	"bytes"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ var geminiSetup = Setup{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10_000},
 		{Event: "PreCompress", Argument: PreCompact, Timeout: 30_000},
 		{Event: "BeforeAgent", Argument: BeforePrompt, Timeout: 30_000},
-		{Event: "AfterTool", Argument: AfterTool, Timeout: 10_000, Matcher: "run_shell_command"},
+		{Event: "AfterTool", Argument: AfterTool, Timeout: 10_000, Matcher: "run_shell_command", OnlyForHints: true},
 		{Event: "SessionEnd", Argument: SessionEnd, Timeout: 10_000},
 	}},
 	Server:           ServerSettings{Variable: "$%s"},
@@ -56,10 +55,8 @@ func isGeminiCall(input jsonscan.Value) bool {
 }
 
 func readGeminiCall(input jsonscan.Value, _ User, c *Call) {
-	if response := input.Get("tool_response"); response.Exists() {
-		c.Output = response.Get("returnDisplay").Str()
-		c.Failed = regexp.MustCompile(`(?m)^Exit Code: [1-9]`).MatchString(transcript.TextOf(response.Get("llmContent")))
-	}
+	response := input.Get("tool_response")
+	c.Output, c.MayBeIgnored = response.Get("returnDisplay").Str(), response.Get("error").Exists()
 }
 
 func geminiInstructions(s Start) string {

@@ -34,5 +34,5 @@ func PluginCommand(file []byte) (command []string) {
 }
 
 func readPluginCall(input jsonscan.Value, _ User, c *Call) {
-	c.Command, c.Output, c.Failed = input.Get("command").Str(), input.Get("output").Str(), input.Get("failed").Bool()
+	c.Command, c.Output = input.Get("command").Str(), input.Get("output").Str()
 }

@@ -79,8 +79,8 @@ type Hook struct {
 	Timeout int
 	// Matcher names the tool that the hook is for.
 	Matcher string
-	// OnlyForRecall says that the hook has no work unless the setting hooks.recall is on.
-	OnlyForRecall bool
+	// OnlyForHints and OnlyForRecall say that the hook has no work unless that setting is on.
+	OnlyForHints, OnlyForRecall bool
 }
 
 // InstalledHook is a hook as it stands in a file.

@@ -4,6 +4,7 @@ package realhosts
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 const (
 	rule        = "Never use floats for money in this project."
+	hint        = `(?s)\[mem:begin]\nAn earlier session met this error.*It edited: [^\n]*rates\.txt`
 	checkScript = `#!/bin/sh
 [ -f rates.txt ] || { echo "error: cannot load the tax table: rates.txt is missing" >&2; exit 3; }
 echo "ok: 4 checks passed"
@@ -99,12 +101,15 @@ func theNextSessionKnows(t *testing.T, u *user) {
 	require.Contains(t, script, "mem why")
 	u.write("recommended.sh", script+"echo all of them worked\n")
 
+	require.NoError(t, os.Remove(filepath.Join(u.dir, "rates.txt")))
 	requests := u.ask("Add a discount to the basket, and do not touch the checkout page.",
-		u.agent.mcp("search", object{"query": "tax table"}), u.agent.shell("sh ../recommended.sh"))
+		u.agent.mcp("search", object{"query": "tax table"}), u.agent.shell("sh ../recommended.sh"),
+		u.agent.shell("sh check.sh"))
 	require.Len(t, briefs(requests[0]), 1)
 	assert.Contains(t, briefs(requests[0])[0], rule)
 	assert.Contains(t, news(requests, 1), "rates.txt is missing", "the MCP server's answer")
 	assert.Contains(t, news(requests, 2), "all of them worked")
+	assert.Regexp(t, hint, requests[3].text())
 }
 
 func aResumedSessionHasOneBrief(t *testing.T, u *user) {

@@ -32,7 +32,7 @@ export const MemPlugin: Plugin = async ({ directory }) => {
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       if (tool !== "bash") return;
-      const text = await call("after-tool", sessionID, { command: args?.command, output: result.output, failed: Boolean(result.metadata?.exit) });
+      const text = await call("after-tool", sessionID, { command: args?.command, output: result.output });
       if (text) result.output += `\n\n${text}`;
     },
     "shell.env": async ({ sessionID }, { env }) => {

@@ -18,7 +18,7 @@ export default function (pi: ExtensionAPI): void {
     // The result of a call inside a script need never reach the model.
     if (event.toolName !== "bash" || event.parentToolCallId) return undefined;
     const output = event.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
-    const text = await call("after-tool", ctx, { command: String(event.input.command), output, failed: event.isError });
+    const text = await call("after-tool", ctx, { command: String(event.input.command), output });
     return text ? { content: [...event.content, { type: "text", text }], structuredContent: event.structuredContent } : undefined;
   });
   pi.on("session_compact", async (_event, ctx) => {

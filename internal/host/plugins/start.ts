@@ -17,7 +17,6 @@ interface MemDetails {
   prompt?: string;
   command?: string;
   output?: string;
-  failed?: boolean;
 }
 
 /** Runs a hook, and returns its text for the model. A mem that is missing or fails has none. */

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
+	"github.com/mem-engine/mem/cmd/mem/internal/recall"
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/userfile"
@@ -46,16 +47,19 @@ func (c *call) beforePrompt(ctx context.Context) error {
 	return err
 }
 
-// afterTool gives a brief that is owed, since a compaction in a long turn has no prompt after it.
+// afterTool gives a brief that is owed, since a compaction in a long turn has no
+// prompt after it. Otherwise it says what worked when a command last failed this way.
 func (c *call) afterTool(ctx context.Context) error {
-	// Not every host passes on what a hook adds to a failure.
-	if c.in.Failed {
-		return nil
+	if !c.in.MayBeIgnored {
+		if why, owed := c.takeOwedBrief(); owed {
+			return c.giveBrief(ctx, why)
+		}
 	}
-	if why, owed := c.takeOwedBrief(); owed {
-		return c.giveBrief(ctx, why)
+	hint, err := recall.OnFailure(ctx, c.ws, recall.Session{ID: c.in.Session, Dir: c.sessionFile("")}, c.in.Command, c.in.Output)
+	if hint == "" {
+		return err
 	}
-	return nil
+	return errors.Join(err, c.in.Answer(c.out, c.event, marker.Wrap(hint)))
 }
 
 // oweBrief leaves the brief to the next hook whose text reaches the model.

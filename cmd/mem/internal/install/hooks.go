@@ -56,7 +56,9 @@ func (t Target) handlerLists(doc *jsonedit.Document, event jsonedit.Path) (lists
 
 // wanted returns the hooks that an install of the program has.
 func (t Target) wanted(program Program) []host.Hook {
-	return slices.DeleteFunc(slices.Clone(t.Hooks.Events), func(hook host.Hook) bool { return hook.OnlyForRecall && !program.Recall })
+	return slices.DeleteFunc(slices.Clone(t.Hooks.Events), func(hook host.Hook) bool {
+		return hook.OnlyForRecall && !program.Hooks.Recall || hook.OnlyForHints && !program.Hooks.GivesHints()
+	})
 }
 
 func (p *Plan) addHooks(doc *jsonedit.Document) error {

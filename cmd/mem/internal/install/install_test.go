@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/internal/host"
 )
 
@@ -243,6 +244,17 @@ func TestCodexTrustsAHookAsItWasApproved(t *testing.T) {
 		require.NoError(t, os.WriteFile(u.path(".codex/config.toml"), []byte(settings), 0o600))
 		assert.Equal(t, untrusted, u.inspect().Untrusted, settings)
 	}
+}
+
+func TestOptionalHooksFollowTheSettings(t *testing.T) {
+	u := newUser(t, nil)
+	u.program.Hooks.Hints = new(false)
+	u.apply(Add, "claude")
+	assert.NotRegexp(t, "after-tool|before-prompt", u.files()[".claude/settings.json"])
+	u.program.Hooks = config.Hooks{Recall: true}
+	assert.True(t, u.inspect().Outdated(u.store, u.program))
+	u.apply(Add, "claude")
+	assert.Regexp(t, `(?s)"UserPromptSubmit".*before-prompt.*"PostToolUseFailure".*after-tool`, u.files()[".claude/settings.json"])
 }
 
 func TestCursorsSettingsHaveItsShape(t *testing.T) {

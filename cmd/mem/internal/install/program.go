@@ -22,8 +22,8 @@ type Program struct {
 	// Env and Keys name the variables that mem needs from the user's environment: those
 	// that move its folders, and those with API keys. Some hosts hide either from MCP servers.
 	Env, Keys []string
-	// Recall says that the hook on each prompt is wanted.
-	Recall bool
+	// Hooks says which of the optional hooks are wanted.
+	Hooks config.Hooks
 }
 
 // Self returns the running program. It is plain "mem" where PATH leads to it,
@@ -96,6 +96,7 @@ func (p Program) wroteHook(line string) bool {
 
 // With returns the program with what the user's settings need of an install.
 func (p Program) With(settings config.Config) Program {
+	p.Hooks = settings.Hooks
 	if model := settings.Model; model != nil && model.APIKeyEnv != "" {
 		p.Keys = []string{model.APIKeyEnv}
 	}
