@@ -28,9 +28,13 @@ Examples:
 }
 
 func runReview(e *env) error {
-	entries, err := app.Get(e.cli.Context, e.ws, store.Existing, func(p *levels.Project) ([]levels.EntryView, error) {
+	views, err := app.Get(e.cli.Context, e.ws, store.Existing, func(p *levels.Project) ([]levels.EntryView, error) {
 		return p.Unreviewed(e.cli.Args().First())
 	})
+	if err != nil {
+		return err
+	}
+	entries, err := review.WithOffers(e.cli.Context, e.ws, views)
 	if err != nil {
 		return err
 	}
@@ -38,9 +42,10 @@ func runReview(e *env) error {
 		return e.printJSON(entries)
 	}
 	return review.Walk{
-		In:    os.Stdin,
-		Echo:  !term.IsTerminal(int(os.Stdin.Fd())),
-		Print: e.print,
-		With:  e.withProject,
+		In:         os.Stdin,
+		Echo:       !term.IsTerminal(int(os.Stdin.Fd())),
+		Print:      e.print,
+		With:       e.withProject,
+		WithGlobal: func(do func(*levels.Project) error) error { return e.ws.Global().Do(e.cli.Context, store.Create, do) },
 	}.Run(e.cli.Context, entries)
 }

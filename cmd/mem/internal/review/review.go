@@ -14,7 +14,10 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-const prompt = "[k]eep, re[w]ord, [p]in, [r]etract, [s]kip or [q]uit? "
+const (
+	usualPrompt  = "[k]eep, re[w]ord, [p]in, [r]etract, [s]kip or [q]uit? "
+	globalPrompt = "[g]lobal pin, " + usualPrompt
+)
 
 // Walk is one review.
 type Walk struct {
@@ -26,6 +29,8 @@ type Walk struct {
 	// With opens the project for the length of a step, so that the store is
 	// not held while a person thinks.
 	With func(do func(*levels.Project) error) error
+	// WithGlobal does the same for the global pins.
+	WithGlobal func(do func(*levels.Project) error) error
 }
 
 // dialogue is a walk under way.
@@ -35,7 +40,7 @@ type dialogue struct {
 }
 
 // Run asks about each entry in turn, and saves each answer before the next question.
-func (w Walk) Run(ctx context.Context, entries []levels.EntryView) error {
+func (w Walk) Run(ctx context.Context, entries []Entry) error {
 	if len(entries) == 0 {
 		return w.Print("Nothing is left to review.\n")
 	}
@@ -58,7 +63,7 @@ func (w Walk) Run(ctx context.Context, entries []levels.EntryView) error {
 }
 
 // review shows an entry and acts on the answer. The error is io.EOF if the person quits.
-func (d dialogue) review(ctx context.Context, entry levels.EntryView, place string) (settled bool, err error) {
+func (d dialogue) review(ctx context.Context, entry Entry, place string) (settled bool, err error) {
 	var why levels.Explanation
 	err = d.With(func(p *levels.Project) (err error) {
 		why, err = p.Why(entry.ID)
@@ -68,7 +73,15 @@ func (d dialogue) review(ctx context.Context, entry levels.EntryView, place stri
 		return err == nil, err
 	}
 	why.Sessions = entry.Sessions
-	question := "\n" + render.Review(why, place) + "\n" + prompt
+	prompt, offer := usualPrompt, ""
+	if entry.Global != nil {
+		prompt, offer = globalPrompt, entry.Global.String()+" A global pin holds in every project.\n"
+	}
+	question := "\n" + render.Review(why, place) + "\n" + offer + prompt
+	pin := func(p *levels.Project) error {
+		_, err := p.Pin(ctx, entry.Text)
+		return err
+	}
 	for {
 		answer, err := d.ask(ctx, question)
 		if err != nil {
@@ -78,10 +91,12 @@ func (d dialogue) review(ctx context.Context, entry levels.EntryView, place stri
 		case "k", "keep":
 			return true, d.save("Kept.", func(p *levels.Project) error { return p.Keep(ctx, entry.ID) })
 		case "p", "pin":
-			return true, d.save("Pinned.", func(p *levels.Project) error {
-				_, err := p.Pin(ctx, entry.Text)
-				return err
-			})
+			return true, d.save("Pinned.", pin)
+		case "g", "global":
+			if err := d.WithGlobal(pin); err != nil {
+				return false, err
+			}
+			return true, d.Print("Pinned for every project.\n")
 		case "r", "retract":
 			return true, d.save("Retracted.", func(p *levels.Project) error {
 				_, err := p.Retract(ctx, entry.ID)
@@ -103,7 +118,7 @@ func (d dialogue) review(ctx context.Context, entry levels.EntryView, place stri
 }
 
 // reword asks for the wording if it was not given. An empty one changes nothing.
-func (d dialogue) reword(ctx context.Context, entry levels.EntryView, wording string) (settled bool, err error) {
+func (d dialogue) reword(ctx context.Context, entry Entry, wording string) (settled bool, err error) {
 	if wording == "" {
 		if wording, err = d.ask(ctx, "Your wording: "); wording == "" {
 			return false, err
