@@ -167,7 +167,7 @@ func TestAKeyEncryptsTheFolder(t *testing.T) {
 	a.ok("update", a.save(workday(2, 1)))
 	a.ok("sync", folder)
 
-	a.ok("sync", "--key", key, folder)
+	assert.Empty(t, a.run("sync", "--key", key, folder).stderr)
 	for path, content := range snapshot(t, folder) {
 		assert.True(t, strings.HasPrefix(content, "age-encryption.org/v1\n"), "%s: the plain files are replaced", path)
 	}
@@ -204,11 +204,15 @@ func TestSyncAllKeepsProjectsApart(t *testing.T) {
 	}
 	a.ok("update", "--project", "notes", a.save(firstDay()))
 	a.configure("[hooks]\ndisable = [\"~/private\"]\n")
+	a.ok("pin", "--global", "Call it "+codeName+".")
 	a.ok("sync", "--all", folder)
+	a.ok("forget", "--project", "private", "--yes", "--text", codeName)
+	assert.Empty(t, filesWith(t, folder, codeName))
 	assert.Empty(t, filesWith(t, folder, gaugeRule(2)))
 
 	shop := checkout(b, "blog", "https://example.com/me/shop")
-	assert.Equal(t, "blog: received 1 row.\nnotes: received 5 rows.\nNot known on this machine: blog. Run `mem sync` in a checkout of each.\n",
+	assert.Equal(t, "blog: received 1 row.\nnotes: received 5 rows.\nglobal pins: received 1 correction, what to forget.\n"+
+		"Not known on this machine: blog. Run `mem sync` in a checkout of each.\n",
 		shop.ok("sync", "--all", folder))
 	assert.Equal(t, []string{gaugeRule(0)}, shop.entryTexts("1-rules"))
 

@@ -62,7 +62,12 @@ func runForget(e *env) error {
 			remakeErr = fmt.Errorf("it is erased, but the memory is not made again yet; `mem update` goes on from here: %w", remakeErr)
 		}
 	}
-	folders, syncErr := e.forgetInFolders()
+	folders, syncErr := e.ws.SyncErasure(e.cli.Context, outcome.Pins > 0)
+	for _, synced := range folders {
+		if e.warnPassedOver(synced) {
+			e.warnf("what was passed over may still hold it")
+		}
+	}
 	return errors.Join(remakeErr, syncErr, e.result(outcome, func(w io.Writer) {
 		if gone := outcome.String(); gone != "" {
 			fmt.Fprintf(w, "Erased %s.\n", gone)
@@ -72,8 +77,8 @@ func runForget(e *env) error {
 		if outcome.Detail.Remake && remakeErr == nil {
 			fmt.Fprintln(w, "The memory has been made again.")
 		}
-		for _, folder := range folders {
-			fmt.Fprintf(w, "It is erased from %s too, and your other machines erase it when they next sync.\n", folder)
+		for _, synced := range folders {
+			fmt.Fprintf(w, "It is erased from %s too, and your other machines erase it when they next sync.\n", synced.Folder)
 		}
 		fmt.Fprintln(w, "Transcripts, exports, backups and other projects are as they were. If this was a secret, revoke it.")
 	}))

@@ -135,18 +135,3 @@ func describeSync(p app.ProjectSync) string {
 	}
 	return strings.Join(parts, "; ")
 }
-
-// forgetInFolders carries an erasure to each folder that the project is synced with, and returns those that it reached.
-func (e *env) forgetInFolders() (reached []string, failures error) {
-	for _, link := range e.ws.SyncLinks() {
-		synced, err := e.ws.Sync(e.cli.Context, app.SyncOptions{Link: link})
-		if err != nil {
-			failures = errors.Join(failures, fmt.Errorf("it is erased here, but not yet in %s; `mem sync` finishes that: %w", link.Folder, err))
-			continue
-		}
-		if reached = append(reached, link.Folder); e.warnPassedOver(synced) {
-			e.warnf("what was passed over may still hold it")
-		}
-	}
-	return reached, failures
-}

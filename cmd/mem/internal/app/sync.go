@@ -55,7 +55,7 @@ func (w *Workspace) Sync(ctx context.Context, options SyncOptions) (synced Synce
 	if err != nil {
 		return synced, err
 	}
-	synced = Synced{link.Folder, link.KeyFile != "", []ProjectSync{}, []string{}, folder.Skipped}
+	synced = Synced{Folder: link.Folder, Encrypted: link.KeyFile != "", Projects: []ProjectSync{}, Elsewhere: []string{}}
 	targets := []syncTarget{{Workspace: w}}
 	if options.All {
 		targets, synced.Elsewhere, err = w.everyTarget(folder)
@@ -65,7 +65,9 @@ func (w *Workspace) Sync(ctx context.Context, options SyncOptions) (synced Synce
 	if err != nil {
 		return synced, err
 	}
-	targets = append(targets, syncTarget{Workspace: w.Global(), identity: replica.Identity{Name: store.Global}})
+	if w.Project.Name != store.Global {
+		targets = append(targets, syncTarget{Workspace: w.Global(), identity: replica.Identity{Name: store.Global}})
+	}
 
 	var announce func()
 	if options.Announce != nil {
@@ -83,6 +85,7 @@ func (w *Workspace) Sync(ctx context.Context, options SyncOptions) (synced Synce
 		}
 		synced.Projects = append(synced.Projects, outcome)
 	}
+	synced.Skipped = folder.Skipped
 	return synced, failures
 }
 
@@ -213,11 +216,27 @@ func (w *Workspace) SyncInBackground(ctx context.Context) error {
 	return err
 }
 
-// SyncLinks returns the folders that may hold the project's rows.
-func (w *Workspace) SyncLinks() []replica.Link {
-	links := replica.Links(w.Home, w.Project.Name, store.Global)
-	if folder := fullPath(w.Config.Sync.Folder); folder != "" && !slices.ContainsFunc(links, func(l replica.Link) bool { return l.Folder == folder }) {
-		links = append(links, replica.Link{Folder: folder})
+// SyncErasure carries what was forgotten to each folder that the project has been synced with. If
+// pins went, it also syncs the global pins with their other folders, which the project stays out of.
+func (w *Workspace) SyncErasure(ctx context.Context, pins bool) (all []Synced, failures error) {
+	links := replica.Links(w.Home, w.Project.Name)
+	own := len(links)
+	if pins {
+		links = append(links, slices.DeleteFunc(replica.Links(w.Home, store.Global), func(link replica.Link) bool {
+			return slices.ContainsFunc(links, func(l replica.Link) bool { return l.Folder == link.Folder })
+		})...)
 	}
-	return links
+	for i, link := range links {
+		target := w
+		if i >= own {
+			target = w.Global()
+		}
+		synced, err := target.Sync(ctx, SyncOptions{Link: link})
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("it is erased here, but not yet in %s; `mem sync` finishes that: %w", link.Folder, err))
+		} else {
+			all = append(all, synced)
+		}
+	}
+	return all, failures
 }

@@ -33,6 +33,7 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 			return err
 		}
 		x.Folder.shelves[x.ledger.Shelf] = x.project.Identity
+		x.Skipped = slices.DeleteFunc(x.Skipped, func(s Skipped) bool { return filepath.Base(s.File) == x.ledger.Shelf })
 	}
 
 	forgotten := content{Erased: lacking(there, own.Erased, erasureItem), Marks: lacking(there, own.Marks, markItem)}
