@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/log"
@@ -38,7 +39,7 @@ func (p *Project) SelectSession(ctx context.Context, ref string) (store.Selectio
 		return selection, p.requireForgotten(selection, fmt.Errorf("session %q: %w; `mem sessions` lists them", ref, store.ErrNotFound))
 	}
 	unstored, err := rowsAt(ctx, sourcesOf(stored), func(row *memory.Row) bool { return row.Session == id })
-	selection.Rows = append(selection.Rows, unstored...)
+	selection.Rows, selection.Sessions = append(selection.Rows, unstored...), []log.SessionMark{log.MarkSession(id, time.Now())}
 	return selection, err
 }
 

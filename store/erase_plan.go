@@ -26,8 +26,9 @@ type Selection struct {
 	Corrections []memory.SHA
 	// Rows are erased if they are stored, and barred either way.
 	Rows []memory.SHA
-	// Subject is kept in the tombstone.
-	Subject memory.SHA
+	// Subject and Sessions are kept in the tombstone.
+	Subject  memory.SHA
+	Sessions []log.SessionMark
 
 	// entries has the ids of entries that another project loses, whose copies go too.
 	entries map[string]bool
@@ -86,7 +87,8 @@ func (s *Store) PlanErasure(ctx context.Context, selection Selection) (Erasure, 
 	if len(p.passedOver) > 0 {
 		p.Since = slices.MinFunc(p.passedOver, time.Time.Compare)
 	}
-	p.tombstone = log.Tombstone{Subject: selection.Subject, Rows: slices.Sorted(maps.Keys(p.rows)), Runs: slices.Sorted(maps.Keys(p.runs))}
+	p.tombstone = log.Tombstone{Subject: selection.Subject, Sessions: selection.Sessions,
+		Rows: slices.Sorted(maps.Keys(p.rows)), Runs: slices.Sorted(maps.Keys(p.runs))}
 	earlier, _, err := s.readTombstones()
 	if !forgotten.Of(earlier).In(selection.Text) {
 		p.tombstone.Marks = p.marks

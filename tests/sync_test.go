@@ -122,6 +122,29 @@ func TestForgetReachesTheFolderAndTheOtherMachines(t *testing.T) {
 	assert.Contains(t, a.fails(1, "sync", folder), "no such file")
 }
 
+func TestAForgottenSessionGoesWholeFromAMachineThatHadMoreOfIt(t *testing.T) {
+	t.Parallel()
+	a, b, folder := newUser(t), newUser(t), t.TempDir()
+	s := firstDay()
+	b.ok("update", b.save(s))
+	b.ok("sync", folder)
+	a.ok("sync", folder)
+	b.ok("update", b.save(s.says("Never mention "+codeName+".")))
+	b.ok("sync", folder)
+	s.says("Never ship " + codeName + ".")
+	s.clock = time.Now().Add(time.Hour)
+	b.ok("update", b.save(s.says(clientRule)))
+	require.NoError(t, os.Remove(b.save(s))) // or the other machine, being this one, could read it
+
+	a.ok("forget", "--yes", "--session", "fir")
+	assert.Empty(t, filesWith(t, folder, codeName))
+	for _, u := range []*user{b, a} {
+		u.ok("sync", folder)
+		u.requireNowhere(codeName)
+		assert.Equal(t, []string{clientRule}, u.entryTexts("1-rules"), "what was said afterwards stays")
+	}
+}
+
 func TestFilesThatCannotBeUsedAreNamedAndPassedOver(t *testing.T) {
 	t.Parallel()
 	a, b, folder := newUser(t), newUser(t), t.TempDir()

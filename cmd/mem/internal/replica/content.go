@@ -13,11 +13,12 @@ import (
 type content struct {
 	Format  int      `json:"mem_sync"`
 	Project Identity `json:"project,omitzero"`
-	// Erased and Marks are the rows and the texts that are forgotten.
-	Erased      []memory.SHA `json:"erased,omitempty"`
-	Marks       []log.Mark   `json:"marks,omitempty"`
-	Corrections []correction `json:"corrections,omitempty"`
-	Rows        []memory.Row `json:"rows,omitempty"`
+	// Erased, Marks and Sessions are the rows, the texts and the sessions that are forgotten.
+	Erased      []memory.SHA      `json:"erased,omitempty"`
+	Marks       []log.Mark        `json:"marks,omitempty"`
+	Sessions    []log.SessionMark `json:"sessions,omitempty"`
+	Corrections []correction      `json:"corrections,omitempty"`
+	Rows        []memory.Row      `json:"rows,omitempty"`
 }
 
 // correction is a correction as it travels. One whose entry was erased travels
@@ -69,6 +70,10 @@ func erasureItem(row memory.SHA) item { return itemOf(memory.Digest("erased", st
 
 func markItem(mark log.Mark) item { return itemOf(mark.Digest) }
 
+func sessionItem(mark log.SessionMark) item {
+	return itemOf(memory.Digest(string(mark.Digest), mark.Until.UTC().String()))
+}
+
 // item differs for the correction with its entry and without.
 func (c correction) item() item {
 	if c.hasEntry() {
@@ -81,12 +86,26 @@ func (c correction) withEntryItem() item {
 	return itemOf(memory.Digest("entry", string(c.logged().ID())))
 }
 
+// add adds another file's items.
+func (c *content) add(more content) {
+	c.Erased, c.Marks, c.Sessions = append(c.Erased, more.Erased...), append(c.Marks, more.Marks...), append(c.Sessions, more.Sessions...)
+	c.Corrections, c.Rows = append(c.Corrections, more.Corrections...), append(c.Rows, more.Rows...)
+}
+
+// forgottenOutside returns those of the content's forgotten things that are not in the set, and adds them to it.
+func (c content) forgottenOutside(s items) content {
+	return content{Erased: lacking(s, c.Erased, erasureItem), Marks: lacking(s, c.Marks, markItem), Sessions: lacking(s, c.Sessions, sessionItem)}
+}
+
 func (c content) items() (all []item) {
 	for _, row := range c.Erased {
 		all = append(all, erasureItem(row))
 	}
 	for _, mark := range c.Marks {
 		all = append(all, markItem(mark))
+	}
+	for _, mark := range c.Sessions {
+		all = append(all, sessionItem(mark))
 	}
 	for _, correction := range c.Corrections {
 		all = append(all, correction.item())

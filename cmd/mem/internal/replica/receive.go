@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/levels"
@@ -25,7 +26,7 @@ type holdings struct {
 func (x *exchange) takeStock(st *store.Store) (own holdings, err error) {
 	tombstones, tombstonesErr := st.Tombstones()
 	for _, t := range tombstones {
-		own.Erased, own.Marks = append(own.Erased, t.Rows...), append(own.Marks, t.Marks...)
+		own.add(content{Erased: t.Rows, Marks: t.Marks, Sessions: t.Sessions})
 	}
 	runs, err := st.Runs(store.RunFilter{Stream: log.Corrections, Done: true})
 	for _, run := range runs {
@@ -60,8 +61,7 @@ func (x *exchange) readNew(kind kind) (all content) {
 		c, err := x.read(file)
 		if err == nil {
 			x.ledger.Files[file.name] = known{file.stamp, c.items()}
-			all.Erased, all.Marks = append(all.Erased, c.Erased...), append(all.Marks, c.Marks...)
-			all.Corrections, all.Rows = append(all.Corrections, c.Corrections...), append(all.Rows, c.Rows...)
+			all.add(c)
 		} else {
 			x.unusable[file.name] = err
 		}
@@ -80,9 +80,10 @@ func (x *exchange) readForgotten(st *store.Store) (selection store.Selection, er
 	if err != nil {
 		return selection, err
 	}
-	news := x.readNew(kindForgotten)
-	selection.Rows, selection.Marks = lacking(x.held, news.Erased, erasureItem), lacking(x.held, news.Marks, markItem)
-	x.report.Received.Forgotten = len(selection.Rows) + len(selection.Marks)
+	news := x.readNew(kindForgotten).forgottenOutside(x.held)
+	x.report.Received.Forgotten = len(news.items())
+	rest, err := restOfSessions(st, append(own.Sessions, news.Sessions...))
+	selection = store.Selection{Rows: append(news.Erased, rest...), Marks: news.Marks, Sessions: news.Sessions}
 
 	x.incoming = lacking(x.held, x.readNew(kindCorrections).Corrections, correction.item)
 	for _, c := range own.Corrections {
@@ -90,7 +91,32 @@ func (x *exchange) readForgotten(st *store.Store) (selection store.Selection, er
 			selection.Corrections = append(selection.Corrections, c.logged().ID())
 		}
 	}
-	return selection, nil
+	return selection, err
+}
+
+// restOfSessions returns the rows of forgotten sessions that the machine which forgot them did not have.
+func restOfSessions(st *store.Store, marks []log.SessionMark) (rest []memory.SHA, err error) {
+	sessions, err := st.Sessions()
+	for _, session := range sessions {
+		if !covered(marks, session.ID, time.Time{}) {
+			continue
+		}
+		rows, err := st.RowsOfSession(session.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			if covered(marks, session.ID, row.Time) {
+				rest = append(rest, row.SHA)
+			}
+		}
+	}
+	return rest, err
+}
+
+// covered goes by whole milliseconds, as the index does, so that a row is judged alike before and after it is stored.
+func covered(marks []log.SessionMark, session string, t time.Time) bool {
+	return slices.ContainsFunc(marks, func(mark log.SessionMark) bool { return mark.Covers(session, t.Truncate(time.Millisecond)) })
 }
 
 // receive stores the corrections and the rows that the store lacks, and returns all that it then holds.
@@ -112,8 +138,8 @@ func (x *exchange) receive(ctx context.Context, p *levels.Project) (own holdings
 		x.held.add(itemOf(row.SHA))
 	}
 	rows := slices.DeleteFunc(x.readNew(kindRows).Rows, func(row memory.Row) bool {
-		// A row that the forgetting machine never saw can hold the text too.
-		if one := itemOf(row.SHA); !x.held[one] && marks.InRow(&row) {
+		// A row that the forgetting machine never saw can hold the text, or be of the session, too.
+		if one := itemOf(row.SHA); !x.held[one] && (marks.InRow(&row) || covered(own.Sessions, row.Session, row.Time)) {
 			x.doomed.add(one)
 		}
 		return x.doomed[itemOf(row.SHA)]

@@ -36,7 +36,7 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 		x.Skipped = slices.DeleteFunc(x.Skipped, func(s Skipped) bool { return filepath.Base(s.File) == x.ledger.Shelf })
 	}
 
-	forgotten := content{Erased: lacking(there, own.Erased, erasureItem), Marks: lacking(there, own.Marks, markItem)}
+	forgotten := own.forgottenOutside(there)
 	if err := x.add(kindForgotten, forgotten); err != nil {
 		return err
 	}

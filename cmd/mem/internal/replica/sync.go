@@ -45,7 +45,7 @@ type Report struct {
 type Counts struct {
 	Rows        int `json:"rows"`
 	Corrections int `json:"corrections"`
-	// Forgotten counts the rows and the texts that are never to be stored again.
+	// Forgotten counts the rows, texts and sessions that are never to be stored again.
 	Forgotten int `json:"forgotten"`
 }
 
@@ -110,7 +110,7 @@ func (x *exchange) run(ctx context.Context) error {
 		return err
 	})
 	var erasure store.Erasure
-	if err == nil && len(selection.Rows)+len(selection.Marks)+len(selection.Corrections) > 0 {
+	if err == nil && x.report.Received.Forgotten+len(selection.Rows)+len(selection.Corrections) > 0 {
 		erasure, err = store.Erase(ctx, x.project.Home, x.project.Identity.Name, selection, x.project.Options)
 		x.report.Erased = len(erasure.Rows) + len(erasure.Corrections)
 	}
