@@ -95,9 +95,9 @@ func divide(rows []store.RowInfo, limit int) []chunk {
 // readChunks reads each chunk from the log when its turn comes.
 func (p *Project) readChunks(chunks []chunk) iter.Seq2[loop.Input, error] {
 	return func(yield func(loop.Input, error) bool) {
-		for _, c := range chunks {
+		for i, c := range chunks {
 			rows, err := p.Store.ReadRows(c)
-			if !yield(loop.Input{Rows: rows}, err) || err != nil {
+			if !yield(loop.Input{Rows: rows, More: i+1 < len(chunks)}, err) || err != nil {
 				return
 			}
 		}

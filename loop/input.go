@@ -13,6 +13,9 @@ type Input struct {
 	// Upcoming holds the questions of the inputs still to come, so that a
 	// client can tell whether ending now would leave something out.
 	Upcoming []memory.Question
+	// More says that the run has more rows after these. A client that keeps its own
+	// account of what it reads may leave the memory as it is until the last of them.
+	More bool
 }
 
 // ID identifies the input by the nodes in it. See [memory.InputID].

@@ -18,6 +18,9 @@ type Entry struct {
 	Sessions int `json:"sessions,omitempty"`
 	// Replaces lists what the entry superseded, the latest first.
 	Replaces []Former `json:"replaces,omitempty"`
+	// Tentative marks a level 1 entry that is kept to be found, but is not sure
+	// enough for the project's memory.
+	Tentative bool `json:"tentative,omitempty"`
 
 	// Topic is the query that a level 2 entry came from, and Sources are the
 	// ids of the level 1 entries that it was made of.
@@ -43,8 +46,12 @@ func (e Entry) sum() SHA {
 	for i, former := range e.Replaces {
 		formers[i] = Digest(former.Text, stamp(former.Date), string(former.Row))
 	}
-	return Digest(e.Text, stamp(e.Date), string(DigestOf(e.Evidence)), strconv.Itoa(e.Sessions),
-		string(DigestOf(formers)), e.Topic, string(Digest(e.Sources...)))
+	fields := []string{e.Text, stamp(e.Date), string(DigestOf(e.Evidence)), strconv.Itoa(e.Sessions),
+		string(DigestOf(formers)), e.Topic, string(Digest(e.Sources...))}
+	if e.Tentative {
+		fields = append(fields, "tentative")
+	}
+	return Digest(fields...)
 }
 
 func stamp(t time.Time) string {

@@ -31,8 +31,12 @@ type Paragraph struct {
 	// Item marks a list item. Label is its number, if it has one.
 	Item  bool
 	Label string
-	// Ticked marks an item of a checklist that is done.
-	Ticked bool
+	// Ticked and Unticked mark the items of a checklist.
+	Ticked, Unticked bool
+	// Answer marks an agent's question joined to the answer that the user picked.
+	Answer bool
+	// AfterBlock marks the first paragraph after a fenced or quoted block.
+	AfterBlock bool
 	// Nested marks an indented list item.
 	Nested bool
 	// AfterOutput marks what follows a program's output that was not fenced off, and may be more of it.
@@ -45,14 +49,20 @@ func Paragraphs(message string) []Paragraph {
 	var (
 		out                   []Paragraph
 		heading, under        string
-		fenced, wraps         bool
+		fenced, wraps, block  bool
 		inOutput, afterOutput bool
+		quoted                bool // between triple quotes
 	)
 	for raw := range strings.Lines(abridge(message)) {
 		line := strings.TrimSuffix(strings.TrimSpace(raw), `\`)
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 			fenced = fenced != (strings.Count(line, line[:3]) == 1)
-			wraps = false
+			wraps, block = false, true
+			continue
+		}
+		if !fenced && (quoted || strings.HasPrefix(line, `"""`)) {
+			quoted = quoted != (strings.Count(line, `"""`)%2 == 1)
+			wraps, block = false, true
 			continue
 		}
 		if fenced || line == "" || len(line) > longestLine {
@@ -63,10 +73,10 @@ func Paragraphs(message string) []Paragraph {
 		if !ok || inOutput && !p.Item && !p.Heading {
 			// Output runs on to the next blank line. Quotes, tables and rules do not.
 			wraps, inOutput = false, inOutput || line[0] != '>' && line[0] != '|' && len(line) > 3 && p.Text != "" && !p.Item
-			afterOutput = afterOutput || inOutput
+			afterOutput, block = afterOutput || inOutput, block || line[0] == '>'
 			continue
 		}
-		p.AfterOutput, inOutput = afterOutput, false
+		p.AfterOutput, p.AfterBlock, inOutput, block = afterOutput, block, false, false
 		p.Nested = p.Item && (raw[0] == ' ' || raw[0] == '\t')
 		switch {
 		case p.Heading:
@@ -125,7 +135,8 @@ func paragraph(line string) (p Paragraph, ok bool) {
 		}
 	}
 	if p.Item {
-		line, p.Ticked = strings.CutPrefix(strings.TrimPrefix(line, "[ ] "), "[x] ")
+		line, p.Unticked = strings.CutPrefix(line, "[ ] ")
+		line, p.Ticked = strings.CutPrefix(line, "[x] ")
 	}
 	if bare := strings.TrimSuffix(line, ":"); !p.Item && strings.HasPrefix(bare, "**") &&
 		strings.HasSuffix(bare, "**") && strings.Count(bare, "**") == 2 {

@@ -1,20 +1,10 @@
 package prose
 
-import (
-	"slices"
-	"strings"
-	"unicode/utf8"
-)
+import "slices"
 
 const (
 	// LongestHeading is the length past which a line is not a heading or a label.
 	LongestHeading = 40
-	// FewestTerms is the least that a sentence must say to be worth quoting.
-	FewestTerms = 2
-	// TellingTerms is the least with which one says enough away from its context.
-	TellingTerms = 8
-	// LongestQuote is the most characters in a quote.
-	LongestQuote = 280
 )
 
 // Passage is a sentence with what surrounds it.
@@ -27,21 +17,22 @@ type Passage struct {
 	Leads bool
 	// Title is the heading or lead-in that it stands under, if that is short.
 	Title *Sentence
+
+	// The rest is set only in a [Message].
+
+	Score Score
+	// About holds its terms, with the parts of its names.
+	About Terms
+	// Offset is the bytes in the passages before it.
+	Offset int
+	// Pasted marks what a user more likely pasted than typed.
+	Pasted bool
 }
 
-// IsUnder reports whether the passage stands under a short heading that has one of the cues.
-func (p Passage) IsUnder(cues Cue) bool { return p.Title != nil && p.Title.Has(cues) }
+// Passages returns the sentences of a text, headings left out.
+func Passages(message string) []Passage { return passagesOf(Paragraphs(message)) }
 
-// parsed holds about as much prose as there is in the chunks that queries read side by side.
-var parsed = memo[[]Passage]{limit: 1 << 19}
-
-// Passages returns the sentences of a text, headings left out. However many
-// readers ask, the text is split and parsed once: they share its words and
-// paragraphs, and must not change them.
-func Passages(message string) []Passage { return slices.Clone(parsed.get(message, passagesOf)) }
-
-func passagesOf(message string) []Passage {
-	paragraphs := Paragraphs(message)
+func passagesOf(paragraphs []Paragraph) []Passage {
 	out := make([]Passage, 0, len(paragraphs))
 	var title *Sentence
 	for i := range paragraphs {
@@ -55,7 +46,11 @@ func passagesOf(message string) []Passage {
 			title = new(Parse(paragraph.Under))
 		}
 		p := Passage{Paragraph: paragraph, Title: title, Leads: i > 0 && paragraphs[i-1].Text == paragraph.Under}
-		for _, sentence := range Split(paragraph.Text) {
+		sentences := []string{paragraph.Text}
+		if !paragraph.Answer {
+			sentences = Split(paragraph.Text)
+		}
+		for _, sentence := range sentences {
 			p.Previous, p.Sentence = p.Sentence, Parse(sentence)
 			out = append(out, p)
 			p.Leads = false
@@ -64,62 +59,22 @@ func passagesOf(message string) []Passage {
 	return out
 }
 
-// Quote returns the passage in a form that makes sense alone, joined to the
-// sentence before if it points at that. It reports false if there is none.
-func (p Passage) Quote() (Sentence, bool) {
-	s := p.Trimmed()
-	if n := len(s.Words); strings.HasSuffix(s.Text, ":") && len(s.Terms()) >= TellingTerms && s.Words[n-1].Substantial() &&
-		!strings.HasSuffix(s.Words[n-1].Text, "ing") {
-		s = Parse(strings.TrimSuffix(s.Text, ":")) // it introduces an example, but says enough without
-	}
-	if s.Dangles() {
-		before := p.Previous.Trimmed()
-		if len(before.Terms()) < FewestTerms || before.Dangles() || before.Asks() || before.Has(Narration) || before.LacksSubject() || s.Has(Elsewhere) {
-			return s, false
-		}
-		s = Parse(before.Text + " " + p.Text)
-	}
-	return s, IsWhole(s)
-}
-
-// Head returns the passage up to a clause that starts with "this", if that much makes sense alone.
-func (p Passage) Head() (Sentence, bool) {
-	s := p.Trimmed()
-	if at := s.Find(Pointer); at > 0 && s.Words[at].Opens {
-		s = s.Before(at)
-	}
-	return s, IsWhole(s) && !s.Dangles()
-}
-
-// IsWhole reports whether the sentence is complete, and neither too slight nor too long for an entry.
-// One with a terminal's frame in it was copied off a screen.
-func IsWhole(s Sentence) bool {
-	fewest := FewestTerms
-	if s.Has(Standing) || IsBareBan(s) || s.Has(Negation) && s.Says("use") {
-		fewest--
-	}
-	return utf8.RuneCountInString(s.Text) <= LongestQuote && !strings.HasSuffix(s.Text, ":") && !strings.ContainsAny(s.Text, "┃│") &&
-		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
-		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewest
-}
-
 // Mentions reports whether some passage has one of the cues.
 func Mentions(message []Passage, cues Cue) bool {
 	return slices.ContainsFunc(message, func(p Passage) bool { return p.Has(cues) })
 }
 
-// DeniesThing reports whether the words start like "no emojis", and not like "no, emojis" or "no idea".
-func DeniesThing(words []Word) bool {
-	return len(words) > 1 && words[0].Text == "no" && words[0].Cues&(Filler|Idiom) == 0
-}
-
-// IsBareBan knows "No default exports in this repo", as opposed to "No tests found".
-func IsBareBan(s Sentence) bool {
-	return s.Has(Negation) && s.Has(General|Practice) && !s.Has(Copula|Pronoun|Trouble) &&
-		slices.ContainsFunc(s.Clauses(), DeniesThing) && !IsPast(s)
-}
-
-// IsPast reports whether the sentence tells what happened.
-func IsPast(s Sentence) bool {
-	return s.Says("was", "were", "found", "made", "ran", "did", "got") || len(s.Words) > 0 && strings.HasSuffix(s.Words[len(s.Words)-1].Text, "ed")
+// Class returns a scored passage's likeliest class. Only what a person typed can be a rule.
+func (p *Passage) Class(voice Voice) Class {
+	typed := voice == User && !p.Pasted
+	switch {
+	case typed && p.IsStandingOrder():
+		return Rule
+	case typed && !p.Paragraph.Answer:
+		return p.Score.Class()
+	}
+	others := p.Score
+	others[Decision] = max(others[Decision], others[Rule])
+	others[Rule] = others[Decision] - 1
+	return others.Class()
 }

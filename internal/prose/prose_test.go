@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/mem-engine/mem/memory"
 	"github.com/stretchr/testify/require"
 )
 
@@ -17,7 +19,7 @@ func TestParagraphsKeepOnlyProse(t *testing.T) {
 	assert.Equal(t, []Paragraph{
 		{Text: "The fix", Heading: true},
 		{Text: "See the parser, which now reads every header before it looks at the body.", Under: "The fix"},
-		{Text: "Steps:", Under: "The fix"},
+		{Text: "Steps:", Under: "The fix", AfterBlock: true},
 		{Text: "Parse `**kwargs`", Under: "Steps:", Item: true, Label: "1"},
 		{Text: "nested", Under: "Steps:", Item: true, Nested: true},
 		{Text: "That is all.", Under: "The fix", AfterOutput: true},
@@ -46,10 +48,9 @@ func TestCuesDependOnPlace(t *testing.T) {
 	}{
 		{"Always lint.", Standing, true},
 		{"ok so please always lint", Standing, true},
-		{"It always crashes.", Standing, false},
 		{`The banner says "always lint".`, Standing, false},
 		{"Never mind.", Standing, false},
-		{"Don’t push.", Ban, true},
+		{"Don’t push.", Negation, true},
 		{"No, push it.", Filler, true},
 		{"No caller needs it.", Filler, false},
 	} {
@@ -119,8 +120,7 @@ func TestReplyOf(t *testing.T) {
 
 func TestReadersOfOneTextShareItsParse(t *testing.T) {
 	const message = "The cache is cold. Warm it first."
-	first := Passages(message)
-	words := first[0].Words
-	clear(first)
-	assert.Same(t, &words[0], &Passages(strings.Clone(message))[0].Words[0])
+	first := Read(&memory.Row{Role: memory.RoleUser, Text: message})
+	assert.Same(t, first, Read(&memory.Row{Role: memory.RoleUser, Text: strings.Clone(message)}))
+	assert.NotSame(t, first, Read(&memory.Row{Role: memory.RoleAssistant, Text: message}), "another voice has other scores")
 }

@@ -96,51 +96,6 @@ func (s Sentence) Trimmed() Sentence {
 	return s.From(i)
 }
 
-// antecedentWords is how many words of substance must come before a pronoun for
-// it to be taken as pointing at one of them.
-const antecedentWords = 2
-
-// Dangles reports whether the sentence points at something outside itself, and
-// so would make no sense alone.
-func (s Sentence) Dangles() bool {
-	substance := 0
-	for i, w := range s.Words {
-		switch {
-		case w.Cues&Local != 0, w.Text == "here" && i > 0 && (s.Says("we") || s.Has(Reason)):
-		case w.Cues&Pointer != 0 && s.repeatsNoun(i+1):
-		case w.Cues&Elsewhere != 0, w.Kind == Plain && (w.Text == "b" || w.Text == "d" || i == 0 && w.Text == "like"):
-			return true
-		case i+1 < len(s.Words) && isLabel(s.Words[i+1]) && isNumbered(w.Text):
-			return true
-		case i == 0 && w.Kind == Number && len(w.Text) == 1 && len(s.Words) > 1 && s.Words[1].Cues&Stop != 0:
-			return true // "2 is better"
-		case w.Cues&Pronoun != 0 && substance < antecedentWords:
-			return true
-		case w.Cues&Pointer != 0 && (substance < antecedentWords || !w.Opens || i+1 < len(s.Words) && s.Words[i+1].Cues&Norm != 0):
-			return true
-		case w.Kind == Name:
-			substance += antecedentWords
-		case w.Substantial():
-			substance++
-		}
-	}
-	return false
-}
-
-// repeatsNoun reports whether the i-th word came earlier too, as in "the package cannot import those packages".
-func (s Sentence) repeatsNoun(i int) bool {
-	return i < len(s.Words) && s.Words[i].Substantial() && s.Names() > 0 && TermsOf(s.Words[:i]).Has(s.Words[i].Term())
-}
-
-// IsVague reports whether the sentence speaks of "the test" or "the script" and names none.
-func (s Sentence) IsVague() bool { return s.Has(Vague) && s.Names() == 0 }
-
-// LacksSubject reports whether the sentence starts with "the script", or with "the `default`
-// case", and so never says what it is about.
-func (s Sentence) LacksSubject() bool {
-	return s.Starts(Vague) || len(s.Words) > 2 && s.Words[0].Text == "the" && s.Words[1].ordinary && isNumbered(s.Words[2].Text)
-}
-
 // Clauses cuts the words where a clause opens, and at "and" and "or".
 func (s Sentence) Clauses() [][]Word {
 	var clauses [][]Word
@@ -151,19 +106,4 @@ func (s Sentence) Clauses() [][]Word {
 		}
 	}
 	return append(clauses, s.Words[start:])
-}
-
-// isLabel reports whether the word could be the 2 of "option 2" or the B of "case B".
-func isLabel(w Word) bool {
-	return w.Kind == Number || len(w.Text) == 1 && w.Text >= "b" && w.Text <= "e"
-}
-
-// isNumbered reports whether the word, with a label after it, points into the conversation.
-func isNumbered(word string) bool {
-	switch word {
-	case "option", "approach", "step", "line", "lines", "scenario", "case", "issue", "item", "point", "phase", "session",
-		"prompt", "test", "task", "comment", "pr", "commit":
-		return true
-	}
-	return false
 }

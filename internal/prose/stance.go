@@ -121,7 +121,13 @@ func (s Sentence) hasAfter(i int, word string) bool {
 
 // Overrules reports whether a statement, made after the earlier one, leaves it untrue.
 func (st Stance) Overrules(earlier Stance) bool {
-	return st.denies(earlier) || earlier.isLiftedBy(st) || st.revalues(earlier) || st.reassigns(earlier)
+	return st.denies(earlier) || earlier.isLiftedBy(st) || st.revalues(earlier) || st.reassigns(earlier) || st.retools(earlier)
+}
+
+// retools: "from now on use spaces for indentation", after "use tabs for indentation".
+func (st Stance) retools(earlier Stance) bool {
+	return st.Changed && len(st.Subject)+len(earlier.Subject) == 0 && len(st.Purpose) > 0 && slices.Equal(st.Purpose, earlier.Purpose) &&
+		len(st.Object) == 1 && len(earlier.Object) == 1 && st.Object[0] != earlier.Object[0]
 }
 
 // denies: "use B instead of A" or "never A", after "use A". What else the earlier

@@ -1,8 +1,10 @@
 package prose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -46,22 +48,7 @@ func Tidy(sentence string) string {
 	if rest, ok := cutOpening(sentence, credits, " "); ok && Parse(rest).Starts(Done) {
 		sentence = rest
 	}
-	return capitalize(effectOf(sentence))
-}
-
-// effectOf returns "uploads resume after a restart" for "Updated the uploader so
-// that uploads resume after a restart", where the first half only says that work was done.
-func effectOf(report string) string {
-	const fewestTerms = 8
-	if _, ok := cutOpening(report, "modified|updated|changed|improved|adjusted|reworked", " the "); !ok {
-		return report
-	}
-	work, effect, _ := strings.Cut(report, " so ")
-	before, after := Parse(work), Parse(strings.TrimPrefix(effect, "that "))
-	if before.Names() > 0 || before.Says("to", "and") || after.Dangles() || after.LacksSubject() || len(after.Terms()) < fewestTerms {
-		return report
-	}
-	return after.Text
+	return capitalize(withoutLineNumbers(sentence))
 }
 
 // Unasked returns what a request or a proposal is for: "Add a cache." for "Shall I add a cache?".
@@ -99,17 +86,28 @@ func cutOpening(sentence, openings string, separators ...string) (string, bool) 
 	return sentence, false
 }
 
+var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \(lines? ~?\d[\d, –-]*\)`) })
+
+// withoutLineNumbers removes a "(line 40)", which the next edit makes false.
+func withoutLineNumbers(sentence string) string {
+	if !strings.Contains(sentence, " (line") {
+		return sentence
+	}
+	return lineNumbers().ReplaceAllString(sentence, "")
+}
+
 // capitalize gives a capital to a first word that is plainly English. Any other
 // may be a program's name, such as npm, which has none.
 func capitalize(sentence string) string {
 	if first, _ := utf8.DecodeRuneInString(sentence); !unicode.IsLower(first) {
 		return sentence
 	}
+	const verbs = " add run write update review check read remove put create commit push merge delete avoid stop "
 	w := Parse(sentence).Words[0]
 	inflected := slices.ContainsFunc([]string{"ed", "ing", "ion", "ly", "ment", "ate", "id", "s"}, func(ending string) bool {
 		return len(w.Text) > len(ending)+3 && strings.HasSuffix(w.Text, ending)
 	})
-	if w.Kind != Plain || w.Cues&^Tooling == 0 && !inflected || strings.ContainsAny(w.Text, "-/") {
+	if w.Kind != Plain || w.Cues == 0 && !inflected && !strings.Contains(verbs, " "+w.Text+" ") || strings.ContainsAny(w.Text, "-/") {
 		return sentence
 	}
 	return upperFirst(sentence)

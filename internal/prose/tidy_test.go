@@ -19,8 +19,8 @@ func TestTidy(t *testing.T) {
 		"Fix the login page":                                    "Fix the login page",
 		"setTheme returns an error":                             "setTheme returns an error",
 		"Fix: ":                                                 "Fix: ",
-		"Updated the uploader so it retries large failed chunks three times before giving up":                     "Updated the uploader so it retries large failed chunks three times before giving up",
-		"Updated the uploader so that stalled uploads resume from the last stored chunk after a browser restart.": "Stalled uploads resume from the last stored chunk after a browser restart.",
+		"Updated the uploader so it retries large failed chunks three times before giving up": "Updated the uploader so it retries large failed chunks three times before giving up",
+		"`save` (line 40) writes twice.": "`save` writes twice.",
 	} {
 		assert.Equal(t, want, prose.Tidy(sentence))
 	}

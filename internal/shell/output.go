@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/text"
@@ -67,7 +68,28 @@ func hasPosition(line string) bool {
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
 func (c Command) Failed(result *memory.Row) bool {
-	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks()...)
+	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks()...) || countsFailures(result.Text)
+}
+
+// countsFailures reports whether an output ends with a tally such as "1 errors" or "3 failed",
+// which is believed whatever the exit status says.
+func countsFailures(output string) bool {
+	const tail = 300
+	words := strings.Fields(output[max(0, len(output)-tail):])
+	for i := 1; i < len(words); i++ {
+		switch strings.TrimRight(words[i], ".,;:)") {
+		case "error", "errors", "failed", "failure", "failures", "failing", "fail":
+			if n, err := strconv.Atoi(strings.TrimLeft(words[i-1], "(")); err == nil && n > 0 && !isStatus(words[:i-1], n) && !strings.HasSuffix(words[i], ":") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isStatus reports whether a number is no count: an HTTP status in a test's name, or the count of the word before it.
+func isStatus(before []string, n int) bool {
+	return n >= 400 && n < 600 || len(before) > 0 && strings.HasSuffix(before[len(before)-1], ":") && !strings.HasPrefix(before[len(before)-1], "Test")
 }
 
 // Expansion returns what a task runner says that it ran for the command, as in

@@ -8,45 +8,71 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
+// The least chances with which a sentence is quoted alone. They are low, since the
+// scorer asks what a later session needs, and the rest of this one needs far more.
+const (
+	wishLasts                  = 0.35
+	findingLasts, findingAlone = 0.35, 0.55
+)
+
 // statement is a sentence of a message, as the scorer sees it.
 type statement struct {
-	text string
+	// text is the sentence as it stands, and quote the form in which it can be read alone.
+	text, quote string
 	// lasts is how likely it is to be worth knowing later, from 0 to 1.
 	lasts float64
 	// topic is where it belongs if it is worth quoting alone, or else empty.
 	topic string
 }
 
+// statementsIn scores the sentences of an entry that holds a message.
 func statementsIn(e memory.Entry) []statement {
-	var found []statement
+	row := memory.Row{Role: memory.RoleAssistant, Text: strings.TrimPrefix(e.Text, saidLabel), Closing: e.Topic == topicOutcome}
 	if fromUser(e) {
-		for _, p := range prose.Typed(safe(e.Text)) {
-			switch {
-			case !prose.IsWhole(p.Sentence) || p.Asks() || p.Has(prose.Momentary) || p.Starts(prose.Pointer|prose.Pronoun):
-			case p.Has(prose.Standing):
-				found = append(found, statement{p.Text, 1, topicRule})
-			case p.Has(prose.Ban | prose.Preference | prose.Directive | prose.Norm), p.Says("leave") && p.Says("alone"):
-				found = append(found, statement{p.Text, .5, topicWish})
+		row.Role = memory.RoleUser
+		row.Text, _, _ = strings.Cut(e.Text, answering)
+	} else if e.Topic == topicPlan {
+		row.Role = memory.RolePlan
+	}
+	message := prose.Read(&row)
+	statements := make([]statement, len(message.Passages))
+	for i, p := range message.Passages {
+		s := statement{text: p.Text, lasts: float64(p.Score.Chance(prose.Lasts))}
+		if topic := topicOf(&p, message.Voice); topic != "" {
+			if quote, ok := p.Quote(); ok && !strings.HasSuffix(quote.Text, "…") {
+				s.topic, s.quote = topic, oneLine(quote.Text)
 			}
 		}
-		return found
+		statements[i] = s
 	}
-	for _, p := range prose.Passages(strings.TrimPrefix(e.Text, saidLabel)) {
-		if len(p.Text) < 40 || len(p.Text) > longLine || p.Asks() || p.Dangles() || p.Starts(prose.Narration|prose.Hedge|prose.Condition) {
-			continue
-		}
-		if p.Has(prose.Choice|prose.Cause|prose.Remedy) || p.Says("because", "instead", "rather") {
-			found = append(found, statement{strings.TrimSuffix(p.Text, ":"), .4, topicDecision})
-		}
+	return statements
+}
+
+// topicOf returns the topic under which a sentence is worth quoting alone, or "".
+func topicOf(p *prose.Passage, voice prose.Voice) string {
+	lasts, class := p.Score.Chance(prose.Lasts), p.Class(voice)
+	switch {
+	case p.Pasted:
+		return ""
+	case voice == prose.User && p.IsStandingOrder():
+		return topicRule
+	case voice == prose.User && p.SaysHow() && lasts >= wishLasts:
+		return topicWish
+	case p.Asks() || lasts < findingLasts || p.Score.Chance(prose.Alone) < findingAlone:
+		return ""
+	case class == prose.OpenWork:
+		return topicPutOff
+	case voice == prose.User: // mostly a report of what they saw, which their message shows better
+		return ""
 	}
-	return found
+	return topicDecision
 }
 
 // lasting returns an entry for each sentence of a message that is worth quoting alone.
 func lasting(e memory.Entry) []memory.Entry {
 	var entries []memory.Entry
 	for _, s := range statementsIn(e) {
-		if e.Topic, e.Text = s.topic, s.text; s.topic != "" {
+		if e.Topic, e.Text = s.topic, s.quote; s.topic != "" {
 			entries = append(entries, e)
 		}
 	}
@@ -59,8 +85,11 @@ func Findings(rows []memory.Row) []memory.Entry {
 	var entries []memory.Entry
 	for i, read := len(rows)-1, 0; i >= 0 && len(entries) < most && read < mostBytes; i-- {
 		if row := &rows[i]; row.Role == memory.RoleAssistant {
-			read += len(row.Text)
-			entries = append(lasting(quoting(row, topicOutcome, reply(row.Text))), entries...)
+			said := quoting(row, topicProgress, reply(row.Text))
+			if read += len(row.Text); row.Closing {
+				said.Topic = topicOutcome
+			}
+			entries = append(lasting(said), entries...)
 		}
 	}
 	return entries
@@ -69,5 +98,5 @@ func Findings(rows []memory.Row) []memory.Entry {
 // isOnlyRules reports whether a message is nothing but standing instructions.
 func isOnlyRules(message string) bool {
 	all := prose.Passages(message)
-	return len(all) > 0 && !slices.ContainsFunc(all, func(p prose.Passage) bool { return !p.Starts(prose.Standing) })
+	return len(all) > 0 && !slices.ContainsFunc(all, func(p prose.Passage) bool { return !p.IsStandingOrder() })
 }

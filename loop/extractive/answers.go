@@ -1,10 +1,12 @@
 package extractive
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/mem-engine/mem/internal/answer"
+	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
@@ -17,14 +19,15 @@ const (
 	answerUnsure = 0.5
 	// answersPerRow is the most sentences quoted from one row.
 	answersPerRow = 3
+	keptAnswers   = 300
+	// leastAnswer is the least weight, times its coverage, that is shown.
+	leastAnswer = 0.15
 )
-
-var answerPolicy = policy{floor: 0.15, decay: 0.3, halfLife: 60 * day}
 
 // answers serves any other question. It gathers the sentences that have one of
 // its words, and judges them as `ask` judges what search has found.
 type answers struct {
-	Ledger ledger
+	Ledger ledger.Ledger
 
 	question memory.Question
 	// words matches the question without knowing which of its words are rare.
@@ -37,40 +40,45 @@ func (a *answers) read(row *memory.Row) {
 	if !a.question.Wants(row) || byTool && len(a.question.Reads) == 0 || a.words.Coverage(row.Text) == 0 {
 		return
 	}
-	var found []weighed
-	for _, p := range prose.Passages(row.Text) {
-		if !byTool {
-			a.Ledger.Gone.noteSentence(p.Sentence, row)
-		}
+	message := prose.Read(row).Passages
+	if byTool {
+		message = prose.Passages(row.Text)
+	} else {
+		a.Ledger.Hear(row, message)
+	}
+	var found []*ledger.Statement
+	for _, p := range message {
 		// The square root leaves room for the coverage, which is counted again when the rarity of the words is known.
 		weight := math.Sqrt(a.words.Coverage(p.Text)) * answer.Tone(a.question.Text, row, p.Text)
 		if byTool || p.Has(prose.Hedge) {
 			weight *= answerUnsure
 		}
 		if quote, ok := p.Quote(); ok && weight > 0 && !p.Asks() && !quote.Terms().Within(prose.Parse(a.question.Text).Terms()) {
-			found = append(found, weighed{quote, weight})
+			s := ledger.NewStatement(quote.Text, row)
+			s.Weight, found = float32(weight), append(found, s)
 		}
 	}
-	for _, quote := range best(found, answersPerRow) {
-		// A label such as "Root cause:" may be just what was asked for.
-		a.Ledger.add(verbatimClaim(quote.Text, quote.weight, row), answerPolicy)
+	slices.SortStableFunc(found, func(a, b *ledger.Statement) int { return cmp.Compare(b.Weight, a.Weight) })
+	a.Ledger.Messages++
+	for _, s := range found[:min(len(found), answersPerRow)] {
+		a.Ledger.Put(s)
 	}
 }
 
-// coverage returns the share of the question that each claim speaks to, or zero
-// if too little. A claim answers whatever the claims that it replaced did.
-func (a *answers) coverage() map[*claim]float64 {
-	texts := make([]string, len(a.Ledger.Claims))
-	for i, c := range a.Ledger.Claims {
+// coverage returns the share of the question that each statement speaks to, or zero
+// if too little. A statement answers whatever the statements that it replaced did.
+func (a *answers) coverage() map[*ledger.Statement]float64 {
+	texts := make([]string, len(a.Ledger.Statements))
+	for i, c := range a.Ledger.Statements {
 		texts[i] = c.Text
 		for _, former := range c.Replaces {
 			texts[i] += "\n" + former.Text
 		}
 	}
-	covers := map[*claim]float64{}
+	covers := map[*ledger.Statement]float64{}
 	judge := func(question string, worth float64) {
 		ranker := search.Among(question, texts)
-		for i, c := range a.Ledger.Claims {
+		for i, c := range a.Ledger.Statements {
 			if share := ranker.Coverage(texts[i]); share >= answer.Enough {
 				covers[c] = max(covers[c], worth*share)
 			}
@@ -89,11 +97,18 @@ func (a *answers) coverage() map[*claim]float64 {
 // answered reports whether a sure sentence has nearly all of the question.
 func (a *answers) answered() bool {
 	covers := a.coverage()
-	return slices.ContainsFunc(a.Ledger.Claims, func(c *claim) bool { return c.Weight > answerUnsure && covers[c] >= answer.Ample })
+	return slices.ContainsFunc(a.Ledger.Statements, func(c *ledger.Statement) bool { return c.Weight > answerUnsure && covers[c] >= answer.Ample })
 }
 
-func (a *answers) entries(room int) []memory.Entry {
-	p, covers := answerPolicy, a.coverage()
-	p.scale = func(c *claim) float64 { return covers[c] }
-	return a.Ledger.choose(p, room)
+func (a *answers) entries(room int) (entries []memory.Entry) {
+	covers := a.coverage()
+	merit := func(r ledger.Ranked) float32 { return r.Worth * float32(covers[r.Statement]) }
+	a.Ledger.Choose(a.Ledger.Rank(nil), merit, func(c ledger.Chosen, kept float32) bool {
+		if kept >= leastAnswer {
+			// It is not tidied, since a label such as "Root cause:" may be just what was asked for.
+			entries = append(entries, entryOf(c, c.Text))
+		}
+		return kept >= leastAnswer && memory.Size(entries) < room
+	})
+	return entries
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
@@ -23,7 +24,7 @@ type calls []call
 
 type call struct {
 	ID      string
-	Session sessionID
+	Session ledger.SessionID
 	Line    string
 	Row     memory.SHA
 }
@@ -31,7 +32,7 @@ type call struct {
 // open records a call that is of interest.
 func (c *calls) open(row *memory.Row) {
 	if len(row.Text) <= longestCall {
-		*c = lastOf(append(*c, call{strings.Clone(row.CallID), sessionOf(row), strings.Clone(row.Text), cloneSHA(row.SHA)}), openCalls)
+		*c = lastOf(append(*c, call{strings.Clone(row.CallID), ledger.SessionOf(row), strings.Clone(row.Text), cloneSHA(row.SHA)}), openCalls)
 	}
 }
 
@@ -39,7 +40,7 @@ func (c *calls) open(row *memory.Row) {
 // has no outcome yet, unless it is a server.
 func (c *calls) close(result *memory.Row) (call, bool) {
 	for i, open := range slices.Backward(*c) {
-		if open.ID != result.CallID || open.Session != sessionOf(result) {
+		if open.ID != result.CallID || open.Session != ledger.SessionOf(result) {
 			continue
 		}
 		if strings.HasSuffix(result.Text, stillRunning) && !slices.ContainsFunc(shell.Parse(open.Line), shell.Command.IsServer) {

@@ -9,6 +9,7 @@ package extractive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -18,6 +19,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -25,11 +28,7 @@ import (
 
 // Version names the form and meaning of a saved tally. A tally of another
 // version must be thrown away, and the rows read again.
-const Version = "2"
-
-// spareShare is the part of the budget that is offered on top of it, so that
-// the room of a retracted entry is taken up.
-const spareShare = 0.5
+const Version = "3"
 
 // Client is a [loop.Client] for the runs of one question, at any level. Given
 // another question, it starts afresh. It is not safe for concurrent use.
@@ -61,21 +60,21 @@ type miner interface {
 func newMiner(question memory.Question) miner {
 	switch question.ID {
 	case memory.QueryRules:
-		return &rules{}
+		return newStatements(prose.Rule)
 	case memory.QueryCommands:
 		return &commands{}
 	case memory.QueryDecisions:
-		return &decisions{}
+		return newStatements(prose.Decision)
 	case memory.QueryPitfalls:
-		return &pitfalls{}
+		return newStatements(prose.Pitfall)
 	case memory.QueryOpenWork:
-		return &openWork{}
+		return newStatements(prose.OpenWork)
 	case memory.QueryCodeMap:
 		return &codeMap{}
 	case memory.QueryTimeline:
 		return &timeline{}
 	}
-	return &answers{question: question, words: search.Among(question.Text, nil)}
+	return &answers{Ledger: ledger.Ledger{Limit: keptAnswers}, question: question, words: search.Among(question.Text, nil)}
 }
 
 // New returns a client with an empty tally.
@@ -110,10 +109,10 @@ func (c *Client) mine(req loop.Request) (entries []memory.Entry, enough bool) {
 		}
 		c.miner.read(row)
 	}
-	room := math.MaxInt
-	if req.Budget > 0 {
-		room = req.Budget + int(spareShare*float64(req.Budget))
+	if req.Input.More && !req.ExitGate {
+		return req.Entries, false // ranking is the costly part, and only the last one is kept
 	}
+	room := cmp.Or(req.Budget, math.MaxInt32)
 	entries, c.header.Inherited = inherit(c.miner.entries(room), c.header.Inherited)
 	if a, ok := c.miner.(*answers); ok {
 		enough = a.answered()

@@ -36,11 +36,11 @@ func busyHistory(sessions int) history {
 	for day := range sessions {
 		build := fill("make build-_")
 		h = append(h, on(day+1,
-			user(fill("Add a _ _ to the _. Never _ the _ _. We'll _ the _ _ later.")),
+			user(fill("Add a _ _ to the _. Never _ the _ _. We'll add _ to the _ _ later.")),
 			agent(fill("Two options:\n1. Keep the _ _ in _\n2. Keep the _ _ in _")), user("option 2"),
 			aside(fill(strings.Repeat("I am reading the _ and the _ to see how the _ reaches the _. ", 20))),
 			broke(build, fill("error: _ not found")), ran(build+fill(" --_"), "ok"), ran("cat x", strings.Repeat("some file text\n", 200)),
-			todo(fill("[ ] Move the _ _\n")), edit(fill("_/_.go")), ran(fill(`git commit -m "Add the _ _"`), ""),
+			edit(fill("_/_.go")), todo(fill("[ ] Move the _ _\n")), ran(fill(`git commit -m "Add the _ _"`), ""),
 			agent(fill("The _ now reads _ _ instead of _ _, because _ is slow. The root cause was that the _ _ drops the _ _. Removed `_Old`.")),
 		))
 	}
@@ -184,4 +184,23 @@ type gateList []bool
 func (g *gateList) Record(_ context.Context, turn memory.Turn) error {
 	*g = append(*g, turn.Update)
 	return nil
+}
+
+func TestWhatOnlySoundsLastingStaysOutOfTheProjectsMemory(t *testing.T) {
+	for _, said := range []step{
+		user("Make sure extension runs"),
+		user("We should also keep the totals at each checkout step."),
+		user("Write the welcome mail but don't send it to the customers"),
+		user("We should be careful with the wording."),
+		user("Time to do the reminder emails."),
+		user("The response is 500."),
+		aside("The sed command didn't work because the pattern spans several lines."),
+		aside("The test is failing because it expects the old button label text."),
+	} {
+		for _, query := range defaultQueries {
+			for _, entry := range one(said).entries(t, query) {
+				assert.True(t, entry.Tentative, entry.Text)
+			}
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/steady"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -20,7 +21,9 @@ const (
 	longestPurpose = 170
 	// upkeepShare is what a test or a document keeps of its worth.
 	upkeepShare = 0.5
-	errandLabel = "main change: "
+	// wordsPerName is the fewest words that a description has for each name in it.
+	wordsPerName = 5
+	errandLabel  = "main change: "
 )
 
 // codeMap finds the files most worked on, and what for.
@@ -88,7 +91,7 @@ func (m *codeMap) read(row *memory.Row) {
 // isHousekeeping reports whether a title, such as "Address review feedback", says nothing of any one file.
 func isHousekeeping(title string) bool {
 	s := prose.Parse(title)
-	return len(s.Terms()) <= fewestOutcomeTerms && s.Says("feedback", "wip", "plan", "typo", "lint", "formatting")
+	return len(s.Terms()) <= tellingTerms && s.Says("feedback", "wip", "plan", "typo", "lint", "formatting")
 }
 
 // isAboutAnother reports whether a title names one of the edited files, and not this one.
@@ -131,7 +134,7 @@ func description(base string, paragraphs []prose.Paragraph) string {
 		}
 		s := prose.Parse(prose.Split(what)[0])
 		if prose.IsWhole(s) && len(s.Terms()) > prose.FewestTerms && !s.Dangles() && !s.Has(prose.Done|prose.Change|prose.Contrast) &&
-			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") && !isClerical(s) {
+			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") && s.Names()*wordsPerName <= len(s.Words) {
 			return s.Text
 		}
 	}
@@ -139,7 +142,7 @@ func description(base string, paragraphs []prose.Paragraph) string {
 }
 
 func (m *codeMap) worth(f *file) float64 {
-	worth := (float64(f.Sessions) + math.Log2(float64(1+f.Edits))) * f.freshness(m.Now, fileHalfLife)
+	worth := (float64(f.Sessions) + steady.Log2(float64(1+f.Edits))) * f.freshness(m.Now, fileHalfLife)
 	if prose.IsUpkeep(f.Path) {
 		return worth * upkeepShare
 	}

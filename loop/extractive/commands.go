@@ -13,6 +13,8 @@ import (
 
 const (
 	keptCommands = 300
+	// firmCommands is the part of the query's room that it offers to the project's memory.
+	firmCommands = 0.15
 	// shapesPerTask is how many ways of running one task are shown.
 	shapesPerTask = 3
 	// commandHalfLife is the age at which a command has half its worth.
@@ -207,7 +209,11 @@ func (c *commands) entries(room int) []memory.Entry {
 		}
 		shapes[u.Task]++
 		runners[runner], narrow, repeated = true, narrow || u.Narrow, repeated+btoi(u.Sessions > 1)
-		shown = append(shown, candidate{u, c.worth(u) * (1 - bonus(others > 0, 1-commandVariant))})
+		worth := c.worth(u)
+		if others > 0 {
+			worth *= commandVariant
+		}
+		shown = append(shown, candidate{u, worth})
 	}
 	slices.SortStableFunc(shown, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
 
@@ -221,6 +227,7 @@ func (c *commands) entries(room int) []memory.Entry {
 			line += " (spoken of, not seen to run)"
 		}
 		entries[i] = u.entry(line)
+		entries[i].Tentative = u.Hearsay || float64(memory.Size(entries[:i+1])) > firmCommands*float64(room)
 	}
 	return fill(entries, room)
 }

@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 
 const (
 	longestTitle = 150
+	// reportOpening is how many sentences of a report may say what was done, and tellingTerms how much one must say.
+	reportOpening, tellingTerms = 3, 5
 	// filesPerTurn is how many of a turn's edited files are remembered.
 	filesPerTurn = 24
 )
@@ -53,7 +56,7 @@ func (e *errand) size() int {
 func (e *errand) name(title string, row *memory.Row) {
 	if title != "" && !e.Planned {
 		if row.Role != memory.RoleCommit {
-			title = tidy(prose.Unasked(title), row)
+			title = strings.TrimSuffix(prose.Tidy(prose.Unasked(title)), "!")
 		}
 		e.Title, e.TitleRow, e.Planned = shorten(title, longestTitle), cloneSHA(row.SHA), row.Role == memory.RolePlan
 		if row.Role != memory.RoleAssistant {
@@ -83,7 +86,7 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 			done.name(subject, row)
 			return done, true
 		}
-	case isAgentProse(row) && row.Closing:
+	case row.Role == memory.RoleAssistant && row.Closing && !row.Subagent:
 		if thread := e.Threads.of(row); len(thread.Edits) > 0 && !thread.Ended {
 			thread.name(outcomeIn(row), row)
 			thread.Ended, thread.Planned = true, false
@@ -96,8 +99,8 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 // readRequest takes a title from what the user asks for. A correction, or a mere
 // "yes", carries on the work that has a title already.
 func (e *errands) readRequest(row *memory.Row) {
-	thread, message := e.Threads.of(row), userPassages(row)
-	if len(message) > 0 && message[0].Starts(prose.Correction) && thread.Request != "" {
+	thread, message := e.Threads.of(row), prose.Read(row).Passages
+	if len(message) > 0 && (message[0].SaysFirst("no", "nope") || message[0].Starts(prose.Undo)) && thread.Request != "" {
 		thread.Title, thread.TitleRow = thread.Request, thread.RequestRow
 		return
 	}
@@ -108,29 +111,27 @@ func (e *errands) readRequest(row *memory.Row) {
 		*thread = errand{Edits: thread.Edits, Ended: true}
 	}
 	for _, p := range message {
-		if s := p.Trimmed(); namesWork(s) {
+		if s := p.Trimmed(); !p.Pasted && !p.Paragraph.Answer && isTitle(s) && s.AsksForWork() {
 			thread.name(s.Text, row)
 			return
 		}
 	}
-	// An order may start with any verb, in any language.
-	if thread.Title == "" && len(message) > 0 {
-		if s := message[0].Trimmed(); isTitle(s) && s.Words[0].Substantial() && !s.Has(prose.Person|prose.Trouble|prose.Copula|prose.Negation) && !s.Asks() {
-			thread.name(s.Text, row)
-		}
-	}
-}
-
-// namesWork reports whether a user's sentence asks for a piece of work, and says which.
-func namesWork(s prose.Sentence) bool {
-	const asking = prose.Request | prose.Order | prose.Directive | prose.Intent | prose.Errand | prose.Removal
-	return (s.Starts(asking) || s.Has(prose.Norm) && !s.Has(prose.Person)) && (!s.Asks() || s.Starts(prose.Request)) && isTitle(s)
 }
 
 // isTitle reports whether a sentence could stand, whole, for a piece of work.
 func isTitle(s prose.Sentence) bool {
-	return len(s.Text) <= longestTitle && len(s.Terms()) > prose.FewestTerms && prose.IsWhole(s) && !s.Dangles() && !s.LacksSubject() &&
-		!s.Has(prose.Perusal|prose.Standing|prose.Deferral) && !s.Starts(prose.Condition) && !strings.Contains(s.Text, "FAIL")
+	return len(s.Text) <= longestTitle && len(s.Terms()) > prose.FewestTerms && prose.IsWhole(s) && !s.Dangles() && !s.Starts(prose.Condition)
+}
+
+// planTitle returns a plan's first heading, or "".
+func planTitle(paragraphs []prose.Paragraph) string {
+	for _, p := range paragraphs[:min(len(paragraphs), 2)] {
+		if p.Heading {
+			_, title, _ := strings.Cut(p.Text, "Plan: ")
+			return cmp.Or(title, p.Text)
+		}
+	}
+	return ""
 }
 
 func (e *errand) edit(name string) {
@@ -146,12 +147,11 @@ func (e *errand) edit(name string) {
 
 // outcomeIn returns the sentence with which a report of work says what was done, or "".
 func outcomeIn(row *memory.Row) string {
-	reports := slices.DeleteFunc(outcomes(prose.Passages(row.Text)), func(outcome weighed) bool {
-		return !isTitle(outcome.Sentence) || !outcome.Has(prose.Done|prose.Change) || strings.ContainsAny(outcome.Text, "✓✅→")
-	})
-	for _, outcome := range best(reports, 1) {
-		if outcome.weight >= outcomeFirst {
-			return outcome.Text
+	message := prose.Read(row).Passages
+	for _, p := range message[:min(len(message), reportOpening)] {
+		if s := p.Trimmed(); isTitle(s) && s.Has(prose.Done|prose.Change) && len(s.Terms()) >= tellingTerms && !p.Paragraph.Item &&
+			!s.Says("pass", "passes", "passing", "summary") && !strings.ContainsAny(s.Text, "✓✅→") {
+			return s.Text
 		}
 	}
 	return ""

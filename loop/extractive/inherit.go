@@ -14,15 +14,15 @@ func inherit(mined, inherited []memory.Entry) (all, kept []memory.Entry) {
 	if len(inherited) == 0 {
 		return mined, nil
 	}
-	meanings := make([]meaning, len(mined))
+	meanings := make([]prose.Meaning, len(mined))
 	for i, entry := range mined {
-		meanings[i] = meaningOf(prose.Parse(entry.Text))
+		meanings[i] = prose.Parse(entry.Text).Meaning()
 	}
 	kept = slices.DeleteFunc(inherited, func(old memory.Entry) bool {
-		was := meaningOf(prose.Parse(old.Text))
+		was := prose.Parse(old.Text).Meaning()
 		for i, now := range meanings {
-			if mined[i].Text == old.Text || now.restates(was) ||
-				!mined[i].Date.Before(old.Date) && now.stance.Overrules(was.stance) {
+			if mined[i].Text == old.Text || now.Restates(&was) ||
+				!mined[i].Date.Before(old.Date) && now.Overrules(was.Stance) {
 				return true
 			}
 		}

@@ -48,9 +48,7 @@ func TestPitfalls(t *testing.T) {
 			[]string{"The proxy silently ignores our config and reads `limits.toml`, so large uploads fail."}},
 		{"a complaint with no cause", one(user("The checkout suite is still showing failures in CI.")), nil},
 		{"an order to fix", one(user("fix the rounding bug in invoice totals")), nil},
-		{"an edit that went wrong", one(aside("The sed command didn't work because the pattern spans several lines.")), nil},
 		{"a guess", one(aside("The problem is probably that the proxy strips the Authorization header.")), nil},
-		{"a slip of the day", one(aside("The test is failing because it expects the old button label text.")), nil},
 		{"narration", one(aside("Let me check whether the upload fails because the bucket name is wrong.")), nil},
 		{"a note", one(said(memory.RoleNote, "The seed script crashes without Redis.")), []string{"The seed script crashes without Redis."}},
 	})

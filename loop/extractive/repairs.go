@@ -1,14 +1,18 @@
 package extractive
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 
 const (
-	weightRepair = 3.6
+	keptRepairs = 40
+	// firmRepairs is how many of them the project's memory is offered.
+	firmRepairs = 3
 	// repairReach is how many commands later a success can still be the fix of a failure.
 	repairReach = 3
 	// longestError is the most characters quoted of an error.
@@ -20,6 +24,41 @@ type repairs struct {
 	Open calls
 	// Failures holds each session's last failure, until it is fixed or left behind.
 	Failures threads[failure]
+	// Found has the repairs, the latest last.
+	Found []*repair `json:",omitempty"`
+}
+
+type repair struct {
+	Text string
+	support
+}
+
+func byRepetition(a, b *repair) int {
+	return cmp.Or(cmp.Compare(b.Sessions, a.Sessions), b.Last.Compare(a.Last))
+}
+
+func (r *repairs) read(row *memory.Row) {
+	found := r.completedBy(row)
+	if found == nil {
+		return
+	}
+	if i := slices.IndexFunc(r.Found, func(old *repair) bool { return old.Text == found.Text }); i >= 0 {
+		r.Found[i].absorb(found.support)
+	} else if r.Found = append(r.Found, found); len(r.Found) > keptRepairs {
+		r.Found = withoutWeakest(r.Found, byRepetition)
+	}
+}
+
+// entries returns the repairs, those that were needed most often first.
+func (r *repairs) entries() (firm, tentative []memory.Entry) {
+	for _, found := range slices.SortedStableFunc(slices.Values(r.Found), byRepetition) {
+		if len(firm) < firmRepairs && (found.Sessions > 1 || len(firm) == 0 || len(r.Found) <= firmRepairs) {
+			firm = append(firm, found.entry(found.Text))
+		} else {
+			tentative = append(tentative, found.entry(found.Text))
+		}
+	}
+	return firm, tentative
 }
 
 type failure struct {
@@ -31,8 +70,8 @@ type failure struct {
 	Since []string `json:",omitempty"`
 }
 
-// read returns the claim that the row completes, or nil.
-func (r *repairs) read(row *memory.Row) *claim {
+// completedBy returns the repair that the row completes, or nil.
+func (r *repairs) completedBy(row *memory.Row) *repair {
 	if row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
 		*r.Failures.of(row) = failure{} // what works now may owe it to the edit
 	}
@@ -72,7 +111,7 @@ func (r *repairs) read(row *memory.Row) *claim {
 		return nil
 	}
 	*last = failure{}
-	c := &claim{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Weight: weightRepair, support: call.support(row)}
+	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, support: call.support(row)}
 	c.Rows = append(c.Rows, was.Rows...)
 	return c
 }
@@ -86,6 +125,10 @@ func (f failure) fixedBy(command shell.Command) string {
 			return "it worked after " + code(f.Since[0])
 		}
 		return ""
+	}
+	if strings.Contains(strings.ToLower(f.Error), "no such file or directory") && before.Program() == after.Program() ||
+		strings.Contains(before.Dir, "worktrees/") {
+		return "" // the agent had only lost its way among the folders
 	}
 	if !isNear(before.Args, after.Args) || after.Supplies() && !before.Supplies() ||
 		after.IsNarrow() != before.IsNarrow() { // it only runs other tests

@@ -1,13 +1,13 @@
 package extractive
 
 import (
-	"hash/crc32"
-	"math"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/steady"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -19,11 +19,6 @@ const (
 	recentSessions = 16
 )
 
-// sessionID stands for a session's name in a tally, where names would take most of the room.
-type sessionID uint32
-
-func sessionOf(row *memory.Row) sessionID { return sessionID(crc32.ChecksumIEEE([]byte(row.Session))) }
-
 // support is the evidence for a line.
 type support struct {
 	// Rows starts with the row that is quoted, and includes the latest.
@@ -32,11 +27,11 @@ type support struct {
 	Last time.Time `json:",omitzero"`
 	// Sessions counts the sessions that bear the line out, and Recent lists the last of them.
 	Sessions int
-	Recent   []sessionID
+	Recent   []ledger.SessionID
 }
 
 func supportOf(row *memory.Row) support {
-	return support{Rows: []memory.SHA{cloneSHA(row.SHA)}, Last: row.Time, Sessions: 1, Recent: []sessionID{sessionOf(row)}}
+	return support{Rows: []memory.SHA{cloneSHA(row.SHA)}, Last: row.Time, Sessions: 1, Recent: []ledger.SessionID{ledger.SessionOf(row)}}
 }
 
 // cloneSHA lets go of the buffer that the row was read into.
@@ -77,7 +72,7 @@ func (s *support) lead(other support) {
 
 // repetition is what being said in several sessions multiplies a line's worth
 // by: 1 for one session, 2 for two, 3 for four.
-func (s *support) repetition() float64 { return 1 + math.Log2(float64(max(1, s.Sessions))) }
+func (s *support) repetition() float64 { return 1 + steady.Log2(float64(max(1, s.Sessions))) }
 
 // freshness falls from 1 towards 0 as the line ages, and is one half after halfLife.
 // Age is counted from the newest row read, never from a clock.
@@ -136,3 +131,10 @@ func isAgentProse(row *memory.Row) bool { return row.Role == memory.RoleAssistan
 
 // shorten returns s on one line of at most limit characters, sharing no memory with s.
 func shorten(s string, limit int) string { return strings.Clone(text.Shorten(text.Line(s), limit)) }
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

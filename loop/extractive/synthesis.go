@@ -35,7 +35,7 @@ type merger struct {
 
 type line struct {
 	memory.Entry
-	meaning meaning
+	meaning prose.Meaning
 }
 
 func (m *merger) step(req loop.Request) (entries []memory.Entry, enough bool) {
@@ -47,6 +47,9 @@ func (m *merger) step(req loop.Request) (entries []memory.Entry, enough bool) {
 	}
 	for _, input := range req.Input.Memories {
 		for _, entry := range input.Entries {
+			if entry.Tentative {
+				continue
+			}
 			if input.Level < memory.L2 {
 				entry.Topic, entry.Sources = input.Question.ID, []string{entry.ID()}
 			}
@@ -68,10 +71,10 @@ func (m *merger) holds(entries []memory.Entry) bool {
 
 // add takes in an entry, unless a line already says the same.
 func (m *merger) add(entry memory.Entry) {
-	added := line{entry, meaningOf(prose.Parse(entry.Text))}
+	added := line{entry, prose.Parse(entry.Text).Meaning()}
 	for i := range m.lines {
 		old := &m.lines[i]
-		if old.Text == entry.Text || old.Topic != entry.Topic && isProse(old.Topic) && isProse(entry.Topic) && old.meaning.restates(added.meaning) {
+		if old.Text == entry.Text || old.Topic != entry.Topic && isProse(old.Topic) && isProse(entry.Topic) && old.meaning.Restates(&added.meaning) {
 			old.Sources = union(old.Sources, entry.Sources)
 			old.Evidence = union(old.Evidence, entry.Evidence)
 			old.Date, old.Sessions = latest(old.Date, entry.Date), max(old.Sessions, entry.Sessions)

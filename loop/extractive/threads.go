@@ -3,6 +3,7 @@ package extractive
 import (
 	"slices"
 
+	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -14,13 +15,13 @@ const liveSessions = 16
 type threads[T any] []thread[T]
 
 type thread[T any] struct {
-	Session sessionID
+	Session ledger.SessionID
 	State   T
 }
 
 // of returns the state of the row's session. It is valid until the next call.
 func (t *threads[T]) of(row *memory.Row) *T {
-	id := sessionOf(row)
+	id := ledger.SessionOf(row)
 	if n := len(*t); n == 0 || (*t)[n-1].Session != id {
 		current := thread[T]{Session: id}
 		if i := slices.IndexFunc(*t, func(th thread[T]) bool { return th.Session == id }); i >= 0 {

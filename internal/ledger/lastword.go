@@ -1,0 +1,190 @@
+package ledger
+
+import (
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// formers is how many overruled statements one remembers.
+	formers = 4
+	// leastFormer is how much an overruled statement must have been wanted, for its successor to be told of it.
+	leastFormer = 0.15
+	// keptReports is how many reports of work are kept for open work that is read after them.
+	keptReports = 200
+	// longestReport is the most terms in a report; a longer one would match anything.
+	longestReport = 30
+	// doubtedTurns is how many of the user's messages back a doubt reaches.
+	doubtedTurns = 2
+)
+
+// report is a sentence that says that work was done.
+type report struct {
+	Terms prose.Terms
+	Time  time.Time `json:",omitzero"`
+}
+
+// closes reports whether the work that is reported is the work that was open.
+func (r report) closes(s *Statement) bool {
+	shared := s.terms.Shared(r.Terms)
+	return shared >= prose.FewestTerms && (5*shared >= 3*len(s.terms) || 4*shared >= 3*len(r.Terms) && 5*shared >= 2*len(s.terms))
+}
+
+func (l *Ledger) isDone(s *Statement) bool {
+	return slices.ContainsFunc(l.Reports, func(r report) bool { return r.Time.After(s.Time) && r.closes(s) })
+}
+
+// Hear takes note of what a message says was done, changed or removed.
+func (l *Ledger) Hear(row *memory.Row, message []prose.Passage) {
+	if row.Role == memory.RolePlan {
+		return // nothing of it is done yet
+	}
+	for i := range message {
+		p := &message[i]
+		done := p.Has(prose.Done) || p.Paragraph.Ticked || row.Role == memory.RoleCommit
+		changed := p.Has(prose.Removal | prose.Change | prose.Contrast)
+		if !done && !changed || p.Pasted || len(p.About) > longestReport || p.Has(prose.Hedge) || p.Asks() {
+			continue
+		}
+		if row.Role != memory.RoleDocument {
+			for _, name := range p.Removed() {
+				l.Remove(name, row.Time)
+			}
+		}
+		r := report{p.About, row.Time}
+		if done && p.Has(prose.Negation) {
+			r.Terms = r.Terms.Without(p.Stance().Against)
+		}
+		if len(r.Terms) >= prose.FewestTerms {
+			l.hearReport(r, done && !p.Says("still", "yet", "remaining"), changed, p.Has(prose.Mended))
+		}
+	}
+}
+
+// hearReport marks the statements that a report covers. It strikes out the open work that it
+// finishes, and the findings that it mends, unless they are wanted even so.
+func (l *Ledger) hearReport(r report, done, changed, mended bool) {
+	mask := maskOf(r.Terms)
+	l.Strike(func(s *Statement) bool {
+		if bits.OnesCount64(s.mask&mask) < prose.FewestTerms || r.Time.Before(s.Time) {
+			return false
+		}
+		shared := s.terms.Shared(r.Terms)
+		cover := uint8(255 * shared * shared / (len(s.terms) * len(r.Terms)))
+		if changed {
+			s.Signs[signUndone] = max(s.Signs[signUndone], cover)
+		}
+		if !done {
+			return false
+		}
+		s.Signs[signDone] = max(s.Signs[signDone], cover)
+		finding := mended && s.Class == prose.Pitfall && !s.Typed() && !s.Sure && oddsOf(s.Signs[signWanted]) < 0
+		return (l.Class == prose.OpenWork || finding) && r.closes(s)
+	})
+	if done && l.Class == prose.OpenWork {
+		l.Reports = append(l.Reports[max(0, len(l.Reports)-keptReports):], r)
+	}
+}
+
+// hearDoubts strikes out the agent's latest diagnoses when a message says that they were wrong,
+// and its last report when the user has it undone.
+func (l *Ledger) hearDoubts(at *session, row *memory.Row, m *prose.Message) {
+	opening := m.Passages[:min(len(m.Passages), prose.ReplyOpening+1)]
+	doubts := prose.Mentions(opening, prose.Doubt)
+	undoes := m.Voice == prose.User && opening[0].Starts(prose.Undo)
+	if !doubts && !undoes || m.Voice == prose.Written {
+		return
+	}
+	id := SessionOf(row)
+	l.Strike(func(s *Statement) bool {
+		switch {
+		case s.Session != id || s.Voice == prose.User || s.Sure:
+			return false
+		case undoes && s.Turn == at.Turns && s.Class == prose.Decision:
+			return true
+		case m.Voice == prose.User:
+			return doubts && s.Turn == at.Turns && s.Meaning().Diagnoses
+		}
+		return at.Turns-s.Turn < doubtedTurns && s.Meaning().Diagnoses
+	})
+}
+
+// isNews reports whether a user's sentence tells of a change, which may overrule a statement without being one.
+func isNews(s prose.Sentence) bool {
+	return s.Has(prose.Change|prose.Contrast|prose.Removal|prose.Negation) && !s.Has(prose.Hedge|prose.Momentary) && !s.Asks() ||
+		s.Has(prose.Copula) && slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Number }) ||
+		s.Naming().Of != 0
+}
+
+func (l *Ledger) putIfItOverrules(s *Statement) {
+	if slices.ContainsFunc(l.Statements, func(old *Statement) bool { return !s.Time.Before(old.Time) && s.overrules(old) }) {
+		l.Put(s)
+	}
+}
+
+// settle strikes out what a new statement overrules. It reports false if the statement is itself overruled.
+func (l *Ledger) settle(s *Statement) bool {
+	var overruled []*Statement
+	for _, old := range l.Statements {
+		if !s.Time.Before(old.Time) {
+			if s.overrules(old) {
+				overruled = append(overruled, old)
+			}
+		} else if old.overrules(s) {
+			old.supersede(s, l.Class)
+			return false
+		}
+	}
+	if len(overruled) > 1 && len(s.Meaning().Values) > 0 {
+		// "The port is now 5000" speaks of one port: the last one mentioned.
+		last := slices.MaxFunc(overruled, func(a, b *Statement) int { return a.Time.Compare(b.Time) })
+		overruled = slices.DeleteFunc(overruled, func(old *Statement) bool { return !slices.Equal(old.Meaning().Values, last.Meaning().Values) })
+	}
+	for _, old := range overruled {
+		s.supersede(old, l.Class)
+	}
+	if len(overruled) > 0 {
+		l.Strike(func(old *Statement) bool { return slices.Contains(overruled, old) })
+	}
+	return true
+}
+
+// overrules reports whether the statement leaves an earlier one untrue. An agent denies many
+// things in passing, so its word counts only when given as news, and never against a rule.
+func (s *Statement) overrules(earlier *Statement) bool {
+	if s.mask&earlier.mask == 0 || s.Row == earlier.Row || s.Unfit || s.Scope != earlier.Scope ||
+		!s.Typed() && earlier.Typed() && earlier.Class == prose.Rule {
+		return false
+	}
+	now := s.Meaning()
+	if now.Naming.Of != 0 && s.Typed() && earlier.Meaning().Naming.Of != 0 {
+		return now.Naming.Changes(earlier.Meaning().Naming)
+	}
+	if !now.MayOverrule() && !(s.Typed() && earlier.Typed()) || !s.Typed() && !now.Changed && len(now.Values) == 0 ||
+		s.terms.Shared(earlier.terms) == 0 || now.Passing {
+		return false
+	}
+	return now.Overrules(earlier.Meaning().Stance)
+}
+
+// supersede takes the place, and the standing, of an earlier statement.
+func (s *Statement) supersede(earlier *Statement, class prose.Class) {
+	if earlier.Unfit || earlier.Class != class || !earlier.Sure && earlier.Weight == 0 && earlier.Wanted() < leastFormer {
+		return // it was never shown
+	}
+	if s.Class = class; earlier.Signs[signWanted] > s.Signs[signWanted] {
+		copy(s.Signs[:signVoice], earlier.Signs[:])
+	}
+	s.Sure, s.Weight = s.Sure || earlier.Sure, max(s.Weight, earlier.Weight)
+	for _, former := range append([]memory.Former{{Text: earlier.Text, Date: earlier.Time, Row: earlier.Row}}, earlier.Replaces...) {
+		if former.Text != s.Text && !slices.ContainsFunc(s.Replaces, func(f memory.Former) bool { return f.Text == former.Text }) {
+			s.Replaces = append(s.Replaces, former)
+		}
+	}
+	slices.SortStableFunc(s.Replaces, func(a, b memory.Former) int { return b.Date.Compare(a.Date) })
+	s.Replaces = s.Replaces[:min(len(s.Replaces), formers)]
+}

@@ -1,0 +1,86 @@
+package ledger
+
+import (
+	"strings"
+	"time"
+
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/steady"
+	"github.com/mem-engine/mem/memory"
+)
+
+// Statement is a sentence that may last.
+type Statement struct {
+	// Text is the sentence as it would be quoted, and Unfit says that it cannot be
+	// shown: it makes no sense alone, or is only a guess, an option or a word for the moment.
+	Text  string
+	Unfit bool `json:",omitempty"`
+	// Row has it, as the passage with this Index.
+	Row   memory.SHA
+	Index int `json:",omitempty"`
+	// Context is another row that it rests on, such as the offer that a "yes" accepts.
+	Context memory.SHA `json:",omitempty"`
+	Time    time.Time  `json:",omitzero"`
+	Session SessionID
+	Voice   prose.Voice `json:",omitempty"`
+	// Class is the likeliest of the classes that its speaker can state.
+	Class prose.Class `json:",omitempty"`
+	// Sure marks what needs no judging: a user's standing order, or a note.
+	Sure bool `json:",omitempty"`
+	// Weight is the worth of a statement that is judged by whoever put it in.
+	Weight float32 `json:",omitempty"`
+	// Scope is the folder that a rule is limited to.
+	Scope string `json:",omitempty"`
+	// Replaces lists what it overruled, the latest first.
+	Replaces []memory.Former `json:",omitempty"`
+
+	// N is its message's place in the ledger. Turn and Edits are its session's counts at the time.
+	N           int
+	Turn, Edits int `json:",omitempty"`
+	// Setting is a hash of it and its neighbours, if it stands in a long message of the user's.
+	Setting uint32 `json:",omitempty"`
+	Signs   Signs
+
+	terms prose.Terms
+	// mask has a bit for each term, so that most pairs are told apart at a glance.
+	mask    uint64
+	meaning *prose.Meaning
+}
+
+// NewStatement returns the statement that quotes a row.
+func NewStatement(quote string, row *memory.Row) *Statement {
+	return newStatement(quote, prose.Parse(quote).TermsWithParts(), row)
+}
+
+func newStatement(quote string, terms prose.Terms, row *memory.Row) *Statement {
+	// The clones let go of the buffer that the row was read into.
+	s := &Statement{
+		Text: strings.Clone(quote), Row: memory.SHA(strings.Clone(string(row.SHA))),
+		Time: row.Time, Session: SessionOf(row), Voice: prose.VoiceOf(row),
+	}
+	s.setTerms(terms)
+	return s
+}
+
+func (s *Statement) setTerms(terms prose.Terms) { s.terms, s.mask = terms, maskOf(terms) }
+
+func maskOf(terms prose.Terms) (mask uint64) {
+	for _, term := range terms {
+		mask |= 1 << (term % 64)
+	}
+	return mask
+}
+
+// Meaning returns what the statement is compared by.
+func (s *Statement) Meaning() *prose.Meaning {
+	if s.meaning == nil {
+		s.meaning = new(prose.Parse(s.Text).Meaning())
+	}
+	return s.meaning
+}
+
+// Wanted is the chance that the scorer gave it, on its words alone, of being wanted in every session.
+func (s *Statement) Wanted() float32 { return steady.Logistic(oddsOf(s.Signs[signWanted])) }
+
+// Typed reports whether the statement is in a person's own words.
+func (s *Statement) Typed() bool { return s.Voice == prose.User && s.Signs[signPasted] == 0 }

@@ -1,0 +1,102 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// IsStandingOrder reports whether the sentence says in so many words that it is to
+// last: "always", "never" or "from now on", with a verb of command. This is a matter
+// of grammar, so that no such order depends on what the scorer happened to learn.
+func (s Sentence) IsStandingOrder() bool { return s.orderAt() >= 0 }
+
+// orderAt returns the index of the word that makes the sentence a standing order, or -1.
+func (s Sentence) orderAt() int {
+	if !s.Has(Standing) || s.Asks() && !s.Starts(Request) {
+		return -1
+	}
+	for i, w := range s.Words {
+		switch {
+		case w.Cues&Standing == 0:
+		case slices.ContainsFunc(s.Words[:i], func(w Word) bool { return w.Cues&Hedge != 0 }) && !s.Starts(Request):
+		case w.Text != "always" && w.Text != "never":
+			return i
+		case i+1 < len(s.Words) && isBareVerb(s.Words[i+1]) && (w.Opens || i > 0 && leadsToOrder(s.Words[:i])):
+			return i
+		}
+	}
+	return -1
+}
+
+// orderClause returns the index of the word that opens the clause with a standing order, or 0.
+func (s Sentence) orderClause() int {
+	at := s.orderAt()
+	for at > 0 && !s.Words[at].Opens {
+		at--
+	}
+	return max(0, at)
+}
+
+// leadsToOrder reports whether an "always" after these words commands, as in "you must
+// always", and does not describe, as in "the tests always".
+func leadsToOrder(words []Word) bool {
+	last := len(words) - 1
+	switch words[last].Text {
+	case "should", "must", "shall", "please", "pls", "we", "you", "let's", "lets", "just", "ever":
+		return true
+	case "and", "but", "so":
+		return last == 0 || words[0].Opens && words[0].Cues&Person == 0 && isBareVerb(words[0]) || words[last].Opens
+	case "to":
+		return last > 0 && !slices.Contains([]string{"seems", "seem", "appears", "used", "tends", "tend", "going"}, words[last-1].Text)
+	}
+	return false
+}
+
+// isBareVerb reports whether a word could be a verb of command. "Fails", "failed" and
+// "seen" cannot, and nobody is ordered to "get" or "forget".
+func isBareVerb(w Word) bool {
+	const (
+		lookInflected = " embed feed seed proceed exceed speed bring ping alias focus string "
+		neverOrdered  = " mind again the same get see hit hear forget happen seem fail crash know want end true false null empty "
+	)
+	padded := " " + w.Text + " "
+	_, irregular := irregulars()[w.Text]
+	switch {
+	case w.Kind != Plain:
+		return w.Kind == Name // "always `git pull` first"
+	case strings.Contains(lookInflected, padded) || strings.HasSuffix(w.Text, "ss"):
+		return true
+	case w.Text == "do" || w.Text == "be" || w.Text == "have" || w.Text == "ever":
+		return true
+	case irregular || isFunctionWord(w.Text) || strings.Contains(neverOrdered, padded):
+		return false
+	}
+	return !strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ed") && !strings.HasSuffix(w.Text, "ing")
+}
+
+// AsksForWork reports whether a user's sentence asks for a change: an order or a polite
+// request, in any language, that is neither a standing one nor only to look.
+func (s Sentence) AsksForWork() bool {
+	if len(s.Words) == 0 || s.IsStandingOrder() || s.Asks() && !s.Starts(Request) ||
+		s.Before(min(3, len(s.Words)-1)).Says("review", "check", "read", "look", "explain", "commit", "tell", "research") {
+		return false
+	}
+	return s.Starts(Request|Directive|Intent|Removal) || s.Has(Norm) && !s.Has(Person) ||
+		s.Words[0].Kind == Plain && isBareVerb(s.Words[0]) && !s.Has(Person|Copula|Negation)
+}
+
+// IsChore reports whether a request only moves a session along, as "commit and push the changes" does.
+func (s Sentence) IsChore() bool {
+	return !s.Has(Negation|Standing) && s.Terms().Within(chores())
+}
+
+var chores = sync.OnceValue(func() Terms {
+	return Parse(`commit push pull request pr create open merge branch new changes change remote main master github git
+		full suite continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice`).Terms()
+})
+
+// SaysHow reports whether a user's sentence says how the work is to be done, if only this time.
+func (s Sentence) SaysHow() bool {
+	return !s.IsGuess() && !s.Has(Momentary) && (s.Has(Directive|Norm) || s.Says("alone") || s.Starts(Negation) && !s.Has(Standing))
+}

@@ -1,0 +1,94 @@
+package prose
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// FewestTerms is the least that a sentence must say to be worth quoting.
+	FewestTerms = 2
+	// LongestQuote is the most characters in a quote.
+	LongestQuote = 280
+	// antecedentWords is how many words of substance must come before a pronoun for
+	// it to be taken as pointing at one of them.
+	antecedentWords = 2
+)
+
+// Quote returns the passage in a form that can be read alone: joined to the sentence
+// before if it points at that, or cut down to the order that it holds if the rest is
+// too long or points elsewhere. It reports false if there is no such form.
+func (p Passage) Quote() (Sentence, bool) {
+	s := p.Trimmed()
+	if n := len(s.Words); n > 0 && strings.HasSuffix(s.Text, ":") && s.Words[n-1].Substantial() {
+		s = Parse(strings.TrimSuffix(s.Text, ":")) // it introduces an example
+	}
+	if IsWhole(s) && !s.Dangles() {
+		return s, true
+	}
+	if order := s.From(s.orderClause()); order.Text != s.Text && IsWhole(order) && !order.Dangles() {
+		return order, true
+	}
+	if before := p.Previous.Trimmed(); s.Dangles() && !s.Has(Elsewhere) &&
+		len(before.Terms()) >= FewestTerms && !before.Dangles() && !before.Asks() && !before.Starts(Narration) &&
+		!before.IsStandingOrder() { // an order is quoted by itself
+		if joined := Parse(before.Text + " " + strings.TrimSuffix(p.Text, ":")); IsWhole(joined) {
+			return joined, true
+		}
+	}
+	for i := len(s.Words) - 1; i > 0 && s.IsStandingOrder(); i-- {
+		if w := s.Words[i]; (w.Opens || w.Cues&Reason != 0) && !isConjunction(s.Words[i-1].Text) {
+			if order := s.Before(i); order.IsStandingOrder() && IsWhole(order) && !order.Dangles() {
+				return order, true
+			}
+		}
+	}
+	return s, false
+}
+
+// IsWhole reports whether the sentence is complete, and neither too slight nor too long for an entry.
+// One with a terminal's frame in it was copied off a screen.
+func IsWhole(s Sentence) bool {
+	fewest := FewestTerms
+	if s.Has(Standing | Negation) {
+		fewest--
+	}
+	return utf8.RuneCountInString(s.Text) <= LongestQuote && !strings.HasSuffix(s.Text, ":") && !strings.HasSuffix(s.Text, "：") &&
+		!strings.ContainsAny(s.Text, "┃│") && !strings.Contains(s.Text, "[…]") && !strings.Contains(s.Text, "───") &&
+		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
+		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewest
+}
+
+// Dangles reports whether the sentence points at something outside itself, and
+// so would make no sense alone.
+func (s Sentence) Dangles() bool {
+	substance := 0
+	for i, w := range s.Words {
+		switch {
+		case w.Cues&Local != 0:
+		case w.Cues&Elsewhere != 0, i+1 < len(s.Words) && isNumbered(w.Text) && isLabel(s.Words[i+1]):
+			return true
+		case w.Cues&(Pronoun|Pointer) != 0 && substance < antecedentWords:
+			return true
+		case w.Kind == Name:
+			substance += antecedentWords
+		case w.Substantial():
+			substance++
+		}
+	}
+	return false
+}
+
+// isLabel reports whether the word could be the 2 of "option 2" or the B of "case B".
+func isLabel(w Word) bool {
+	return w.Kind == Number || len(w.Text) == 1 && w.Text >= "b" && w.Text <= "e"
+}
+
+// isNumbered reports whether the word, with a label after it, points into the conversation.
+func isNumbered(word string) bool {
+	switch word {
+	case "option", "approach", "step", "scenario", "case", "item", "point", "prompt", "test", "task", "comment", "finding":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/prose"
+)
+
+// foldCount is how many groups the projects are dealt into.
+const foldCount = 4
+
+// folds deals the projects into groups. Those of one author stay together, since they share their habits.
+func folds(projects []*project) [][]*project {
+	groups, places := make([][]*project, foldCount), map[string]int{}
+	for _, p := range projects {
+		if _, ok := places[p.author]; !ok {
+			places[p.author] = len(places) % foldCount
+		}
+		groups[places[p.author]] = append(groups[places[p.author]], p)
+	}
+	return groups
+}
+
+func without(projects, others []*project) []*project {
+	return slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return slices.Contains(others, p) })
+}
+
+// fit trains the scorer and the judges. The judges must learn how far to trust the scorer on
+// a project that it has not seen, so each project is scored for them by one fitted without it.
+func fit(projects []*project, examples *project) (prose.Scorer, *ledger.Judges) {
+	var lasts, worth []sample
+	for _, fold := range folds(projects) {
+		scorer := fitScorer(append(without(projects, fold), examples))
+		for _, p := range fold {
+			for _, m := range p.messages {
+				scorer.Score(m)
+			}
+			l, w := p.samples()
+			lasts, worth = append(lasts, l...), append(worth, w...)
+		}
+	}
+	return fitScorer(append(slices.Clone(projects), examples)), &ledger.Judges{Lasts: boost(lasts), Worth: boost(worth)}
+}
+
+// samples reads a scored project into a ledger of each class, and labels the statements for the two judges.
+func (p *project) samples() (lasts, worth []sample) {
+	for class := range prose.Classes {
+		l := ledger.Ledger{Class: class, Limit: ledger.Kept}
+		for i := range p.rows {
+			l.Read(&p.rows[i], p.messages[p.rows[i].SHA])
+		}
+		for _, r := range l.Rank(nil) {
+			if r.Class != class {
+				continue
+			}
+			s := p.labelled[spot{r.Row, r.Index}]
+			if s == nil {
+				s = &sentence{}
+			}
+			lasts = append(lasts, sample{r.Signs, s.lastsInContext()})
+			if !r.Unfit {
+				worth = append(worth, sample{r.Signs, s.worth()})
+			}
+		}
+	}
+	return lasts, worth
+}
+
+// lastsInContext is the target of the first judge. What the labeller never saw counts for little.
+func (s *sentence) lastsInContext() target {
+	t := is(s.fact.stands())
+	switch {
+	case s.targets[prose.Lasts].weight == 0:
+		t.weight = 0.3
+	case s.fact != nil && !s.fact.stands():
+		t.weight = 2
+	case !s.alone:
+		t.value *= 0.7
+	}
+	return t
+}
+
+// worth is the target of the second. It is highest where the labeller, who read the whole
+// history, and the verdict, which is on the sentence alone, agree.
+func (s *sentence) worth() target {
+	t, wanted := is(false), s.targets[prose.Wanted].value
+	switch {
+	case s.fact == nil:
+		if t.value = wanted * 0.35; s.targets[prose.Wanted].weight == 0 {
+			t.weight = 0.3
+		}
+	case !s.fact.stands():
+		t.weight = 2
+	case s.fact.Grade == 2 && s.verdict != nil && s.verdict.kind == "habit":
+		t.value = 1
+	case s.fact.Grade == 2:
+		t.value = min(1, 0.2+float32(1.3*wanted))
+	default:
+		t.value = min(1, 0.05+wanted)
+	}
+	return t
+}

@@ -1,0 +1,191 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// A statement's merit is its worth and this share of the chance that it lasts.
+	lastsShare = 0.5
+	// leastMerit is what an entry needs to be kept at all, and firmWorth what it needs for the project's memory.
+	leastMerit, firmWorth = 0.1, 0.2
+	// leastSound and firmSound are the same for how much a request that is not repeated must sound like a rule.
+	leastSound, firmSound = 0.2, 0.4
+	// habitSessions is how many sessions must make a request for it to be a habit.
+	habitSessions = 3
+	habitLabel    = "Often asked: "
+)
+
+// statements finds the sentences of one class that last: rules, decisions, pitfalls or open work.
+type statements struct {
+	Ledger  ledger.Ledger
+	Commits commits
+	Picks   picks   `json:",omitzero"`
+	Repairs repairs `json:",omitzero"`
+	Tasks   tasks   `json:",omitzero"`
+	// Void lists the last documents whose status was superseded.
+	Void []string `json:",omitempty"`
+}
+
+func newStatements(class prose.Class) *statements {
+	return &statements{Ledger: ledger.Ledger{Class: class, Limit: ledger.Kept}}
+}
+
+func (m *statements) read(row *memory.Row) {
+	switch m.Ledger.Class {
+	case prose.Decision:
+		m.Picks.read(row, &m.Ledger)
+	case prose.Pitfall:
+		m.Repairs.read(row)
+	case prose.OpenWork:
+		m.Tasks.read(row, &m.Ledger)
+	}
+	noteFiles(row, &m.Ledger)
+	switch row = m.Commits.resolve(row); {
+	case row.Subagent, row.Role == memory.RoleSummary:
+	case row.Role == memory.RoleNote:
+		m.readNote(row)
+	case row.Role == memory.RoleCall, row.Role == memory.RoleResult:
+		m.Ledger.Read(row, nil)
+	case row.Role != memory.RoleDocument || m.inForce(row):
+		m.Ledger.Read(row, prose.Read(row))
+	}
+}
+
+// noteFiles tells a ledger of the files that a call removes or writes again.
+func noteFiles(row *memory.Row, l *ledger.Ledger) {
+	if row.Role != memory.RoleCall {
+		return
+	}
+	for _, file := range editedFiles(row) {
+		l.Restore(prose.NameTerm(file), row.Time)
+	}
+	for _, file := range removedFiles(row) {
+		if strings.Contains(file, ".") {
+			l.Remove(prose.NameTerm(file), row.Time)
+		}
+	}
+}
+
+// readNote keeps, whole, what an agent asked to have remembered. It is never a rule.
+func (m *statements) readNote(row *memory.Row) {
+	message := prose.Read(row)
+	m.Ledger.Hear(row, message.Passages)
+	if len(message.Passages) > 0 && message.Passages[0].Class(message.Voice) == m.Ledger.Class {
+		note := ledger.NewStatement(shorten(row.Text, 2*prose.LongestQuote), row)
+		note.Class, note.Sure = m.Ledger.Class, true
+		m.Ledger.Put(note)
+	}
+}
+
+// inForce reports false for the sections of a document from the one that gives its status as superseded.
+func (m *statements) inForce(row *memory.Row) bool {
+	for _, p := range prose.Read(row).Passages {
+		if p.SaysFirst("status") || p.Leads && strings.EqualFold(p.Paragraph.Under, "status") {
+			m.Void = slices.DeleteFunc(m.Void, func(source string) bool { return source == row.Source })
+			if p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete") {
+				m.Void = lastOf(append(m.Void, strings.Clone(row.Source)), liveSessions)
+			}
+		}
+	}
+	return !slices.Contains(m.Void, row.Source)
+}
+
+// firmShare is the part of a query's room that it may offer to the project's memory. Together
+// they fit its default budget, so that retracting one entry makes room for no other.
+func firmShare(class prose.Class) float64 {
+	return [prose.Classes]float64{prose.Rule: 0.45, prose.Decision: 0.35, prose.Pitfall: 0.4, prose.OpenWork: 0.1}[class]
+}
+
+func (m *statements) entries(room int) []memory.Entry {
+	firm, tentative := m.Repairs.entries()
+	firmRoom := int(firmShare(m.Ledger.Class)*float64(room)) - memory.Size(firm)
+	left := room - memory.Size(firm)
+	merit := func(r ledger.Ranked) float32 {
+		if r.Class != m.Ledger.Class || r.Voice == prose.User && !r.Typed() {
+			return 0
+		}
+		return r.Worth + float32(lastsShare*r.Lasts)
+	}
+	var weaker []memory.Entry
+	ranked := m.Ledger.Rank(ledger.Trained())
+	m.Ledger.Choose(ranked, merit, func(c ledger.Chosen, kept float32) bool {
+		if kept < leastMerit {
+			return false
+		}
+		if c.Class == prose.Rule && !isRule(c) {
+			return true
+		}
+		entry := entryOf(c, wording(c))
+		size := utf8.RuneCountInString(entry.Text)
+		if c.Sure || c.Worth*kept/merit(c.Ranked) >= firmWorth && size <= firmRoom && (c.Class != prose.Rule || c.Wanted() >= firmSound || c.Sessions(true) >= habitSessions) {
+			firm, firmRoom = append(firm, entry), firmRoom-size
+		} else {
+			weaker = append(weaker, entry)
+		}
+		left -= size
+		return left > 0
+	})
+	for _, entry := range append(weaker, tentative...) {
+		entry.Tentative = true
+		firm = append(firm, entry)
+	}
+	return fill(firm, room)
+}
+
+// isRule reports whether a user's sentence may be a rule at all: it sounds somewhat like one
+// or is said again in another session, and is not a request that every session makes.
+func isRule(c ledger.Chosen) bool {
+	return c.Sure || (c.Wanted() >= leastSound || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
+}
+
+// wording returns a statement as it is shown.
+func wording(c ledger.Chosen) string {
+	if c.Sure && !c.Typed() {
+		return c.Text // a note
+	}
+	text := prose.Tidy(c.Text)
+	if calm, ok := strings.CutSuffix(text, "!"); ok && !c.Typed() {
+		text = calm + "." // a person's exclamation mark is emphasis; an agent's is cheer
+	}
+	if c.Class != prose.Rule {
+		return text
+	}
+	s := prose.Parse(c.Text)
+	if text = prose.Tidy(prose.Unasked(text)); c.Scope != "" {
+		text = code(c.Scope) + ": " + text
+	}
+	if c.Sessions(true) >= habitSessions && !s.Has(prose.Standing|prose.Negation|prose.Norm) {
+		return habitLabel + text
+	}
+	return text
+}
+
+// entryOf returns the entry for a statement, with its repeats as evidence.
+func entryOf(c ledger.Chosen, text string) memory.Entry {
+	evidence := supportOfStatement(c.Statement)
+	for _, repeat := range slices.Backward(c.Repeats) {
+		evidence.absorb(supportOfStatement(repeat))
+	}
+	entry := evidence.entry(text)
+	entry.Sessions = c.Sessions(false)
+	for _, former := range c.Replaces {
+		former.Date = realTime(former.Date)
+		entry.Replaces = append(entry.Replaces, former)
+	}
+	return entry
+}
+
+func supportOfStatement(s *ledger.Statement) support {
+	rows := []memory.SHA{s.Row}
+	if s.Context != "" {
+		rows = []memory.SHA{s.Context, s.Row}
+	}
+	return support{Rows: rows, Last: s.Time, Sessions: 1, Recent: []ledger.SessionID{s.Session}}
+}

@@ -1,0 +1,75 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// An unticked item is worth little on an agent's list, which it seldom keeps up, and more in a document.
+	todoWorth, checklistWorth = 0.15, 0.5
+	longestList               = 20
+)
+
+// tasks follows the open work that needs no judging: unticked items, and tests that fail until they pass.
+type tasks struct {
+	Tests calls             `json:",omitempty"`
+	Lists threads[todoList] `json:",omitempty"`
+}
+
+// todoList is the state of a session's to-do list.
+type todoList struct {
+	// Row is the call that set it, and Worked says whether the agent has edited since.
+	Row    memory.SHA `json:",omitempty"`
+	Worked bool       `json:",omitempty"`
+}
+
+func (t *tasks) read(row *memory.Row, open *ledger.Ledger) {
+	switch {
+	case row.Subagent:
+	case row.Role == memory.RoleDocument:
+		putUnticked(prose.Read(row).Passages, checklistWorth, row, open)
+	case row.Role == memory.RoleCall && row.Action == memory.ActionTodo:
+		t.forget(row, open)
+		t.Lists.of(row).Row = cloneSHA(row.SHA)
+		items := prose.Passages("- " + strings.ReplaceAll(strings.TrimSpace(row.Text), "\n", "\n- "))
+		putUnticked(items[:min(len(items), longestList)], todoWorth, row, open)
+	case row.Role == memory.RoleCall && row.Action == memory.ActionEdit:
+		t.Lists.of(row).Worked = true
+	case row.Closing && t.Lists.of(row).Worked && prose.Mentions(prose.Read(row).Passages, prose.Done):
+		t.forget(row, open) // agents often finish their list without ticking it
+	case isShellCall(row) && strings.Contains(row.Text, "test"):
+		if slices.ContainsFunc(work(row.Text, row.Dir), shell.Command.RunsAllTests) {
+			t.Tests.open(row)
+		}
+	case row.Role == memory.RoleResult:
+		call, ok := t.Tests.close(row)
+		if ok && !slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return c.Failed(row) }) {
+			open.Strike(func(s *ledger.Statement) bool { return !row.Time.Before(s.Time) && prose.SaysTestsFail(s.Text) })
+		}
+	}
+}
+
+func putUnticked(items []prose.Passage, worth float32, row *memory.Row, open *ledger.Ledger) {
+	for _, p := range items {
+		if p.Paragraph.Unticked && prose.IsWhole(p.Sentence) && !p.Dangles() && !p.IsChore() {
+			item := ledger.NewStatement(p.Text, row)
+			item.Class, item.Weight = prose.OpenWork, worth
+			open.Put(item)
+		}
+	}
+}
+
+// forget drops the items of the session's list.
+func (t *tasks) forget(row *memory.Row, open *ledger.Ledger) {
+	list := t.Lists.of(row)
+	if list.Row != "" {
+		open.Strike(func(s *ledger.Statement) bool { return s.Row == list.Row })
+	}
+	*list = todoList{}
+}
