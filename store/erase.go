@@ -185,9 +185,11 @@ func (l layout) removeCopies() error {
 	ours := func(name string) bool {
 		return name == l.project || strings.HasPrefix(name, "_") || l.project == Global
 	}
+	named := func(name string) bool { return name == l.project }
 	return errors.Join(
 		removeMatching(filepath.Dir(l.cache()), ours),
-		removeMatching(filepath.Dir(l.quarantine()), func(name string) bool { return name == l.project }))
+		removeMatching(filepath.Dir(l.quarantine()), named),
+		removeMatching(filepath.Dir(l.staging().home), named))
 }
 
 // removeMatching deletes some entries of a folder, which may not exist, and

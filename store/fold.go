@@ -52,8 +52,11 @@ func (s *Store) closeAndFold(ctx context.Context) error {
 	return err
 }
 
-// staging is where the folded store is built. It is among the caches, so an erasure deletes it.
-func (l layout) staging() layout { return layout{filepath.Join(l.cache(), "fold"), l.project} }
+// staging is where the folded store is built. It is not among the caches, which others may
+// delete at any time: half of it must never take the store's place.
+func (l layout) staging() layout {
+	return layout{filepath.Join(l.home, "folding", l.project), l.project}
+}
 
 // stageFold builds the folded store, and returns the runs that it stands for, or nil if none is due.
 func (s *Store) stageFold(ctx context.Context) ([]Run, error) {

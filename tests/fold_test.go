@@ -134,6 +134,7 @@ func TestFolding(t *testing.T) {
 		u := o.copyOf(t, o.store)
 		gone := want.why[0]
 		u.ok("pin", gone.Text)
+		require.NoError(t, os.CopyFS(filepath.Join(u.store, "folding", "app"), os.DirFS(unfolded.store)), "as a killed fold leaves it")
 		u.ok("forget", "--yes", "--session", gone.Evidence[0].Session)
 		u.requireNowhere(gone.Text)
 		u.requireSound("after forget")
@@ -191,7 +192,7 @@ func TestFolding(t *testing.T) {
 func TestFoldingKeepsWhatAModelMade(t *testing.T) {
 	testenv.SkipUnlessLong(t)
 	t.Parallel()
-	server := newModelServer(t, func(r chatRequest) string { return gated("add [1]", "continue") })
+	server := newModelServer(t, func(chatRequest) string { return gated("add [1]", "continue") })
 	u := newUser(t)
 	u.configure("[model]\nbase_url = %q\nname = \"scripted\"\n", server.url)
 	u.ok("update", u.save(firstDay()))

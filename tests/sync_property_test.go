@@ -64,10 +64,8 @@ type machine struct {
 
 func pick[T any](w *world, values []T) T { return values[w.random.IntN(len(values))] }
 
-func (w *world) join() *machine {
-	m := &machine{newUser(w.t), w.t.TempDir(), map[string]bool{}}
-	w.machines = append(w.machines, m)
-	return m
+func (w *world) join() {
+	w.machines = append(w.machines, &machine{newUser(w.t), w.t.TempDir(), map[string]bool{}})
 }
 
 // work begins a session, or goes on with one, which may be a copy of another machine's.

@@ -13,7 +13,10 @@ import (
 
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/git/gittest"
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -78,6 +81,21 @@ func TestTwoMachinesMeetInAFolder(t *testing.T) {
 	assert.Contains(t, b.ok("show"), pnpmRule, "it was said again")
 }
 
+func TestAnUnpinOutlastsAPinFromAClockThatIsAhead(t *testing.T) {
+	t.Parallel()
+	ahead, u, folder := newUser(t), newUser(t), t.TempDir()
+	entry := memory.Entry{Text: ordealPin}
+	require.NoError(t, ahead.withLevels(func(p *levels.Project) error {
+		return p.Store.WriteRun(t.Context(), log.Corrections, log.Record{Run: &log.Run{Key: memory.Digest("mem/correction/1", "pin")}},
+			log.Record{Correction: &log.Correction{Kind: log.Pin, Target: entry.ID(), Entry: entry, Time: time.Now().Add(time.Hour)}},
+			log.Record{End: &log.End{Reason: log.Completed}})
+	}))
+	ahead.ok("sync", folder)
+	u.ok("sync", folder)
+	u.ok("unpin", ordealPin)
+	assert.Empty(t, u.pinTexts())
+}
+
 func TestForgetReachesTheFolderAndTheOtherMachines(t *testing.T) {
 	t.Parallel()
 	a, b, away, folder := newUser(t), newUser(t), newUser(t), t.TempDir()
@@ -123,6 +141,7 @@ func TestForgetReachesTheFolderAndTheOtherMachines(t *testing.T) {
 }
 
 func TestAForgottenSessionGoesWholeFromAMachineThatHadMoreOfIt(t *testing.T) {
+	testenv.SkipUnlessLong(t)
 	t.Parallel()
 	a, b, folder := newUser(t), newUser(t), t.TempDir()
 	s := firstDay()
@@ -146,6 +165,7 @@ func TestAForgottenSessionGoesWholeFromAMachineThatHadMoreOfIt(t *testing.T) {
 }
 
 func TestFilesThatCannotBeUsedAreNamedAndPassedOver(t *testing.T) {
+	testenv.SkipUnlessLong(t)
 	t.Parallel()
 	a, b, folder := newUser(t), newUser(t), t.TempDir()
 	a.ok("update", a.save(firstDay()))
@@ -213,6 +233,7 @@ func TestAKeyEncryptsTheFolder(t *testing.T) {
 }
 
 func TestSyncAllKeepsProjectsApart(t *testing.T) {
+	testenv.SkipUnlessLong(t)
 	t.Parallel()
 	a, b, folder := newUser(t), newUser(t), t.TempDir()
 	template := gittest.New(t, filepath.Join(a.home, "template"))
