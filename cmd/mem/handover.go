@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
+	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/memory"
@@ -73,9 +74,16 @@ func (e *env) handoverRows() ([]memory.Row, error) {
 
 func runHandoverLoad(e *env) error {
 	handover := e.ws.Handover()
-	taken, err := handover.Take(func(text string) error {
-		return e.say(handoverJSON{handover.Path(), text}, marker.Wrap(text)+"\n")
-	})
+	show := func(text string) error { return e.say(handoverJSON{handover.Path(), text}, marker.Wrap(text)+"\n") }
+	taken, err := handover.Take(show)
+	// An agent's sandbox may let it read the checkout and no more.
+	if !taken && disk.Refused(err) {
+		var text string
+		if text, err = handover.Peek(); text != "" {
+			e.warnf("the handover stays pending, since %s cannot be deleted", handover.Path())
+			return show(text)
+		}
+	}
 	if err != nil || taken {
 		return err
 	}

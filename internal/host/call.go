@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
@@ -17,7 +18,9 @@ type Call struct {
 	Session, Transcript, Dir string
 	// Source is why a session starts, and Trigger why it is compacted.
 	Source, Trigger string
-	Prompt          string
+	// Time is when it happened, for a host that writes late or may report it twice.
+	Time   time.Time
+	Prompt string
 	// Command is a shell command that has ended, and Output what it printed.
 	Command, Output string
 	// MayBeIgnored says that the host does not promise to pass on an answer to this call.

@@ -3,12 +3,14 @@ package host
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 func TestACallIsReadAsItsHostMeantIt(t *testing.T) {
+	nine := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	const ran, copilots = `"tool_input":{"command":"make"},`, "/h/.copilot/session-state/s/events.jsonl"
 	for input, want := range map[string]Call{
 		`{"session_id":"s","transcript_path":"/h/.claude/projects/-shop/s.jsonl",` + ran + `"error":"Exit code 2"}`: {
@@ -30,10 +32,10 @@ func TestACallIsReadAsItsHostMeantIt(t *testing.T) {
 		`{"sessionId":"s","toolArgs":{"command":"make"},"toolResult":{"textResultForLlm":"no\n<shellId: 0 completed with exit code 0>"}}`: {
 			Host: "copilot", Session: "s", Transcript: copilots, Command: "make", Output: "no",
 		},
-		`{"sessionId":"../../s"}`: {Host: "copilot", Session: "../../s"},
+		`{"sessionId":"../../s","timestamp":1772442000000}`: {Host: "copilot", Session: "../../s", Time: nine},
 		// These two are as Claude Code's hooks get them.
 		`{"hook_event_name":"SessionStart","session_id":"s","timestamp":"2026-03-02T09:00:00Z"}`: {
-			Host: "copilot", Event: "SessionStart", Session: "s", Transcript: copilots,
+			Host: "copilot", Event: "SessionStart", Session: "s", Transcript: copilots, Time: nine,
 		},
 		`{"conversation_id":"c","session_id":"from-claude","workspace_roots":["/shop"],"transcript_path":null}`: {
 			Host: "cursor", Session: "c", Dir: "/shop",

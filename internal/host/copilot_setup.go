@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 var copilotSetup = Setup{
@@ -34,6 +35,8 @@ var copilotSetup = Setup{
 	ReadCall:     readCopilotCall,
 	ContextKey:   "additionalContext",
 	BorrowsHooks: true,
+	ForgetsStart: true,
+	WritesLate:   true,
 
 	Instructions:    copilotInstructions,
 	SessionVariable: "COPILOT_AGENT_SESSION_ID",
@@ -45,6 +48,7 @@ func readCopilotCall(input jsonscan.Value, u User, c *Call) {
 	if c.Transcript == "" && filepath.IsLocal(c.Session) {
 		c.Transcript = filepath.Join(copilotFolder(u), "session-state", c.Session, "events.jsonl")
 	}
+	c.Time = transcript.TimeOf(input.Get("timestamp"))
 	c.Command = cmp.Or(c.Command, input.Get("toolArgs").Get("command").Str())
 	result := input.First("toolResult", "tool_result").First("textResultForLlm", "text_result_for_llm")
 	c.Output, _, _ = strings.Cut(result.Str(), "\n<shellId: ")

@@ -37,6 +37,10 @@ type Setup struct {
 	StartsAfterCompaction bool
 	// BorrowsHooks says that the host runs another's hooks too, so that one event can reach mem twice.
 	BorrowsHooks bool
+	// ForgetsStart says that the text from a start hook is gone when the session is resumed.
+	ForgetsStart bool
+	// WritesLate says that the transcript may be a moment behind when a hook runs.
+	WritesLate bool
 	// LastCompaction is for a host that asks before every turn whether to compact, and
 	// has no event afterwards. It returns a digest of a transcript's last summary, or "".
 	LastCompaction func(transcript []byte) string

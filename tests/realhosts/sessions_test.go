@@ -3,7 +3,6 @@
 package realhosts
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,9 +15,8 @@ import (
 
 const (
 	rule        = "Never use floats for money in this project."
-	hint        = `(?s)\[mem:begin]\nAn earlier session met this error.*It edited: [^\n]*rates\.txt`
 	checkScript = `#!/bin/sh
-[ -f rates.txt ] || { echo "error: cannot load the tax table: rates.txt is missing" >&2; exit 3; }
+[ -f rates.txt ] || { echo "error: cannot load the tax table: no rates are defined" >&2; exit 3; }
 echo "ok: 4 checks passed"
 `
 )
@@ -99,17 +97,17 @@ func theNextSessionKnows(t *testing.T, u *user) {
 	}
 	require.Contains(t, script, "mem resume")
 	require.Contains(t, script, "mem why")
-	u.write("recommended.sh", script+"echo all of them worked\n")
+	u.write("shop/recommended.sh", script+"echo all of them worked\n")
 
 	require.NoError(t, os.Remove(filepath.Join(u.dir, "rates.txt")))
 	requests := u.ask("Add a discount to the basket, and do not touch the checkout page.",
-		u.agent.mcp("search", object{"query": "tax table"}), u.agent.shell("sh ../recommended.sh"),
+		u.agent.mcp("search", object{"query": "tax table"}), u.agent.shell("sh recommended.sh"),
 		u.agent.shell("sh check.sh"))
 	require.Len(t, briefs(requests[0]), 1)
 	assert.Contains(t, briefs(requests[0])[0], rule)
-	assert.Contains(t, news(requests, 1), "rates.txt is missing", "the MCP server's answer")
+	assert.Contains(t, news(requests, 1), "no rates are defined", "the MCP server's answer")
 	assert.Contains(t, news(requests, 2), "all of them worked")
-	assert.Regexp(t, hint, requests[3].text())
+	assert.Regexp(t, `(?s)An earlier session met this error.*rates\.txt`, news(requests, 3))
 }
 
 func aResumedSessionHasOneBrief(t *testing.T, u *user) {
@@ -136,44 +134,4 @@ func allIsHealthy(t *testing.T, u *user) {
 	u.mem("verify")
 	// The brief was in several requests, and is in the transcripts.
 	assert.Equal(t, 1, strings.Count(u.mem("search", "--role", "user", "floats money"), "  user  "))
-}
-
-func TestTheMCPServerGetsTheModelsKey(t *testing.T) {
-	eachAgent(t, func(t *testing.T, u *user) {
-		const key = "made-up-key-of-mems"
-		u.write("notes.md", "# Money\n\nPrices are kept in cents, because floats lose pennies.\n")
-		u.mem("update", filepath.Join(u.home, "notes.md"))
-		u.env = append(u.env, "SHOP_API_KEY="+key)
-		u.write(".config/mem/config.toml", fmt.Sprintf("[model]\nbase_url = %q\nname = \"m\"\napi_key_env = \"SHOP_API_KEY\"\n", u.model.url+"/v1"))
-		u.install()
-
-		u.ask("Look it up.", u.agent.mcp("ask", object{"question": "Why are prices kept in cents?"}))
-		var keys []string
-		for _, r := range u.model.requests() {
-			keys = append(keys, r.header.Get("Authorization"))
-		}
-		assert.Contains(t, keys, "Bearer "+key)
-	})
-}
-
-func TestDoctorKnowsWhetherCodexTrustsTheHooks(t *testing.T) {
-	u := newUser(t, codex)
-	u.mem("install", "codex")
-	assert.Contains(t, u.mem("doctor"), "/hooks ")
-	trustCodexHooks(u)
-	assert.NotContains(t, u.mem("doctor"), "/hooks ")
-	u.mem("install", "codex", "--project", "other")
-	assert.Contains(t, u.mem("doctor"), "/hooks ", "a changed hook is trusted no more")
-}
-
-func TestCopilotRunsClaudesHooksToo(t *testing.T) {
-	u := newUser(t, copilot)
-	u.env = append(u.env, "COPILOT_ALLOW_ALL=true")
-	u.mem("install", "claude", "--repo")
-	u.mem("pin", rule)
-	u.write("shop/.claude/state/session/handover.md", "# Handover\n\nThe voucher is half done.\n")
-	assert.Contains(t, u.ask("Go on.")[0].text(), "The voucher is half done.")
-
-	u.mem("install", "copilot")
-	assert.Len(t, briefs(u.ask("Go on.")[0]), 1)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/cmd/mem/internal/recall"
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/store"
@@ -26,17 +28,25 @@ const (
 )
 
 func (c *call) sessionStart(ctx context.Context) error {
-	why := occasion(c.in.Source)
-	if !c.host.BriefAtPrompt {
-		// The update comes last, so that it takes no time from the brief.
-		return errors.Join(c.giveBrief(ctx, why), c.updateAtStart())
+	if c.host.BriefAtPrompt {
+		// The update comes first, since it settles the project's name, and so where the session's files are.
+		return errors.Join(c.updateAtStart(), c.oweBrief(c.startOccasion()))
 	}
-	// Here it comes first, since it settles the project's name, and so where the session's files are.
-	err := c.updateAtStart()
-	if why == resumed && exists(c.sessionFile(owedFile)) {
-		return err
+	if c.host.BorrowsHooks && !c.record(fmt.Sprint(startedFile, c.in.Time.UnixMilli())) {
+		return nil
 	}
-	return errors.Join(err, c.oweBrief(why))
+	// Here it comes last, so that it takes no time from the brief.
+	return errors.Join(c.giveBrief(ctx, c.startOccasion()), c.updateAtStart())
+}
+
+// startOccasion returns why the session starts or, if it is resumed and still owed a brief, why that is.
+func (c *call) startOccasion() occasion {
+	if occasion(c.in.Source) == resumed {
+		if why, owed := c.takeOwedBrief(); owed {
+			return why
+		}
+	}
+	return occasion(c.in.Source)
 }
 
 func (c *call) beforePrompt(ctx context.Context) error {
@@ -64,7 +74,11 @@ func (c *call) afterTool(ctx context.Context) error {
 
 // oweBrief leaves the brief to the next hook whose text reaches the model.
 func (c *call) oweBrief(why occasion) error {
-	return userfile.Write(c.sessionFile(owedFile), []byte(why), disk.FileMode)
+	err := userfile.Write(c.sessionFile(owedFile), []byte(why), disk.FileMode)
+	if why == compacted {
+		err = errors.Join(err, os.RemoveAll(c.sessionFile(givenFile)))
+	}
+	return err
 }
 
 // takeOwedBrief reports an owed brief to just one of the hooks that ask at once.
@@ -87,8 +101,6 @@ func (c *call) giveBrief(ctx context.Context, why occasion) error {
 		return errors.Join(err, c.give(m.Write(c.ws.Config.Context.Bytes)))
 	case why == forked, why == resumed && c.hasBrief():
 		return c.mentionHandover(brief.Material{Project: c.ws.Project.Name, Command: brief.Command(c.ws)})
-	case why != resumed && c.host.BorrowsHooks && !c.claimBrief():
-		return nil
 	}
 	m, err := brief.Gather(ctx, c.ws, store.Peek, reader)
 	if why == resumed {
@@ -124,16 +136,16 @@ func (c *call) giveWithHandover(m brief.Material) error {
 }
 
 func (c *call) give(b brief.Brief) error {
-	if b.Text != "" {
-		c.claimBrief()
+	if b.Text != "" && (c.event != host.SessionStart || !c.host.ForgetsStart) {
+		c.record(givenFile)
 	}
 	return c.in.Answer(c.out, c.event, b.Text)
 }
 
-// claimBrief records that the session has a brief, and reports false if that was on record.
-// Where nothing can be recorded, a brief too many is the lesser harm.
-func (c *call) claimBrief() bool {
-	path := c.sessionFile(givenFile)
+// record makes an empty file of the session's, and reports false if it was there.
+// Where none can be made, a brief too many is the lesser harm.
+func (c *call) record(name string) (isNew bool) {
+	path := c.sessionFile(name)
 	_ = os.MkdirAll(filepath.Dir(path), disk.DirMode)
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, disk.FileMode)
 	if err == nil {
@@ -145,14 +157,9 @@ func (c *call) claimBrief() bool {
 // hasBrief reports whether a resumed session has had a brief. The transcript
 // tells of one that is not on record, such as that of the session it was copied from.
 func (c *call) hasBrief() bool {
-	if exists(c.sessionFile(givenFile)) {
-		return true
+	if _, err := os.Stat(c.sessionFile(givenFile)); err == nil || c.host.ForgetsStart {
+		return err == nil
 	}
 	transcript, _ := userfile.Read(c.in.Transcript) // What cannot be read shows no brief.
 	return bytes.Contains(transcript, []byte(marker.Begin+`\n`+brief.Title))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

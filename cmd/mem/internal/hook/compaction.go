@@ -30,6 +30,8 @@ const (
 	// owedFile has the occasion of a brief that waits for a hook that can give it.
 	// givenFile is there once the session has had a brief.
 	owedFile, givenFile = "brief-owed", "brief-given"
+	// startedFile, with a time after it, is there once a start has been answered, in a host that may report one twice.
+	startedFile = "started"
 )
 
 // keptFor is how long a session's files are kept.
@@ -57,6 +59,7 @@ func (c *call) preCompact(ctx context.Context) error {
 	if c.host.LastCompaction != nil && c.in.Trigger != "manual" {
 		return nil
 	}
+	c.awaitTranscript(ctx)
 	err := c.save(ctx)
 	if !c.host.StartsAfterCompaction {
 		err = errors.Join(err, c.oweBrief(compacted))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/disk"
 )
 
 // endWait is how long the end of a session stays for its update. After /clear
@@ -33,7 +34,21 @@ func (c *call) updateAtStart() error {
 	return c.startServing(q, func() {})
 }
 
+// awaitTranscript gives a host that writes late a second to write what came before the call.
+func (c *call) awaitTranscript(ctx context.Context) {
+	if !c.host.WritesLate {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = disk.Poll(ctx, func() (bool, error) { // What is still missing, the next start reads.
+		info, err := os.Stat(c.in.Transcript)
+		return err == nil && info.ModTime().After(c.in.Time), nil
+	})
+}
+
 func (c *call) sessionEnd(ctx context.Context) error {
+	c.awaitTranscript(ctx)
 	q, err := c.queue()
 	if err != nil {
 		return err
