@@ -33,38 +33,42 @@ func (p *Project) standpoint() (standpoint, error) {
 		errors.Join(syncedErr, retractionsErr, withdrawalsErr, err)
 }
 
-// owesWhole reports whether a query's memory must be made again for [ExtractOptions.Whole].
+// owesWhole reports whether a query's memory must be made again: for
+// [ExtractOptions.Whole], or because a row that may have overruled others is now disowned.
 func (e *extractor) owesWhole(pos position) (bool, error) {
-	if !e.whole || pos.engine != log.Embedded || pos.done.ID == "" || pos.done.ID != pos.current.ID {
+	if !e.whole && len(e.disowned) == 0 || pos.engine != log.Embedded || pos.done.ID == "" || pos.done.ID != pos.current.ID {
 		return false, nil
 	}
 	last, err := e.Store.Header(pos.done)
-	return last.Rows.From > 0 || (standpoint{last.Rows.ByContent, last.Exclusions}) != e.standpoint, err
+	return last.Disowned != len(e.disowned) ||
+		e.whole && (last.Rows.From > 0 || (standpoint{last.Rows.ByContent, last.Exclusions}) != e.standpoint), err
 }
 
 // placeEmbedded turns the set of an embedded run into all the rows, if it is to start
-// afresh, and returns the number of runs that it carries on from.
-func (e *extractor) placeEmbedded(pos position, set *log.RowSet) (carried int, err error) {
+// afresh, and returns the number of runs that it carries on from, and of the rows
+// that were disowned when the first of them began.
+func (e *extractor) placeEmbedded(pos position, set *log.RowSet) (carried, disowned int, err error) {
 	if !pos.unfinished() {
 		set.ByContent = e.standpoint.byContent
 	}
 	if set.From == 0 {
-		return 0, nil
+		return 0, len(e.disowned), nil
 	}
 	last, err := e.Store.Header(pos.done)
-	if err != nil || pos.unfinished() || !e.whole && (last.Carried < carryLimit(set.To) || !set.Since.IsZero()) {
-		return last.Carried + 1, err
+	owed := e.whole || last.Disowned != len(e.disowned)
+	if err != nil || pos.unfinished() || !owed && (last.Carried < carryLimit(set.To) || !set.Since.IsZero()) {
+		return last.Carried + 1, last.Disowned, err
 	}
 	// What the first of the runs passed over stays passed over.
 	headers, err := e.carriedFrom(pos)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	if first := headers[0].Rows; set.Since.IsZero() && !first.Since.IsZero() {
 		set.Since, set.SinceUpTo = first.Since, first.LastPassedOver()
 	}
 	set.From = 0
-	return 0, nil
+	return 0, len(e.disowned), nil
 }
 
 // carriedFrom returns the headers of the completed runs since the last that started afresh, oldest first.

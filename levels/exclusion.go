@@ -69,8 +69,15 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	}
 	if len(other) > 0 {
 		rows, err := p.Store.RowsBySHA(other)
+		was, wasErr := p.Store.RowsBySHA(r.Entry.Evidence)
+		// A better reader can make a new row of the very message that was retracted.
+		rows = slices.DeleteFunc(rows, func(row store.RowInfo) bool {
+			return !row.Time.IsZero() && slices.ContainsFunc(was, func(old store.RowInfo) bool {
+				return old.Session == row.Session && old.Line == row.Line && old.Time.Equal(row.Time)
+			})
+		})
 		synced, syncedErr := p.Store.Synced()
-		if err = errors.Join(err, syncedErr); err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row, synced) }) {
+		if err = errors.Join(err, wasErr, syncedErr); err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row, synced) }) {
 			return false, err
 		}
 	}

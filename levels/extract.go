@@ -66,6 +66,9 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 	if e.exclude, err = p.exclusion(); err != nil {
 		return nil, err
 	}
+	if e.disowned, err = p.Store.Disowned(); err != nil {
+		return nil, err
+	}
 
 	// A query needs a second round when the first only finished an interrupted run.
 	for jobs := e.plan(ctx); len(jobs) > 0; jobs = e.plan(ctx) {
@@ -89,6 +92,7 @@ type extractor struct {
 	standpoint standpoint
 	stored     int
 	exclude    func(memory.Entry) bool
+	disowned   map[memory.SHA]bool
 	tasks      []*task
 
 	chunksDone  atomic.Int64
@@ -146,9 +150,9 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 	if err != nil {
 		return groups, err
 	}
-	carried := 0
+	var carried, disowned int
 	if j.pos.engine == log.Embedded {
-		if carried, err = e.placeEmbedded(j.pos, &set); err != nil {
+		if carried, disowned, err = e.placeEmbedded(j.pos, &set); err != nil {
 			return groups, err
 		} else if carried == 0 {
 			start = ""
@@ -177,7 +181,7 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 	}
 	j.header = e.runHeader(j.spec, j.pos.engine, inputs)
 	j.header.Key, j.header.Rows, j.header.Reads = j.pos.key, set, j.pos.reads()
-	j.header.Carried, j.header.Exclusions = carried, e.standpoint.exclusions
+	j.header.Carried, j.header.Disowned, j.header.Exclusions = carried, disowned, e.standpoint.exclusions
 	e.chunksTotal += len(j.chunks)
 	groups[group] = append(groups[group], j)
 	return groups, nil
@@ -211,8 +215,9 @@ func (e *extractor) run(ctx context.Context, groups [][]*job) {
 	running.Wait()
 }
 
-// counted wraps a client so that each of its turns is reported as progress.
+// counted wraps a client so that each of its turns is reported as progress, and has no disowned row.
 func (e *extractor) counted(client loop.Client) loop.Client {
+	client = withoutDisowned(client, e.disowned)
 	return clientFunc(func(ctx context.Context, req loop.Request) (loop.Reply, error) {
 		e.report("extract", int(e.chunksDone.Load()), e.chunksTotal)
 		defer e.chunksDone.Add(1)

@@ -52,7 +52,7 @@ func (e *extractor) restoreTally(ctx context.Context, j *job) (*extractive.Clien
 		if err != nil {
 			return nil, err
 		}
-		result, err := loop.RunLoop(ctx, spec, e.readChunks(chunks), client, nil)
+		result, err := loop.RunLoop(ctx, spec, e.readChunks(chunks), withoutDisowned(client, e.disowned), nil)
 		if err != nil {
 			return nil, err
 		}

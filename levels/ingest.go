@@ -40,15 +40,24 @@ func (p *Project) ingestSources(ctx context.Context, sources []source, result In
 	if err != nil {
 		return result, err
 	}
-	changed, usable := result.addUnchanged(sources, marks)
+	changed, unchanged, usable := result.addUnchanged(sources, marks)
 
 	var fresh []store.FileMark
 	documents := documentTracker{project: p, forgotten: sink.forgotten}
+	transcripts, err := p.newReviser(sink)
+	if err != nil {
+		return result, err
+	}
 	done := 0
 	for read := range readAhead(ctx, changed) {
 		p.report("ingest", done, len(changed))
 		done++
-		rows, err := documents.rowsOf(read)
+		rowsOf := transcripts.rowsOf
+		// A file with no format is empty, and may have been a document.
+		if read.file.Format == transcript.FormatDocument || read.file.Format == "" {
+			rowsOf = documents.rowsOf
+		}
+		rows, err := rowsOf(read)
 		if err := errors.Join(err, ctx.Err(), sink.add(rows)); err != nil {
 			return result, err
 		}
@@ -61,12 +70,13 @@ func (p *Project) ingestSources(ctx context.Context, sources []source, result In
 		}
 	}
 	if !usable {
-		return result, result.nothingUsable()
+		// A transcript that is left with no row may have had some.
+		return result, cmp.Or(transcripts.finish(ctx, sink.seen, unchanged), result.nothingUsable())
 	}
 	if result.Rows, err = sink.finish(); err != nil {
 		return result, err
 	}
-	if err := documents.finish(ctx); err != nil {
+	if err := errors.Join(documents.finish(ctx), transcripts.finish(ctx, sink.seen, unchanged)); err != nil {
 		return result, err
 	}
 	// A mark must not put a forgotten text back in the index.
@@ -74,17 +84,18 @@ func (p *Project) ingestSources(ctx context.Context, sources []source, result In
 }
 
 // addUnchanged counts the sources that are as their marks say, and reports
-// whether any of those holds a row. It returns the others.
-func (in *Ingested) addUnchanged(sources []source, marks map[string]store.FileMark) (changed []source, usable bool) {
+// whether any of those holds a row.
+func (in *Ingested) addUnchanged(sources []source, marks map[string]store.FileMark) (changed, unchanged []source, usable bool) {
 	for _, src := range sources {
 		var known outcome
 		if mark := marks[src.path]; src.stamp != "" && mark.Stamp == src.stamp && json.Unmarshal(mark.Outcome, &known) == nil {
 			usable = in.add(src.path, known) || usable
+			unchanged = append(unchanged, src)
 		} else {
 			changed = append(changed, src)
 		}
 	}
-	return changed, usable
+	return changed, unchanged, usable
 }
 
 // Probe says cheaply, and with no store, whether an ingest of the paths would

@@ -20,9 +20,10 @@ import (
 type source struct {
 	path string
 	// stamp changes whenever the content does. A source without one is always read.
-	stamp string
-	size  int64
-	read  func(context.Context) (transcript.File, error)
+	stamp   string
+	size    int64
+	changed time.Time
+	read    func(context.Context) (transcript.File, error)
 }
 
 // findSources finds the files at and under the paths, and the commit messages of
@@ -35,9 +36,11 @@ func findSources(ctx context.Context, repo string, paths []string) (sources []so
 	}
 	now := time.Now()
 	for _, file := range files {
-		sources = append(sources, source{file.Path, fileStamp(file.Info, now), file.Info.Size(), func(ctx context.Context) (transcript.File, error) {
-			return readFile(ctx, file.Path)
-		}})
+		src := source{path: file.Path, read: func(ctx context.Context) (transcript.File, error) { return readFile(ctx, file.Path) }}
+		if file.Info != nil {
+			src.stamp, src.size, src.changed = fileStamp(file.Info, now), file.Info.Size(), file.Info.ModTime()
+		}
+		sources = append(sources, src)
 	}
 	if repo != "" {
 		var commits transcript.File
@@ -59,8 +62,8 @@ func readFile(ctx context.Context, path string) (transcript.File, error) {
 	return file, err
 }
 
-// fileStamp identifies a version of a file. A file written within the current
-// tick of its file system's clock could change again unseen, so it gets none.
+// fileStamp identifies a version of a file, and of the readers. A file written within
+// the current tick of its file system's clock could change again unseen, so it gets none.
 func fileStamp(info fs.FileInfo, now time.Time) string {
 	tick := 20 * time.Millisecond
 	if info.ModTime().Nanosecond() == 0 {
@@ -69,7 +72,7 @@ func fileStamp(info fs.FileInfo, now time.Time) string {
 	if now.Sub(info.ModTime()).Abs() < tick {
 		return ""
 	}
-	stamp := fmt.Sprintf("%d %d", info.Size(), info.ModTime().UnixNano())
+	stamp := fmt.Sprintf("%s %d %d", transcript.Version, info.Size(), info.ModTime().UnixNano())
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		stamp += fmt.Sprintf(" %d %d", changeTime(stat), stat.Ino)
 	}

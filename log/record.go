@@ -68,6 +68,8 @@ type Run struct {
 	Carried int `json:"carried,omitempty"`
 	// Exclusions counts the retractions and tombstones that there were when it began.
 	Exclusions int `json:"exclusions,omitempty"`
+	// Disowned is the number of disowned rows that an embedded run and those it carries on from were not shown.
+	Disowned int `json:"disowned,omitempty"`
 	// Reads are the kinds of rows that its client was sent. Empty means all.
 	Reads []memory.Kind `json:"reads,omitempty"`
 

@@ -85,7 +85,7 @@ func (q *Search) Rows(limit int) ([]Hit, error) {
 		return nil, err
 	}
 	list, _ := json.Marshal(slices.Collect(maps.Keys(scores))) // numbers cannot fail
-	infos, err := q.store.selectRows("n IN (SELECT value FROM json_each(?))", string(list))
+	infos, err := q.store.Standing(q.store.selectRows("n IN (SELECT value FROM json_each(?))", string(list)))
 	if err != nil {
 		return nil, err
 	}

@@ -82,8 +82,10 @@ func (s *Store) newestSpans(condition string, t time.Time, limit int) ([]Session
 // Requests returns the first few things that the user asked for in a session:
 // their own messages, and plans that they approved.
 func (s *Store) Requests(session string, limit int) ([]RowInfo, error) {
-	return s.selectRows(`n IN (SELECT n FROM spans JOIN rows ON n BETWEEN first AND last
-		WHERE session = ? AND role IN (?, ?) ORDER BY first, n LIMIT ?)`, session, memory.RoleUser, memory.RolePlan, limit)
+	const spare = 20 // for those that are disowned
+	requests, err := s.Standing(s.selectRows(`n IN (SELECT n FROM spans JOIN rows ON n BETWEEN first AND last
+		WHERE session = ? AND role IN (?, ?) ORDER BY first, n LIMIT ?)`, session, memory.RoleUser, memory.RolePlan, limit+spare))
+	return requests[:min(len(requests), limit)], err
 }
 
 // Branches returns the branch that each of the named rows was written on.

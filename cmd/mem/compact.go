@@ -18,6 +18,7 @@ func compactCommand() *cli.Command {
 		Name: "compact", ArgsUsage: "FILE",
 		Usage: "print a session with a summary in place of its middle turns",
 		Description: `The file is not changed. Each call summarises only what no earlier one did.
+The file - is standard input.
 
 Examples:
   mem compact session.jsonl
@@ -52,7 +53,7 @@ func runCompact(e *env) error {
 	if err != nil {
 		return err
 	}
-	path := e.cli.Args().First()
+	path := orStdin(e.cli.Args().First())
 	session, err := e.readSession(path)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 func ingestCommand() *cli.Command {
@@ -14,10 +15,12 @@ func ingestCommand() *cli.Command {
 		Name: "ingest", ArgsUsage: "[PATH...]",
 		Usage: "store the messages of transcripts and documents",
 		Description: `Formats are known by content, and each message is stored once, with secrets
-redacted. With no path, it finds this project's transcripts.
+redacted. With no path, it finds this project's transcripts. The path - is
+standard input.
 
 Examples:
   mem ingest session.jsonl docs/
+  cat messages.json | mem ingest -
   mem ingest --git`,
 		Flags:  []cli.Flag{gitFlag()},
 		Action: action(0, anyNumber, runIngest),
@@ -44,7 +47,11 @@ func runIngest(e *env) error {
 // To find nothing at all to read is a [app.NoTranscriptsError].
 func (e *env) inputPaths() ([]string, error) {
 	if e.cli.NArg() > 0 {
-		return e.cli.Args().Slice(), nil
+		paths := e.cli.Args().Slice()
+		for i, path := range paths {
+			paths[i] = orStdin(path)
+		}
+		return paths, nil
 	}
 	search, err := e.ws.Transcripts(e.cli.Context)
 	if err != nil {
@@ -61,4 +68,12 @@ func (e *env) inputPaths() ([]string, error) {
 		return nil, &app.NoTranscriptsError{Project: e.ws.Project.Name, Search: search}
 	}
 	return search.Paths(), nil
+}
+
+// orStdin returns the path that an argument stands for.
+func orStdin(argument string) string {
+	if argument == "-" {
+		return transcript.Stdin
+	}
+	return argument
 }

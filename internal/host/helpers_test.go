@@ -19,6 +19,7 @@ var samples = map[string]string{
 	"claude.jsonl": "claude", "codex.jsonl": "codex", "codex-old.jsonl": "codex", "pi.jsonl": "pi",
 	"gemini.json": "gemini", "gemini.jsonl": "gemini", "opencode.json": "opencode",
 	"openai.json": transcript.FormatMessages, "anthropic.json": transcript.FormatMessages, "aider.md": "aider", "notes.md": transcript.FormatDocument,
+	"copilot.jsonl": "copilot", "cursor.jsonl": "cursor", "cline.json": "cline", "codex-scripts.jsonl": "codex",
 }
 
 func sample(t testing.TB, name string) string {

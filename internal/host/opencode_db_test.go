@@ -130,3 +130,17 @@ func TestAnotherDatabaseIsUnknown(t *testing.T) {
 	_, err := Formats().Read(t.Context(), path)
 	assert.ErrorIs(t, err, transcript.ErrUnknownFormat)
 }
+
+func TestAnUndoInTheDatabaseIsSeen(t *testing.T) {
+	path, db := newDatabase(t)
+	path += "#ses_1"
+	before, _ := Formats().Walk([]string{path})
+	execute(t, db, `ALTER TABLE session ADD revert`)
+	execute(t, db, `UPDATE session SET revert = json_object('messageID', (SELECT min(id) FROM message WHERE session_id = 'ses_1'))`)
+	after, problems := Formats().Walk([]string{path})
+	require.Empty(t, problems)
+	assert.NotEqual(t, before[0].Info.Size(), after[0].Info.Size())
+	file, err := Formats().Read(t.Context(), path)
+	require.NoError(t, err)
+	assert.Empty(t, file.Rows)
+}

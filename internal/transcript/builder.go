@@ -101,6 +101,9 @@ func (b *Builder) Pass(at time.Time, line int) {
 	if !at.IsZero() {
 		b.places[timeAndLine{at.UnixMilli(), line}] = true
 	}
+	if at.After(b.latest) {
+		b.latest = at
+	}
 }
 
 // Messages returns how many messages have been begun, which is the number of the next.

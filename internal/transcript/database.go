@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
@@ -152,6 +151,7 @@ func readDatabase(ctx context.Context, b *Builder) error {
 		b.rows, b.skips = append(b.rows, one.file().Rows...), one.skips
 		maps.Copy(b.sessions, one.sessions)
 		maps.Copy(b.origins, one.origins)
+		b.Pass(one.latest, 0)
 	}
 	return nil
 }
@@ -160,7 +160,6 @@ func readDatabase(ctx context.Context, b *Builder) error {
 func (d database) read(ctx context.Context, session dbSession, b *Builder) error {
 	b.SetSession(session.id)
 	b.SetDir(session.dir)
-	b.Pass(time.Time{}, 0) // all its messages may have been undone
 	reader := d.format.NewReader(b)
 	b.Next.Subagent = session.subagent
 	rows, err := d.QueryContext(ctx, d.format.Database.Messages, session.id)

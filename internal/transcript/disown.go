@@ -4,9 +4,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mem-engine/mem/memory"
 )
+
+// Version is raised whenever a file may give other rows than it did, so that all are read again.
+const Version = "2"
 
 // contents says which messages a file holds, whether or not they gave a row.
 type contents struct {
@@ -17,6 +21,7 @@ type contents struct {
 	places  map[timeAndLine]bool
 	// deletes says that the host deletes the turns that are undone, and that every record was read.
 	deletes bool
+	latest  time.Time // of its messages
 }
 
 type timeAndLine struct {
@@ -25,13 +30,15 @@ type timeAndLine struct {
 }
 
 // Sessions lists the sessions that the file has messages of.
-func (f File) Sessions() []string { return slices.Collect(maps.Keys(f.sessions)) }
+func (f File) Sessions() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(f.sessions)), func(id string) bool { return id == "" })
+}
 
-// Disowns reports whether a row that was stored earlier, and that the file does
-// not give now, is wrong: its turn has been undone, or it was misread. It is not
+// Disowns reports whether a row that was stored earlier, and that the file at path
+// does not give now, is wrong: its turn has been undone, or it was misread. It is not
 // if the file has merely lost the message, or is another one under the same name.
-// sameFile says that the row was first read from this file.
-func (f File) Disowns(row *memory.Row, sameFile bool) bool {
+func (f File) Disowns(row *memory.Row, path string) bool {
+	sameFile := row.Source == path && path != Stdin
 	// A reader that is new to a format may name its sessions in a new way.
 	reformatted := sameFile && row.Host != f.Format
 	if !f.sessions[row.Session] && !reformatted {
@@ -45,7 +52,8 @@ func (f File) Disowns(row *memory.Row, sameFile bool) bool {
 	case held, f.places[timeAndLine{row.Time.UnixMilli(), row.Line}]:
 		return true
 	}
-	return f.deletes && sameFile && !reformatted
+	// An older copy of the file lacks the latest turns too, so there must be a later one.
+	return f.deletes && sameFile && !reformatted && row.Time.Before(f.latest)
 }
 
 // misread reports whether a user's row holds what would not be taken for a person's words today.

@@ -54,7 +54,7 @@ var scratchPool = sync.Pool{New: func() any { return &scratch{window: make([]byt
 // source is a window that slides over a file's text, decompressed and in UTF-8.
 type source struct {
 	*scratch
-	file     *os.File
+	file     io.ReadCloser
 	unpacker *zstd.Decoder // nil for a plain file
 	r        io.Reader
 	size     int64  // read so far
@@ -76,8 +76,12 @@ func openSource(path string) (*source, error) {
 	return s, nil
 }
 
-// openRegular opens a regular file, and refuses any other without waiting on it.
-func openRegular(path string) (*os.File, error) {
+// openRegular opens a regular file, or [Stdin], and refuses any other without waiting on it.
+func openRegular(path string) (io.ReadCloser, error) {
+	if path == Stdin {
+		data, err := stdin()
+		return io.NopCloser(bytes.NewReader(data)), err
+	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, withoutPath(err)

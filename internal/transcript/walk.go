@@ -14,8 +14,8 @@ var errNotRegular = errors.New("not a regular file")
 
 // Found is a regular file to read.
 type Found struct {
-	Path string // absolute
-	Info fs.FileInfo
+	Path string      // absolute
+	Info fs.FileInfo // nil for [Stdin]
 }
 
 // Walk turns files and folders into regular files: in the order given, by name
@@ -31,7 +31,11 @@ func (formats Formats) Walk(paths []string) (files []Found, problems []error) {
 			w.problem(path, err)
 			continue
 		}
-		w.visit(abs, true)
+		if abs == Stdin && !w.seen[abs] {
+			w.seen[abs], w.files = true, append(w.files, Found{Path: abs})
+		} else if abs != Stdin {
+			w.visit(abs, true)
+		}
 	}
 	for _, d := range w.databases {
 		_ = d.Close() // it was only read

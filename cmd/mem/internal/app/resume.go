@@ -89,7 +89,7 @@ func chooseSession(st *store.Store, id, branch string) (store.Session, []store.R
 }
 
 func mainThread(st *store.Store, id string) ([]store.RowInfo, error) {
-	rows, err := st.RowsOfSession(id)
+	rows, err := st.Standing(st.RowsOfSession(id))
 	return slices.DeleteFunc(rows, func(r store.RowInfo) bool { return r.Subagent }), err
 }
 

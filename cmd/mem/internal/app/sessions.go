@@ -99,7 +99,7 @@ func (w *Workspace) LastSessionRows(ctx context.Context) ([]memory.Row, error) {
 		if err != nil {
 			return nil, err
 		}
-		infos, err := p.Store.RowsOfSession(latest.ID)
+		infos, err := p.Store.Standing(p.Store.RowsOfSession(latest.ID))
 		if err != nil {
 			return nil, err
 		}

@@ -229,3 +229,23 @@ func BenchmarkNothingNew(b *testing.B) {
 		m.find(m.path("src/p7"))
 	}
 }
+
+func TestCopilotCursorAndPiWhereverItKeepsSessions(t *testing.T) {
+	m := newMachine(t)
+	m.write(".copilot/session-state/c/events.jsonl", `{"type":"session.start","data":{"sessionId":"c","context":{"cwd":%q}}}`, m.repo)
+	for name, dir := range map[string]string{"cursor": m.repo, "cursor-below": m.path("src/my.app/sub-dir"), "cursor-elsewhere": m.path("other")} {
+		require.NoError(t, os.MkdirAll(dir, 0o755))
+		flat := strings.Trim(regexp.MustCompile(`-+`).ReplaceAllString(claudeName(dir), "-"), "-")
+		m.write(".cursor/projects/"+flat+"/agent-transcripts/"+name+"/"+name+".jsonl", `{"role":"user","message":{"content":"Hello"}}`)
+	}
+	m.User.Getenv = func(name string) string {
+		return map[string]string{"PI_CODING_AGENT_SESSION_DIR": m.path("moved")}[name]
+	}
+	m.write(".pi/agent/settings.json", `{"sessionDir":"~/kept"}`)
+	m.write("src/my.app/.pi/settings.json", `{"sessionDir":".pi/here"}`)
+	for _, name := range []string{"moved/by-variable", "kept/by-setting", "src/my.app/.pi/here/by-project"} {
+		m.write(name+".jsonl", `{"type":"session","id":"p","cwd":%q}`, m.repo)
+	}
+	found, _ := m.find(m.repo)
+	assert.ElementsMatch(t, []string{"events", "cursor", "cursor-below", "by-variable", "by-setting", "by-project"}, found)
+}

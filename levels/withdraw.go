@@ -10,19 +10,21 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// What was said in a conversation stays said, but a document speaks of the
-// present. So a section that is edited out of one is withdrawn: its row stays,
-// and no longer counts as evidence.
+// A document speaks of the present. So a section that is edited out of one is
+// withdrawn: its row stays, can be searched, and no longer counts as evidence.
 
 // withdrawalKey is the key of the retractions that name rows and no entry.
 func withdrawalKey() memory.SHA { return memory.Digest("mem/withdrawal/1") }
 
-// withdrawn is a set of rows that their documents have lost.
+// withdrawn is a set of rows that their documents have lost, or their transcripts disowned.
 type withdrawn map[memory.SHA]bool
 
 func (p *Project) withdrawn() (withdrawn, error) {
 	corrections, err := p.Store.Corrections(withdrawalKey())
-	rows := withdrawn{}
+	if err != nil {
+		return nil, err
+	}
+	rows, err := p.Store.Disowned()
 	for _, c := range corrections {
 		for _, sha := range c.Nodes {
 			rows[sha] = true
@@ -46,11 +48,9 @@ type documentTracker struct {
 	present   map[memory.SHA]bool
 }
 
-// rowsOf returns the rows to store for a source. A withdrawn section that has
-// come back gets a new origin, and so is read again, as the latest word.
+// rowsOf returns the rows to store for a document.
 func (r *documentTracker) rowsOf(read reading) (_ []memory.Row, err error) {
-	// A file with no format is empty, and may have been a document.
-	if read.err != nil || read.file.Format != transcript.FormatDocument && read.file.Format != "" {
+	if read.err != nil || read.path == transcript.Stdin {
 		return read.file.Rows, nil
 	}
 	if r.present == nil {
@@ -62,14 +62,18 @@ func (r *documentTracker) rowsOf(read reading) (_ []memory.Row, err error) {
 	r.paths = append(r.paths, read.path)
 	rows := r.forgotten.Admit(read.file.Rows)
 	for i := range rows {
-		row := &rows[i]
-		for r.gone[row.SHA] && !r.forgotten.Rows[row.SHA] {
-			row.Origin += "+"
-			row.SHA = row.Sum()
-		}
-		r.present[row.SHA] = true
+		renew(&rows[i], r.gone, r.forgotten)
+		r.present[rows[i].SHA] = true
 	}
 	return rows, nil
+}
+
+// renew gives a withdrawn row that has come back a new origin, so that it is read again.
+func renew(row *memory.Row, gone withdrawn, filter forgotten.Filter) {
+	for gone[row.SHA] && !filter.Rows[row.SHA] {
+		row.Origin += "+"
+		row.SHA = row.Sum()
+	}
 }
 
 // finish withdraws the sections that were stored from the documents, and are in none of them now.
