@@ -9,6 +9,7 @@ import (
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/loop/extractive"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -220,7 +221,8 @@ func withoutDisowned(client loop.Client, disowned map[memory.SHA]bool) loop.Clie
 	}
 	return clientFunc(func(ctx context.Context, req loop.Request) (loop.Reply, error) {
 		req.Input.Rows = slices.DeleteFunc(slices.Clone(req.Input.Rows), func(row memory.Row) bool { return disowned[row.SHA] })
-		if len(req.Input.Rows) == 0 {
+		// The embedded client may have left its ranking for this turn. A model has nothing to do.
+		if _, embedded := client.(*extractive.Client); !embedded && len(req.Input.Rows) == 0 {
 			return loop.Reply{}, nil
 		}
 		return client.Step(ctx, req)

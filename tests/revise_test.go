@@ -94,7 +94,7 @@ func TestAnUpdateInMidTurnChangesNothing(t *testing.T) {
 		assert.Equal(t, once.entryTexts(query), often.entryTexts(query), query)
 	}
 	assert.Equal(t, once.entryTexts(), often.entryTexts())
-	assert.Len(t, decoded[[]levels.Match](often, "search", "--role", "assistant", "fixed delay"), 1)
+	assert.Len(t, decoded[[]levels.Match](often, "search", "--level", "0", "--role", "assistant", "fixed delay"), 1)
 }
 
 func TestAnImportedTurnCountsOnce(t *testing.T) {
