@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
@@ -10,14 +11,19 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// RowsWith returns the last few rows of a role that have every word of text, in
-// order of ingest. It ranks nothing and reads no text, so it is quicker than a search.
+// lookupTerms is how many terms a text is looked up by. Long ones are rare, and so quick.
+const lookupTerms = 4
+
+// RowsWith returns the last few rows of a role that may hold a text, in order of
+// ingest: those that have its longest words. It ranks nothing and reads no row, so
+// it is quicker than a search, and leaves it to the caller to make sure.
 func (s *Store) RowsWith(text string, role memory.Role, limit int) ([]RowInfo, error) {
 	terms := strings.Fields(string(search.AppendTerms(nil, text)))
 	if len(terms) == 0 {
 		return nil, nil
 	}
-	keys, err := searchIndex{db: s.reads, last: math.MaxInt}.Match(terms)
+	slices.SortStableFunc(terms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	keys, err := searchIndex{db: s.reads, last: math.MaxInt}.Match(terms[:min(len(terms), lookupTerms)])
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func TestWhyShowsTheEvidenceAfterTheTranscriptIsGone(t *testing.T) {
 	assert.Equal(t, 5, row.Evidence[0].Line)
 	assert.NotContains(t, u.ok("why", result.ID), "\x1b")
 
-	assert.Contains(t, u.fails(1, "why", "00000000"), `entry "00000000"`)
+	assert.Contains(t, u.fails(1, "why", "00000000"), `"00000000": not in the store`)
 	assert.Contains(t, u.fails(1, "why", ""), `entry ""`)
 }
 

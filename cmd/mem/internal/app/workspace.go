@@ -136,6 +136,12 @@ func (w *Workspace) Stored() bool {
 	return slices.Contains(names, w.Project.Name)
 }
 
+// Dir returns the working folder, without symbolic links.
+func (w *Workspace) Dir() string {
+	dir, _ := filepath.Abs(w.request.Dir) // Find has found it.
+	return project.Physical(dir)
+}
+
 // Branch returns the branch that the working folder has checked out, or "".
 func (w *Workspace) Branch() string {
 	if checkout, ok := git.At(w.Project.Root); ok {

@@ -125,6 +125,8 @@ func (l *line) next(ctx context.Context, typed string) Reply {
 		return Reply{Choices: l.subcommands()}
 	case l.help, l.arguments > 0 && !strings.Contains(l.command.ArgsUsage, "..."):
 		return Reply{}
+	case strings.HasPrefix(l.command.ArgsUsage, "FILE |") && strings.ContainsAny(typed, "/."):
+		return Reply{Files: true}
 	}
 	return l.argumentValues(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/cmd/mem/internal/backstory"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels"
@@ -29,7 +30,8 @@ func addTools(server *sdk.Server, request app.Request) {
 		"Each match has a short quote and an id, which `why` opens in full."), search)
 	add(server, request, reading("why", "The evidence behind an entry: the words that it came from, the conversation around them, "+
 		"and what it replaced. Given the id of a search match, it prints that message whole. "+
-		"Use it before relying on a line that surprises you."), why)
+		"Use it before relying on a line that surprises you. "+
+		"Given a file's path or a commit, it gives the requests, decisions and pitfalls behind that."), why)
 	add(server, request, reading("ask", "Answers a question about the project's history, such as why something was decided "+
 		"or how an error was fixed, with dated evidence. It says so when there is none. "+
 		"Ask one thing at a time, in the words that the project would use."), ask)
@@ -80,13 +82,13 @@ func search(c call, in searchInput) (string, error) {
 }
 
 type whyInput struct {
-	ID string `json:"id" jsonschema:"an id that show, search or ask gave"`
+	ID string `json:"id" jsonschema:"an id that show, search or ask gave, a file's path, or a commit"`
 }
 
 func why(c call, in whyInput) (string, error) {
 	return app.Get(c.ctx, c.ws, store.Existing, func(p *levels.Project) (string, error) {
-		explanation, err := p.Why(in.ID)
-		return render.Explanation(explanation), err
+		_, human, err := backstory.Why(c.ws, p, in.ID)
+		return human, err
 	})
 }
 

@@ -19,8 +19,7 @@ import (
 // These bound the work of one hook, whatever the size of the store.
 const (
 	outputBytes = 16 << 10 // read from each end of a long output
-	lookupWords = 5        // the longest words of an error, by which it is looked up
-	candidates  = 60       // the latest results with those words
+	candidates  = 60       // the latest results that may hold the error
 	attempts    = 6        // the earlier failures that are followed to their outcome
 	callReach   = 16       // how many rows before its result a call can be
 	otherTries  = 4        // how many commands later a different one can be the fix
@@ -72,9 +71,7 @@ type fix struct {
 
 // findFix returns the latest fix of the same error in a session other than the given one, or nil.
 func findFix(st *store.Store, session string, now failure) (*fix, error) {
-	words := strings.Fields(now.signature)
-	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	infos, err := st.RowsWith(strings.Join(words[:min(len(words), lookupWords)], " "), memory.RoleResult, candidates)
+	infos, err := st.RowsWith(now.signature, memory.RoleResult, candidates)
 	if err != nil {
 		return nil, err
 	}
