@@ -35,9 +35,9 @@ func TestCompletionFollowsTheLine(t *testing.T) {
 	pin := decoded[levels.View](u, "show").Pins[0].ID
 
 	for line, want := range map[string]string{
-		"syn":                           "synthesize",
-		"--project shop syn":            "synthesize",
-		"help syn":                      "synthesize",
+		"synt":                          "synthesize",
+		"--project shop synt":           "synthesize",
+		"help synt":                     "synthesize",
 		"help show ":                    "",
 		"--vers":                        "--version",
 		"handover ":                     "dump load",
