@@ -50,29 +50,22 @@ func (p *Project) Ask(ctx context.Context, question string, options AskOptions) 
 	if err != nil {
 		return Answer{}, fmt.Errorf("cannot ask: %w", err)
 	}
-	search, err := p.Store.Search(question, options.Filter)
+	search, err := p.lookUp(ctx, question, options.Filter)
 	if err != nil {
 		return Answer{}, err
 	}
 	turns := cmp.Or(max(options.Turns, 0), DefaultAskTurns)
-	hits, err := search.Rows(min(turns, 1_000) * hitsPerChunk)
+	var chunks []chunk
+	var client loop.Client
+	events, dated, err := p.eventsAsked(ctx, question, search)
+	if err == nil && dated {
+		chunks, client, err = p.readingOfEvents(ctx, search, events, turns)
+	} else if err == nil {
+		chunks, client, err = p.readingOfMatches(ctx, search, question, turns)
+	}
 	if err != nil {
 		return Answer{}, err
 	}
-	known, hits, err := p.remembered(search, hits)
-	if err != nil {
-		return Answer{}, err
-	}
-	chunks, err := p.askChunks(ctx, search, hits, turns)
-	if err != nil {
-		return Answer{}, err
-	}
-
-	quoting := &answer.Client{Question: question, Matcher: search, Known: known, Scores: map[memory.SHA]float64{}}
-	for _, hit := range hits {
-		quoting.Scores[hit.SHA] = max(quoting.Scores[hit.SHA], hit.Score)
-	}
-	var client loop.Client = quoting
 	if p.Model != nil {
 		client = p.Model.Client
 	}
@@ -81,6 +74,40 @@ func (p *Project) Ask(ctx context.Context, question string, options AskOptions) 
 		return Answer{}, fmt.Errorf("ask: %w", err)
 	}
 	return p.answerOf(run, found, search)
+}
+
+// readingOfMatches returns the chunks that hold the best matches, and the client that reads them with no model.
+func (p *Project) readingOfMatches(ctx context.Context, search *store.Search, question string, turns int) ([]chunk, loop.Client, error) {
+	hits, err := search.Rows(min(turns, 1_000) * hitsPerChunk)
+	if err != nil {
+		return nil, nil, err
+	}
+	known, hits, err := p.remembered(search, hits)
+	if err != nil {
+		return nil, nil, err
+	}
+	quoting := &answer.Client{Question: question, Matcher: search, Known: known, Hits: map[memory.SHA]answer.Hit{}}
+	for _, hit := range hits {
+		if _, better := quoting.Hits[hit.SHA]; !better {
+			quoting.Hits[hit.SHA] = answer.Hit{Score: hit.Score, Passage: hit.Passage, Closeness: hit.Closeness}
+		}
+	}
+	chunks, err := p.askChunks(ctx, search, hits, turns)
+	return chunks, quoting, err
+}
+
+// readingOfEvents is like readingOfMatches, for the events of a day. A model is also sent the rows around them.
+func (p *Project) readingOfEvents(ctx context.Context, search *store.Search, events []event, turns int) ([]chunk, loop.Client, error) {
+	var listing answer.Listing
+	var hits []store.Hit
+	for _, e := range events {
+		listing, hits = append(listing, e.Entry), append(hits, store.Hit{RowInfo: e.row})
+	}
+	if p.Model == nil && len(events) > 0 {
+		return []chunk{rowsOf(events)}, listing, nil
+	}
+	chunks, err := p.askChunks(ctx, search, hits, turns)
+	return chunks, listing, err
 }
 
 // remembered returns the standing entries that bear on the question, and the
@@ -168,6 +195,9 @@ func (p *Project) runAsk(ctx context.Context, question string, chunks []chunk, c
 		ExitGate: true, Budget: answerChars, Parents: loop.Cited, Exclude: exclude}
 	header := p.runHeader(spec, p.engine(Query{}), chunkIDs(chunks))
 	header.Key = memory.Digest(question, header.Engine, header.ModelName, fmt.Sprint(stored), string(memory.DigestOf(header.Inputs)))
+	if quoting, ok := client.(*answer.Client); ok && quoting.ByMeaning() {
+		header.Key = memory.Digest(string(header.Key), "by meaning")
+	}
 	answered := store.RunFilter{Stream: log.Ask, Key: header.Key, Done: true}
 	if run, err = p.Store.LastRun(answered); err != nil || run.ID != "" {
 		found, readErr := p.Store.Memory(run.Memory)

@@ -39,6 +39,8 @@ type Project struct {
 	ChunkChars int
 	// Shared, if set, returns the entries of other people's memories.
 	Shared func() []SharedEntry
+	// Embedder lets searches and questions go by meaning. Nil leaves them to words.
+	Embedder store.Embedder
 	// Progress is told of long work, perhaps from several goroutines at once.
 	Progress func(Progress)
 }
@@ -77,7 +79,7 @@ type Model struct {
 
 // Progress says how far a step has got.
 type Progress struct {
-	// Step is "ingest", "extract" or "synthesize".
+	// Step is "ingest", "extract", "synthesize" or "embed".
 	Step        string
 	Done, Total int
 }

@@ -2,7 +2,9 @@ package levels
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -20,6 +22,11 @@ const (
 	// entryWeight makes up for the neighbours that an entry lacks, and puts it
 	// just ahead of the row that it quotes.
 	entryWeight = 1.25
+	// plainMatch is the share of a query's words at which they, and not meaning, choose the quote.
+	plainMatch = 0.75
+	// finalWordReach is how many times better a statement may match than what
+	// replaced it, and still go below it. An exact match is better by more.
+	finalWordReach = 1000
 )
 
 // SearchOptions narrow a search. The zero value finds ten matches of any level.
@@ -50,43 +57,102 @@ type Match struct {
 	// Shared marks a [SharedEntry], whose place is that of its own line.
 	Shared bool `json:"shared,omitempty"`
 
-	score float64
+	// ReplacedBy is the id of the entry that has since replaced what the row says.
+	ReplacedBy string `json:"replaced_by,omitempty"`
+	// Project is for a caller that merges the matches of several.
+	Project string `json:"project,omitempty"`
+	// Score compares the matches of one query, and means nothing beyond it.
+	Score float64 `json:"-"`
 }
 
 // Search returns the rows, present entries and pins that match a query, the best
-// first. Any text is a valid query.
+// first. Any text is a valid query. One that asks what was done on a day gives
+// that day's events, in order.
 func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
-	search, err := p.Store.Search(query, options.Filter)
+	ctx := context.Background()
+	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
+	search, err := p.lookUp(ctx, query, options.Filter)
 	if err != nil {
 		return nil, err
 	}
-	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
-	var entries []Match
-	var hits []store.Hit
-	var both errgroup.Group
-	if options.wants(memory.L1) || options.wants(memory.L2) {
-		both.Go(func() (err error) {
-			entries, err = p.matchEntries(search, options)
-			return err
-		})
-	}
 	if options.wants(memory.L0) {
-		hits, err = search.Rows(options.Limit)
+		if events, _, err := p.eventsAsked(ctx, query, search); err != nil || len(events) > 0 {
+			return p.eventMatches(events[:min(len(events), options.Limit)], err)
+		}
+	}
+
+	var entries []held
+	var matches []Match
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		var pins []Pin
+		if entries, pins, err = p.searchable(); err == nil {
+			matches, err = p.matchEntries(search, entries, pins, options)
+		}
+		return err
+	})
+	var hits []store.Hit
+	if options.wants(memory.L0) {
+		hits, err = search.Rows(2 * options.Limit) // the last word on a thing may be further down
 	}
 	if err := errors.Join(err, both.Wait()); err != nil {
 		return nil, err
 	}
-
-	matches := append([]Match{}, entries...)
+	passages := map[memory.SHA]string{}
 	for _, hit := range hits {
-		matches = append(matches, Match{SHA: hit.SHA, ID: hit.SHA.Short(), Text: hit.Text, score: hit.Score}.at(hit.RowInfo))
+		matches = append(matches, Match{SHA: hit.SHA, ID: hit.SHA.Short(), Text: hit.Text, Score: hit.Score}.at(hit.RowInfo))
+		passages[hit.SHA] = hit.Passage
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })
-	matches = matches[:min(options.Limit, len(matches))]
-	for i := range matches {
-		matches[i].Quote = search.Quote(matches[i].Text, matchChars)
+	for i, m := range matches {
+		matches[i].Quote = quoteOf(search, m.Text, passages[m.SHA])
 	}
-	return matches, nil
+	putFinalWordsFirst(search, matches, entries)
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+	return append([]Match{}, matches[:min(options.Limit, len(matches))]...), nil
+}
+
+// quoteOf returns the part of a text that has the query's words or, if none has
+// enough of them, the passage that is closest to its meaning.
+func quoteOf(search *store.Search, text, passage string) string {
+	quote := search.Quote(text, matchChars)
+	if passage != "" && search.Coverage(quote) < plainMatch {
+		return search.Quote(passage, matchChars)
+	}
+	return quote
+}
+
+// putFinalWordsFirst marks each match that says what an entry has replaced, and
+// scores that entry, and the row that it quotes, above it.
+func putFinalWordsFirst(search *store.Search, matches []Match, entries []held) {
+	for _, e := range entries {
+		for _, former := range e.Replaces {
+			at := slices.IndexFunc(matches, func(m Match) bool { return m.SHA == former.Row })
+			// The row may have matched for something else that it says.
+			if at < 0 || slices.Contains(e.Evidence, former.Row) || search.Coverage(former.Text) < search.Coverage(matches[at].Quote)/2 {
+				continue
+			}
+			old := &matches[at]
+			old.ReplacedBy = e.id
+			for i, m := range matches {
+				if (m.ID == e.id || len(e.Evidence) > 0 && m.SHA == e.Evidence[0]) && m.Score*finalWordReach > old.Score {
+					matches[i].Score = max(m.Score, old.Score*1.001)
+				}
+			}
+		}
+	}
+}
+
+func (p *Project) eventMatches(events []event, err error) ([]Match, error) {
+	if err != nil {
+		return nil, err
+	}
+	rows, err := p.Store.ReadRows(rowsOf(events))
+	matches := make([]Match, len(rows))
+	for i, row := range rows {
+		// Their equal scores are above any other project's mere matches.
+		matches[i] = Match{SHA: row.SHA, ID: row.SHA.Short(), Text: row.Text, Quote: events[i].Text, Score: math.MaxFloat64}.at(events[i].row)
+	}
+	return matches, err
 }
 
 func (o SearchOptions) wants(level memory.Level) bool {
@@ -98,20 +164,22 @@ func (m Match) at(row store.RowInfo) Match {
 	return m
 }
 
-// matchEntries finds the best entries, each once, at the highest level wanted.
-func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]Match, error) {
+// searchable returns the entries that stand, and after them the pins as entries.
+func (p *Project) searchable() ([]held, []Pin, error) {
 	entries, err := p.standingOrShared()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	pins, err := p.Pins()
-	if err != nil {
-		return nil, err
-	}
 	for _, pin := range pins {
 		entries = append(entries, held{Entry: memory.Entry{Text: pin.Text}, id: pin.ID, level: memory.L2})
 	}
-	entries = distinctEntries(slices.DeleteFunc(entries, func(e held) bool { return !options.wants(e.level) }))
+	return entries, pins, err
+}
+
+// matchEntries finds the best entries, each once, at the highest level wanted.
+func (p *Project) matchEntries(search *store.Search, entries []held, pins []Pin, options SearchOptions) ([]Match, error) {
+	entries = distinctEntries(slices.DeleteFunc(slices.Clone(entries), func(e held) bool { return !options.wants(e.level) }))
 
 	scores := make(map[string]float64, len(entries))
 	for _, e := range entries {
@@ -125,7 +193,7 @@ func (p *Project) matchEntries(search *store.Search, options SearchOptions) ([]M
 			break
 		}
 		match := Match{SHA: e.node, Level: e.level, ID: e.id, Text: e.Text, Topic: e.Topic,
-			Pinned: pinIndex(pins, e.id) >= 0, score: scores[e.id]}
+			Pinned: pinIndex(pins, e.id) >= 0, Score: scores[e.id]}
 		if e.shared != nil {
 			match.Shared, match.Source, match.Line = true, e.shared.Source, e.shared.Line
 		}

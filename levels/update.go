@@ -27,7 +27,7 @@ type Updated struct {
 }
 
 // Update brings the project's memory up to date: it is [Project.Ingest],
-// [Project.Extract] and [Project.Synthesize] in turn. Only what is new costs
+// [Project.Extract], [Project.Synthesize] and [Project.Embed] in turn. Only what is new costs
 // time. After an error, what was done is kept, and the next call carries on.
 func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Updated, err error) {
 	if len(options.Paths) > 0 || options.Repo != "" {
@@ -41,6 +41,9 @@ func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Up
 	}
 	if err == nil {
 		updated.Synthesized, err = p.Synthesize(ctx)
+	}
+	if err == nil {
+		err = p.Embed(ctx)
 	}
 	return updated, err
 }

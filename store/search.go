@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/internal/search"
+	"github.com/mem-engine/mem/memory"
 )
 
 const (
@@ -24,8 +26,13 @@ const (
 type Hit struct {
 	RowInfo
 	Text string
-	// Score compares the hits of one search, and means nothing beyond it.
+	// Score compares the hits of one query, and means nothing beyond it.
 	Score float64
+	// Passage is the part of the text that is closest in meaning to the query, and
+	// Closeness is about 0 if that is unrelated and 1 if it is the same. They
+	// are zero for a row that has no vector, and in a search by words alone.
+	Passage   string
+	Closeness float64
 }
 
 // Search is a query that has been looked up in the index. It is safe for concurrent use.
@@ -35,7 +42,9 @@ type Search struct {
 	ranker  *search.Ranker
 	last    int
 	filter  RowFilter
-	allowed rowSet // nil if the filter allows any time and session
+	allowed rowSet         // nil if the filter allows any time and session
+	dated   rowSet         // the rows from a day or month that the query names
+	near    *meaning.Query // nil in a search by words alone
 }
 
 // Search looks a query up. Any text is a valid query. A session in the filter
@@ -57,8 +66,11 @@ func (s *Store) Search(query string, filter RowFilter) (*Search, error) {
 	q := &Search{store: s, query: query, ranker: ranker, last: index.last, filter: filter}
 	if filter.Session != "" || filter.timed() {
 		q.allowed = make(rowSet, q.last+1)
-		err = s.markRows(q.allowed, filter)
+		if err := s.markRows(q.allowed, filter); err != nil {
+			return nil, err
+		}
 	}
+	q.dated, err = q.datedRows()
 	return q, err
 }
 
@@ -66,8 +78,14 @@ func (s *Store) Search(query string, filter RowFilter) (*Search, error) {
 func (q *Search) Allows(row RowInfo) bool { return q.filter.chooses(row) }
 
 // Score scores a text that is not a row, on the scale of [Hit.Score]. It is
-// zero for a text that has no part of the query.
-func (q *Search) Score(text string) float64 { return q.ranker.Score(text) }
+// zero for a text that has nothing of the query.
+func (q *Search) Score(text string) float64 {
+	score := q.ranker.Score(text) / q.ranker.Total()
+	if q.near != nil {
+		return q.fuseEntry(text, score)
+	}
+	return score
+}
 
 // Quote returns the stretch of text that has most of the query, on one line of
 // at most limit characters.
@@ -97,11 +115,14 @@ func (q *Search) Rows(limit int) ([]Hit, error) {
 
 	var hits []Hit
 	for i, info := range infos {
-		text := rows[i].Text
-		if !q.ranker.Empty() || q.Score(text) > 0 {
-			hits = append(hits, Hit{info, text, scores[info.N] * q.ranker.Fit(text)})
+		if text := rows[i].Text; !q.ranker.Empty() || q.ranker.Score(text) > 0 {
+			hits = append(hits, Hit{RowInfo: info, Text: text, Score: scores[info.N] * q.ranker.Fit(text) / q.ranker.Total()})
 		}
 	}
+	if q.near != nil {
+		q.fuse(hits)
+	}
+	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Score == 0 })
 	sortHits(hits)
 	seen := map[string]bool{}
 	for i, hit := range hits {
@@ -111,6 +132,12 @@ func (q *Search) Rows(limit int) ([]Hit, error) {
 		seen[hit.Text] = true
 	}
 	sortHits(hits)
+	if q.near != nil {
+		byNumber := func(n int) *memory.Row {
+			return &rows[slices.IndexFunc(infos, func(r RowInfo) bool { return r.N == n })]
+		}
+		q.finish(hits[:min(max(limit, contenders), len(hits))], byNumber)
+	}
 	return hits[:min(limit, len(hits))], nil
 }
 
@@ -131,26 +158,28 @@ func (q *Search) candidates(pool int) (map[int]float64, error) {
 		}
 		return scores, nil
 	}
-	dated, err := q.dated()
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range q.ranker.Best(pool, func(key search.Key) float64 {
+	favour := func(key search.Key) float64 {
 		switch n := int(key.Row()); {
 		case len(q.filter.Roles) > 0 && !key.In(q.filter.Roles), q.allowed != nil && !q.allowed.has(n):
 			return 0
-		case dated.has(n):
+		case q.dated.has(n):
 			return search.InPeriod
 		}
 		return 1
-	}) {
+	}
+	if q.near != nil {
+		for _, n := range q.near.Nearest(pool/2, favour) {
+			scores[n] = 0
+		}
+	}
+	for _, c := range q.ranker.Best(pool, favour) {
 		scores[int(c.Row)] = c.Score
 	}
 	return scores, nil
 }
 
-// dated returns the rows from a day or month that the query names.
-func (q *Search) dated() (rowSet, error) {
+// datedRows returns the rows from a day or month that the query names.
+func (q *Search) datedRows() (rowSet, error) {
 	var first, last int64
 	err := q.store.reads.QueryRow("SELECT coalesce(min(started), 0), coalesce(max(ended), 0) FROM spans WHERE ended != 0").Scan(&first, &last)
 	if err != nil {

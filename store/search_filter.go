@@ -60,6 +60,12 @@ func (s *Store) markRows(set rowSet, filter RowFilter) error {
 	return err
 }
 
+// RowsDuring returns the rows from since up to, but not including, until.
+func (s *Store) RowsDuring(since, until time.Time) ([]RowInfo, error) {
+	return s.selectRows(`n IN (SELECT n FROM spans CROSS JOIN rows ON n BETWEEN first AND last
+		WHERE ended >= ?1 AND started < ?2 AND time >= ?1 AND time < ?2)`, max(since.UnixMilli(), 1), until.UnixMilli())
+}
+
 // sessionNamed returns the session with that id, or else the only one whose id starts so.
 func (s *Store) sessionNamed(prefix string) (string, error) {
 	ids, err := collect(s.reads, column[string],

@@ -117,7 +117,7 @@ func TestRepeatsOfATextComeAfterOtherMatches(t *testing.T) {
 }
 
 // BenchmarkSearch times the real binary on real sessions and on ten times as
-// many, for queries of each costly kind.
+// many, for queries of each costly kind, by words and then by meaning too.
 //
 //	go test ./tests -run '^$' -bench 'Search' -benchtime 21x
 func BenchmarkSearch(b *testing.B) {
@@ -141,6 +141,14 @@ func BenchmarkSearch(b *testing.B) {
 				require.NotEmpty(b, u.found(query[1:]...))
 				b.Run(query[0], func(b *testing.B) { u.timeEach(b, nil, append([]string{"search"}, query[1:]...)...) })
 			}
+			b.Run("meaning", func(b *testing.B) {
+				u.configure("[search]\nembeddings = %q\n", testenv.EmbeddingModel(b))
+				u.ok("update", dir)
+				for _, query := range queries {
+					require.Empty(b, u.run(append([]string{"search"}, query[1:]...)...).stderr)
+					b.Run(query[0], func(b *testing.B) { u.timeEach(b, nil, append([]string{"search"}, query[1:]...)...) })
+				}
+			})
 		})
 	}
 }

@@ -18,6 +18,7 @@ the answer is made of quotes.
 
 Examples:
   mem ask "why did we drop the Redis cache?"
+  mem ask "what did we do on 24 February?"
   mem ask --since 2w "what broke the release build?"`,
 		Flags: append([]cli.Flag{
 			&cli.IntFlag{Name: "turns", Value: levels.DefaultAskTurns, Usage: "read at most `N` chunks"},
@@ -38,11 +39,9 @@ func runAsk(e *env) (err error) {
 	if options.Filter, err = e.rowFilter(); err != nil {
 		return err
 	}
-	return e.withModel(func(p *levels.Project) error {
-		answer, err := p.Ask(e.cli.Context, question, options)
-		if err != nil {
-			return err
-		}
-		return e.say(answer, render.Answer(answer))
-	})
+	answer, err := e.ws.Ask(e.cli.Context, question, options)
+	if err != nil {
+		return err
+	}
+	return e.say(answer, render.Answer(answer))
 }

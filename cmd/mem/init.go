@@ -16,21 +16,26 @@ import (
 func initCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "init",
-		Usage: "write a settings file to start from, or set a model",
+		Usage: "write a settings file to start from, or set a model or embeddings",
 		Description: `mem needs no settings. In a file that is there already, nothing is changed
-but to add a model. Setting one sends nothing yet, and prints what the next
+but to add these. Setting a model sends nothing yet, and prints what the next
 update would spend.
+
+--embeddings downloads all-MiniLM-L6-v2 (91 MB) from Hugging Face, and sets it.
+It runs on this machine, and lets search and ask find things by meaning.
 
 Presets: ` + strings.Join(config.PresetNames(), ", ") + `.
 
 Examples:
   mem init
+  mem init --embeddings
   mem init --model claude
   mem init --model ollama:qwen3:8b
   mem init --model llama.cpp --base-url http://127.0.0.1:9000/v1`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "model", Usage: "use a model: `PRESET`, or PRESET:NAME"},
 			&cli.StringFlag{Name: "base-url", Usage: "reach the preset's server at `URL`"},
+			&cli.BoolFlag{Name: "embeddings", Usage: "download a small model, to search by meaning", DisableDefaultText: true},
 		},
 		Action: plainAction(0, 0, runInit),
 	}
@@ -40,6 +45,8 @@ Examples:
 type initialized struct {
 	Config  string `json:"config"`
 	Created bool   `json:"created"`
+	// Embeddings is the folder of the model that --embeddings set.
+	Embeddings string `json:"embeddings,omitempty"`
 	// Estimate is for the next update. It is nil with no --model, or nothing to read.
 	Estimate *app.Estimate `json:"estimate,omitempty"`
 }
@@ -58,13 +65,21 @@ func runInit(e *env) (err error) {
 	if out.Created, err = config.Create(out.Config); err != nil {
 		return err
 	}
+	if e.cli.Bool("embeddings") {
+		if out.Embeddings, err = e.initEmbeddings(); err != nil {
+			return err
+		}
+	}
 	if e.cli.IsSet("model") {
 		return e.initModel(model, out)
 	}
 	return e.result(out, func(w io.Writer) {
-		if out.Created {
+		switch {
+		case out.Embeddings != "":
+			fmt.Fprintf(w, "%s now sets search.embeddings. After a project's next update,\n`mem search` and `mem ask` go by meaning too.\n", out.Config)
+		case out.Created:
 			fmt.Fprintf(w, "Wrote %s.\n", out.Config)
-		} else {
+		default:
 			fmt.Fprintf(w, "%s is there already, and was left as it is.\n", out.Config)
 		}
 	})

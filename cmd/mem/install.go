@@ -75,6 +75,7 @@ func runInstall(e *env) error {
 		}
 	}
 	if !out.DryRun {
+		e.offerEmbeddings()
 		// The install stands whatever becomes of this, and the first session tries again.
 		if out.Brief, err = e.firstBrief(); err != nil {
 			e.warnf("%v", err)

@@ -34,7 +34,7 @@ func (p *progress) update(at levels.Progress) {
 	if now.Before(p.next) {
 		return
 	}
-	unit := map[string]string{"ingest": "files", "extract": "chunks", "synthesize": "memories"}[at.Step]
+	unit := map[string]string{"ingest": "files", "extract": "chunks", "synthesize": "memories", "embed": "rows", "download": "MB"}[at.Step]
 	line := fmt.Sprintf("%s: %d of %d %s", at.Step, at.Done, at.Total, unit)
 	if p.terminal {
 		fmt.Fprint(p.out, "\r\x1b[K", line)

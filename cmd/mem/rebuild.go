@@ -11,7 +11,8 @@ func rebuildCommand() *cli.Command {
 		Name:  "rebuild",
 		Usage: "make the index again from the log",
 		Description: `The log is the store, and the index only finds things in it. Nothing is lost.
-It ends by verifying the store.
+The vectors of search by meaning are made again too. It ends by verifying
+the store.
 
 Example:
   mem rebuild`,
@@ -28,5 +29,8 @@ func runRebuild(e *env) error {
 		return err
 	}
 	e.notef("Rebuilt the index of %s.", e.ws.Project.Name)
+	if err := e.ws.EmbedAgain(e.cli.Context); err != nil {
+		return err
+	}
 	return runVerify(e)
 }

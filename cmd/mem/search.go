@@ -17,14 +17,17 @@ func searchCommand() *cli.Command {
 		Name: "search", ArgsUsage: "TEXT",
 		Usage: "find what was said, done or remembered",
 		Description: `Any text is a valid query, and none of it is syntax. Exact matches come first.
+After ` + "`mem init --embeddings`" + `, it also finds what was said in other words.
 
 Examples:
   mem search flaky upload test
   mem search --role user --since 30d retryLimit
+  mem search --all how to sign a release
   mem search -- --dry-run`,
 		Flags: append([]cli.Flag{
 			&cli.IntFlag{Name: "limit", Value: levels.DefaultMatches, Usage: "print at most `N` matches"},
 			&cli.IntFlag{Name: "level", Usage: "only level `N`: 0 for rows, 1 for the queries' entries, 2 for the project's", DefaultText: "all"},
+			&cli.BoolFlag{Name: "all", Usage: "search every project", DisableDefaultText: true},
 		}, filterFlags()...),
 		Action: action(1, anyNumber, runSearch),
 	}
@@ -43,8 +46,13 @@ func runSearch(e *env) (err error) {
 	if options.Filter, err = e.rowFilter(); err != nil {
 		return err
 	}
-	query := strings.Join(e.cli.Args().Slice(), " ")
-	matches, err := app.Get(e.cli.Context, e.ws, e.ws.SearchMode(), func(p *levels.Project) ([]levels.Match, error) { return p.Search(query, options) })
+	search := e.ws.Search
+	if e.cli.Bool("all") {
+		if search = e.ws.SearchAll; e.ws.Named {
+			return usagef("--all searches every project, so it takes no --project")
+		}
+	}
+	matches, err := search(e.cli.Context, strings.Join(e.cli.Args().Slice(), " "), options)
 	if err != nil {
 		return err
 	}

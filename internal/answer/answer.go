@@ -1,6 +1,6 @@
 // Package answer judges how well a text answers a question, with no model, for
 // `ask` and for a user's own standing queries. Its [Client] quotes the passages
-// that have most of the question's words, and nothing if none has enough.
+// that have most of the question's words or meaning, and nothing if none has enough.
 package answer
 
 import (
@@ -27,26 +27,54 @@ const (
 type Matcher interface {
 	// Quote returns the stretch of a text that has most of the question.
 	Quote(text string, limit int) string
-	// Score says how well a text matches, on the scale of [Client.Scores].
+	// Score says how well a text matches, on the scale of [Hit.Score].
 	Score(text string) float64
 	// Coverage returns the share of the question that a text has, from 0 to 1.
 	Coverage(text string) float64
+	// Closeness returns what [Hit.Closeness] is for the text of an entry.
+	Closeness(text string) float64
 }
 
-// Bears reports whether a text has enough of the question to count as evidence.
-func Bears(matcher Matcher, text string) bool { return matcher.Coverage(text) >= Enough }
+// Hit is what search knows of a row.
+type Hit struct {
+	Score float64
+	// Passage is the part that is closest in meaning to the question, and Closeness
+	// is from 0 to 1. They are zero in a search by words alone.
+	Passage   string
+	Closeness float64
+}
+
+// Bears reports whether an entry's text has enough of the question to count as evidence.
+func Bears(matcher Matcher, text string) bool {
+	return share(matcher.Coverage(text), matcher.Closeness(text)) >= Enough
+}
+
+// share returns how much of the question a text has, in its words or in its meaning.
+func share(coverage, closeness float64) float64 {
+	return max(coverage, min(1.25*closeness+0.3*coverage, 1))
+}
 
 // Client is a [loop.Client] for one run.
 type Client struct {
 	Question string
 	Matcher  Matcher
-	// Scores are those that search gave the rows. A row without one is only context.
-	Scores map[memory.SHA]float64
+	// Hits are the rows that search found. Any other is only context.
+	Hits map[memory.SHA]Hit
 	// Known are the entries of the project's memories that bear on the question.
 	// Each speaks for its best row, and what it replaced is not quoted.
 	Known []memory.Entry
 
 	found []passage
+}
+
+// ByMeaning reports whether any hit was found by meaning. The same rows then make another answer.
+func (c *Client) ByMeaning() bool {
+	for _, hit := range c.Hits {
+		if hit.Passage != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // Step adds the chunk's passages to the answer. It ends the run when one has

@@ -16,6 +16,7 @@ import (
 type keywords []string
 
 func (k keywords) Quote(text string, _ int) string { return text }
+func (k keywords) Closeness(string) float64        { return 0 }
 func (k keywords) Score(text string) float64       { return k.Coverage(text) }
 
 func (k keywords) Coverage(text string) (share float64) {
@@ -30,7 +31,7 @@ func (k keywords) Coverage(text string) (share float64) {
 // run asks "why" of chunks of the assistant's messages, each a day later than the last.
 func run(t *testing.T, chunks ...[]string) (texts []string, turns int) {
 	matcher := keywords{"cache", "Redis", "dropped"}
-	client := &Client{Question: "Why was the Redis cache dropped?", Matcher: matcher, Scores: map[memory.SHA]float64{}}
+	client := &Client{Question: "Why was the Redis cache dropped?", Matcher: matcher, Hits: map[memory.SHA]Hit{}}
 	var inputs []loop.Input
 	day := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	for _, chunk := range chunks {
@@ -39,7 +40,7 @@ func run(t *testing.T, chunks ...[]string) (texts []string, turns int) {
 			day = day.AddDate(0, 0, 1)
 			row := memory.Row{Role: memory.RoleAssistant, Text: text, Time: day, Origin: day.String(), Session: day.String()}
 			row.SHA = row.Sum()
-			input.Rows, client.Scores[row.SHA] = append(input.Rows, row), matcher.Score(text)
+			input.Rows, client.Hits[row.SHA] = append(input.Rows, row), Hit{Score: matcher.Score(text)}
 		}
 		inputs = append(inputs, input)
 	}

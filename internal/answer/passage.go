@@ -30,15 +30,15 @@ type passage struct {
 // passageAt returns what a row has to say to the question, or the zero passage.
 func (c *Client) passageAt(rows []memory.Row, i int) passage {
 	row := &rows[i]
-	score := c.Scores[row.SHA]
-	if score == 0 || c.outdated(row.SHA) {
+	hit := c.Hits[row.SHA]
+	if hit.Score == 0 || c.outdated(row.SHA) {
 		return passage{}
 	}
 	p := passage{Entry: memory.Entry{Date: row.Time, Evidence: []memory.SHA{row.SHA}}}
 	if at := slices.IndexFunc(c.Known, func(e memory.Entry) bool { return e.Evidence[0] == row.SHA }); at >= 0 {
 		known := c.Known[at]
-		p.Text, p.Date, p.coverage = known.Text, known.Date, c.Matcher.Coverage(known.Text)
-		p.worth = score * p.coverage * (1 + recurs*math.Log2(float64(max(known.Sessions, 1))))
+		p.Text, p.Date, p.coverage = known.Text, known.Date, share(c.Matcher.Coverage(known.Text), c.Matcher.Closeness(known.Text))
+		p.worth = hit.Score * p.coverage * (1 + recurs*math.Log2(float64(max(known.Sessions, 1))))
 		return p
 	}
 
@@ -49,6 +49,11 @@ func (c *Client) passageAt(rows []memory.Row, i int) passage {
 		surroundings += "\n" + rows[i-1].Text
 	}
 	p.coverage = (c.Matcher.Coverage(p.Text) + c.Matcher.Coverage(surroundings)) / 2
+	byMeaning := hit.Passage != "" && c.Matcher.Coverage(p.Text) < Ample
+	if byMeaning {
+		p.Text = c.quote(&memory.Row{Text: hit.Passage})
+		p.coverage = share(c.Matcher.Coverage(p.Text), hit.Closeness)
+	}
 	if onlyAsks(p.Text) { // the question was put before, so what answers it is the reply
 		reply := replyTo(row, rows[i+1:])
 		if reply == nil {
@@ -57,7 +62,10 @@ func (c *Client) passageAt(rows []memory.Row, i int) passage {
 		p.Text, p.Date, p.Evidence = p.Text+" → "+c.quote(reply), reply.Time, []memory.SHA{reply.SHA, row.SHA}
 		p.coverage = max(p.coverage, c.Matcher.Coverage(p.Text))
 	}
-	p.worth = math.Sqrt(score*c.Matcher.Score(p.Text)) * p.coverage * Tone(c.Question, row, p.Text)
+	if p.worth = hit.Score; hit.Passage == "" { // The row's score may rest on words that are far apart.
+		p.worth = math.Sqrt(hit.Score * c.Matcher.Score(p.Text))
+	}
+	p.worth *= p.coverage * Tone(c.Question, row, p.Text)
 	return p
 }
 

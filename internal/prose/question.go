@@ -36,3 +36,29 @@ func GivesReason(s string) bool {
 func Announces(s string) bool {
 	return text.ContainsAny(s, "Let me ", "Now let me ", "Let's ", "Now let's ", "I'll ", "Now I'll ", "Now I need ")
 }
+
+// AsksWhatWasDone reports whether words, which are in lower case and have had a
+// date taken out, ask for the work that was done and name no subject.
+func AsksWhatWasDone(words []string) (asks bool) {
+	const (
+		doing = " do did done doing happen happened work worked working change changed changes ship shipped accomplish accomplished "
+		idle  = " s all else day during everything get got list show up summary summarize summarise tell remind "
+	)
+	for _, word := range words {
+		switch {
+		case strings.Contains(doing, " "+word+" "):
+			asks = true
+		case !IsFunctionWord(word) && !strings.Contains(idle, " "+word+" "):
+			return false
+		}
+	}
+	return asks
+}
+
+// Overturns reports whether a text takes back or replaces something that was said before.
+func Overturns(s string) bool {
+	return text.ContainsAny(strings.ToLower(s), "no longer", "any more", "anymore", "after all", "was wrong", "were wrong", "my mistake",
+		"correction", "scratch that", "changed my mind", "change of plan", "on second thought", "turns out", "turned out",
+		"real cause", "real root cause", "actual cause", "actual root cause", "real problem", "real issue", "actual problem", "actual issue",
+		"actually,", "not the cause", "wasn't the cause", "red herring", "from now on", "switched", "switching to", "reverted", "we dropped", "we moved", "instead.")
+}

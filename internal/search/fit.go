@@ -45,13 +45,39 @@ func (r *Ranker) Fit(text string) float64 {
 	default:
 		fit = verbatim
 	}
-	for _, first := range Terms(text) {
-		if slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Forms[0].Terms[0] == first }) {
-			fit *= opening
-		}
-		break
+	if r.Opens(text) {
+		fit *= opening
 	}
 	return fit
+}
+
+// Opens reports whether a text starts with a word of the query.
+func (r *Ranker) Opens(text string) bool {
+	for _, first := range Terms(text) {
+		return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Forms[0].Terms[0] == first })
+	}
+	return false
+}
+
+// Exact reports whether a text has the query letter for letter, or has in some
+// form the one word or identifier that is the whole query.
+func (r *Ranker) Exact(text string) bool {
+	if len(r.clauses) == 1 && r.clauses[0].Literal == r.query {
+		return r.held(text)[0] >= 0
+	}
+	return hasLiteral(normal(text), r.query)
+}
+
+// Names reports whether the query has identifiers or paths, and a text has them all as they were typed.
+func (r *Ranker) Names(text string) (named bool) {
+	for _, c := range r.clauses {
+		if c.Identifier {
+			if named = hasLiteral(normal(text), c.Literal); !named {
+				return false
+			}
+		}
+	}
+	return named
 }
 
 // phrases returns each two neighbouring words of a query, the second without its ending.

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mem-engine/mem/internal/prose"
 )
@@ -20,6 +21,8 @@ type Clause struct {
 	Filler bool
 	// Unspaced marks characters of a script without spaces, which may not be a word at all.
 	Unspaced bool
+	// Identifier marks what is spelt as code is, and not merely with a hyphen or an apostrophe.
+	Identifier bool
 }
 
 // Form is a set of terms that a text must have all of.
@@ -81,6 +84,9 @@ func clausesOf(compound string, known lexicon) []Clause {
 		clause.Filler = prose.IsFunctionWord(literal)
 		return append(clauses, clause)
 	}
+	clause.Identifier = strings.ContainsAny(compound, `_./\`) || slices.ContainsFunc(strings.Split(compound, "-"), func(word string) bool {
+		return prose.Parts(word) != nil && unicode.IsLower(rune(word[0])) || len(prose.Parts(word)) > 2
+	})
 	// "retry limit" for retryLimit, and dryRun for dry-run.
 	if len(pairs) <= maxLoosePairs {
 		clause.Forms = append(clause.Forms, Form{pieces, 0.6})

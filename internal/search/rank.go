@@ -111,6 +111,34 @@ func (r *Ranker) lookUp(parsed Clause, index Index) (clause, error) {
 // Empty reports whether the query has no words, as "->" has none.
 func (r *Ranker) Empty() bool { return len(r.clauses) == 0 }
 
+// Total returns the score of a row of ordinary size that has every word of the query.
+func (r *Ranker) Total() float64 {
+	total := 0.0
+	for _, c := range r.clauses {
+		total += c.matches[0].weight
+	}
+	return cmp.Or(total, 1)
+}
+
+// WithoutCommonNames returns the query without the names that are all over the
+// history, such as the project's own. A model makes much of a name, and would
+// find every row that has it close.
+func (r *Ranker) WithoutCommonNames(query string) string {
+	const commonShare, commonRows = 0.15, 30
+	words := strings.Fields(query)
+	kept := words[:min(len(words), 1)]
+	for _, word := range words[len(kept):] {
+		first, _ := utf8.DecodeRuneInString(word)
+		literal := strings.TrimRightFunc(strings.ToLower(word), unicode.IsPunct)
+		if !unicode.IsUpper(first) || len(r.clauses) < 2 || !slices.ContainsFunc(r.clauses, func(c clause) bool {
+			return c.Literal == literal && float64(len(c.matches[0].rows)) > max(commonShare*float64(r.last), commonRows)
+		}) {
+			kept = append(kept, word)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
 // Candidate is a row with its score.
 type Candidate struct {
 	Row   int64

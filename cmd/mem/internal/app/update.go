@@ -42,7 +42,7 @@ func (w *Workspace) Update(ctx context.Context, paths []string, options UpdateOp
 	} else if err != nil {
 		return levels.Updated{}, err
 	}
-	return Get(ctx, w, store.Create, func(p *levels.Project) (levels.Updated, error) {
+	updated, err := Get(ctx, w, store.Create, func(p *levels.Project) (levels.Updated, error) {
 		afterIngest := func(in levels.Ingested, err error) error {
 			if options.Cause == ByUser {
 				w.warnSkipped(in)
@@ -64,6 +64,10 @@ func (w *Workspace) Update(ctx context.Context, paths []string, options UpdateOp
 		w.WarnDropped("synthesis", updated.Dropped)
 		return updated, err
 	})
+	if err == nil && options.Cause == ByUser { // Otherwise a hook's process does it, once no update is waiting.
+		err = w.tryEmbedding(ctx)
+	}
+	return updated, err
 }
 
 // Ingest is the first step of an update that the user asked for.
@@ -73,7 +77,9 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, commits bool) (l
 		return levels.Ingested{}, err
 	}
 	in, err := Get(ctx, w, store.Create, func(p *levels.Project) (levels.Ingested, error) { return p.IngestCommits(ctx, repo, paths...) })
-	w.warnSkipped(in)
+	if w.warnSkipped(in); err == nil {
+		err = w.tryEmbedding(ctx)
+	}
 	return in, err
 }
 

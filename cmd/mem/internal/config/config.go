@@ -34,6 +34,7 @@ type Config struct {
 	Model   *Model  `toml:"model"`
 	Compact Compact `toml:"compact"`
 	Context Context `toml:"context"`
+	Search  Search  `toml:"search"`
 	Hooks   Hooks   `toml:"hooks"`
 	Sync    Sync    `toml:"sync"`
 
@@ -72,7 +73,7 @@ func (c *Config) validate() error {
 		notNegative("chunk_chars", c.ChunkChars),
 		notNegative("memory_chars", c.MemoryChars),
 		notNegative("synthesis.chars", c.Synthesis.Chars),
-		c.validateQueries(), c.Compact.validate(), c.Context.validate(), c.Hooks.validate(), c.Sync.validate(),
+		c.validateQueries(), c.Compact.validate(), c.Context.validate(), c.Hooks.validate(), c.Sync.validate(), c.Search.validate(),
 	}
 	if c.Model != nil {
 		errs = append(errs, c.Model.validate())

@@ -60,6 +60,7 @@ func Examine(ctx context.Context, req app.Request) Report {
 	}
 	excludedBy := r.store(ctx, w)
 	r.hooks(w)
+	r.embeddings(ctx, w)
 	if w.Config.Model == nil {
 		r.add("model", OK, "no model is set, so the embedded client does the work; `mem init --model PRESET` sets one")
 		return r

@@ -100,7 +100,7 @@ func (c *call) startServing(q queue, wait func()) error {
 // catchUp is the process that startServing starts. It writes a line for each update that it does.
 func (c *call) catchUp(ctx context.Context) error {
 	sweep(c.sessionsDir())
-	return queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
+	err := queue{c.ws.Home, c.ws.Project.Name}.serve(func(named []string) error {
 		search, err := c.ws.Transcripts(ctx)
 		if err != nil {
 			return err
@@ -112,4 +112,9 @@ func (c *call) catchUp(ctx context.Context) error {
 		_, err = fmt.Fprintln(c.out, "updated")
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	// This can take minutes, so the queue is free meanwhile for another process to serve.
+	return c.ws.Embed(ctx)
 }

@@ -75,10 +75,8 @@ func search(c call, in searchInput) (string, error) {
 	if in.Limit < 0 {
 		return "", errors.New("limit cannot be negative")
 	}
-	return app.Get(c.ctx, c.ws, c.ws.SearchMode(), func(p *levels.Project) (string, error) {
-		matches, err := p.Search(in.Query, levels.SearchOptions{Limit: min(in.Limit, maxMatches), Filter: rows})
-		return render.Matches(matches), err
-	})
+	matches, err := c.ws.Search(c.ctx, in.Query, levels.SearchOptions{Limit: min(in.Limit, maxMatches), Filter: rows})
+	return render.Matches(matches), err
 }
 
 type whyInput struct {
@@ -97,13 +95,8 @@ type askInput struct {
 }
 
 func ask(c call, in askInput) (string, error) {
-	return app.Get(c.ctx, c.ws, store.Existing, func(p *levels.Project) (string, error) {
-		if err := c.ws.UseModel(p); err != nil {
-			return "", err
-		}
-		answer, err := p.Ask(c.ctx, in.Question, levels.AskOptions{})
-		return render.Answer(answer), err
-	})
+	answer, err := c.ws.Ask(c.ctx, in.Question, levels.AskOptions{})
+	return render.Answer(answer), err
 }
 
 type resumeInput struct {

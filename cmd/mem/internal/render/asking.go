@@ -29,7 +29,10 @@ func Matches(matches []levels.Match) string {
 		} else if m.Level > memory.L0 {
 			kind = fmt.Sprintf("L%d entry (%s)", m.Level, Title(m.Topic))
 		}
-		items[i] = fields("  ", m.ID, kind, day(m.Time), place(m.Source, m.Line)) + "\n    " + m.Quote + "\n"
+		if m.ReplacedBy != "" {
+			kind += " (since replaced by " + m.ReplacedBy + ")"
+		}
+		items[i] = fields("  ", m.ID, m.Project, kind, day(m.Time), place(m.Source, m.Line)) + "\n    " + m.Quote + "\n"
 	}
 	return strings.Join(items, "\n")
 }
@@ -50,7 +53,7 @@ func Answer(answer levels.Answer) string {
 	case b.Len() > 0:
 		return b.String()
 	case answer.Turns == 0:
-		return "No evidence: nothing in the history has the words of the question.\n"
+		return "No evidence: nothing in the history matches the question.\n"
 	}
 	return fmt.Sprintf("No evidence: the best matches (%s read) do not answer the question. A search lists them.\n", text.Count(answer.Turns, "chunk"))
 }

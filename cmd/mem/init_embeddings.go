@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/embed"
+)
+
+// initEmbeddings downloads the model and sets it, and returns its folder.
+func (e *env) initEmbeddings() (folder string, err error) {
+	if e.ws, err = app.Find(e.request()); err != nil {
+		return "", err
+	}
+	if folder, err = e.ws.DownloadEmbeddings(e.cli.Context); err != nil {
+		return "", err
+	}
+	e.notef("%s is in %s, and its checksums are right.", embed.MiniLM.Name(), folder)
+	return folder, nil
+}
+
+// offerEmbeddings asks a person at a terminal whether to download the model.
+// Anyone else is only told of it, since --yes is not about downloads.
+func (e *env) offerEmbeddings() {
+	if e.ws.Config.Search.Embeddings != "" {
+		return
+	}
+	offer := fmt.Sprintf("Search can find things by meaning too, with a model of %d MB that runs on this machine.", embed.MiniLM.Size()/1_000_000)
+	if term.IsTerminal(int(os.Stdin.Fd())) && !e.cli.Bool("yes") && !e.cli.Bool("json") {
+		if answer, _ := e.answer("\n"+offer+"\nDownload it from Hugging Face? [y/N] ", os.Stdin); answer == "y" || answer == "yes" {
+			if _, err := e.initEmbeddings(); err != nil {
+				e.warnf("%v; `mem init --embeddings` tries again", err)
+			}
+			return
+		}
+		offer = "Not now, then."
+	}
+	e.notef("%s `mem init --embeddings` sets that up.", offer)
+}

@@ -1,0 +1,141 @@
+package meaning
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mem-engine/mem/internal/search"
+	"github.com/mem-engine/mem/memory"
+)
+
+// neighbourhood is how many embedded rows on each side of a row show what was being talked about.
+const neighbourhood = 4
+
+// The reasons for which a cache is of no use.
+var (
+	ErrNoVectors  = errors.New("the project has no vectors yet")
+	ErrOtherModel = errors.New("the model is not the one that made the vectors, or is damaged")
+)
+
+// Query is how close everything in a cache is to one query. It outlives the cache.
+type Query struct {
+	model model
+	// rows are those that have vectors, in order.
+	rows    []Match
+	entries map[uint64]Match
+}
+
+// Match is a row's passage that is closest to a query.
+type Match struct {
+	Key search.Key
+	// Closeness is about 0 for an unrelated passage, and 1 for the query itself.
+	Closeness float32
+	// Around is the greatest closeness of the rows nearby.
+	Around float32
+	Prior  float32
+
+	sum uint64
+	// vector is kept only if the passage is related to the query.
+	vector vector
+}
+
+// Compare embeds a query, and compares it with every vector in the cache. That
+// takes less time than to load an index of them would.
+func (c *Cache) Compare(ctx context.Context, embedder Embedder, query string) (*Query, error) {
+	vectors, err := embed(ctx, embedder, []string{query, signatureText})
+	if err != nil {
+		return nil, err
+	} else if c.signature == nil {
+		return nil, ErrNoVectors
+	} else if !c.made(vectors[1]) {
+		return nil, ErrOtherModel
+	}
+	q := &Query{model: model{floor: c.floor}, rows: make([]Match, 0, len(c.items)), entries: map[uint64]Match{}}
+	for _, it := range c.items {
+		m := Match{Key: it.key(), Closeness: c.closeness(vectors[0], it.vector()), Prior: it.prior(), sum: it.sum()}
+		if m.Closeness >= related {
+			m.vector = slices.Clone(it.vector())
+		}
+		switch last := len(q.rows) - 1; {
+		case m.Key == 0:
+			m.Around = m.Closeness // It has no neighbours, and is not to lose by that.
+			q.entries[m.sum] = m
+		case last < 0 || q.rows[last].Key != m.Key:
+			q.rows = append(q.rows, m)
+		case m.promise() > q.rows[last].promise():
+			q.rows[last] = m
+		}
+	}
+	for i := range q.rows {
+		for j := max(i-neighbourhood, 0); j <= min(i+neighbourhood, len(q.rows)-1); j++ {
+			if j != i {
+				q.rows[i].Around = max(q.rows[i].Around, q.rows[j].Closeness)
+			}
+		}
+	}
+	return q, nil
+}
+
+// Nearest returns the numbers of up to limit rows that are close to the query.
+// favour is as for [search.Ranker.Best]. Of rows that say the same, it gives the latest.
+func (q *Query) Nearest(limit int, favour func(search.Key) float64) (rows []int) {
+	type candidate struct {
+		*Match
+		odds float64
+	}
+	var near []candidate
+	for i := range q.rows {
+		if m := &q.rows[i]; m.Closeness >= related {
+			if factor := favour(m.Key); factor > 0 {
+				near = append(near, candidate{m, Signals{Match: *m, Dated: factor > 1}.logOdds()})
+			}
+		}
+	}
+	slices.SortFunc(near, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.odds, a.odds), cmp.Compare(b.Key, a.Key)) })
+	said := map[uint64]bool{}
+	for _, c := range near {
+		if !said[c.sum] && len(rows) < limit {
+			rows, said[c.sum] = append(rows, int(c.Key.Row())), true
+		}
+	}
+	return rows
+}
+
+// Row returns the match of row number n, or the zero match if the row has no vector.
+func (q *Query) Row(n int) Match {
+	at, found := slices.BinarySearchFunc(q.rows, int64(n), func(m Match, n int64) int { return cmp.Compare(m.Key.Row(), n) })
+	if !found {
+		return Match{}
+	}
+	return q.rows[at]
+}
+
+// Entry is like Row, for the text of an entry.
+func (q *Query) Entry(text string) Match { return q.entries[sumOf(text)] }
+
+// Between returns the closeness of two matches to each other, or 0 unless both are related to the query.
+func (q *Query) Between(a, b Match) float32 {
+	if a.vector == nil || b.vector == nil {
+		return 0
+	}
+	return q.model.closeness(a.vector, b.vector)
+}
+
+// Embedded reports whether the match's text has a vector.
+func (m Match) Embedded() bool { return m.sum != 0 }
+
+// Passage returns the text that matched, given its row, or "" if none is related to the query.
+func (m Match) Passage(row *memory.Row) string {
+	if m.vector == nil {
+		return ""
+	}
+	passages := split(row)
+	if len(passages) == 0 {
+		return ""
+	}
+	// The first may have been embedded with a question, and then has another sum.
+	at := slices.IndexFunc(passages, func(p Passage) bool { return sumOf(p.Text) == m.sum })
+	return passages[max(at, 0)].Text
+}

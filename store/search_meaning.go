@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/meaning"
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/memory"
+)
+
+const (
+	// queryPatience is how long a search waits for its query's vector.
+	queryPatience = 10 * time.Second
+	// exactWeight puts what has the very query above all that is only close to it.
+	exactWeight = 1e12
+	// contenders is how many of the best hits are looked through for a later word on the same thing.
+	contenders = 20
+	// sameSubject is the closeness at which two passages are about the same thing.
+	sameSubject = 0.6
+)
+
+// AddMeaning makes the search weigh meaning as well as words. It must be called
+// before the search is used. If the model or the vectors are of no use, the
+// store's Notify is told why, and the search goes by words alone.
+func (q *Search) AddMeaning(ctx context.Context, embedder Embedder) {
+	if q.ranker.Empty() || q.last == 0 {
+		return
+	}
+	var err error
+	if q.near, err = q.compare(ctx, embedder); err != nil {
+		q.store.notify("searching by words alone: %v", err)
+	}
+}
+
+func (q *Search) compare(ctx context.Context, embedder Embedder) (*meaning.Query, error) {
+	ctx, cancel := context.WithTimeout(ctx, queryPatience)
+	defer cancel()
+	cache, stale, err := q.store.openVectors()
+	if err != nil {
+		return nil, err
+	}
+	defer cache.Close()
+	near, err := cache.Compare(ctx, embedder, q.ranker.WithoutCommonNames(q.query))
+	if err == nil && stale {
+		err = meaning.ErrNoVectors
+	}
+	if errors.Is(err, meaning.ErrNoVectors) || errors.Is(err, meaning.ErrOtherModel) {
+		return nil, fmt.Errorf("%w; run `mem update`", err)
+	}
+	return near, err
+}
+
+// Closeness returns what [Hit.Closeness] is for the text of an entry or a pin.
+func (q *Search) Closeness(text string) float64 {
+	if q.near == nil {
+		return 0
+	}
+	return float64(q.near.Entry(text).Closeness)
+}
+
+// fuse replaces the hits' scores by words with scores by words and meaning.
+func (q *Search) fuse(hits []Hit) {
+	best := 0.0
+	for _, hit := range hits {
+		best = max(best, hit.Score)
+	}
+	for i := range hits {
+		hit := &hits[i]
+		signals := meaning.Signals{
+			Match: q.near.Row(hit.N), Words: hit.Score,
+			Turn: hit.Role == memory.RoleUser || hit.Closing, Dated: q.dated.has(hit.N),
+		}
+		if best > 0 {
+			signals.Rank = hit.Score / best
+		}
+		hit.Score, hit.Closeness = q.fused(hit.Text, signals), float64(signals.Closeness)
+	}
+}
+
+// fuseEntry is fuse for a text that is not a row, and so has no rank among them.
+func (q *Search) fuseEntry(text string, words float64) float64 {
+	return q.fused(text, meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1), Turn: true})
+}
+
+func (q *Search) fused(text string, s meaning.Signals) float64 {
+	if s.Words > 0 {
+		if q.ranker.Exact(text) {
+			return exactWeight * s.Words
+		}
+		s.Opens, s.Names = q.ranker.Opens(text), q.ranker.Names(text)
+		if !s.Embedded() {
+			s.Coverage = q.ranker.Coverage(text)
+		}
+	}
+	s.Chars, s.Asks = utf8.RuneCountInString(text), strings.HasSuffix(text, "?")
+	return s.Score()
+}
+
+// finish gives the best hits their passages, and moves a hit that takes back what
+// an earlier one says to just above it.
+func (q *Search) finish(hits []Hit, rowOf func(n int) *memory.Row) {
+	for i := range hits {
+		hits[i].Passage = q.near.Row(hits[i].N).Passage(rowOf(hits[i].N))
+	}
+	for i := range hits[:min(len(hits), contenders)] {
+		later := hits[i]
+		if !prose.Overturns(later.Passage) {
+			continue
+		}
+		at := slices.IndexFunc(hits[:i], func(earlier Hit) bool {
+			return earlier.before(later.RowInfo) && (earlier.Score < exactWeight/1e4 || later.Score >= exactWeight/1e4) &&
+				q.near.Between(q.near.Row(earlier.N), q.near.Row(later.N)) >= sameSubject
+		})
+		if at >= 0 {
+			later.Score = hits[at].Score * 1.0001
+			copy(hits[at+1:i+1], hits[at:i])
+			hits[at] = later
+		}
+	}
+}
+
+// before reports whether the row was said before another.
+func (r RowInfo) before(other RowInfo) bool {
+	return r.Time.Before(other.Time) || r.Time.Equal(other.Time) && r.N < other.N
+}
