@@ -13,7 +13,7 @@ import (
 
 // tabbed holds what is typed before a tab, and the words that the line then has.
 var tabbed = map[string]string{
-	"mem syn":                          "mem|synthesize",
+	"mem synt":                         "mem|synthesize",
 	"mem contract beg":                 "mem|contract|begin",
 	"mem install ge":                   "mem|install|gemini",
 	"mem view --no":                    "mem|view|--no-open",

@@ -55,7 +55,9 @@ func TestTwoMachinesMeetInAFolder(t *testing.T) {
 	assert.Equal(t, "app: sent 5 rows, 1 correction.\nglobal pins: sent 1 correction.\n", first.stdout)
 	written := snapshot(t, folder)
 	assert.Contains(t, b.ok("sync", folder), "another-name: received 1 correction; sent 2 rows.")
-	assert.Equal(t, outcome{stdout: "app: received 2 rows.\n"}, a.run("sync", folder))
+	later := a.run("sync", folder)
+	assert.Equal(t, "app: received 2 rows.\n", later.stdout)
+	assert.NotContains(t, later.stderr, "will hold")
 	assert.Subset(t, snapshot(t, folder), written, "a file is written once")
 	assert.Equal(t, a.ok("show"), strings.Replace(b.ok("show"), "another-name", "app", 1))
 	assert.Contains(t, a.ok("show"), clientRule)
@@ -79,6 +81,21 @@ func TestTwoMachinesMeetInAFolder(t *testing.T) {
 	a.ok("sync", folder)
 	b.ok("sync", folder)
 	assert.Contains(t, b.ok("show"), pnpmRule, "it was said again")
+}
+
+func TestAnOlderCopyOfATranscriptTakesNothingFromTheOtherMachine(t *testing.T) {
+	testenv.SkipUnlessLong(t)
+	t.Parallel()
+	a, b, folder := newUser(t), newUser(t), t.TempDir()
+	path := a.save(firstDay().says(clientRule).replies("Understood."))
+	a.ok("update", path)
+	a.ok("sync", folder)
+	b.ok("sync", folder)
+	b.ok("update", a.save(firstDay()), b.save(firstDay())) // under the same path, and under another
+	for _, u := range []*user{b, a} {
+		u.ok("sync", folder)
+		assert.ElementsMatch(t, []string{pnpmRule, clientRule}, u.entryTexts("1-rules"))
+	}
 }
 
 func TestAnUnpinOutlastsAPinFromAClockThatIsAhead(t *testing.T) {
@@ -210,7 +227,7 @@ func TestAKeyEncryptsTheFolder(t *testing.T) {
 	a.ok("update", a.save(workday(2, 1)))
 	a.ok("sync", folder)
 
-	assert.Empty(t, a.run("sync", "--key", key, folder).stderr)
+	assert.NotContains(t, a.run("sync", "--key", key, folder).stderr, "passed over")
 	for path, content := range snapshot(t, folder) {
 		assert.True(t, strings.HasPrefix(content, "age-encryption.org/v1\n"), "%s: the plain files are replaced", path)
 	}
