@@ -78,14 +78,17 @@ func request(before []memory.Row, row *memory.Row, budget int) []memory.Entry {
 	return append(instructions, said)
 }
 
+// shortestReport is the length from which a message does more than announce a call.
+const shortestReport = 300
+
 // reports returns what the agent told the user in a turn that is over: its last
-// message, and any before it that is too long only to announce a call.
+// message, and the long ones before it.
 func reports(turn []memory.Row) []memory.Entry {
-	const most, shortest = 4, 300
+	const most = 4
 	var entries []memory.Entry
 	for i := len(turn) - 1; i >= 0 && len(entries) < most; i-- {
 		if row := &turn[i]; row.Role == memory.RoleAssistant {
-			if said := reply(row.Text); row.Closing && i == len(turn)-1 || length(said) >= shortest || len(entries) == 0 && !onlyAnnounces(said) {
+			if said := reply(row.Text); row.Closing && i == len(turn)-1 || length(said) >= shortestReport || len(entries) == 0 && !onlyAnnounces(said) {
 				entries = append(entries, quoting(row, topicOutcome, said))
 			}
 		}

@@ -12,53 +12,55 @@ import (
 func mostSaid(budget int) int { return 12 + budget/40 }
 
 // distinct returns the entries as a fitting takes them: without the dialogue that
-// is too old to be shown, and with nothing said twice. Each message is followed by
+// is too old to be shown, and with nothing said twice. Each message comes with
 // the statements in it, which outlive it if it is now cut or dropped.
 func distinct(entries []memory.Entry, budget int) []memory.Entry {
+	var all []memory.Entry
+	for _, e := range shownDialogue(entries, budget) {
+		if inDialogue(e) || e.Topic == topicProgress {
+			all = append(all, slices.DeleteFunc(lasting(e), func(s memory.Entry) bool { return !isStatement(s) })...)
+		}
+		all = append(all, e)
+	}
+	last := map[string]int{}
+	key := func(e memory.Entry) string { return e.Topic + " " + strings.ToLower(e.Text) }
+	for i, e := range all {
+		last[key(e)] = i
+	}
+	var kept []memory.Entry
+	for i, e := range all {
+		if e.Text != "" && (last[key(e)] == i || inDialogue(e) || e.Topic == topicTodo) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// shownDialogue drops each of the user's messages that is too old or is sent again later, with the replies to it.
+func shownDialogue(entries []memory.Entry, budget int) []memory.Entry {
 	goal, live := slices.IndexFunc(entries, isRequest), liveFrom(entries)
-	var out, replies []memory.Entry // the latest first
-	seen := map[string]bool{}
-	add := func(e memory.Entry) bool {
-		key := strings.ToLower(e.Text)
-		if fromUser(e) {
-			key = topicRequest + key
-		} else if e.Topic == topicRule {
-			key = topicRule + key
-		}
-		repeated := seen[key] && e.Topic != topicOutcome && e.Topic != topicTodo && prose.ReplyOf(e.Text) != prose.Accepts
-		if seen[key] = true; !repeated && e.Text != "" {
-			out = append(out, e)
-		}
-		return !repeated
-	}
-	said := 0
+	entries = slices.Clone(entries)
+	dropped, sent, said := map[int]bool{}, map[string]bool{}, 0
 	for i, e := range slices.Backward(entries) {
-		switch {
-		case e.Topic == topicOutcome:
-			replies = append(replies, e)
-		case !fromUser(e):
-			add(e)
-		case said >= mostSaid(budget) && i != goal && i != live:
-			replies = nil
-		default:
-			if said++; i < live {
-				e.Text, _, _ = strings.Cut(e.Text, answering) // the reply before it shows that
-			}
-			before := len(out)
-			if out = append(out, replies...); !add(e) {
-				out = out[:before] // it was asked again later, and its replies go with it
-			}
-			replies = nil
+		if !fromUser(e) {
+			continue
 		}
-		if said < mostSaid(budget) && (inDialogue(e) || e.Topic == topicProgress) {
-			for _, statement := range slices.Backward(lasting(e)) {
-				if isStatement(statement) && !strings.Contains(statement.Text, "…") {
-					add(statement)
-				}
-			}
+		if i < live {
+			entries[i].Text, _, _ = strings.Cut(e.Text, answering) // the reply before it shows that
+		}
+		text := entries[i].Text
+		dropped[i] = said >= mostSaid(budget) && i != goal && i != live || sent[text] && prose.ReplyOf(text) == prose.Says
+		sent[text], said = true, said+1
+	}
+	var kept []memory.Entry
+	orphaned := false
+	for i, e := range entries {
+		if fromUser(e) {
+			orphaned = dropped[i]
+		}
+		if !inDialogue(e) || !orphaned {
+			kept = append(kept, e)
 		}
 	}
-	out = append(out, replies...)
-	slices.Reverse(out)
-	return out
+	return kept
 }

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/memory"
 )
@@ -48,4 +49,23 @@ func (c call) report() string {
 		return ""
 	}
 	return "A subagent reported on " + span(excerpt(task, lineChars/2)) + ":\n" + reply(c.result.Text)
+}
+
+// turnEnded returns the entries once the turn that was under way in them is over.
+// Its calls go, and of its words what a finished turn would keep.
+func turnEnded(entries []memory.Entry) []memory.Entry {
+	var kept []memory.Entry
+	for _, e := range entries {
+		switch said, own := strings.CutPrefix(e.Text, saidLabel); {
+		case e.Topic == topicStep:
+		case e.Topic != topicProgress:
+			kept = append(kept, e)
+		case own && length(said) >= shortestReport:
+			e.Topic, e.Text = topicOutcome, said
+			kept = append(kept, e)
+		default:
+			kept = append(kept, lasting(e)...)
+		}
+	}
+	return kept
 }

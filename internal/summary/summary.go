@@ -91,11 +91,13 @@ func Merge(earlier, later []memory.Entry) []memory.Entry {
 	for _, e := range later {
 		has[e.Topic], keys[key(e)] = true, true
 	}
-	movedOn := has[topicRequest] || has[topicOutcome] || has[topicProgress] || has[topicStep]
+	if has[topicRequest] || has[topicFollowUp] || has[topicOutcome] {
+		earlier = turnEnded(earlier)
+	}
 	earlier = slices.DeleteFunc(earlier, func(e memory.Entry) bool {
 		switch e.Topic {
-		case topicProgress, topicStep:
-			return movedOn
+		case topicStep:
+			return has[topicStep] || has[topicProgress]
 		case topicPlan, topicTodo, topicRead, topicBranch:
 			return has[e.Topic]
 		}

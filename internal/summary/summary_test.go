@@ -125,6 +125,17 @@ func TestALaterEpochEndsWhatAnEarlierLeftOpen(t *testing.T) {
 	}, summarised(t, 2000, earlier, story{}.runs("make test", "ok", false).call(todo, "ok", false).agent("It is ported.")))
 }
 
+func TestATurnThatSpansEpochsKeepsWhatWasFoundInEach(t *testing.T) {
+	const cause = "The root cause is that the proxy drops cookies longer than 4 KB, because its header buffer is fixed."
+	first := story{}.user("Fix the login.").aside(cause).runs("make a", "ok", false)
+	second := story{}.aside("The session cookie is now split in two parts.").runs("make b", "ok", false)
+	assert.Equal(t, "- Said: "+cause+"\n- Said: The session cookie is now split in two parts.\n- Ran `make b`", summarised(t, 2000, first, second)[Progress])
+
+	ended := summarised(t, 2000, first, second, story{}.agent("Logins work."))
+	assert.NotContains(t, ended, Progress)
+	assert.Equal(t, "- "+cause, ended[Decisions])
+}
+
 func TestTasksThatAreChangedOneAtATime(t *testing.T) {
 	s := story{}.call(memory.Row{Tool: "TaskCreate", Text: "description: x\nsubject: lexer"}, "Task #1 created", false).
 		call(memory.Row{Tool: "TaskCreate", Text: "subject: parser"}, "Task #2 created", false).
