@@ -12,7 +12,9 @@ import (
 func (c call) line(commands []shell.Command) string {
 	lines := make([]string, len(commands))
 	for i, command := range commands {
-		lines[i] = command.String()
+		if lines[i] = command.String(); command.CommitMessage() != "" {
+			lines[i] = "git commit"
+		}
 	}
 	return span(excerpt(c.local(strings.Join(lines, " && ")), lineChars))
 }

@@ -48,7 +48,8 @@ func (c call) report() string {
 	if task == "" || c.argument("prompt") == "" || c.result == nil || c.failed() {
 		return ""
 	}
-	return "A subagent reported on " + span(excerpt(task, lineChars/2)) + ":\n" + reply(c.result.Text)
+	said, _, _ := strings.Cut(c.result.Text, "\n<") // a host appends its accounts in tags
+	return "A subagent reported on " + span(excerpt(task, lineChars/2)) + ":\n" + reply(said)
 }
 
 // turnEnded returns the entries once the turn that was under way in them is over.

@@ -55,6 +55,9 @@ func bothEndsFirst(pieces []*piece) {
 	}
 }
 
+// goalAge is the most that the plan, or the request that the session began with, ever ages.
+const goalAge = 6
+
 // shareOf returns the share of a message. Its age is the number of the user's
 // messages since, and its place the number of the agent's since in the same turn.
 func shareOf(e memory.Entry, age, place float64) share {
@@ -62,7 +65,7 @@ func shareOf(e memory.Entry, age, place float64) share {
 	case e.Topic == topicOutcome:
 		return share{0.02 + age/35 + place*(1+age)/20, 3500 / (1 + age*0.8) / (1 + place/2)}
 	case e.Topic == topicPlan:
-		return share{0.03 + age/50, 4000 / (1 + age/3)}
+		return share{0.03, 4000 / (1 + min(age, goalAge)/3)}
 	case e.Topic != topicProgress:
 		return share{age / 100, 3500 / (1 + age/3)}
 	case place >= latestWords && length(e.Text) < lineChars: // it mostly tells what the next call is for
@@ -74,7 +77,6 @@ func shareOf(e memory.Entry, age, place float64) share {
 // schedule cuts each entry into pieces, and sets when they are due. An entry of a
 // topic that has no share, as an earlier release may have left, has none.
 func schedule(entries []memory.Entry, budget int) [][]*piece {
-	const goalAge = 4 // the request that the session began with never gets older
 	pieces := make([][]*piece, len(entries))
 	for _, list := range lists {
 		var listed []*piece
