@@ -11,6 +11,9 @@ import (
 // answering starts the line, under a bare "yes", that says what it was a yes to.
 const answering = "\nIn answer to: "
 
+// answerMark stands between a question that the agent put with a tool and the user's answer.
+const answerMark = " → "
+
 // longestMessage is the most characters of one message that a fitting chooses among.
 const longestMessage = 12_000
 
@@ -63,7 +66,7 @@ func request(before []memory.Row, row *memory.Row, budget int) []memory.Entry {
 	case memory.ViaCommand:
 		said.Text = strings.TrimSpace(row.Tool + " " + row.Text)
 	case memory.ViaAnswer:
-		said.Text = strings.Trim(strings.NewReplacer(`"="`, " → ", `", "`, "\n", "\"\n\"", "\n").Replace(row.Text), `"`)
+		said.Text = strings.Trim(strings.NewReplacer(`"="`, answerMark, `", "`, "\n", "\"\n\"", "\n").Replace(row.Text), `"`)
 	}
 	instructions := lasting(said)
 	if said.Text = excerpt(tidy(said.Text), longestMessage); opensRequest(row) {

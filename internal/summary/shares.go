@@ -108,9 +108,10 @@ func schedule(entries []memory.Entry, budget int) [][]*piece {
 			}
 		}
 		s := shareOf(e, age, place)
-		if i == live {
+		switch i {
+		case live:
 			s = shareOf(e, 0, 0)
-		} else if i == goal {
+		case goal:
 			s = shareOf(e, min(age, goalAge), 0)
 		}
 		s.deal(byWorth(pieces[i]))

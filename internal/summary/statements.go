@@ -31,6 +31,9 @@ func statementsIn(e memory.Entry) []statement {
 	if fromUser(e) {
 		row.Role = memory.RoleUser
 		row.Text, _, _ = strings.Cut(e.Text, answering)
+		if strings.Contains(row.Text, answerMark) { // each answer is a paragraph, though it ends in no full stop
+			row.Text = strings.ReplaceAll(row.Text, "\n", "\n\n")
+		}
 	} else if e.Topic == topicPlan {
 		row.Role = memory.RolePlan
 	}
