@@ -80,3 +80,22 @@ func TestADayWithCursor(t *testing.T) {
 	assertInOrder(t, fire("after-tool", passed), "do not touch the billing schema", pnpmRule)
 	assert.Empty(t, fire("after-tool", passed))
 }
+
+func TestAnotherAgentIsToldWhatWorks(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"aider", "zed"} {
+		assertInOrder(t, newUser(t).fails(2, "install", name), `"args": ["mcp"]`, "mem export AGENTS.md")
+	}
+}
+
+func TestANewKeyNeedsANewInstall(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.ok("install", "claude")
+	u.ok("install", "codex")
+	warnings := u.run("init", "--model", "openai").stderr
+	assert.Contains(t, warnings, "run `mem install codex` again")
+	assert.NotContains(t, warnings, "install claude")
+	u.ok("install", "codex")
+	assert.Contains(t, snapshot(t, u.home)[".codex/config.toml"], `"OPENAI_API_KEY"`)
+}

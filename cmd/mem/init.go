@@ -95,6 +95,7 @@ func (e *env) initModel(model config.Model, out initialized) (err error) {
 	if model.APIKeyEnv != "" && os.Getenv(model.APIKeyEnv) == "" {
 		e.warnf("%s is not set; the key is read from it", model.APIKeyEnv)
 	}
+	e.warnOfOutdatedHosts()
 	// The model is set by now, so an estimate that cannot be made is no failure.
 	if found, err := e.ws.Transcripts(e.cli.Context); err != nil {
 		e.warnf("no estimate: %v", err)

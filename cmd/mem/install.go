@@ -35,6 +35,11 @@ Examples:
 	}
 }
 
+// otherAgents says how to use mem where it cannot be installed.
+const otherAgents = `Any other agent can use mem in two ways:
+  MCP     add {"mcpServers": {"mem": {"command": "mem", "args": ["mcp"]}}} to its settings
+  export  "mem export AGENTS.md" writes the memory into the file that it reads`
+
 // installFlags are those that uninstall has too.
 func installFlags() []cli.Flag {
 	return []cli.Flag{
@@ -61,7 +66,9 @@ type changedFile struct {
 
 func runInstall(e *env) error {
 	target, out, err := e.changeHost(install.Add)
-	if err != nil {
+	if errors.As(err, new(usageError)) { // The host is unknown.
+		return usageError{fmt.Errorf("%w.\n%s", err, otherAgents)}
+	} else if err != nil {
 		return err
 	}
 	if !out.DryRun {
@@ -133,6 +140,16 @@ func (e *env) changeHost(plan func(string, install.Target, install.Program) (*in
 		return target, out, nil
 	}
 	return target, out, changes.Apply()
+}
+
+// warnOfOutdatedHosts names the installs to repeat after a change of the settings.
+func (e *env) warnOfOutdatedHosts() {
+	user, _ := host.CurrentUser() // With no home folder, none is found.
+	for _, in := range install.Inspect(user, e.ws.Project.Root) {
+		if in.Outdated(e.ws.Home, install.Program{}.With(e.ws.Config)) {
+			e.warnf("run `%s` again, so that %s passes on what mem now needs", in.Command(), host.Title(in.Host))
+		}
+	}
 }
 
 func printChanges(w io.Writer, out installed, done, nothing string) {

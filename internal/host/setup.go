@@ -1,8 +1,8 @@
 package host
 
 import (
-	"cmp"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
@@ -112,10 +112,11 @@ type ServerSettings struct {
 
 // ProjectDir returns the folder that a host has named as its session's, or "".
 // Of several, with commas between, it returns the first.
-func ProjectDir() (dir string) {
+func ProjectDir() string {
 	for _, h := range All {
-		dir = cmp.Or(dir, os.Getenv(h.ProjectVariable))
+		if dir, _, _ := strings.Cut(os.Getenv(h.ProjectVariable), ",/"); filepath.IsAbs(dir) {
+			return dir
+		}
 	}
-	dir, _, _ = strings.Cut(dir, ",/")
-	return dir
+	return ""
 }

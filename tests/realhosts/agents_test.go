@@ -21,7 +21,7 @@ type agent struct {
 	installed func(u *user)
 	// start returns the command for one prompt, in a new session or the latest.
 	start func(u *user, prompt string, resume bool) *exec.Cmd
-	// compact makes it compact the latest session.
+	// compact makes it compact the latest session. Most do when the model claims a full window.
 	compact func(u *user)
 
 	// These are the model's calls to run a command, to make a file, and of a tool of mem's.
@@ -31,9 +31,6 @@ type agent struct {
 }
 
 var agents = []agent{claude, codex, gemini, copilot, opencode, pi}
-
-// full is a count of tokens that leaves no room in any model's window.
-const full = 900_000
 
 // when returns the arguments if the condition holds.
 func when(condition bool, args ...string) []string {
@@ -87,11 +84,6 @@ env_key = "MOCK_KEY"
 	start: func(u *user, prompt string, resume bool) *exec.Cmd {
 		args := append([]string{"exec", "--sandbox", "workspace-write"}, when(resume, "resume", "--last")...)
 		return u.command("codex", append(args, prompt)...)
-	},
-	compact: func(u *user) {
-		call := codexCall("exec_command", object{"cmd": "ls"})
-		call.tokens = full
-		u.askAgain("List the files.", call)
 	},
 	shell: func(command string) reply { return codexCall("exec_command", object{"cmd": command}) },
 	create: func(path, content string) reply {
@@ -154,9 +146,6 @@ var gemini = agent{
 	start: func(u *user, prompt string, resume bool) *exec.Cmd {
 		return u.command("gemini", append(when(resume, "--resume", "latest"), "--approval-mode", "yolo", "-p", prompt)...)
 	},
-	compact: func(u *user) {
-		u.askAgain("List the files.", reply{tool: "run_shell_command", args: object{"command": "ls"}, tokens: full})
-	},
 	shell: func(command string) reply { return reply{tool: "run_shell_command", args: object{"command": command}} },
 	create: func(path, content string) reply {
 		return reply{tool: "write_file", args: object{"file_path": path, "content": content}}
@@ -172,9 +161,6 @@ var copilot = agent{
 	},
 	start: func(u *user, prompt string, resume bool) *exec.Cmd {
 		return u.command("copilot", append(when(resume, "--continue"), "--allow-all-tools", "-p", prompt)...)
-	},
-	compact: func(u *user) {
-		u.askAgain("List the files.", reply{tool: "bash", args: object{"command": "ls", "description": "List"}, tokens: full})
 	},
 	shell: func(command string) reply {
 		return reply{tool: "bash", args: object{"command": command, "description": "Run a command"}}
@@ -205,9 +191,6 @@ var opencode = agent{
 		cmd.Stdin = strings.NewReader(prompt)
 		return cmd
 	},
-	compact: func(u *user) {
-		u.askAgain("List the files.", reply{tool: "bash", args: object{"command": "ls", "description": "List"}, tokens: full})
-	},
 	shell: func(command string) reply {
 		return reply{tool: "bash", args: object{"command": command, "description": "Run a command"}}
 	},
@@ -228,9 +211,6 @@ var pi = agent{
 	},
 	start: func(u *user, prompt string, resume bool) *exec.Cmd {
 		return u.command("pi", append(when(resume, "--continue"), "--provider", "mock", "--model", "m", "-p", prompt)...)
-	},
-	compact: func(u *user) {
-		u.askAgain("List the files.", reply{tool: "bash", args: object{"command": "ls"}, tokens: full})
 	},
 	shell: func(command string) reply { return reply{tool: "bash", args: object{"command": command}} },
 	create: func(path, content string) reply {

@@ -117,7 +117,13 @@ func aResumedSessionHasOneBrief(t *testing.T, u *user) {
 }
 
 func aCompactedSessionIsBriefedAgain(t *testing.T, u *user) {
-	u.agent.compact(u)
+	if u.agent.compact != nil {
+		u.agent.compact(u)
+	} else {
+		full := u.agent.shell("ls")
+		full.tokens = 900_000
+		u.askAgain("List the files.", full)
+	}
 	after := strings.Join(briefs(u.askAgain("Now add a voucher.")[0]), "\n")
 	assert.Contains(t, after, rule)
 	assert.Equal(t, 1, strings.Count(after, "The whole summary from before the compaction"), after)

@@ -265,14 +265,6 @@ func TestCursorsSettingsHaveItsShape(t *testing.T) {
 	assert.JSONEq(t, `{"mcpServers": {"mem": {"type": "stdio", "command": "mem", "args": ["mcp"]}}}`, u.files()[".cursor/mcp.json"])
 }
 
-func TestAnotherAgentIsToldWhatWorks(t *testing.T) {
-	for _, name := range []string{"aider", "zed"} {
-		_, err := Find(name, host.User{}, "")
-		assert.ErrorContains(t, err, `"args": ["mcp"]`)
-		assert.ErrorContains(t, err, "mem export AGENTS.md")
-	}
-}
-
 func TestDiffShowsOnlyWhatChanges(t *testing.T) {
 	change := Change{Old: []byte("{\n a,\n key\n old\n}\n"), New: []byte("{\n first,\n a,\n key,\n new\n}\n")}
 	assert.Equal(t, "+  first,\n-  old\n+  new\n", change.Diff())

@@ -1,11 +1,13 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -97,8 +99,10 @@ func (p Program) wroteHook(line string) bool {
 // With returns the program with what the user's settings need of an install.
 func (p Program) With(settings config.Config) Program {
 	p.Hooks = settings.Hooks
-	if model := settings.Model; model != nil && model.APIKeyEnv != "" {
-		p.Keys = []string{model.APIKeyEnv}
+	for _, name := range []string{cmp.Or(settings.Model, new(config.Model)).APIKeyEnv, settings.Search.APIKeyEnv} {
+		if name != "" && !slices.Contains(p.Keys, name) {
+			p.Keys = append(p.Keys, name)
+		}
 	}
 	return p
 }

@@ -37,17 +37,12 @@ func Choices() string {
 	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }
 
-// otherAgents says how to use mem where it cannot be installed.
-const otherAgents = `Any other agent can use mem in two ways:
-  MCP     add {"mcpServers": {"mem": {"command": "mem", "args": ["mcp"]}}} to its settings
-  export  "mem export AGENTS.md" writes the memory into the file that it reads; run that after "mem update"`
-
 // Find returns the named host's settings. They are the user's, which hold for every
 // project, unless repo names a checkout whose own files are to be used.
 func Find(name string, user host.User, repo string) (Target, error) {
 	t := Target{Host: host.Named(name), shared: repo != ""}
 	if t.Host == nil || t.Settings == nil {
-		return Target{}, fmt.Errorf("unknown host %q: name %s.\n%s", name, Choices(), otherAgents)
+		return Target{}, fmt.Errorf("unknown host %q: name %s", name, Choices())
 	}
 	t.hooksFile, t.serversFile = t.Settings(user, repo)
 	if t.Next = slices.Clone(t.AfterInstall); t.shared {
