@@ -75,7 +75,7 @@ func checks(calls []call) []memory.Entry {
 		e := quoting(c.Row, topicSetback, c.line(work))
 		switch {
 		case shell.ShowsInterruption(c.result.Text):
-			e.Text += " was stopped or refused"
+			e.Text, c.remark = e.Text+" was stopped or refused", nil
 		case mended:
 			e.Text += " passed in the end, but first failed: " + fault
 		case last && len(calls)-i <= horizon:

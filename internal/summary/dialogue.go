@@ -81,9 +81,6 @@ func request(before []memory.Row, row *memory.Row, budget int) []memory.Entry {
 	return append(instructions, said)
 }
 
-// shortestReport is the length from which a message does more than announce a call.
-const shortestReport = 300
-
 // reports returns what the agent told the user in a turn that is over: its last
 // message, and the long ones before it.
 func reports(turn []memory.Row) []memory.Entry {
@@ -91,7 +88,7 @@ func reports(turn []memory.Row) []memory.Entry {
 	var entries []memory.Entry
 	for i := len(turn) - 1; i >= 0 && len(entries) < most; i-- {
 		if row := &turn[i]; row.Role == memory.RoleAssistant {
-			if said := reply(row.Text); row.Closing && i == len(turn)-1 || length(said) >= shortestReport || len(entries) == 0 && !onlyAnnounces(said) {
+			if said := reply(row.Text); row.Closing && i == len(turn)-1 || isReport(said) || len(entries) == 0 && !onlyAnnounces(said) {
 				entries = append(entries, quoting(row, topicOutcome, said))
 			}
 		}

@@ -61,7 +61,7 @@ func turnEnded(entries []memory.Entry) []memory.Entry {
 		case e.Topic == topicStep:
 		case e.Topic != topicProgress:
 			kept = append(kept, e)
-		case own && length(said) >= shortestReport:
+		case own && isReport(said):
 			e.Topic, e.Text = topicOutcome, said
 			kept = append(kept, e)
 		default:

@@ -66,3 +66,10 @@ func onlyAnnounces(said string) bool {
 		return len(s.Terms()) >= fewestTerms && (s.Names() > 0 || !prose.Announces(sentence) && !isHeading(sentence))
 	})
 }
+
+// isReport reports whether a message says much besides what the agent will do next.
+func isReport(said string) bool {
+	const shortest = 260
+	told := slices.DeleteFunc(prose.Sentences(said), prose.Announces)
+	return length(strings.Join(told, " ")) >= shortest
+}

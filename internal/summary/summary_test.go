@@ -182,6 +182,12 @@ func TestARequestThatWasInterruptedStillSaysHowFarItGot(t *testing.T) {
 	assert.Equal(t, "- Port the lexer.\n  Agent: The lexer compiles, but drops tabs inside strings.", summarised(t, 2000, s)[Earlier])
 }
 
+func TestLongNarrationIsNoReport(t *testing.T) {
+	s := story{}.user("Convert the icons.").aside(strings.Repeat("I'll convert `media/logo.svg` and check where it is used. ", 8)).
+		runs("ls", "ok", false).agent("The icons are PNGs now.")
+	assert.Equal(t, "- Convert the icons.\n  Agent: The icons are PNGs now.", summarised(t, 2000, s)[Answered])
+}
+
 func TestWhatFailedIsToldWithWhatCameOfIt(t *testing.T) {
 	s := story{}.user("Fix the build.").
 		runs("make test", "building\nfatal: port 5432 refused the connection", true).aside("The database container was never started by the script.").
