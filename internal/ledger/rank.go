@@ -13,6 +13,8 @@ const (
 	templateSessions = 3
 	// youth is the number of messages at which a history is half as young.
 	youth = 100
+	// ofTheMoment is what a statement keeps of its worth if it is tied to when it was said.
+	ofTheMoment = 0.55
 	// crowding is what a statement keeps of its worth for each one chosen from its message.
 	crowding = 0.7
 	// retelling is the likeness from which two statements say the same.
@@ -45,9 +47,10 @@ func (l *Ledger) Rank(judges *Judges) []Ranked {
 		r := Ranked{Statement: s, Lasts: s.Weight, Worth: s.Weight, Template: len(settings[s.Setting]) >= templateSessions, Peers: peers[i]}
 		if judges != nil && s.Weight == 0 {
 			r.Lasts, r.Worth = judges.Lasts.Chance(&s.Signs), judges.Worth.Chance(&s.Signs)
-			// What is said once and well needs no bearing out, and least of all where there has been no time for any.
-			own := s.Wanted()
-			r.Worth = max(r.Worth, float32(own*own*own), own*youth/float32(youth+l.Messages))
+			if s.Signs[signMoment] > 0 || s.Signs[signAnswer] > 0 {
+				r.Worth *= ofTheMoment
+			}
+			r.Worth = max(r.Worth, l.Unaided(s.Wanted()))
 		}
 		if s.Sure { // it goes first, and of such the most repeated
 			r.Lasts, r.Worth = 1, 1+float32(s.Signs[signSame])
@@ -56,6 +59,16 @@ func (l *Ledger) Rank(judges *Judges) []Ranked {
 	}
 	return ranked
 }
+
+// Unaided returns the worth of a statement that nothing bears out, from the chance that the
+// scorer gives it. What is said once and well needs no more, least of all in a young history.
+func (l *Ledger) Unaided(wanted float32) float32 {
+	cubed := float32(wanted * wanted * wanted)
+	return max(cubed*cubed, wanted*l.Youth())
+}
+
+// Youth falls from 1 towards 0 as the history grows.
+func (l *Ledger) Youth() float32 { return youth / float32(youth+l.Messages) }
 
 // Chosen is a statement that stands for those that say the same.
 type Chosen struct {

@@ -97,6 +97,11 @@ func (l *Ledger) noteWork(at *session, row *memory.Row) {
 	if row.Action == memory.ActionEdit {
 		at.Edits++
 		at.TurnEdits++
+		for _, s := range l.since(SessionOf(row), at.Before) {
+			if s.Voice != prose.User && s.Signs[signEdited] < 3 && s.isEditedBy(row) {
+				s.Signs[signEdited]++
+			}
+		}
 	}
 }
 
@@ -164,7 +169,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 			row.Role == memory.RoleCommit && i == 0 && !p.Has(prose.Reason) // the timeline has the subjects
 	} else {
 		s.Sure = !p.Pasted && p.IsStandingOrder()
-		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && p.Has(prose.Momentary))
+		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && (p.Has(prose.Momentary) || !quote.Prescribes()))
 		if p.SaysThisPackage() {
 			s.Scope = strings.Clone(scopeOf(row.Dir, at.Folder))
 		}
@@ -181,6 +186,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 	}
 	g[signVoice], g[signAnswer], g[signPasted] = uint8(m.Voice), ofBool(p.Paragraph.Answer), ofBool(p.Pasted)
 	g[signLength], g[signTerms], g[signNames] = ofCount(len(quote.Text)/4), ofCount(len(terms)), ofCount(p.Names())
+	g[signMoment] = ofBool(quote.IsOfTheMoment(m.Voice))
 	g[signJoined] = ofBool(len(quote.Text) > len(p.Text))
 	g[signOffset], g[signMessageLength] = ofCount(p.Offset/32), ofCount(m.Length/32)
 	if i > 0 {

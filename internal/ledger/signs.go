@@ -29,6 +29,7 @@ const (
 	signTerms
 	signNames
 	signJoined // it is joined to the sentence before
+	signMoment // it is tied to when it was said
 	signOffset
 	signMessageLength
 	signBefore      // the score of the sentence before
@@ -42,6 +43,7 @@ const (
 	signEdits     // and the edits
 	signConfirmed // how far the reply bears it out
 	signReplyBest // the best score in the reply
+	signEdited    // how many of its names were edited soon after
 	signDone      // how much of it a later report of work covers
 	signUndone    // and a later report of a change
 	ownSigns

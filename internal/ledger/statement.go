@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -77,6 +78,13 @@ func (s *Statement) Meaning() *prose.Meaning {
 		s.meaning = new(prose.Parse(s.Text).Meaning())
 	}
 	return s.meaning
+}
+
+// isEditedBy reports whether an edit touches a file or an identifier that the statement names.
+func (s *Statement) isEditedBy(edit *memory.Row) bool {
+	return slices.ContainsFunc(s.Meaning().Names, func(name string) bool {
+		return strings.Contains(edit.Text, name) || slices.ContainsFunc(edit.Paths, func(path string) bool { return strings.HasSuffix(path, name) })
+	})
 }
 
 // Wanted is the chance that the scorer gave it, on its words alone, of being wanted in every session.

@@ -56,11 +56,11 @@ func phraseLists() []phraseList {
 		{Condition, `^if, ^when, ^once, ^unless, ^whenever, ^after, ^even if`},
 		{Narration, `let me, let's see, let's check, i'll, i will, i'm, i am, i need, i can see, i see`},
 
-		{Standing, `always, never, don't ever, do not ever, from now on, going forward, moving forward,
+		{Standing, `always, never, don't ever, do not ever, from now on, going forward, ^moving forward,
 			
 			from here on, as a rule, under no circumstances, at all times, ^siempre, ^nunca, usa siempre, a partir de ahora,
 			niemals, ab jetzt, ab sofort, verwende immer, benutze immer, bitte immer, désormais, dorénavant, utilise toujours,
-			^jamais, ^sempre, use sempre, usa sempre, de agora em diante, ^altijd, ^nooit, ^всегда, ^никогда, 必ず, 今後は,
+			^jamais de, ^toujours utiliser, ^sempre, use sempre, usa sempre, de agora em diante, ^altijd, ^nooit, ^всегда, ^никогда, 必ず, 今後は,
 			永远不要, 永遠不要, 始终, 一律, 务必, 以后都, 以後都, 从现在起, 항상, 절대, 반드시`},
 		{Norm, `should, shouldn't, must, mustn't, has to, have to, needs to, need to, ought to, make sure, ensure`},
 		{Directive, `^use, ^only, ^keep, ^stick to, ^stick with, ^follow, ^ask, ^prefer, ^treat, ^just use, ^instead of`},

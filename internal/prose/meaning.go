@@ -15,6 +15,8 @@ type Meaning struct {
 	Terms Terms
 	// Things are what the statement takes to exist.
 	Things Terms
+	// Names are its identifiers and files, as they are written.
+	Names  []string
 	Naming Naming
 	// Diagnoses marks one that names the cause of a fault.
 	Diagnoses bool
@@ -25,6 +27,7 @@ type Meaning struct {
 // Meaning works out the sentence's meaning.
 func (s Sentence) Meaning() Meaning {
 	m := Meaning{Stance: s.Stance(), Terms: s.Terms(), Naming: s.Naming(), Diagnoses: s.Has(Cause)}
+	m.Names = s.Identifiers()
 	m.Things = s.Things().Without(m.Against)
 	m.Passing = (s.Has(Hedge|Momentary) || s.Asks()) && !s.IsStandingOrder()
 	return m

@@ -184,3 +184,19 @@ func startsPart(previous rune, rest string) bool {
 	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(rest[size:], "s"))
 	return unicode.IsUpper(r) && (!unicode.IsUpper(previous) || unicode.IsLower(next))
 }
+
+// Identifiers returns the names in the sentence that code would have, as they are written:
+// those of one word that is not plain English, without a call's brackets or a line number.
+func (s Sentence) Identifiers() (names []string) {
+	for _, w := range s.Words {
+		if w.Kind != Name || w.ordinary {
+			continue
+		}
+		name := strings.TrimPrefix(s.Text[w.At:], "`")
+		name, _, _ = strings.Cut(name[:min(len(name), len(w.Text))], "(")
+		if name, _, _ = strings.Cut(name, ":"); len(name) > 3 && !strings.Contains(name, " ") && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

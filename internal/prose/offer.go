@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// Agreed is the label on what a user accepted.
+const Agreed = "Agreed: "
+
 // longestPick is the most words in a reply that only picks or accepts.
 const longestPick = 8
 
@@ -12,7 +15,6 @@ const longestPick = 8
 // that it numbers, the question that it answers with a name, or the proposal that it accepts.
 // It returns "" if there is none, or none that makes sense alone.
 func Picked(offer, reply string) string {
-	const agreed = "Agreed: "
 	r := Parse(reply)
 	if len(r.Words) == 0 || len(r.Words) > longestPick || r.Asks() || r.Has(Negation) {
 		return ""
@@ -25,13 +27,13 @@ func Picked(offer, reply string) string {
 	picked := optionsIn(Paragraphs(offer), last.Asks()).named(r)
 	switch terms := r.Terms(); {
 	case picked != "":
-		picked = agreed + picked
+		picked = Agreed + picked
 	case last.Asks() && last.Says("or"):
 		if len(terms) > 0 && terms.Within(last.Terms()) {
 			picked = last.Text + " → " + r.Trimmed().Text
 		}
 	case last.Asks() && ReplyOf(reply) == Accepts:
-		picked = proposalIn(message, agreed)
+		picked = proposalIn(message, Agreed)
 	}
 	if s := Parse(picked); !IsWhole(s) || s.Dangles() || len(s.Terms()) <= FewestTerms+1 {
 		return ""
@@ -51,7 +53,7 @@ func proposalIn(message []Passage, label string) (proposal string) {
 			if reason := what.Find(Reason); reason > 0 {
 				what = what.Before(reason)
 			}
-			if terms := len(what.Terms()); terms > max(most, FewestTerms) && !what.IsChore() {
+			if terms := len(what.Terms()); terms > max(most, FewestTerms) && !what.SaysFirst("commit", "push", "run", "create", "open", "continue", "proceed") {
 				proposal, most = label+plain, terms
 			}
 		}

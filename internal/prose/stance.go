@@ -44,7 +44,7 @@ func (s Sentence) Stance() Stance {
 		}
 		switch {
 		case w.Cues&(Negation|Contrast) != 0 && w.Cues&Filler == 0, w.Cues&Removal != 0 && st.Dropped,
-			w.Text == "from" && s.Has(Change) && s.hasAfter(i, "to"):
+			w.Text == "from" && w.Cues&Standing == 0 && s.Has(Change) && s.hasAfter(i, "to"):
 			denying = true
 			i += max(1, w.Span) - 1
 		case w.Cues&(Choice|Intent) != 0 && w.Span > 1 && words[min(i+1, len(words)-1)].Cues&(Negation|Contrast) == 0:

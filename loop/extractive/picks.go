@@ -39,9 +39,9 @@ func (p *picks) read(row *memory.Row, decisions *ledger.Ledger) {
 		}
 		if picked := prose.Picked(offered.Text, row.Text); picked != "" {
 			// It is judged as if the user had said it.
-			s, said := ledger.NewStatement(picked, row), prose.Read(&memory.Row{Role: memory.RoleUser, Text: picked}).Passages
+			s, said := ledger.NewStatement(picked, row), prose.Read(&memory.Row{Role: memory.RoleUser, Text: strings.TrimPrefix(picked, prose.Agreed)}).Passages
 			if s.Class, s.Weight, s.Context = prose.Decision, leastPick, offered.Row; len(said) > 0 {
-				s.Weight = max(leastPick, said[0].Score.Chance(prose.Wanted))
+				s.Weight = max(leastPick, decisions.Unaided(said[0].Score.Chance(prose.Wanted)))
 			}
 			decisions.Put(s)
 		}

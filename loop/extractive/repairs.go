@@ -29,7 +29,7 @@ type repairs struct {
 }
 
 type repair struct {
-	Text string
+	Text, Error string
 	support
 }
 
@@ -42,7 +42,7 @@ func (r *repairs) read(row *memory.Row) {
 	if found == nil {
 		return
 	}
-	if i := slices.IndexFunc(r.Found, func(old *repair) bool { return old.Text == found.Text }); i >= 0 {
+	if i := slices.IndexFunc(r.Found, func(old *repair) bool { return old.Error == found.Error }); i >= 0 {
 		r.Found[i].absorb(found.support)
 	} else if r.Found = append(r.Found, found); len(r.Found) > keptRepairs {
 		r.Found = withoutWeakest(r.Found, byRepetition)
@@ -52,7 +52,7 @@ func (r *repairs) read(row *memory.Row) {
 // entries returns the repairs, those that were needed most often first.
 func (r *repairs) entries() (firm, tentative []memory.Entry) {
 	for _, found := range slices.SortedStableFunc(slices.Values(r.Found), byRepetition) {
-		if len(firm) < firmRepairs && (found.Sessions > 1 || len(firm) == 0 || len(r.Found) <= firmRepairs) {
+		if len(firm) < firmRepairs && (found.Sessions > 1 || len(firm) == 0 || len(r.Found) < firmRepairs) {
 			firm = append(firm, found.entry(found.Text))
 		} else {
 			tentative = append(tentative, found.entry(found.Text))
@@ -111,7 +111,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 		return nil
 	}
 	*last = failure{}
-	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, support: call.support(row)}
+	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Error: was.Error, support: call.support(row)}
 	c.Rows = append(c.Rows, was.Rows...)
 	return c
 }
@@ -129,6 +129,9 @@ func (f failure) fixedBy(command shell.Command) string {
 	if strings.Contains(strings.ToLower(f.Error), "no such file or directory") && before.Program() == after.Program() ||
 		strings.Contains(before.Dir, "worktrees/") {
 		return "" // the agent had only lost its way among the folders
+	}
+	if len(after.Targets()) > len(before.Targets()) || strings.Contains(f.Error, "{") {
+		return "" // it ran less, or the failure was a finding
 	}
 	if !isNear(before.Args, after.Args) || after.Supplies() && !before.Supplies() ||
 		after.IsNarrow() != before.IsNarrow() { // it only runs other tests

@@ -11,12 +11,14 @@ import (
 )
 
 const (
-	// A statement's merit is its worth and this share of the chance that it lasts.
-	lastsShare = 0.5
+	// firmLead puts the entries for the project's memory ahead of the rest.
+	firmLead = 0.3
+	// usualLength is the bytes in an ordinary entry.
+	usualLength = 110
 	// leastMerit is what an entry needs to be kept at all, and firmWorth what it needs for the project's memory.
 	leastMerit, firmWorth = 0.1, 0.2
 	// leastSound and firmSound are the same for how much a request that is not repeated must sound like a rule.
-	leastSound, firmSound = 0.2, 0.4
+	leastSound, firmSound = 0.15, 0.25
 	// habitSessions is how many sessions must make a request for it to be a habit.
 	habitSessions = 3
 	habitLabel    = "Often asked: "
@@ -111,7 +113,10 @@ func (m *statements) entries(room int) []memory.Entry {
 		if r.Class != m.Ledger.Class || r.Voice == prose.User && !r.Typed() {
 			return 0
 		}
-		return r.Worth + float32(lastsShare*r.Lasts)
+		if r.Worth >= firmWorth {
+			return firmLead + r.Worth + float32(r.Lasts/2)
+		}
+		return r.Lasts * 2 * usualLength / float32(usualLength+len(r.Text)) // what lasts, for the room that it takes
 	}
 	var weaker []memory.Entry
 	ranked := m.Ledger.Rank(ledger.Trained())
@@ -124,7 +129,7 @@ func (m *statements) entries(room int) []memory.Entry {
 		}
 		entry := entryOf(c, wording(c))
 		size := utf8.RuneCountInString(entry.Text)
-		if c.Sure || c.Worth*kept/merit(c.Ranked) >= firmWorth && size <= firmRoom && (c.Class != prose.Rule || c.Wanted() >= firmSound || c.Sessions(true) >= habitSessions) {
+		if c.Sure || c.Worth*kept/merit(c.Ranked) >= firmWorth && size <= firmRoom && m.isMeant(c) {
 			firm, firmRoom = append(firm, entry), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)
@@ -143,6 +148,17 @@ func (m *statements) entries(room int) []memory.Entry {
 // or is said again in another session, and is not a request that every session makes.
 func isRule(c ledger.Chosen) bool {
 	return c.Sure || (c.Wanted() >= leastSound || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
+}
+
+// isMeant reports whether a statement was meant to last, so far as a user's wording or habit shows it.
+func (m *statements) isMeant(c ledger.Chosen) bool {
+	switch {
+	case !c.Typed(), c.Class == prose.Rule && c.Sessions(true) >= habitSessions:
+		return true
+	case c.Class == prose.Rule && !prose.Parse(c.Text).Insists():
+		return c.Wanted() >= firmSound && c.Wanted()*m.Ledger.Youth() >= firmWorth
+	}
+	return c.Wanted() >= firmSound
 }
 
 // wording returns a statement as it is shown.

@@ -1,0 +1,64 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// IsOfTheMoment reports whether a sentence is tied by its grammar to when it was said: by its
+// tense, by its speaker, or by a number that counted something then. It is mostly about work
+// that was under way, and no longer true.
+func (s Sentence) IsOfTheMoment(voice Voice) bool {
+	if len(s.Words) == 0 {
+		return false
+	}
+	for i, w := range s.Words {
+		counts := i+1 < len(s.Words) && s.Words[i+1].Kind == Number && (isNumbered(w.Text) || slices.Contains([]string{"phase", "issue", "fix", "bug", "pr", "batch", "line", "lines"}, w.Text))
+		_, line, placed := strings.Cut(w.Text, ":")
+		if counts || w.Kind == Name && placed && line != "" && isDigits(line[:1]) {
+			return true
+		}
+	}
+	if s.Says("still", "recently", "currently", "previously", "yesterday", "today") || s.Says("now") && !s.Has(Standing) && voice != User {
+		return true
+	}
+	if voice == User {
+		return s.Says("just", "was", "were", "did", "latest", "there's", "theres") && !s.Has(Negation|Norm)
+	}
+	tidied := Parse(Tidy(s.Text))
+	return s.Says("i", "i'm", "i'll", "i've", "my", "me") && !s.Has(Choice) || tidied.Says("was", "were", "had", "will", "failing") ||
+		s.Before(min(3, len(s.Words)-1)).Says("fix", "change", "confirmed", "issues") || s.Starts(Done|Removal) || s.SaysFirst("add", "update", "modify", "convert")
+}
+
+// Prescribes reports whether a user's sentence says how things should be done, or how
+// they are done here, and does not only report or ask. Of another language it cannot tell.
+func (s Sentence) Prescribes() bool {
+	if len(s.Words) == 0 || !isASCII(s.Words[0].Text) || !s.Has(Stop) || s.Has(Norm|Standing|Directive|Contrast|Request) {
+		return true
+	}
+	switch first := s.Words[0]; {
+	case first.Text == "i" || first.Text == "i'd" || first.Text == "my":
+		return s.Says("want", "prefer", "preference", "like", "rather", "hate", "expect", "told")
+	case first.Text == "we" || first.Text == "our":
+		return s.Has(Negation) || s.Says("use", "only", "convention", "style", "write")
+	case slices.Contains([]string{"can't", "cannot", "instead"}, first.Text) || s.Says("cannot"):
+		return false
+	case first.Text == "the" || first.Text == "there":
+		return s.Says("convention", "rule", "limits")
+	}
+	return true
+}
+
+// Insists reports whether a user's sentence has a word that binds, such as "must", "don't" or
+// "prefer". Without one, a rule and an order for the moment look alike.
+func (s Sentence) Insists() bool {
+	if s.Has(Norm|Standing) || s.Says("prefer", "rather", "whenever", "convention") || s.Has(Contrast) && s.Starts(Directive) {
+		return true
+	}
+	return slices.ContainsFunc(s.Clauses(), func(clause []Word) bool {
+		if len(clause) > 1 && slices.Contains([]string{"we", "i", "and", "but"}, clause[0].Text) {
+			clause = clause[1:]
+		}
+		return len(clause) > 1 && (slices.Contains([]string{"don't", "dont", "avoid", "stop"}, clause[0].Text) || clause[0].Text == "do" && clause[1].Text == "not")
+	})
+}
