@@ -161,7 +161,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 	}
 	s := newStatement(quote.Text, terms, row)
 	s.Unfit, s.Index, s.Class, s.Turn, s.Edits = !whole, i, p.Class(m.Voice), at.Turns, at.Edits
-	if s.Class == prose.OpenWork && (p.Starts(prose.Done) || p.Paragraph.Ticked) {
+	if s.Class == prose.OpenWork && (p.Starts(prose.Done) || p.Paragraph.Ticked) || p.Starts(prose.Mended) && !p.Says("by") {
 		s.Unfit = true
 	}
 	if m.Voice != prose.User {
@@ -169,7 +169,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 			row.Role == memory.RoleCommit && i == 0 && !p.Has(prose.Reason) // the timeline has the subjects
 	} else {
 		s.Sure = !p.Pasted && p.IsStandingOrder()
-		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && (p.Has(prose.Momentary) || !quote.Prescribes()))
+		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && (p.Has(prose.Momentary) || !quote.Prescribes() || quote.IsErrand()))
 		if p.SaysThisPackage() {
 			s.Scope = strings.Clone(scopeOf(row.Dir, at.Folder))
 		}

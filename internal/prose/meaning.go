@@ -35,7 +35,7 @@ func (s Sentence) Meaning() Meaning {
 
 // IsGuess reports whether the sentence wonders or supposes, and does not state or request.
 func (s Sentence) IsGuess() bool {
-	return s.Asks() && !s.Starts(Request) && !strings.Contains(s.Text, "→") ||
+	return s.Asks() && !s.Starts(Request) && (!strings.Contains(s.Text, "→") || strings.HasSuffix(s.Text, "?")) ||
 		s.Says("maybe", "perhaps", "probably", "likely", "possibly", "wonder", "wondering", "suspect", "guess", "guessing", "might", "thought") ||
 		s.SaysFirst("we") && s.Says("could") || strings.HasSuffix(s.Text, "You decide")
 }

@@ -62,3 +62,9 @@ func (s Sentence) Insists() bool {
 		return len(clause) > 1 && (slices.Contains([]string{"don't", "dont", "avoid", "stop"}, clause[0].Text) || clause[0].Text == "do" && clause[1].Text == "not")
 	})
 }
+
+// IsErrand knows "write the mail but don't send it", whose ban ends with the task.
+func (s Sentence) IsErrand() bool {
+	but := slices.IndexFunc(s.Words, func(w Word) bool { return w.Text == "but" })
+	return but > 0 && isBareVerb(s.Words[0]) && !s.Starts(Directive|Negation) && s.From(but+1).Starts(Negation)
+}

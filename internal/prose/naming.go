@@ -43,7 +43,7 @@ func (s Sentence) Naming() (n Naming) {
 			n.Part, n.Value = part, w.Text
 		case part != "" && part != "case" && (n.Value == "" || n.Part == "" || strings.HasSuffix(w.Text, "fix") && !w.Opens && n.Part != "case"):
 			n.Part, verb = part, i // in "start ending names with", the last one counts
-		case n.Value == "" && w.At > 0 && (w.Quoted || strings.ContainsAny(s.Text[w.At-1:w.At+1], "'`")) && part == "":
+		case n.Value == "" && w.At > 0 && (w.Quoted || strings.ContainsAny(s.Text[w.At-1:w.At+1], "'`")) && part == "" && s.isAffix(w):
 			n.Value = w.Text
 		}
 	}
@@ -54,6 +54,14 @@ func (s Sentence) Naming() (n Naming) {
 		return Naming{}
 	}
 	return n
+}
+
+// isAffix reports whether a quoted word is all that is quoted, and could be a part of a name.
+func (s Sentence) isAffix(w Word) bool {
+	rest := s.Text[w.At+1:]
+	end := strings.IndexAny(rest, "'`\"")
+	return end >= 0 && !strings.Contains(rest[:end], " ") &&
+		(strings.ContainsAny(s.Text[w.At:w.At+1+end], "_-/") || s.Says("name", "names", "naming", "prefix", "suffix"))
 }
 
 // named returns the kind of thing whose names the sentence speaks of: the "branch" of

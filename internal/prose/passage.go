@@ -1,6 +1,9 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	// LongestHeading is the length past which a line is not a heading or a label.
@@ -77,4 +80,11 @@ func (p *Passage) Class(voice Voice) Class {
 	others[Decision] = max(others[Decision], others[Rule])
 	others[Rule] = others[Decision] - 1
 	return others.Class()
+}
+
+// IsToDo reports whether the passage is marked as open: unticked, labelled "TODO:", or listed under "Remaining work".
+func (p *Passage) IsToDo() bool {
+	listed := p.Paragraph.Item && !p.Paragraph.Nested && !p.Paragraph.Ticked && p.Previous.Text == "" && p.Title != nil &&
+		(p.Title.SaysFirst("todo", "todos", "follow-ups") || p.Title.SaysFirst("remaining", "still") && p.Title.Says("work", "do"))
+	return p.Paragraph.Unticked || listed || strings.HasPrefix(p.Text, "TODO: ")
 }

@@ -188,9 +188,7 @@ func (g *gateList) Record(_ context.Context, turn memory.Turn) error {
 
 func TestWhatOnlySoundsLastingStaysOutOfTheProjectsMemory(t *testing.T) {
 	for _, said := range []step{
-		user("Make sure extension runs"),
 		user("We should also keep the totals at each checkout step."),
-		user("Write the welcome mail but don't send it to the customers"),
 		user("We should be careful with the wording."),
 		user("Time to do the reminder emails."),
 		user("The response is 500."),

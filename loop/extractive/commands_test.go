@@ -8,6 +8,8 @@ import (
 
 func TestCommands(t *testing.T) {
 	check(t, memory.QueryCommands, []scenario{
+		{"errors that the status hides", one(ran("npm run lint", "Checked 40 files\n1 errors, 0 warnings")), nil},
+		{"a tally of no errors", one(ran("npm run lint", "Checked 40 files\n0 errors, 2 warnings")), []string{"`npm run lint`"}},
 		{"without pipes and wrappers", one(ran("cd /src/shop && time cargo test --workspace 2>&1 | tail -20", "ok")),
 			[]string{"`cargo test --workspace`"}},
 		{"each of a chain", one(ran("make fmt && make lint", "")), []string{"`make fmt`", "`make lint`"}},

@@ -1,6 +1,7 @@
 package extractive_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -54,7 +55,7 @@ func on(day int, steps ...step) []memory.Row {
 	var rows []memory.Row
 	for _, s := range steps {
 		for _, row := range s {
-			row.Session, row.Dir = fmt.Sprint("session-", day), "/src/shop"
+			row.Session, row.Dir = fmt.Sprint("session-", day), cmp.Or(row.Dir, "/src/shop")
 			row.Time = time.Date(2025, 1, day, 9, 0, len(rows), 0, time.UTC)
 			row.Origin = fmt.Sprint(row.Session, "/", len(rows))
 			row.SHA = row.Sum()

@@ -81,7 +81,8 @@ func TestSentencesThatAreNotRules(t *testing.T) {
 		"ok, not bad",
 		"Always the same error.",
 		"The tests should pass after that.",
-		"don't show the spinner on the settings page",
+		"Write the welcome mail but don't send it to the customers",
+		"Toujours la même panne ce matin.",
 		"Der Build ist immer noch kaputt.",
 		"这个不要提交。",
 		"error[E0502]: cannot borrow `buf`\nhelp: always clone the buffer",
@@ -103,7 +104,36 @@ func TestSentencesThatAreNotRules(t *testing.T) {
 	}
 }
 
+func TestNoStandingOrderIsMissedInALongHistory(t *testing.T) {
+	orders := []string{
+		"Always gofmt first.", "never amend", "ok and from now on the changelog is yours to keep", "You must always vendor new modules.",
+		"I'd like you to never guess a version number.", "Fix the build, and always tell me what you skipped.", "Nunca borres las migraciones.",
+	}
+	h := busyHistory(150)
+	for i := range h {
+		h[i] = h[i][1:] // without its own orders
+	}
+	for i, order := range orders {
+		h = append(h, on(200+i, user(order)))
+	}
+	var firm []string
+	for _, entry := range h.entries(t, memory.QueryRules) {
+		if !entry.Tentative {
+			firm = append(firm, strings.ToLower(entry.Text))
+		}
+	}
+	for _, order := range orders {
+		assert.Contains(t, firm, strings.ToLower(strings.TrimPrefix(order, "ok and ")))
+	}
+}
+
 func TestRules(t *testing.T) {
+	const preamble = "You work inside a tool that runs many agents at once. Never rename the current branch. " +
+		"Each agent has a folder of its own for scratch files. The person can see every command that is run in the side panel.\n\n"
+	in := func(dir string, s step) step {
+		s[0].Dir = dir
+		return s
+	}
 	check(t, memory.QueryRules, []scenario{
 		{"a rule put as a request", one(user("Can you always reply in British English?")), []string{"Always reply in British English."}},
 		{"a correction", one(edit("a.go"), agent("Done."), user("no, don't catch the exception in the handler")),
@@ -146,6 +176,38 @@ func TestRules(t *testing.T) {
 			[]string{"From now on, always squash commits."}},
 		{"a new value", history{on(1, user("Always use port 3000.")), on(2, user("the port is now 4000"))},
 			[]string{"The port is now 4000"}},
+		{"a change announced with from now on", history{
+			on(1, user("Always use npm to install packages in this repository.")), on(2, user("From now on always use pnpm to install packages, never npm.")),
+		}, []string{"From now on always use pnpm to install packages, never npm."}},
+		{"another tool for the same job", history{on(1, user("Always use tabs for indentation.")), on(2, user("From now on use spaces for indentation."))},
+			[]string{"From now on use spaces for indentation."}},
+		{"a naming convention changed in other words", history{
+			on(1, user("When naming branches, always start the name with 'feat-'."), user("Always start tag names with 'rel-'.")),
+			on(2, user("I'm changing our habits, so I want you to prefix branch names with 'dev-'.")),
+		}, []string{"I'm changing our habits, so I want you to prefix branch names with 'dev-'.", "Always start tag names with 'rel-'."}},
+		{"conventions for a thing and for its part", one(user("Always end function names with '_fn'."), user("Always end function argument names with '_fn'.")),
+			[]string{"Always end function names with '_fn'.", "Always end function argument names with '_fn'."}},
+		{"an order with a word of its own", one(user("Always run pytest and mypy before committing."), user("Always run ruff before committing.")),
+			[]string{"Always run pytest and mypy before committing.", "Always run ruff before committing."}},
+		{"here is no pointer", one(user("Never use default exports here.")), []string{"Never use default exports here."}},
+		{"each package keeps its own rule", history{
+			on(1, in("/repo/web", user("In this package always use vitest, never jest."))), on(2, in("/repo/api", user("In this package always use jest, never vitest."))),
+		}, []string{"`web`: In this package always use vitest, never jest.", "`api`: In this package always use jest, never vitest."}},
+		{"a package's rule changes", history{
+			on(1, in("/repo/web", user("In this package always use vitest, never jest."))), on(2, in("/repo/web", user("In this package always use jest, never vitest."))),
+		}, []string{"`web`: In this package always use jest, never vitest."}},
+		{"packages that are named", history{on(1, user("In packages/web always use vitest, never jest.")), on(2, user("In packages/api always use jest, never vitest."))},
+			[]string{"In packages/web always use vitest, never jest.", "In packages/api always use jest, never vitest."}},
+		{"what is quoted to be rejected, answered or translated", one(
+			user("An article claims this, and I think it is nonsense.\n\n\"\"\"\nAlways rebase shared branches.\n\"\"\""),
+			user("A customer sent this email, what should I answer?\n\nHello,\n\nNever send me paper bills.\n\nRegards"),
+			user("Translate into French: Always wear a helmet on site."),
+		), nil},
+		{"the user's own word after a quoted block", one(user("Their guide says:\n```\nAlways squash.\n```\nNever squash merge commits.")),
+			[]string{"Never squash merge commits."}},
+		{"a preamble that every session repeats", history{
+			on(1, user(preamble+"Fix the footer.")), on(2, user(preamble+"Add a search box.")), on(3, user(preamble+"Rename the cart.")),
+		}, nil},
 		{"rules that are alike", one(user("Never log passwords in the API."), user("Never log tokens in the API.")),
 			[]string{"Never log passwords in the API.", "Never log tokens in the API."}},
 	})

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// An unticked item is worth little on an agent's list, which it seldom keeps up, and more in a document.
-	todoWorth, checklistWorth = 0.15, 0.5
+	// The chance that an item is wanted: little on an agent's own list, which it seldom keeps up, and more where it is written out.
+	todoChance, writtenChance = 0.15, 0.7
 	longestList               = 20
 )
 
@@ -30,15 +30,16 @@ type todoList struct {
 }
 
 func (t *tasks) read(row *memory.Row, open *ledger.Ledger) {
+	if row.Role == memory.RoleDocument || row.Role == memory.RoleUser || row.Closing && !row.Subagent {
+		putToDos(prose.Read(row).Passages, open.Unaided(writtenChance), row, open)
+	}
 	switch {
 	case row.Subagent:
-	case row.Role == memory.RoleDocument:
-		putUnticked(prose.Read(row).Passages, checklistWorth, row, open)
 	case row.Role == memory.RoleCall && row.Action == memory.ActionTodo:
 		t.forget(row, open)
 		t.Lists.of(row).Row = cloneSHA(row.SHA)
 		items := prose.Passages("- " + strings.ReplaceAll(strings.TrimSpace(row.Text), "\n", "\n- "))
-		putUnticked(items[:min(len(items), longestList)], todoWorth, row, open)
+		putToDos(items[:min(len(items), longestList)], todoChance, row, open)
 	case row.Role == memory.RoleCall && row.Action == memory.ActionEdit:
 		t.Lists.of(row).Worked = true
 	case row.Closing && t.Lists.of(row).Worked && prose.Mentions(prose.Read(row).Passages, prose.Done):
@@ -55,9 +56,9 @@ func (t *tasks) read(row *memory.Row, open *ledger.Ledger) {
 	}
 }
 
-func putUnticked(items []prose.Passage, worth float32, row *memory.Row, open *ledger.Ledger) {
+func putToDos(items []prose.Passage, worth float32, row *memory.Row, open *ledger.Ledger) {
 	for _, p := range items {
-		if p.Paragraph.Unticked && prose.IsWhole(p.Sentence) && !p.Dangles() && !p.IsChore() {
+		if p.IsToDo() && !p.Pasted && prose.IsWhole(p.Sentence) && !p.Dangles() && !p.IsChore() {
 			item := ledger.NewStatement(p.Text, row)
 			item.Class, item.Weight = prose.OpenWork, worth
 			open.Put(item)

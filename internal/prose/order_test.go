@@ -1,0 +1,47 @@
+package prose
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestStandingOrdersAreToldByTheirGrammar(t *testing.T) {
+	for sentence, want := range map[string]bool{
+		"Always lint.": true,
+		"ok so please never amend a pushed commit":  true,
+		"Always `git pull` first.":                  true,
+		"Never embed secrets in images.":            true,
+		"Always pass the context.":                  true,
+		"Handlers must never block.":                true,
+		"Could you always show the diff first?":     true,
+		"I want you to always squash.":              true,
+		"Going forward the docs are in French.":     true,
+		"Nunca subas claves al repositorio.":        true,
+		"Always fails after midnight.":              false,
+		"Never seen that before.":                   false,
+		"Never worked on my laptop.":                false,
+		"The import always hangs.":                  false,
+		"It seems to always retry.":                 false,
+		"We always get a timeout.":                  false,
+		"That should never happen.":                 false,
+		"Should we always retry?":                   false,
+		"Maybe we should always retry.":             false,
+		`The banner says "always wear your badge".`: false,
+	} {
+		assert.Equal(t, want, Parse(sentence).IsStandingOrder(), sentence)
+	}
+}
+
+func TestNaming(t *testing.T) {
+	of := func(word string) Term { return Parse(word).Terms()[0] }
+	for sentence, want := range map[string]Naming{
+		"Start branch names with 'dev-'.":                       {of("branch"), "prefix", "dev"},
+		"When naming tables, use the suffix `_v2`.":             {of("table"), "suffix", "_v2"},
+		"Use snake_case for column names instead of camelCase.": {of("column"), "case", "snake_case"},
+		"Start the server with 'make run' before the tests.":    {},
+		"The branch names are too long.":                        {},
+	} {
+		assert.Equal(t, want, Parse(sentence).Naming(), sentence)
+	}
+}
