@@ -74,6 +74,10 @@ func (w *world) work(m *machine) {
 		w.sessions = append(w.sessions, newSession(fmt.Sprint("s", len(w.sessions)), fmt.Sprintf("2026-03-%02d", 1+w.random.IntN(5))))
 	}
 	s := pick(w, w.sessions)
+	if len(s.lines) > 0 && w.random.IntN(2) == 0 {
+		// The last update was in mid-turn.
+		s.runs("go vet ./...", "ok").replies("We chose a queue over polling because the API is rate limited.")
+	}
 	for range 1 + w.random.IntN(3) {
 		message := pick(w, []string{
 			gaugeRule(w.random.IntN(12)), "Use pnpm, not npm.", "Use npm from now on, not pnpm.",

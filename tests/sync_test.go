@@ -98,6 +98,24 @@ func TestAnOlderCopyOfATranscriptTakesNothingFromTheOtherMachine(t *testing.T) {
 	}
 }
 
+func TestATurnThatOneMachineReadHalfwayCountsAsTheOtherReadIt(t *testing.T) {
+	t.Parallel()
+	a, b, folder := newUser(t), newUser(t), t.TempDir()
+	s := firstDay().says("Add retries.").replies("The tests in `upload_test.go` are still failing.")
+	a.ok("update", a.save(s))
+	b.ok("update", b.save(s.runs("pnpm test", "13 passed").replies("Done.")))
+	for _, u := range []*user{a, b, a, b} {
+		u.ok("sync", folder)
+	}
+	assert.Equal(t, (&machine{user: b}).state(), (&machine{user: a}).state())
+	require.NoError(t, a.withLevels(func(p *levels.Project) error {
+		rows, err := p.Store.Standing(p.Store.RowsOfSession(s.id))
+		assert.Len(t, rows, len(s.lines))
+		assert.False(t, rows[6].Closing)
+		return err
+	}))
+}
+
 func TestAnUnpinOutlastsAPinFromAClockThatIsAhead(t *testing.T) {
 	t.Parallel()
 	ahead, u, folder := newUser(t), newUser(t), t.TempDir()

@@ -66,6 +66,18 @@ func itemOf(sha memory.SHA) item {
 	return item(n)
 }
 
+// rowItem differs for a row that closes its turn and the same row that does not. A
+// machine that read a transcript in mid-turn has the first, where another has the second.
+func rowItem(sha memory.SHA, closing bool) item {
+	if closing {
+		return itemOf(sha) ^ 1
+	}
+	return itemOf(sha)
+}
+
+// addRow adds a row to the set, whether it closes its turn or not.
+func (s items) addRow(sha memory.SHA) { s.add(rowItem(sha, false), rowItem(sha, true)) }
+
 func erasureItem(row memory.SHA) item { return itemOf(memory.Digest("erased", string(row))) }
 
 func markItem(mark log.Mark) item { return itemOf(mark.Digest) }
@@ -111,7 +123,7 @@ func (c content) items() (all []item) {
 		all = append(all, correction.item())
 	}
 	for i := range c.Rows {
-		all = append(all, itemOf(c.Rows[i].SHA))
+		all = append(all, rowItem(c.Rows[i].SHA, c.Rows[i].Closing))
 	}
 	return all
 }

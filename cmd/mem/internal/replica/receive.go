@@ -22,8 +22,8 @@ type holdings struct {
 	rows []store.RowInfo
 }
 
-// takeStock reads what the store holds, but for its rows, and sets held and doomed by it.
-func (x *exchange) takeStock(st *store.Store) (own holdings, err error) {
+// contentOf returns what a store holds, but for its rows.
+func contentOf(st *store.Store) (own content, err error) {
 	tombstones, tombstonesErr := st.Tombstones()
 	for _, t := range tombstones {
 		own.add(content{Erased: t.Rows, Marks: t.Marks, Sessions: t.Sessions})
@@ -38,17 +38,23 @@ func (x *exchange) takeStock(st *store.Store) (own holdings, err error) {
 			}
 		}
 	}
+	return own, errors.Join(tombstonesErr, err)
+}
+
+// takeStock is like contentOf, and sets held and doomed by it.
+func (x *exchange) takeStock(st *store.Store) (content, error) {
+	own, err := contentOf(st)
 	x.held, x.doomed = items{}, items{}
 	x.held.add(own.items()...)
 	for _, row := range own.Erased {
-		x.doomed.add(itemOf(row))
+		x.doomed.addRow(row)
 	}
 	for _, c := range own.Corrections {
 		if !c.hasEntry() {
 			x.doomed.add(c.withEntryItem())
 		}
 	}
-	return own, errors.Join(tombstonesErr, err)
+	return own, err
 }
 
 // readNew returns all that is in the files of a kind, less those that are known to have nothing new.
@@ -121,35 +127,70 @@ func covered(marks []log.SessionMark, session string, t time.Time) bool {
 
 // receive stores the corrections and the rows that the store lacks, and returns all that it then holds.
 func (x *exchange) receive(ctx context.Context, p *levels.Project) (own holdings, err error) {
-	if own, err = x.takeStock(p.Store); err != nil {
+	if own.content, err = x.takeStock(p.Store); err != nil {
 		return own, err
 	}
-	marks := forgotten.Marks(own.Marks)
-	corrections := x.newCorrections(marks)
+	corrections := x.newCorrections(own.Marks)
 	if err := logCorrections(ctx, p.Store, corrections); err != nil {
 		return own, err
 	}
-	own.Corrections, x.report.Received.Corrections = append(own.Corrections, corrections...), len(corrections)
-
-	if own.rows, err = p.Store.RowsBetween(0, math.MaxInt); err != nil {
-		return own, err
-	}
-	for _, row := range own.rows {
-		x.held.add(itemOf(row.SHA))
-	}
-	rows := slices.DeleteFunc(x.readNew(kindRows).Rows, func(row memory.Row) bool {
-		// A row that the forgetting machine never saw can hold the text, or be of the session, too.
-		if one := itemOf(row.SHA); !x.held[one] && (marks.InRow(&row) || covered(own.Sessions, row.Session, row.Time)) {
-			x.doomed.add(one)
-		}
-		return x.doomed[itemOf(row.SHA)]
-	})
-	rows = inOrder(lacking(x.held, rows, func(row memory.Row) item { return itemOf(row.SHA) }))
-	// Even with none, this releases the rows of a sync that was cut short.
-	if x.report.Received.Rows, err = p.AddRows(ctx, rows); err == nil && len(rows) > 0 {
-		own.rows, err = p.Store.RowsBetween(0, math.MaxInt)
+	x.report.Received.Corrections = len(corrections)
+	if own.rows, err = x.receiveRows(ctx, p, own.content); err == nil {
+		own.content, err = contentOf(p.Store)
 	}
 	return own, err
+}
+
+// receiveRows stores the rows that the store lacks, and returns all that it then has.
+func (x *exchange) receiveRows(ctx context.Context, p *levels.Project, own content) ([]store.RowInfo, error) {
+	stored, storedErr := p.Store.RowsBetween(0, math.MaxInt)
+	disowned, err := p.Store.Disowned()
+	if err := errors.Join(storedErr, err); err != nil {
+		return nil, err
+	}
+	for _, row := range stored {
+		if x.held.add(rowItem(row.SHA, true)); !row.Closing || disowned[row.SHA] {
+			x.held.addRow(row.SHA)
+		}
+	}
+	rows, misread := x.newRows(own)
+	// Even with no rows, this releases those of a sync that was cut short.
+	if x.report.Received.Rows, err = p.AddRows(ctx, rows); err == nil && len(misread) > 0 {
+		err = p.Store.Disown(ctx, misread)
+	}
+	if err != nil || len(rows) == 0 {
+		return stored, err
+	}
+	return p.Store.RowsBetween(0, math.MaxInt)
+}
+
+// newRows returns the folder's rows that are to be stored. Misread are the stored rows that were
+// taken to close their turns and did not. As in an ingest, they are stored again under new origins.
+func (x *exchange) newRows(own content) (rows []memory.Row, misread []memory.SHA) {
+	incoming, open := x.readNew(kindRows).Rows, map[memory.SHA]bool{}
+	for _, row := range incoming {
+		open[row.SHA] = open[row.SHA] || !row.Closing
+	}
+	var renewed []memory.Row
+	for _, row := range incoming {
+		row.Closing = !open[row.SHA]
+		switch one, stored := rowItem(row.SHA, row.Closing), x.held[rowItem(row.SHA, true)]; {
+		case x.held[one] || x.doomed[one]:
+			continue
+		case stored:
+			again := row
+			again.Origin += "+"
+			again.SHA = again.Sum()
+			misread, renewed = append(misread, row.SHA), append(renewed, again)
+		case forgotten.Marks(own.Marks).InRow(&row) || covered(own.Sessions, row.Session, row.Time):
+			x.doomed.addRow(row.SHA) // the machine that forgot had never seen it
+			continue
+		default:
+			rows = append(rows, row)
+		}
+		x.held.add(rowItem(row.SHA, true), rowItem(row.SHA, row.Closing))
+	}
+	return inOrder(append(rows, renewed...)), misread
 }
 
 // newCorrections returns the incoming corrections as they may be stored, oldest first.

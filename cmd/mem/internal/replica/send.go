@@ -46,7 +46,7 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 		return err
 	}
 	x.report.Sent.Corrections = len(corrections)
-	if err := x.sendRows(ctx, st, lacking(there, own.rows, func(row store.RowInfo) item { return itemOf(row.SHA) })); err != nil {
+	if err := x.sendRows(ctx, st, lacking(there, own.rows, func(row store.RowInfo) item { return rowItem(row.SHA, row.Closing) })); err != nil {
 		return err
 	}
 
