@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -116,11 +117,11 @@ func (c *clineReader) words(s string) bool {
 }
 
 func (c *clineReader) result(id, tool, output string, failed bool) {
-	switch tool {
-	case "attempt_completion", "ask_followup_question", "plan_mode_respond", "plan_mode_response":
+	if isClineSpeech(tool) {
 		c.words(output)
 		return
-	case "execute_command", "write_to_file", "replace_in_file", "apply_diff", "apply_patch":
+	}
+	if slices.Contains([]string{"execute_command", "write_to_file", "replace_in_file", "apply_diff", "apply_patch"}, tool) {
 		// What these give always starts with the host's own words, so no file or page can pose as the user.
 		denied := strings.HasPrefix(output, "The user denied")
 		if denied || strings.HasPrefix(output, "Command is still running") && strings.HasSuffix(output, "</feedback>") {
@@ -136,6 +137,11 @@ func (c *clineReader) result(id, tool, output string, failed bool) {
 		output, failed = printed, strings.ContainsAny(code, "123456789") || !stated && reportsError(printed)
 	}
 	c.b.Output(id, output, failed)
+}
+
+// isClineSpeech reports whether a tool is one through which the agent speaks, and whose result is the user's reply.
+func isClineSpeech(tool string) bool {
+	return tool == "attempt_completion" || tool == "ask_followup_question" || strings.HasPrefix(tool, "plan_mode_respon")
 }
 
 func (c *clineReader) takeCall(tool string) (id string) {
@@ -197,14 +203,13 @@ func cutClineElement(s string) (before, name, inside, after string) {
 }
 
 func (c *clineReader) call(id, tool string, arguments map[string]string) {
-	switch tool {
-	case "attempt_completion", "ask_followup_question", "plan_mode_respond", "plan_mode_response":
-		// These are how the agent speaks.
+	if isClineSpeech(tool) {
 		c.question = arguments["question"]
 		c.b.NoteCall(id, tool)
 		c.b.Assistant(arguments["result"] + arguments["response"] + c.question)
 		return
-	case "use_mcp_tool":
+	}
+	if tool == "use_mcp_tool" {
 		tool = "mcp__" + arguments["server_name"] + "__" + arguments["tool_name"]
 	}
 	if diff, ok := arguments["diff"]; ok {

@@ -3,7 +3,6 @@ package host
 import (
 	"strings"
 
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
@@ -49,34 +48,3 @@ var codex = Host{
 }
 
 func codexFolder(u User) string { return u.folder("CODEX_HOME", ".codex") }
-
-func unwrapCodex(s string) string {
-	if strings.HasPrefix(s, "# AGENTS.md instructions") {
-		_, s, _ = strings.Cut(s, "</INSTRUCTIONS>")
-	}
-	if words, ok := codexRequest(s, "## My request for Codex:"); ok {
-		return words
-	}
-	// Only Codex's own heading is sure to be no person's.
-	if text.HasAnyPrefix(s, "# Files mentioned", "# Context from my IDE", "# Selected text:", "# Diff comments:", "# Browser comments:", "# In app browser:") {
-		s, _ = codexRequest(s, "## My request:")
-	}
-	return s
-}
-
-// codexRequest returns the words of a person in a prompt that has the given heading:
-// the comments that they made on a diff or a page, and all that follows the heading.
-func codexRequest(s, heading string) (words string, ok bool) {
-	i := strings.LastIndex("\n"+s, "\n"+heading)
-	if i < 0 {
-		return "", false
-	}
-	var parts []string
-	if context := s[:i]; text.ContainsAny(context, "# Diff comments:", "# Browser comments:") {
-		for _, comment := range strings.Split(context, "\nComment:\n")[1:] {
-			comment, _, _ = strings.Cut(comment, "\n#")
-			parts = append(parts, strings.TrimSpace(comment))
-		}
-	}
-	return strings.Join(append(parts, strings.TrimSpace(s[i+len(heading):])), "\n\n"), true
-}

@@ -8,7 +8,6 @@ import (
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 // codexReader reads Codex's rollouts. It takes the conversation from the response
@@ -231,62 +230,6 @@ func (c *codexReader) user(content jsonscan.Value, at time.Time, line int) {
 		b.Plan(c.proposal)
 	}
 	c.proposal = ""
-}
-
-// request returns a prompt less whatever block Codex put before it.
-func (c *codexReader) request(s string) string {
-	s = strings.TrimSpace(s)
-	if strings.HasPrefix(s, "<realtime_delegation>") { // the user spoke, and a voice model passed it on
-		return transcript.Element(s, "input")
-	}
-	if words, ok := codexRequest(s, "## My request:"); ok && text.HasAnyPrefix(s, "#", "<") {
-		return words
-	}
-	return s
-}
-
-// answers adds the user's answers to questions that the agent did not wait for, if s holds them.
-func (c *codexReader) answers(s string) bool {
-	const name = "send_user_message_question_reply"
-	if !strings.HasPrefix(s, "<"+name+">") {
-		return false
-	}
-	list, _ := new(jsonscan.Parser).Parse([]byte(transcript.Element(s, name))) // anything else has no answers
-	var pairs []string
-	for item := range list.Items() {
-		pairs = append(pairs, transcript.Answer(item.Get("question").Str(), item.Get("answer").Str()))
-	}
-	c.b.Whole.Text(memory.RoleUser, s)
-	return c.b.User(strings.Join(pairs, ", "), memory.ViaAnswer, "")
-}
-
-// importedCalls adds the call or the result that an imported message may be, and returns the rest of it.
-func (c *codexReader) importedCalls(said string) string {
-	b := c.b
-	for {
-		before, rest, found := strings.Cut(said, "[external_agent_tool_")
-		if !found {
-			return strings.TrimSuffix(said, "<EXTERNAL SESSION IMPORTED>")
-		}
-		b.Assistant(before)
-		heading, rest, _ := strings.Cut(rest, "]")
-		kind, detail, _ := strings.Cut(heading, ": ")
-		var body string
-		body, said, _ = strings.Cut(rest, "[/external_agent_tool_"+kind+"]")
-		if b.Block++; kind != "call" {
-			b.Output(c.importedCall, body, detail == "error")
-			continue
-		}
-		c.importedCall = b.Origin
-		if _, command, ok := strings.Cut(body, "\ncommand: "); ok {
-			command, _, _ = strings.Cut(command, "\ndescription: ")
-			b.ShellCall(c.importedCall, strings.TrimSpace(command))
-		} else if file, ok := transcript.Between(body, "\nfile: ", "\n"); ok {
-			b.Call(c.importedCall, detail, transcript.ValueOf(map[string]string{"path": file}))
-		} else {
-			b.Call(c.importedCall, detail, transcript.ValueOf(strings.TrimSpace(body)))
-		}
-	}
 }
 
 func oldCodexDir(environment string) string {

@@ -88,11 +88,11 @@ func (g *geminiReader) merge(rec *transcript.Record, v jsonscan.Value) {
 	b.Next.Subagent = b.Next.Subagent || v.Get("kind").Is("subagent")
 	// A list that starts with an unknown message is the history written anew.
 	_, continues := g.byID[v.Get("messages").Head().Get("id").Str()]
-	anew := !continues && len(g.messages) > 0
+	anew := len(g.messages) > 0 && !continues
 	for message := range v.Get("messages").Items() {
 		// The list may hold shortened copies of messages that are known in full.
 		if _, known := g.byID[message.Get("id").Str()]; !known {
-			g.put(message, rec.LineOf(message), anew)
+			g.put(message, rec.LineOf(message), anew || rec.Get("$set").Exists() && bytes.Contains(message.Raw(), []byte("/state_snapshot")))
 		}
 	}
 }
@@ -109,7 +109,7 @@ func (g *geminiReader) put(v jsonscan.Value, line int, anew bool) {
 	message := geminiMessage{id: id, raw: bytes.Clone(v.Raw()), line: line, original: n}
 	earlier, repeats := g.byText[key]
 	switch {
-	case v.Get("type").Is("gemini") && n > 0 && strings.HasPrefix(said, "Got it") && bytes.Contains(g.messages[n-1].raw, []byte("/state_snapshot")):
+	case v.Get("type").Is("gemini") && n > 0 && g.messages[n-1].isAnsweredBy(said):
 		// The host answers its own summary, whatever the model wrote before that.
 		g.messages[n-1].summary, message.void, g.copying = true, true, true
 	case v.Get("type").Is("user") && strings.Contains(said, "</state_snapshot>") && (anew || text.HasAnyPrefix(said, "<state_snapshot>", "<scratchpad>")):
@@ -125,6 +125,12 @@ func (g *geminiReader) put(v jsonscan.Value, line int, anew bool) {
 	}
 	g.messages = append(g.messages, message)
 	g.b.Hold(len(message.raw))
+}
+
+// isAnsweredBy reports whether the message is a summary, and said the words that the host puts after one.
+func (m geminiMessage) isAnsweredBy(said string) bool {
+	return m.summary && strings.HasPrefix(said, "Got it") ||
+		strings.HasPrefix(said, "Got it. Thanks") && bytes.Contains(m.raw, []byte("/state_snapshot"))
 }
 
 func (g *geminiReader) End() {

@@ -117,7 +117,7 @@ func TestNothingThatWasTypedIsLost(t *testing.T) {
 		"<task>Add a timer.</task>\n" + typed,
 	} {
 		for host, format := range turns {
-			assert.Equal(t, []string{s}, usersWords(t, format(s, "Yes.")), host)
+			assert.Equal(t, []string{s}, usersWords(t, format(s, "Got it.")), host)
 		}
 	}
 }

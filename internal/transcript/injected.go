@@ -121,13 +121,13 @@ func tagName(s string) string {
 func isMachineName(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' || r == ':' })
 	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(machineWords, strings.TrimSuffix(word, "s"))
+		return slices.Contains(machineWords, word) || slices.Contains(machineWords, strings.TrimSuffix(word, "s"))
 	})
 }
 
 var machineWords = strings.Fields(`system hook ide plugin mcp skill harness wrapper runtime internal injected injection
 	reminder notification notice context environment metadata attached diagnostic mode
-	mem memory memorie observed observer teammate subagent delegation automation scheduled`)
+	mem memory memories observed observer teammate subagent delegation automation scheduled`)
 
 // announcesMessage recognises the one line that comes before another agent's message.
 func announcesMessage(s string) bool {
