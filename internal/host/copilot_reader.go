@@ -17,6 +17,8 @@ type copilotReader struct {
 	firstOf map[string]int
 	// question is the one that the agent last asked the user.
 	question, questionID string
+	// feedback is what the user typed in refusing a call whose result is still to come.
+	feedback string
 }
 
 func isCopilot(v jsonscan.Value) bool {
@@ -48,11 +50,13 @@ func (c *copilotReader) Read(rec *transcript.Record) {
 		}
 	case "tool.execution_complete":
 		c.begin(rec)
-		c.result(data)
+		if c.result(data); data.Get("error").Exists() {
+			b.User(c.feedback, memory.ViaRejection, "")
+			c.feedback = ""
+		}
 	case "permission.completed":
 		if result := data.Get("result"); result.Get("kind").Is("denied-interactively-by-user") {
-			c.begin(rec)
-			b.User(result.Get("feedback").Str(), memory.ViaRejection, "")
+			c.feedback = result.Get("feedback").Str()
 		}
 	case "session.compaction_complete":
 		c.begin(rec)
