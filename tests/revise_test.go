@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
 )
 
@@ -159,4 +160,12 @@ func TestStandardInputIsRead(t *testing.T) {
 	s := changesItsMind("prices")
 	flags := []string{"compact", "--keep-first", "0", "--keep-recent", "1"}
 	assert.Equal(t, newUser(t).ok(append(flags, u.save(s))...), newUser(t).feed(s.String(), append(flags, "-")...).stdout)
+}
+
+func TestResultsSentAsTextAreCompacted(t *testing.T) {
+	t.Parallel()
+	summary := decoded[struct{ Summary string }](newUser(t), "compact", "--keep-first", "0", "--keep-recent", "1",
+		filepath.Join(testenv.Root(), "internal/host/testdata/cline.json")).Summary
+	assert.Contains(t, summary, "FAIL: TestRing")
+	assert.NotContains(t, summary, "Files changed", "the one edit was refused")
 }

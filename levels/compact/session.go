@@ -170,8 +170,10 @@ func (s *session) rowsOf(t *wire.Turn) []memory.Row {
 	rows := make([]memory.Row, 0, len(t.Prompts)+1+2*len(t.Results))
 	said := func(messages ...*wire.Message) {
 		for _, m := range messages {
+			// Some hosts send a result as plain text, and the turn does not list it.
+			unlisted := m == t.Reply || !slices.ContainsFunc(m.Parts, func(part *wire.Part) bool { return part.Kind == wire.Result })
 			for _, row := range s.messages[m.Index].Rows {
-				if row.Role != memory.RoleSummary && (row.Role != memory.RoleResult || m == t.Reply) {
+				if row.Role != memory.RoleSummary && (row.Role != memory.RoleResult || unlisted) {
 					rows = append(rows, row)
 				}
 			}
