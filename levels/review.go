@@ -12,13 +12,14 @@ import (
 // Unreviewed returns the entries that the user has neither kept nor pinned, those
 // from the most sessions first. With an empty query id they are those of every
 // memory but the code map and the timeline, which are counted and hold no opinion.
+// Tentative entries are returned only for a query that is named, and come last.
 func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
 	if queryID != "" {
 		if _, err := p.pickQueries(queryID); err != nil {
 			return nil, err
 		}
 	}
-	settled, err := p.settled()
+	settled, err := p.Settled()
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +29,7 @@ func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
 	}
 	var entries []memory.Entry
 	for _, e := range standing {
-		wanted := e.Topic == queryID || queryID == "" && e.Topic != memory.QueryCodeMap && e.Topic != memory.QueryTimeline
+		wanted := e.Topic == queryID || queryID == "" && !e.Tentative && e.Topic != memory.QueryCodeMap && e.Topic != memory.QueryTimeline
 		if wanted && !settled[e.id] {
 			settled[e.id] = true
 			entries = append(entries, e.Entry)
@@ -43,12 +44,19 @@ func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
 		}
 		views[i].Sessions = max(view.Sessions, len(sessions))
 	}
-	slices.SortStableFunc(views, func(a, b EntryView) int { return cmp.Compare(b.Sessions, a.Sessions) })
+	slices.SortStableFunc(views, func(a, b EntryView) int {
+		if a.Tentative == b.Tentative {
+			return cmp.Compare(b.Sessions, a.Sessions)
+		} else if a.Tentative {
+			return 1
+		}
+		return -1
+	})
 	return views, err
 }
 
-// settled returns the ids of the entries that were kept or pinned.
-func (p *Project) settled() (map[string]bool, error) {
+// Settled returns the ids of the entries that were kept or pinned.
+func (p *Project) Settled() (map[string]bool, error) {
 	reviews, err := p.corrections(log.Review)
 	if err != nil {
 		return nil, err

@@ -116,6 +116,7 @@ func (p *Project) planSynthesis() (synthesisPlan, error) {
 		if err != nil {
 			return plan, err
 		}
+		m.Entries = slices.DeleteFunc(slices.Clone(m.Entries), func(entry memory.Entry) bool { return entry.Tentative })
 		plan.inputs = append(plan.inputs, loop.Input{Memories: []memory.Memory{m}, Upcoming: questions[i+1:]})
 		plan.ids = append(plan.ids, m.SHA)
 	}

@@ -33,6 +33,8 @@ type EntryView struct {
 	Topic    string     `json:"topic,omitempty"`
 	Sessions int        `json:"sessions,omitempty"`
 	Evidence []Evidence `json:"evidence"`
+	// Tentative marks a level 1 entry that is not sure enough for the project's memory.
+	Tentative bool `json:"tentative,omitempty"`
 }
 
 // Evidence is a row that an entry rests on.
@@ -119,7 +121,7 @@ func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView,
 
 	views := make([]EntryView, len(entries))
 	for i, entry := range entries {
-		views[i] = EntryView{entry.ID(), entry.Text, entry.Date, entry.Topic, entry.Sessions, []Evidence{}}
+		views[i] = EntryView{entry.ID(), entry.Text, entry.Date, entry.Topic, entry.Sessions, []Evidence{}, entry.Tentative}
 		if entry.Topic == "" {
 			views[i].Topic = topic
 		}

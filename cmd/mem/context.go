@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -48,7 +49,7 @@ func runContext(e *env) error {
 // brief returns what a session in the working folder would be given. The host's name may be "".
 func (e *env) brief(hostName string) (brief.Brief, error) {
 	dir, _ := os.Getwd() // Without it, the checkout's top stands in.
-	material, err := brief.Gather(e.cli.Context, e.ws, store.Existing, brief.Reader{Host: host.Named(hostName), Dir: dir})
+	material, err := brief.Gather(e.cli.Context, e.ws, store.Existing, brief.Reader{Host: host.Named(hostName), Dir: dir, Patience: 3 * time.Second})
 	if err == nil {
 		material.Handover, err = e.ws.Handover().Peek()
 	}

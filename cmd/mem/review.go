@@ -6,7 +6,6 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/review"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -16,8 +15,9 @@ func reviewCommand() *cli.Command {
 	return &cli.Command{
 		Name: "review", ArgsUsage: "[QUERY]",
 		Usage: "go through the entries not yet reviewed: keep, reword, pin or retract",
-		Description: `The most repeated come first. Answers are read from standard input, one a line,
-and each is saved at once. With --json it only lists the entries.
+		Description: `It starts with the rules that you had to repeat and the errors that keep coming
+back. Answers are read from standard input, one a line, and each is saved at
+once. With --json it only lists the entries.
 
 Examples:
   mem review
@@ -28,13 +28,7 @@ Examples:
 }
 
 func runReview(e *env) error {
-	views, err := app.Get(e.cli.Context, e.ws, store.Existing, func(p *levels.Project) ([]levels.EntryView, error) {
-		return p.Unreviewed(e.cli.Args().First())
-	})
-	if err != nil {
-		return err
-	}
-	entries, err := review.WithOffers(e.cli.Context, e.ws, views)
+	entries, err := review.Agenda(e.cli.Context, e.ws, e.cli.Args().First())
 	if err != nil {
 		return err
 	}

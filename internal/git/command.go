@@ -69,6 +69,10 @@ func (c Checkout) ask(args ...string) string {
 func (c Checkout) run(input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+	return c.runUntil(ctx, input, args...)
+}
+
+func (c Checkout) runUntil(ctx context.Context, input string, args ...string) (string, error) {
 	// A repository's settings can name a program as its file monitor.
 	common := []string{"--git-dir=" + c.Dir, "--work-tree=" + c.Root, "-c", "core.fsmonitor=false"}
 	cmd := exec.CommandContext(ctx, "git", append(common, args...)...)

@@ -36,6 +36,9 @@ func (s Start) downFrom(top string) []string {
 // usualFiles are those at the top of a checkout that the commonest hosts load.
 var usualFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
+// UsualFiles returns the instruction files that the commonest hosts load, from the top of a checkout.
+func UsualFiles() []string { return slices.Clone(usualFiles) }
+
 // IsInstructions reports whether name is that of a usual instruction file, in any case.
 func IsInstructions(name string) bool {
 	return slices.ContainsFunc(usualFiles, func(file string) bool { return strings.EqualFold(file, name) })

@@ -92,7 +92,7 @@ func account(leftOut []Omission) string {
 		words string
 	}{
 		{NoRoom, "for lack of room"}, {AlreadyStated, "already in the instruction files"}, {MissingFile, "about files that are gone"},
-		{Stale, "open but untouched for 30 days"}, {OtherBranch, "from unmerged branches"},
+		{MissingName, "about code that is gone"}, {Stale, "open but untouched for 30 days"}, {OtherBranch, "from unmerged branches"},
 	} {
 		if n := len(slices.DeleteFunc(slices.Clone(leftOut), func(o Omission) bool { return o.Reason != reason.Reason })); n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", reason.words))

@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ const bestOfUnread = 8
 // project with no store has only the global pins. With an error, the material
 // is what could still be had.
 func Gather(ctx context.Context, ws *app.Workspace, mode store.Mode, reader Reader) (Material, error) {
+	if reader.Patience > 0 {
+		SurveyNames(ctx, ws, reader.Patience)
+	}
 	m, err := app.Get(ctx, ws, mode, func(p *levels.Project) (m Material, _ error) {
 		err := errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), reader.Session))
 		return m, err
@@ -48,6 +52,7 @@ func (m *Material) readMemory(p *levels.Project) error {
 			continue
 		}
 		answer, err := p.Entries(query.ID)
+		answer = slices.DeleteFunc(answer, func(entry memory.Entry) bool { return entry.Tentative })
 		if errs = append(errs, err); len(answer) > bestOfUnread {
 			answer, m.NotShown = answer[:bestOfUnread], append(m.NotShown, query.ID)
 		}
@@ -102,7 +107,15 @@ func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 	// A project that was only ever named is taken to be that of the repository it is asked for in.
 	_, inGit := git.At(checkout.Root)
 	own := !checkout.Gone() && (checkout.Name == ws.Project.Name || inGit)
+	var outdated []string
+	wait := meanwhile(func() {
+		if own {
+			outdated = lastSurvey(ws).outdated(checkout.Root, m.Entries, cmp.Or(reader.Patience, recheckTime))
+		}
+	})
 	t := look(checkout.Root, reader.instructions(checkout.Root), checkout.Folders, own, time.Now(), m.Entries)
+	wait()
+	t.outdated = outdated
 	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
 		reason := t.objection(entry)
 		if reason != "" {

@@ -1,6 +1,8 @@
 package brief
 
 import (
+	"time"
+
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
@@ -12,6 +14,8 @@ type Reader struct {
 	Host *host.Host
 	// Session is its id, and Dir the folder that it started in.
 	Session, Dir string
+	// Patience is how long it can wait for a search of the checkout. A session's start has none.
+	Patience time.Duration
 }
 
 // UnknownHost loads no instruction file by itself. With no host at all, the usual files count.

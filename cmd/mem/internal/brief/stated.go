@@ -3,33 +3,98 @@ package brief
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/text"
 )
+
+// disapproval has the words that turn a thing down without a "not".
+var disapproval = []string{"avoid", "ban", "banned", "forbidden", "prohibited", "deprecated", "obsolete", "legacy", "stop", "replace", "replaced",
+	"bad", "wrong", "don'ts", "mistakes", "anti-patterns", "over"}
 
 // stated is what the instruction files already say.
 type stated struct {
 	// statements are their sentences.
-	statements []prose.Wording
+	statements []statement
 	// text is the files as they are.
 	text string
 }
 
-func parseStated(markdown string) stated {
-	s := stated{text: markdown}
-	for _, sentence := range prose.Sentences(prose.Unwrapped(markdown)) {
-		s.statements = append(s.statements, prose.Parse(sentence).Wording())
-	}
-	return s
+// statement is what a sentence says.
+type statement struct {
+	prose.Wording
+	// limits are its small words that make it a permission, a choice or a special case.
+	limits string
 }
+
+func statementsIn(passage string) (all []statement) {
+	for _, sentence := range prose.Sentences(passage) {
+		s, limits := prose.Parse(Unlabelled(sentence)), ""
+		for _, word := range []string{"can", "could", "might", "or", "if", "when", "some"} {
+			if s.Says(word) {
+				limits += word
+			}
+		}
+		all = append(all, statement{s.Wording(), limits})
+	}
+	return all
+}
+
+// equals reports whether two statements say the same. One with more words is narrower, or wider.
+func (s statement) equals(other statement) bool {
+	return len(s.Wording) > 0 && s.limits == other.limits && slices.Equal(s.Wording, other.Wording)
+}
+
+// Unlabelled returns an entry without the label that marks a habit.
+func Unlabelled(entry string) string { return strings.TrimPrefix(entry, "Often asked: ") }
+
+func parseStated(markdown string) stated {
+	return stated{statementsIn(prose.Unwrapped(unqualified(markdown))), markdown}
+}
+
+// unqualified returns the lines that mean what they say when read alone: not
+// those under a heading such as "Don't", or in a list after "In web/:".
+func unqualified(markdown string) string {
+	var kept strings.Builder
+	depth, inList := 0, false // of the heading and the list that are being passed over
+	for line := range strings.Lines(markdown) {
+		trimmed := strings.TrimSpace(line)
+		level := len(trimmed) - len(strings.TrimLeft(trimmed, "#"))
+		if level > 0 && (depth == 0 || level <= depth) {
+			if depth = 0; qualifies(trimmed[level:]) && !host.IsInstructions(strings.TrimSpace(trimmed[level:])) {
+				depth = level
+			}
+		}
+		inList = inList && (trimmed == "" || text.HasAnyPrefix(line, " ", "\t", "- ", "* ", "+ ") || unicode.IsDigit(rune(line[0])))
+		if depth == 0 && !inList {
+			kept.WriteString(line)
+		}
+		inList = inList || strings.HasSuffix(strings.TrimRight(trimmed, "*_"), ":") && qualifies(trimmed)
+	}
+	return kept.String()
+}
+
+// qualifies reports whether a heading denies what follows, or limits it to a place or a case.
+func qualifies(heading string) bool {
+	s := prose.Parse(strings.Trim(heading, " -*_:"))
+	return s.Has(prose.Negation|prose.Contrast|prose.Condition) || s.Says(disapproval...) || s.Says("only", "when") ||
+		text.HasAnyPrefix(strings.ToLower(s.Text), "in ", "for ", "on ", "inside ") ||
+		slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Name && strings.Contains(w.Text, "/") }) || strings.HasSuffix(s.Text, "/")
+}
+
+// Says reports whether instructions say just what an entry does.
+func Says(instructions, entry string) bool { return parseStated(instructions).says(entry) }
 
 // says reports whether the files already have all that an entry says. In doubt
 // they do not: a line too many costs less than a rule that goes missing.
 func (s stated) says(entry string) bool {
-	sentences := prose.Sentences(entry)
-	return len(s.statements) > 0 && len(sentences) > 0 && !slices.ContainsFunc(sentences, func(sentence string) bool {
-		return !slices.ContainsFunc(s.statements, prose.Parse(sentence).Wording().Within)
-	})
+	if len(s.statements) == 0 {
+		return false
+	}
+	said := statementsIn(entry)
+	return len(said) > 0 && !slices.ContainsFunc(said, func(one statement) bool { return !slices.ContainsFunc(s.statements, one.equals) })
 }
 
 // showsCommand reports whether the first piece of code in an entry stands whole in the files.
@@ -40,7 +105,8 @@ func (s stated) showsCommand(entry string) bool {
 	}
 	for line := range strings.Lines(s.text) {
 		line, _, _ = strings.Cut(line, " #")
-		if strings.Contains(line, "`"+parts[1]+"`") || strings.Trim(line, " \t\r\n$") == parts[1] {
+		before, _, shown := strings.Cut(line, "`"+parts[1]+"`")
+		if shown && !prose.Parse(before).Has(prose.Negation|prose.Contrast) || strings.Trim(line, " \t\r\n$") == parts[1] {
 			return true
 		}
 	}

@@ -46,6 +46,24 @@ func TestARuleThatContradictsTheInstructionsIsNotAlreadyStated(t *testing.T) {
 	}
 }
 
+func TestANarrowerOrWiderRuleIsNotAlreadyStated(t *testing.T) {
+	for file, entry := range map[string]string{
+		"Never push to main on Fridays.":       "Never push to main.",
+		"Never push to main.":                  "Never push to main on Fridays.",
+		"Add tests only for the parser.":       "Often asked: Add tests for the parser.",
+		"Do not add tests for the parser.":     "Often asked: Add tests for the parser.",
+		"You can squash commits.":              "Always squash commits.",
+		"## Don't\n\n- Squash commits.":        "Always squash commits.",
+		"**Avoid:**\n\n1. Squash commits.":     "Always squash commits.",
+		"## packages/web\n### Git\nSign tags.": "Always sign tags.",
+	} {
+		assert.False(t, Says(file, entry), file)
+		assert.True(t, Says(file+"\n\n## Rules\n\n- "+entry+"\n", entry), file)
+	}
+	assert.True(t, Says("# CLAUDE.md\n\nAdd tests for the parser.", "Often asked: Add tests for the parser."))
+	assert.False(t, parseStated("Never run `make all`.").showsCommand("`make all` (worked 3 times)"))
+}
+
 func TestWhichWordsAreFiles(t *testing.T) {
 	for entry, want := range map[string][]string{
 		"Never edit `src/gen/api.go` by hand; see docs/api.md:12.":               {"src/gen/api.go", "docs/api.md"},

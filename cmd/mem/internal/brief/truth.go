@@ -19,6 +19,7 @@ type Reason string
 const (
 	AlreadyStated Reason = "already_stated"
 	MissingFile   Reason = "missing_file"
+	MissingName   Reason = "missing_name"
 	Stale         Reason = "stale"
 	OtherBranch   Reason = "other_branch"
 	NoRoom        Reason = "no_room"
@@ -33,6 +34,8 @@ type today struct {
 	// missing are the files that entries name and the checkout lacks, and
 	// unmerged the other branches that they come from and it does not contain.
 	missing, unmerged []string
+	// outdated are the ids of the entries whose identifiers the code has lost.
+	outdated []string
 }
 
 // look learns what is needed to judge the entries. With own false, root is
@@ -93,6 +96,8 @@ func (t *today) objection(entry levels.EntryView) Reason {
 		return OtherBranch
 	case len(t.missing) > 0 && allAmong(filesIn(entry.Text, t.folders), t.missing):
 		return MissingFile
+	case slices.Contains(t.outdated, entry.ID):
+		return MissingName
 	case t.stated.says(entry.Text), entry.Topic == memory.QueryCommands && t.stated.showsCommand(entry.Text):
 		return AlreadyStated
 	}

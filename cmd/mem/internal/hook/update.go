@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/internal/disk"
 )
 
@@ -115,6 +116,7 @@ func (c *call) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// This can take minutes, so the queue is free meanwhile for another process to serve.
+	// These can take minutes, so the queue is free meanwhile for another process to serve.
+	brief.SurveyNames(ctx, c.ws, time.Minute)
 	return c.ws.Embed(ctx)
 }

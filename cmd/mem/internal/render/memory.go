@@ -99,8 +99,19 @@ func answer(project string, view levels.View) string {
 	if *view.QueryID == memory.QueryTimeline {
 		slices.SortStableFunc(entries, func(a, b levels.EntryView) int { return b.Date.Compare(a.Date) })
 	}
-	if len(entries) > 0 {
-		b.WriteString("\n" + Entries(entries))
+	var sure, lessSure []levels.EntryView
+	for _, entry := range entries {
+		if entry.Tentative {
+			lessSure = append(lessSure, entry)
+		} else {
+			sure = append(sure, entry)
+		}
+	}
+	if len(sure) > 0 {
+		b.WriteString("\n" + Entries(sure))
+	}
+	if len(lessSure) > 0 {
+		b.WriteString("\n## Less sure\n\nA search finds these, but no brief has them. `mem pin ID` keeps one.\n\n" + Entries(lessSure))
 	}
 	return b.String()
 }

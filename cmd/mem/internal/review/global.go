@@ -16,13 +16,6 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// Entry is an entry to review.
-type Entry struct {
-	levels.EntryView
-	// Global is set on a rule that is offered as a global pin.
-	Global *Reach `json:"global,omitempty"`
-}
-
 // Reach is why a rule may be meant for every project.
 type Reach struct {
 	// Stated says that the user said so.
@@ -43,8 +36,8 @@ func (r Reach) String() string {
 	}
 }
 
-// WithOffers returns the entries, with the rules marked that the user stated for all projects, or in several.
-func WithOffers(ctx context.Context, ws *app.Workspace, views []levels.EntryView) ([]Entry, error) {
+// withOffers returns the entries, with the rules marked that the user stated for all projects, or in several.
+func withOffers(ctx context.Context, ws *app.Workspace, views []levels.EntryView) ([]Entry, error) {
 	entries := make([]Entry, len(views))
 	elsewhere := sync.OnceValue(func() []projectRules { return rulesElsewhere(ctx, ws) })
 	return entries, ws.Do(ctx, store.Existing, func(p *levels.Project) error {

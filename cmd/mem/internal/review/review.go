@@ -17,6 +17,7 @@ import (
 const (
 	usualPrompt  = "[k]eep, re[w]ord, [p]in, [r]etract, [s]kip or [q]uit? "
 	globalPrompt = "[g]lobal pin, " + usualPrompt
+	errorPrompt  = "[w]rite a pin about it, [d]ismiss, [s]kip or [q]uit? "
 )
 
 // Walk is one review.
@@ -64,6 +65,9 @@ func (w Walk) Run(ctx context.Context, entries []Entry) error {
 
 // review shows an entry and acts on the answer. The error is io.EOF if the person quits.
 func (d dialogue) review(ctx context.Context, entry Entry, place string) (settled bool, err error) {
+	if entry.Error != nil {
+		return d.reviewError(ctx, entry, place)
+	}
 	var why levels.Explanation
 	err = d.With(func(p *levels.Project) (err error) {
 		why, err = p.Why(entry.ID)
@@ -73,11 +77,14 @@ func (d dialogue) review(ctx context.Context, entry Entry, place string) (settle
 		return err == nil, err
 	}
 	why.Sessions = entry.Sessions
+	if entry.Tentative {
+		place += ", less sure"
+	}
 	prompt, offer := usualPrompt, ""
 	if entry.Global != nil {
 		prompt, offer = globalPrompt, entry.Global.String()+" A global pin holds in every project.\n"
 	}
-	question := "\n" + render.Review(why, place) + "\n" + offer + prompt
+	question := "\n" + render.Review(why, place) + "\n" + entry.Instruction.describe() + offer + prompt
 	pin := func(p *levels.Project) error {
 		_, err := p.Pin(ctx, entry.Text)
 		return err
@@ -113,6 +120,39 @@ func (d dialogue) review(ctx context.Context, entry Entry, place string) (settle
 			return false, io.EOF
 		default:
 			question = fmt.Sprintf("%q is not one of the answers.\n%s", answer, prompt)
+		}
+	}
+}
+
+// reviewError is review for an error, which is no entry, and so cannot be pinned or retracted as it is.
+func (d dialogue) reviewError(ctx context.Context, entry Entry, place string) (settled bool, err error) {
+	dismiss := func(p *levels.Project) error { return p.Keep(ctx, entry.ID) }
+	for question := "\n" + entry.describeError(place) + "\n" + entry.Instruction.describe() + errorPrompt; ; {
+		answer, err := d.ask(ctx, question)
+		if err != nil {
+			return false, err
+		}
+		switch verb, wording, _ := strings.Cut(answer, " "); strings.ToLower(verb) {
+		case "d", "dismiss", "k", "keep", "r", "retract":
+			return true, d.save("Dismissed.", dismiss)
+		case "w", "write", "reword":
+			if wording == "" {
+				if wording, err = d.ask(ctx, "Your wording: "); wording == "" {
+					return false, err
+				}
+			}
+			return true, d.save("Pinned.", func(p *levels.Project) error {
+				if _, err := p.Pin(ctx, wording); err != nil {
+					return err
+				}
+				return dismiss(p)
+			})
+		case "s", "skip", "":
+			return false, nil
+		case "q", "quit":
+			return false, io.EOF
+		default:
+			question = fmt.Sprintf("%q is not one of the answers.\n%s", answer, errorPrompt)
 		}
 	}
 }
