@@ -125,7 +125,7 @@ func TestTheBriefLeavesOutAnEntryWhoseIdentifiersAreGone(t *testing.T) {
 	t.Parallel()
 	u := newDeveloper(t)
 	u.write("app/cart.js", "function roundPrice() {}\nfunction legacyTotal() {}\n")
-	commit := func() { gittest.Run(t, u.dir, "add", "-A"); gittest.Commit(t, u.dir, "Change the cart") }
+	commit := func() { gittest.Commit(t, u.dir, "Change the cart") }
 	commit()
 	rules := []string{"Always call `roundPrice` on a total.", "Never call `legacyTotal`.", "Always set `GITHUB_TOKEN` before a release."}
 	u.keep(u.sessionHere("first", 3).says(rules[0]).replies("Yes.").says(rules[1]).replies("Yes.").says(rules[2]))

@@ -30,8 +30,8 @@ type statement struct {
 }
 
 func statementsIn(passage string) (all []statement) {
-	for _, sentence := range prose.Sentences(passage) {
-		s, limits := prose.Parse(Unlabelled(sentence)), ""
+	for _, sentence := range prose.Sentences(Unlabelled(passage)) {
+		s, limits := prose.Parse(sentence), ""
 		for _, word := range []string{"can", "could", "might", "or", "if", "when", "some"} {
 			if s.Says(word) {
 				limits += word
@@ -48,7 +48,7 @@ func (s statement) equals(other statement) bool {
 }
 
 // Unlabelled returns an entry without the label that marks a habit.
-func Unlabelled(entry string) string { return strings.TrimPrefix(entry, "Often asked: ") }
+func Unlabelled(entry string) string { return strings.ReplaceAll(entry, "Often asked: ", "") }
 
 func parseStated(markdown string) stated {
 	return stated{statementsIn(prose.Unwrapped(unqualified(markdown))), markdown}
@@ -81,7 +81,7 @@ func qualifies(heading string) bool {
 	s := prose.Parse(strings.Trim(heading, " -*_:"))
 	return s.Has(prose.Negation|prose.Contrast|prose.Condition) || s.Says(disapproval...) || s.Says("only", "when") ||
 		text.HasAnyPrefix(strings.ToLower(s.Text), "in ", "for ", "on ", "inside ") ||
-		slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Name && strings.Contains(w.Text, "/") }) || strings.HasSuffix(s.Text, "/")
+		strings.Contains(heading, "/")
 }
 
 // Says reports whether instructions say just what an entry does.

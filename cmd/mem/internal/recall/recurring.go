@@ -72,7 +72,7 @@ func recurrence(st *store.Store, results []store.RowInfo) (r Recurring, _ error)
 			continue
 		}
 		f, ok := failureOf(rows[call].Text, rows[at].Text)
-		if !ok {
+		if !ok || f.culprit.LooksAround() && !f.culprit.IsAbsent(f.cause) {
 			continue
 		}
 		r.Signature, r.Cause = cmp.Or(r.Signature, f.signature), cmp.Or(r.Cause, f.cause)

@@ -57,18 +57,22 @@ func Agenda(ctx context.Context, ws *app.Workspace, queryID string) ([]Entry, er
 		return nil, err
 	}
 	entries, err := withOffers(ctx, ws, views)
-	first, rest := []Entry{}, []Entry{}
+	first := []Entry{}
+	var rest, commands []Entry
 	for _, entry := range entries {
 		if entry.isRepeated() {
 			entry.Instruction = lines.onRule(entry.Text)
 		}
-		if entry.isRepeated() && len(first) < few {
+		switch {
+		case entry.isRepeated() && len(first) < few:
 			first = append(first, entry)
-		} else {
+		case entry.Topic == memory.QueryCommands: // They are run in every session, and are seldom wrong.
+			commands = append(commands, entry)
+		default:
 			rest = append(rest, entry)
 		}
 	}
-	return append(append(first, failures...), rest...), err
+	return append(first, slices.Concat(failures, rest, commands)...), err
 }
 
 // isRepeated reports whether the entry is a rule that the user gave in several sessions.
