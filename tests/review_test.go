@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,9 @@ import (
 	"github.com/mem-engine/mem/internal/git/gittest"
 	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
 )
 
 type toReview struct {
@@ -150,4 +154,27 @@ func TestTheBriefLeavesOutAnEntryWhoseIdentifiersAreGone(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(u.store, "cache/app/names.json")))
 	u.hook("session-end", nil)
 	assert.FileExists(t, filepath.Join(u.store, "cache/app/names.json"), "the background update searches")
+}
+
+func TestARetractionHoldsWhenAnotherClientTrimsTheLineDifferently(t *testing.T) {
+	t.Parallel()
+	const rule = "Never edit the generated client by hand."
+	for _, former := range []string{"Never edit the generated client", "No, never edit the generated client by hand. Regenerate it.", "Often asked: don't edit the generated client by hand"} {
+		u := newUser(t)
+		transcript := u.save(newSession("one", "2026-03-02").says(rule + " Always write dates in UTC."))
+		u.ok("ingest", transcript)
+		st, err := store.Open(t.Context(), u.store, "app", store.Options{Mode: store.Existing})
+		require.NoError(t, err)
+		rows, err := st.RowsBetween(0, 1)
+		require.NoError(t, err)
+		entry := memory.Entry{Text: former, Topic: memory.QueryRules, Evidence: []memory.SHA{rows[0].SHA}}
+		retraction := log.Correction{Kind: log.Retract, Target: entry.ID(), Entry: entry, Rows: 1, Time: time.Now().UTC()}
+		require.NoError(t, st.WriteRun(t.Context(), log.Corrections, log.Record{Run: &log.Run{Key: memory.Digest("mem/correction/1", string(log.Retract))}},
+			log.Record{Correction: &retraction}, log.Record{End: &log.End{Reason: log.Completed}}))
+		require.NoError(t, st.Close())
+
+		printed := u.ok("update", transcript)
+		assert.NotContains(t, printed, "generated client", former)
+		assert.Contains(t, printed, "dates in UTC", former)
+	}
 }

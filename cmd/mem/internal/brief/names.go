@@ -65,7 +65,7 @@ func SurveyNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	s, err := lastSurvey(ws).next(ctx, checkout, m.Entries)
+	s, err := nextSurvey(ctx, lastSurvey(ws), checkout, m.Entries)
 	if err != nil || len(s.Absent) == 0 {
 		return
 	}
@@ -80,8 +80,8 @@ func SurveyNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
 	})
 }
 
-// next makes a new survey. Of the history it reads only what the last one has not.
-func (last survey) next(ctx context.Context, checkout git.Checkout, entries []levels.EntryView) (s survey, err error) {
+// nextSurvey makes a new survey. Of the history it reads only what the last one has not.
+func nextSurvey(ctx context.Context, last survey, checkout git.Checkout, entries []levels.EntryView) (s survey, err error) {
 	s.Commit = checkout.Head()
 	if s.Absent, err = checkout.Lacks(ctx, namesOf(entries)); err != nil || len(s.Absent) == 0 {
 		return s, err
