@@ -12,6 +12,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/testenv"
+	"github.com/mem-engine/mem/levels"
 )
 
 const noDatabase = "Exit code 1\nError: connect ECONNREFUSED 127.0.0.1:5432\n2 tests failed"
@@ -98,4 +99,48 @@ func BenchmarkFailureHook(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestRecallGivesWhatTheBriefHasNoRoomFor(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	const invoices, images = "Never change the numbering of invoices once they are sent.", "Always strip the location from uploaded images."
+	s := u.sessionHere("earlier", 3).says(invoices).replies("Noted.").says(images).replies("Noted.")
+	u.ok("update", u.save(s))
+	recalled := func(text string) (texts []string) {
+		for _, entry := range decoded[levels.View](u, "recall", text).Entries {
+			require.NotEmpty(t, entry.Evidence)
+			texts = append(texts, entry.Text)
+		}
+		return texts
+	}
+	const request = "Fix the numbering of the invoices."
+	assert.Empty(t, recalled(request), "the brief has it")
+
+	const small = "[synthesis]\nchars = 10\n"
+	u.configure(small)
+	u.ok("update", u.save(s))
+	require.NotContains(t, u.ok("context"), "- "+invoices)
+	assert.Equal(t, []string{invoices}, recalled(request))
+	assert.Empty(t, recalled("Email the invoices to the accountant."), "one word in common is chance")
+	assert.JSONEq(t, `{"entries": []}`, u.ok("recall", "--json", "?"))
+
+	prompt := func(session string) string {
+		input := object{"session_id": session, "hook_event_name": "UserPromptSubmit", "prompt": request}
+		out := u.runHook(u.command("hook", "before-prompt"), u.hookInput(input))
+		require.Empty(t, out.stderr)
+		return addedContext(t, out.stdout, "UserPromptSubmit")
+	}
+	assert.Empty(t, prompt("today"), "it is off unless asked for")
+	u.configure(small + "[hooks]\nrecall = true")
+	given := prompt("today")
+	assert.Contains(t, given, invoices)
+	assert.Empty(t, marker.Strip(given))
+	assert.Empty(t, prompt("today"), "a session is given an entry once")
+	assert.Equal(t, given, prompt("tomorrow"))
+
+	u.write("app/AGENTS.md", invoices+"\n")
+	assert.Empty(t, recalled(request), "the instruction files say it")
+	u.ok("retract", images)
+	assert.Empty(t, recalled("Strip the location from the images."))
 }

@@ -22,7 +22,7 @@ func commandGroups() []group {
 			compactCommand(), proxyCommand(), contractCommand(), handoverCommand(),
 		}},
 		{"Set-up and agents", []*cli.Command{
-			installCommand(), uninstallCommand(), initCommand(), doctorCommand(), contextCommand(),
+			installCommand(), uninstallCommand(), initCommand(), doctorCommand(), contextCommand(), recallCommand(),
 			exportCommand(), mcpCommand(), hookCommand(), completionCommand(),
 		}},
 		{"The steps of update, and the store", []*cli.Command{

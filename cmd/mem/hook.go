@@ -10,7 +10,7 @@ func hookCommand() *cli.Command {
 		Description: `"mem install" sets these up. The host's JSON comes on standard input.
 
   session-start  gives the brief, and starts an update in the background
-  before-prompt  gives the brief, in a host that cannot take it at a start
+  before-prompt  gives a brief that is owed, or with hooks.recall what bears on the prompt
   after-tool     says what worked when a command last failed this way
   pre-compact    saves the session's summary and contract for the next brief
   session-end    starts an update in the background

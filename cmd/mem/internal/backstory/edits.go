@@ -74,7 +74,7 @@ func (h history) fromTop(dir, name string) string {
 
 // editsNamed returns the edits of every file with the same base name as the given one.
 func (h history) editsNamed(file string) ([]edit, error) {
-	infos, err := h.Store.RowsWith(path.Base(file), memory.RoleCall, mostCalls)
+	infos, err := h.Store.Standing(h.Store.RowsWith(path.Base(file), memory.RoleCall, mostCalls))
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ func (h history) editsBeforeCommitting(commit git.Commit) (edits []edit, subject
 	if err != nil {
 		return nil, "", err
 	}
-	infos = infos[:slices.IndexFunc(infos, func(r store.RowInfo) bool { return r.N == report.N })]
+	infos = infos[:max(slices.IndexFunc(infos, func(r store.RowInfo) bool { return r.N == report.N }), 0)]
 	rows, err := h.Store.ReadRows(infos)
 	if err != nil {
 		return nil, "", err
@@ -184,7 +184,7 @@ func (h history) reportOf(commit git.Commit) (_ store.RowInfo, subject string, _
 		lookups = append(lookups, commit.Hash[:size])
 	}
 	for _, words := range slices.Backward(lookups) {
-		infos, err := h.Store.RowsWith(words, memory.RoleResult, mostCalls)
+		infos, err := h.Store.Standing(h.Store.RowsWith(words, memory.RoleResult, mostCalls))
 		if err != nil {
 			return store.RowInfo{}, "", err
 		}

@@ -36,7 +36,7 @@ type turn struct {
 
 // thread returns a session's rows in order of time, its subagents' among them.
 func (h history) thread(session string) ([]store.RowInfo, error) {
-	infos, err := h.Store.RowsOfSession(session)
+	infos, err := h.Store.Standing(h.Store.RowsOfSession(session))
 	slices.SortStableFunc(infos, func(a, b store.RowInfo) int { return a.Time.Compare(b.Time) })
 	return infos, err
 }

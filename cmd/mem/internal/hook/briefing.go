@@ -54,7 +54,9 @@ func (c *call) beforePrompt(ctx context.Context) error {
 	if why, owed := c.takeOwedBrief(); owed {
 		return errors.Join(err, c.giveBrief(ctx, why))
 	}
-	return err
+	reader := brief.Reader{Host: c.host, Session: c.in.Session, Dir: c.in.Dir}
+	recalled, recallErr := recall.OnPrompt(ctx, c.ws, c.session(), reader, c.in.Prompt)
+	return errors.Join(err, recallErr, c.say(recalled))
 }
 
 // afterTool gives a brief that is owed, since a compaction in a long turn has no
@@ -65,11 +67,20 @@ func (c *call) afterTool(ctx context.Context) error {
 			return c.giveBrief(ctx, why)
 		}
 	}
-	hint, err := recall.OnFailure(ctx, c.ws, recall.Session{ID: c.in.Session, Dir: c.sessionFile("")}, c.in.Command, c.in.Output)
-	if hint == "" {
-		return err
+	hint, err := recall.OnFailure(ctx, c.ws, c.session(), c.in.Command, c.in.Output)
+	return errors.Join(err, c.say(hint))
+}
+
+func (c *call) session() recall.Session {
+	return recall.Session{ID: c.in.Session, Dir: c.sessionFile("")}
+}
+
+// say gives the model a text, if there is one, marked as mem's own.
+func (c *call) say(text string) error {
+	if text == "" {
+		return nil
 	}
-	return errors.Join(err, c.in.Answer(c.out, c.event, marker.Wrap(hint)))
+	return c.in.Answer(c.out, c.event, marker.Wrap(text))
 }
 
 // oweBrief leaves the brief to the next hook whose text reaches the model.
