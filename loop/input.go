@@ -8,7 +8,10 @@ import (
 
 // Input is what one turn consumes: rows or memories, never both.
 type Input struct {
-	Rows     []memory.Row
+	// Rows may be excerpts: such a row keeps its sha, but has only part of its text.
+	Rows []memory.Row
+	// Repeats, if set, says for each of Rows how many sessions said the same.
+	Repeats  []int
 	Memories []memory.Memory
 	// Upcoming holds the questions of the inputs still to come, so that a
 	// client can tell whether ending now would leave something out.

@@ -11,7 +11,7 @@ import (
 const longestWait = 2 * time.Minute
 
 // backoff counts the retries of one request, by class of failure.
-type backoff struct{ transient, rateLimited, loading int }
+type backoff struct{ transient, overloaded, rateLimited, loading int }
 
 // next returns how long to wait before trying again, or false to give up.
 func (b *backoff) next(f *failure) (time.Duration, bool) {
@@ -21,6 +21,9 @@ func (b *backoff) next(f *failure) (time.Duration, bool) {
 	case transient:
 		wait, allowed = 200*time.Millisecond<<b.transient, b.transient < 3
 		b.transient++
+	case overloaded:
+		wait, allowed = time.Second<<b.overloaded, b.overloaded < 6
+		b.overloaded++
 	case rateLimited:
 		wait, allowed = time.Second<<b.rateLimited, b.rateLimited < 4
 		b.rateLimited++

@@ -15,10 +15,12 @@ type Protocol string
 
 // The protocols.
 const (
-	// Edits are additions, replacements and removals that cite the input:
+	// Edits are changes that cite the input, in order of worth:
 	//
 	//	add [3]: a new entry
+	//	keep M5, M3
 	//	replace M2 [4, 5]: the entry as it now stands
+	//	merge M4, M6: one entry for both
 	//	remove M1 [6]
 	Edits Protocol = "edits"
 	// Rewrite is the whole memory, an entry a line, as in the paper.

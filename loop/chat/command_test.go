@@ -48,6 +48,7 @@ func TestACommandsFailuresSayWhy(t *testing.T) {
 		{"echo 'please log in' >&2; exit 3", "exit status 3: please log in", nil},
 		{"cat >&2; echo 'no network' >&2; exit 1", "exit status 1: no network", nil},
 		{"echo 'Prompt is too long'; exit 1", "too long", ErrContextFull},
+		{"echo 'Invalid API key · Fix external API key'; exit 1", "Fix external", ErrKey},
 		{"true", "empty", loop.ErrBadReply},
 		{"yes", "more than 16 MB", nil},
 	} {

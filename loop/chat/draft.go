@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -24,6 +23,10 @@ type draft struct {
 	lines   []line
 	proofs  []proof
 	dropped int
+	// named has the lines in the order that the reply names them, and ranked says
+	// that it meant that as their order of worth.
+	named  []int
+	ranked bool
 }
 
 type line struct {
@@ -59,44 +62,6 @@ func (d *draft) find(text string) int {
 func (d *draft) quoted(text string) int {
 	want := key(text)
 	return slices.IndexFunc(d.proofs, func(p proof) bool { return strings.Contains(p.text, want) })
-}
-
-// ground returns the entry that the cited items bear out, or false if they do
-// not. An entry that rewords former may also rest on it.
-func (d *draft) ground(text string, cited []int, former *memory.Entry) (memory.Entry, bool) {
-	entry := memory.Entry{Text: text}
-	var proofs []proof
-	sessions := map[string]bool{}
-	for _, i := range cited {
-		it := d.items[i]
-		if !it.mayProve(d.Question, text) {
-			continue
-		}
-		proofs = append(proofs, d.proofs[i])
-		if it.row != nil {
-			sessions[it.row.Session] = true
-			entry = joined(entry, memory.Entry{Date: it.row.Time, Evidence: []memory.SHA{it.row.SHA}})
-			continue
-		}
-		source := *it.entry
-		source.Topic, source.Sources = it.topic.ID, []string{source.ID()}
-		if entry = joined(entry, source); key(text) == key(source.Text) {
-			entry.Text = source.Text
-		}
-	}
-	if len(sessions) > 1 {
-		entry.Sessions = len(sessions)
-	}
-
-	c := assertionOf(text)
-	if former != nil {
-		// The old evidence stays if the new entry takes anything from the old one alone.
-		both := append(slices.Clone(proofs), proofOf(former.Text, day(former.Date)))
-		if !c.restsOn(proofs...) || c.shared(both...) > c.shared(proofs...) && assertionOf(former.Text).restsOn(proofOf(text, "")) {
-			return joined(entry, *former), len(proofs) == len(cited) && c.restsOn(both...)
-		}
-	}
-	return entry, c.restsOn(proofs...)
 }
 
 // joined returns entry with the support of other added after its own.
@@ -161,8 +126,8 @@ func (d *draft) add(entry memory.Entry) int {
 }
 
 // replace puts entry in the place of a line, unless the line is the later of the
-// two: then entry only joins its history.
-func (d *draft) replace(at int, entry memory.Entry) {
+// two: then entry only joins its history. It returns the index of what stands.
+func (d *draft) replace(at int, entry memory.Entry) int {
 	old := d.lines[at].Entry
 	switch same := d.find(entry.Text); {
 	case same == at:
@@ -172,55 +137,9 @@ func (d *draft) replace(at int, entry memory.Entry) {
 	case same >= 0:
 		d.add(superseding(entry, history(old)...))
 		d.lines[at] = line{}
+		return same
 	default:
 		d.lines[at] = line{superseding(entry, history(old)...), true}
 	}
-}
-
-// finish returns the entries. A memory over its budget gives up its weakest, so
-// that a full one can still take what is new.
-func (d *draft) finish() []memory.Entry {
-	size := func(l line) int { return utf8.RuneCountInString(l.Text) }
-	lines := slices.DeleteFunc(d.lines, func(l line) bool { return l.Text == "" || d.Budget > 0 && size(l) > d.Budget })
-	total, topics := 0, map[string]int{}
-	for _, l := range lines {
-		total += size(l)
-		topics[l.Topic] += size(l)
-	}
-	for d.Budget > 0 && total > d.Budget {
-		at := 0
-		for i, l := range lines {
-			if weaker(l, lines[at], topics) >= 0 {
-				at = i
-			}
-		}
-		total -= size(lines[at])
-		topics[lines[at].Topic] -= size(lines[at])
-		lines = slices.Delete(lines, at, at+1)
-	}
-	entries := make([]memory.Entry, len(lines))
-	for i, l := range lines {
-		entries[i] = l.Entry
-	}
-	return entries
-}
-
-// weaker is positive if a should go before b, and zero if only their order can
-// tell. The largest topic pays, so that none crowds out another. Within it go
-// first the entries that this reply left alone, the least often said and then
-// the oldest.
-func weaker(a, b line, topics map[string]int) int {
-	switch {
-	case topics[a.Topic] != topics[b.Topic]:
-		return cmp.Compare(topics[a.Topic], topics[b.Topic])
-	case a.fresh && b.fresh:
-		return 0
-	case a.fresh:
-		return -1
-	case b.fresh:
-		return 1
-	case a.Topic != "":
-		return 0 // Entries that were chosen from other memories are in order of worth.
-	}
-	return cmp.Or(cmp.Compare(max(b.Sessions, len(b.Evidence)), max(a.Sessions, len(a.Evidence))), b.Date.Compare(a.Date))
+	return at
 }

@@ -14,20 +14,24 @@ import (
 
 func TestParseEdit(t *testing.T) {
 	for line, want := range map[string]edit{
-		"add [3]: Tabs indent.":            {add, 0, []int{2}, "Tabs indent."},
-		"- ADD [1, 2] Tabs indent":         {add, 0, []int{0, 1}, "Tabs indent"},
-		"add [1][3]: Tabs indent":          {add, 0, []int{0, 2}, "Tabs indent"},
-		"add [1-3]: Tabs indent":           {add, 0, []int{0, 1, 2}, "Tabs indent"},
-		"add: Tabs indent [2].":            {add, 0, []int{1}, "Tabs indent"},
-		"Tabs indent [2]":                  {add, 0, []int{1}, "Tabs indent"},
-		"add [1]: the name is in argv [0]": {add, 0, []int{0}, "the name is in argv [0]"},
-		"add: the name is argv[0]":         {add, 0, nil, "the name is argv[0]"},
-		"add [1]: [2] is a footnote":       {add, 0, []int{0}, "[2] is a footnote"},
-		"add [2]":                          {add, 0, []int{1}, ""},
-		"replace M2 [4]: Spaces indent":    {replace, 1, []int{3}, "Spaces indent"},
-		"1. replace 2: Spaces indent [4]":  {replace, 1, []int{3}, "Spaces indent"},
-		"remove M1 [6]":                    {remove, 0, []int{5}, ""},
-		"delete m12 [6]: done":             {remove, 11, []int{5}, "done"},
+		"add [3]: Tabs indent.":            {add, nil, []int{2}, "Tabs indent."},
+		"- ADD [1, 2] Tabs indent":         {add, nil, []int{0, 1}, "Tabs indent"},
+		"add [1][3]: Tabs indent":          {add, nil, []int{0, 2}, "Tabs indent"},
+		"add [1-3]: Tabs indent":           {add, nil, []int{0, 1, 2}, "Tabs indent"},
+		"add: Tabs indent [2].":            {add, nil, []int{1}, "Tabs indent"},
+		"Tabs indent [2]":                  {add, nil, []int{1}, "Tabs indent"},
+		"add [1]: the name is in argv [0]": {add, nil, []int{0}, "the name is in argv [0]"},
+		"add: the name is argv[0]":         {add, nil, nil, "the name is argv[0]"},
+		"add [1]: [2] is a footnote":       {add, nil, []int{0}, "[2] is a footnote"},
+		"add [2]":                          {add, nil, []int{1}, ""},
+		"replace M2 [4]: Spaces indent":    {replace, []int{1}, []int{3}, "Spaces indent"},
+		"1. replace 2: Spaces indent [4]":  {replace, []int{1}, []int{3}, "Spaces indent"},
+		"keep M3, M1-M2 and M7":            {keep, []int{2, 0, 1, 6}, nil, ""},
+		"Keep 3 replicas [2]":              {add, nil, []int{1}, "Keep 3 replicas"},
+		"merge M1 M4: Tabs indent":         {merge, []int{0, 3}, nil, "Tabs indent"},
+		"replace M1, M2 [1]: 4 tabs":       {replace, []int{0, 1}, []int{0}, "4 tabs"},
+		"remove M1 [6]":                    {remove, []int{0}, []int{5}, ""},
+		"delete m12 [6]: done":             {remove, []int{11}, []int{5}, "done"},
 	} {
 		got, ok := parseEdit(line)
 		assert.True(t, ok, line)
@@ -69,8 +73,7 @@ func TestEditsThatDoNotHoldUpAreDroppedAndCounted(t *testing.T) {
 		row(memory.RoleUser, 1, "builds no longer go through make"))
 	for name, line := range map[string]string{
 		"no citation":          "add: The server listens on 8080",
-		"no such item":         "add [1, 9]: The server listens on 8080",
-		"item zero":            "add [0]: The server listens on 8080",
+		"no such item":         "add [9]: The cache is kept in memory",
 		"no such entry":        "replace M2 [1]: The server listens on 8080",
 		"wrong item":           "add [3]: The server listens",
 		"invented number":      "add [1]: The server listens on 9090",

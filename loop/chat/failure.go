@@ -22,6 +22,7 @@ const (
 	notAnAPI                // the reply is no chat completion at all
 	transient               // wait a little
 	rateLimited             // wait longer
+	overloaded              // wait longer still, since all of a provider's users are waiting
 	loading                 // wait for the model to load
 	overflow                // send less
 	sharedContextFull       // send the same, but alone
@@ -30,6 +31,9 @@ const (
 	badKey
 	noQuota
 )
+
+// statusOverloaded is Anthropic's status for a service that has too much to do.
+const statusOverloaded = 529
 
 // failure is a request that the server did not answer with a completion.
 type failure struct {
@@ -59,10 +63,12 @@ func classify(status int, body string, askedToWait bool) class {
 	body = strings.ToLower(body)
 	switch {
 	case text.ContainsAny(body, "insufficient_quota", "credit_balance_exhausted", "credit balance is too low", "billing_error",
-		"spend_limit", "usage_limit_exceeded", "api usage limits"),
+		"spend_limit", "usage_limit_exceeded", "api usage limits", "usage_limit_reached", "hit your usage limit", "hit your limit",
+		"usage limit reached", "exhausted your daily quota"),
 		status == http.StatusPaymentRequired && !askedToWait:
 		return noQuota
-	case status == http.StatusUnauthorized, text.ContainsAny(body, "invalid_api_key", "authentication_error"):
+	case status == http.StatusUnauthorized, text.ContainsAny(body, "invalid_api_key", "authentication_error",
+		"invalid api key", "api key not valid", "401 unauthorized", "not logged in", "run /login"):
 		return badKey
 	case strings.Contains(body, "request too large"):
 		return overflow
@@ -76,6 +82,8 @@ func classify(status int, body string, askedToWait bool) class {
 		return moderated
 	case status == http.StatusServiceUnavailable && strings.Contains(body, "loading model"):
 		return loading
+	case status == statusOverloaded, status >= 500 && strings.Contains(body, "overloaded"):
+		return overloaded
 	case status == http.StatusRequestTimeout, status >= 500 && status != http.StatusNotImplemented:
 		return transient
 	}

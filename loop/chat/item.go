@@ -19,21 +19,48 @@ type item struct {
 	entry *memory.Entry
 	// topic is the question that the entry answers.
 	topic memory.Question
+	// session numbers the row's session within the turn, from 1. It is zero if the turn has only one.
+	session int
+	// repeats counts the sessions that said the same, if more than one did.
+	repeats int
 	// partial marks a slice that does not start at the beginning.
 	partial bool
 }
 
 func itemsOf(input loop.Input) []item {
 	var items []item
+	sessions := sessionNumbers(input.Rows)
 	for i := range input.Rows {
-		items = append(items, item{text: quote(input.Rows[i].Text), row: &input.Rows[i]})
+		it := item{text: quote(input.Rows[i].Text), row: &input.Rows[i], session: sessions[input.Rows[i].Session]}
+		if i < len(input.Repeats) && input.Repeats[i] > 1 {
+			it.repeats = input.Repeats[i]
+		}
+		items = append(items, it)
 	}
 	for _, m := range input.Memories {
 		for i := range m.Entries {
-			items = append(items, item{text: quote(m.Entries[i].Text), entry: &m.Entries[i], topic: m.Question})
+			it := item{text: quote(m.Entries[i].Text), entry: &m.Entries[i], topic: m.Question}
+			if m.Entries[i].Sessions > 1 {
+				it.repeats = m.Entries[i].Sessions
+			}
+			items = append(items, it)
 		}
 	}
 	return items
+}
+
+// sessionNumbers numbers the rows' sessions as they appear, unless there is only one.
+func sessionNumbers(rows []memory.Row) map[string]int {
+	numbers := map[string]int{}
+	for i := range rows {
+		if session := rows[i].Session; session != "" && numbers[session] == 0 {
+			numbers[session] = len(numbers) + 1
+		}
+	}
+	if len(numbers) == 1 {
+		return nil
+	}
+	return numbers
 }
 
 func (it item) date() time.Time {
@@ -71,6 +98,9 @@ func (it item) render(number int) string {
 	if it.partial {
 		label += " (continued)"
 	}
+	if it.repeats > 0 {
+		label = strings.TrimSpace(fmt.Sprintf("%s (in %d sessions)", label, it.repeats))
+	}
 	if label != "" {
 		label += ": "
 	}
@@ -78,14 +108,18 @@ func (it item) render(number int) string {
 }
 
 // heading returns what the prompt says before the item, which is whatever
-// differs from the item before: the memory that it is from, and its day.
+// differs from the item before: the memory that it is from, its day and its session.
 func (it item) heading(before item) string {
 	var heading string
 	if it.topic.ID != before.topic.ID || it.topic.Text != before.topic.Text {
 		heading = "# " + describe(it.topic) + "\n"
 	}
-	if (before.row == nil && before.entry == nil) || day(it.date()) != day(before.date()) {
-		heading += "## " + cmp.Or(day(it.date()), "undated") + "\n"
+	if (before.row == nil && before.entry == nil) || day(it.date()) != day(before.date()) || it.session != before.session {
+		heading += "## " + cmp.Or(day(it.date()), "undated")
+		if it.session > 0 {
+			heading += fmt.Sprintf(", session %d", it.session)
+		}
+		heading += "\n"
 	}
 	return heading
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-//go:embed prompts/*.md
+//go:embed prompts
 var promptFiles embed.FS
 
 // Prompts are the instructions that a model is given. A turn's system message is
@@ -28,7 +28,7 @@ type Prompts struct {
 // system returns the instructions for a turn. They come first and do not vary
 // within a run, so that a server's prefix cache holds them.
 func (p Prompts) system(req loop.Request, protocol Protocol) string {
-	task := cmp.Or(p.Extract, builtIn("extract"))
+	task := cmp.Or(p.Extract, builtIn("extract")+guidance(req.Question))
 	if len(req.Input.Memories) > 0 {
 		task = cmp.Or(p.Synthesize, builtIn("synthesize"))
 	} else if req.ExitGate {
@@ -47,6 +47,12 @@ func builtIn(name string) string {
 		panic(err) // The names are constants, and the files are in the binary.
 	}
 	return string(content)
+}
+
+// guidance says what does and does not answer a default query. It is empty for any other.
+func guidance(question memory.Question) string {
+	content, _ := promptFiles.ReadFile("prompts/queries/" + question.ID + ".md")
+	return "\n" + string(content)
 }
 
 // userMessage lays out one request: the question, the entries that are shown, the items,
@@ -106,7 +112,11 @@ func renderEntry(protocol Protocol, number int, entry memory.Entry) string {
 	if protocol == Rewrite {
 		label = "-"
 	}
-	if !entry.Date.IsZero() {
+	switch {
+	case entry.Date.IsZero():
+	case entry.Sessions > 1 && protocol == Edits:
+		label += fmt.Sprintf(" (%s, in %d sessions)", day(entry.Date), entry.Sessions)
+	default:
 		label += " (" + day(entry.Date) + ")"
 	}
 	return label + " " + quote(text.Line(entry.Text)) + "\n"

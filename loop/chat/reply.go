@@ -102,16 +102,22 @@ func (l *jsonLine) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	var e struct {
-		Op, Text string
-		Entry    int
-		Cite     []int
+		Op, Text      string
+		Entry         int
+		Entries, Cite []int
 	}
 	if err := json.Unmarshal(data, &e); err != nil {
 		return err
 	}
-	if e.Op != string(add) {
-		e.Op += fmt.Sprintf(" M%d", e.Entry)
+	if len(e.Entries) == 0 {
+		e.Entries = []int{e.Entry}
 	}
-	*l = jsonLine(fmt.Sprintf("%s %v: %s", e.Op, e.Cite, e.Text))
+	line := e.Op
+	for _, number := range e.Entries {
+		if e.Op != string(add) {
+			line += fmt.Sprintf(" M%d", number)
+		}
+	}
+	*l = jsonLine(fmt.Sprintf("%s %v: %s", line, e.Cite, e.Text))
 	return nil
 }

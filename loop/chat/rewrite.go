@@ -114,13 +114,13 @@ func (d *draft) place(text string, listed []bool, addition bool) int {
 	if !addition {
 		at = d.predecessor(c, listed)
 	}
-	var former *memory.Entry
+	var formers []memory.Entry
 	if at >= 0 {
 		// If its successor fails, the old entry stays.
-		former, listed[at] = &d.lines[at].Entry, true
+		formers, listed[at] = []memory.Entry{d.lines[at].Entry}, true
 	}
-	cited := d.search(text, c)
-	entry, ok := d.ground(text, cited, former)
+	cited := d.search(text, c, nil)
+	entry, ok := d.ground(text, cited, formers...)
 	switch {
 	case !ok || smallTalk().MatchString(text) && d.quoted(text) < 0:
 		d.dropped++
@@ -146,39 +146,4 @@ func (d *draft) predecessor(c assertion, listed []bool) int {
 		}
 	}
 	return best
-}
-
-// search returns the few items that cover most of an assertion, the best first. After
-// the first, a row must bring an anchor or two words that are still missing, since
-// any long row has one by chance.
-func (d *draft) search(text string, c assertion) []int {
-	const most, anchorWorth = 4, 3
-	var cited []int
-	var found []proof
-	for len(cited) < most {
-		best, bestGain := -1, 0
-		if len(cited) > 0 && len(d.Input.Rows) > 0 {
-			bestGain = 1
-		}
-		for i, p := range d.proofs {
-			if !d.items[i].mayProve(d.Question, text) {
-				continue
-			}
-			gain := c.shared(append(found, p)...) - c.shared(found...)
-			for _, anchor := range c.anchors {
-				if p.has(anchor) && !slices.ContainsFunc(found, func(f proof) bool { return f.has(anchor) }) {
-					gain += anchorWorth
-				}
-			}
-			// Of equals, the shortest is the most to the point.
-			if gain > bestGain || gain == bestGain && best >= 0 && len(p.text) < len(d.proofs[best].text) {
-				best, bestGain = i, gain
-			}
-		}
-		if best < 0 {
-			break
-		}
-		cited, found = append(cited, best), append(found, d.proofs[best])
-	}
-	return cited
 }

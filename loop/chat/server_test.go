@@ -250,7 +250,12 @@ func TestPassingFailuresAreWaitedOut(t *testing.T) {
 	response, err := fake.at(t, localURL).Complete(t.Context(), asking("hi"))
 	require.NoError(t, err)
 	assert.Equal(t, "Done.", response.Text)
-	assert.Equal(t, []time.Duration{7 * time.Second, time.Second / 2, time.Second, time.Second / 5, 2 * time.Second / 5}, fake.waits)
+	assert.Equal(t, []time.Duration{7 * time.Second, time.Second / 2, time.Second, time.Second / 5, time.Second}, fake.waits)
+
+	fake = &fakeServer{replies: []canned{{529, `{"error":{"type":"overloaded_error"}}`, ""}}}
+	_, err = fake.at(t, localURL).Complete(t.Context(), asking("hi"))
+	require.ErrorContains(t, err, "status 529")
+	assert.Equal(t, []time.Duration{time.Second, 2 * time.Second, 4 * time.Second, 8 * time.Second, 16 * time.Second, 32 * time.Second}, fake.waits)
 
 	fake = &fakeServer{replies: []canned{{500, "broken", ""}}}
 	_, err = fake.at(t, localURL).Complete(t.Context(), asking("hi"))

@@ -38,6 +38,7 @@ func (s *shape) grammar() string {
 	}
 	if s.entries > 0 {
 		line += ` | "replace " entry " " cite ": " text | "remove " entry " " cite`
+		line += ` | "keep " entries | "merge " entries (" " cite)? ": " text`
 	}
 	if s.protocol == Rewrite {
 		lines, line = s.entries+lines, `"- " text`
@@ -47,6 +48,7 @@ func (s *shape) grammar() string {
 	fmt.Fprintf(&g, "line ::= %s\n", line)
 	fmt.Fprintf(&g, `text ::= [^\n< ] [^\n]{0,%d}`+"\n", longestLine)
 	fmt.Fprintf(&g, `cite ::= "[" item (", " item){0,3} "]"`+"\n")
+	fmt.Fprintf(&g, `entries ::= entry (", " entry){0,%d}`+"\n", max(s.entries-1, 1))
 	fmt.Fprintf(&g, "item ::= %s\n", numbers(s.items))
 	fmt.Fprintf(&g, `entry ::= "M" (%s)`+"\n", numbers(s.entries))
 	return g.String()
@@ -69,13 +71,15 @@ func (s *shape) responseFormat() json.RawMessage {
 	if s.protocol == Rewrite {
 		lines = s.entries + s.lines()
 	}
-	var most, cites, longest string
+	var most, entries, cites, longest string
 	if s.bounded {
 		most, cites, longest = fmt.Sprintf(`,"maxItems":%d`, lines), `,"maxItems":4`, fmt.Sprintf(`,"maxLength":%d`, longestLine)
+		entries = fmt.Sprintf(`,"maxItems":%d`, s.entries)
 	}
 	line := `{"type":"string"` + longest + `}`
 	if s.protocol == Edits {
-		line = object("op", `{"type":"string","enum":["add","replace","remove"]}`, "entry", `{"type":"integer"}`,
+		line = object("op", `{"type":"string","enum":["add","keep","replace","merge","remove"]}`,
+			"entries", `{"type":"array","items":{"type":"integer"}`+entries+`}`,
 			"cite", `{"type":"array","items":{"type":"integer"}`+cites+`}`, "text", line)
 	}
 	schema := object("check", `{"type":"string","enum":["yes","no"]}`,
@@ -100,7 +104,7 @@ func object(pairs ...string) string {
 func (s *shape) schemaHint() string {
 	update := `["an entry", …]`
 	if s.protocol == Edits {
-		update = `[{"op": "add", "replace" or "remove", "entry": the M number or 0, "cite": [item numbers], "text": "the entry"}, …]`
+		update = `[{"op": "add", "keep", "replace", "merge" or "remove", "entries": [M numbers], "cite": [item numbers], "text": "the entry"}, …]`
 	}
 	return `Give the tags as one JSON object: {"check": "yes" or "no", "update": ` + update + `, "next": "continue" or "end"}`
 }
