@@ -36,6 +36,12 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 	if err != nil {
 		return nil, err
 	}
+	chunks := divide(rowsOfSet(rows, reads, set), set.ChunkChars)
+	return chunks[min(set.Skip, len(chunks)):], nil
+}
+
+// rowsOfSet returns those of the rows that a run is sent, in the order that it reads them.
+func rowsOfSet(rows []store.RowInfo, reads []memory.Kind, set log.RowSet) []store.RowInfo {
 	rows = keepWanted(rows, reads, set)
 	// Rows of one instant stay in the order of their file. Of rows with no time,
 	// the order of ingest is all that says which is later.
@@ -51,8 +57,7 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 		}
 		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.N, b.N))
 	})
-	chunks := divide(rows, set.ChunkChars)
-	return chunks[min(set.Skip, len(chunks)):], nil
+	return rows
 }
 
 // byContent orders rows of one instant as every machine does, in whatever order it got them.

@@ -54,6 +54,11 @@ func (p *Project) standing() ([]held, error) {
 		}
 		entries = append(entries, heldBy(m)...)
 	}
+	recent, err := p.newRules()
+	if err != nil {
+		return nil, err
+	}
+	entries = append(entries, heldBy(recent)...)
 	exclude, err := p.exclusion()
 	return slices.DeleteFunc(entries, func(e held) bool { return exclude != nil && exclude(e.Entry) }), err
 }
@@ -114,7 +119,7 @@ func (p *Project) pastEntry(ref string) (held, error) {
 	if err != nil {
 		return held{}, err
 	}
-	for _, stream := range append([]string{log.Ask, log.Synthesis}, queryIDs(queries)...) {
+	for _, stream := range append([]string{log.Ask, log.Synthesis, log.NewRules}, queryIDs(queries)...) {
 		for result, err := range p.Store.Results(stream) {
 			if err != nil {
 				return held{}, err

@@ -3,10 +3,9 @@ package levels
 import (
 	"context"
 	"errors"
-	"slices"
-	"time"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/sieve"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -42,8 +41,8 @@ const (
 	charsPerToken    = 3.6
 )
 
-func turnUsage(chars, rows int) memory.Usage {
-	input := turnPromptTokens + rows*rowFramingTokens + int(float64(chars)/charsPerToken)
+func (m *Model) turnUsage(chars, rows int) memory.Usage {
+	input := m.Overhead + turnPromptTokens + rows*rowFramingTokens + int(float64(chars)/charsPerToken)
 	return memory.Usage{Calls: 1, InputTokens: input, OutputTokens: turnAnswerTokens}
 }
 
@@ -60,15 +59,16 @@ type EstimateOptions struct {
 // Estimate reckons what the work would spend. It writes nothing and asks the client nothing.
 func (p *Project) Estimate(ctx context.Context, options EstimateOptions) (Estimate, error) {
 	queries, queriesErr := p.pickQueries(options.Queries...)
-	stored, storedErr := p.storedRows()
+	plans, plansErr := p.newPlanner(options.Since)
 	coming, comingErr := p.comingRows(ctx, options.Paths, options.Repo)
-	if err := errors.Join(queriesErr, storedErr, comingErr); err != nil {
+	if err := errors.Join(queriesErr, plansErr, comingErr); err != nil {
 		return Estimate{}, err
 	}
+	plans.expect(coming)
 	estimate := Estimate{Queries: make([]QueryEstimate, len(queries))}
 	unread := false
 	for i, query := range queries {
-		q, err := p.estimateQuery(ctx, query, stored, coming, options.Since)
+		q, err := plans.estimate(ctx, query)
 		if err != nil {
 			return Estimate{}, err
 		}
@@ -83,8 +83,8 @@ func (p *Project) Estimate(ctx context.Context, options EstimateOptions) (Estima
 	return estimate, err
 }
 
-// comingRows describes the rows that an ingest would add.
-func (p *Project) comingRows(ctx context.Context, paths []string, repo string) ([]store.RowInfo, error) {
+// comingRows returns the rows that an ingest would add.
+func (p *Project) comingRows(ctx context.Context, paths []string, repo string) ([]comingRow, error) {
 	if len(paths) == 0 && repo == "" {
 		return nil, nil
 	}
@@ -92,7 +92,7 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 	if err != nil {
 		return nil, err
 	}
-	var coming []store.RowInfo
+	var coming []comingRow
 	seen := map[memory.SHA]bool{}
 	for read := range readAhead(ctx, sources) {
 		shas := make([]memory.SHA, len(read.file.Rows))
@@ -109,8 +109,7 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 		for _, row := range read.file.Rows {
 			if !seen[row.SHA] {
 				seen[row.SHA] = true
-				coming = append(coming, store.RowInfo{Role: row.Role, Time: row.Time,
-					Chars: utf8.RuneCountInString(row.Text), Closing: row.Closing, Failed: row.Failed})
+				coming = append(coming, newComingRow(row))
 			}
 		}
 	}
@@ -124,52 +123,49 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 	return nil, errors.Join(errs...)
 }
 
-func (p *Project) estimateQuery(ctx context.Context, query Query, stored int, coming []store.RowInfo, since time.Time) (QueryEstimate, error) {
-	pos, err := p.position(query)
+// comingRow is a row that is not stored yet. Its text is kept only if the sieve would read it.
+type comingRow struct {
+	info store.RowInfo
+	row  memory.Row
+}
+
+func newComingRow(row memory.Row) comingRow {
+	c := comingRow{row: row, info: store.RowInfo{SHA: row.SHA, Role: row.Role, Time: row.Time, Session: row.Session,
+		Chars: utf8.RuneCountInString(row.Text), Closing: row.Closing, Failed: row.Failed}}
+	if !(memory.Question{Reads: sieve.Reads()}).Wants(&row) {
+		c.row.Text = ""
+	}
+	return c
+}
+
+// estimate reckons the rest of a query's unfinished run, and then a new one.
+func (pl *planner) estimate(ctx context.Context, query Query) (QueryEstimate, error) {
+	pos, err := pl.position(query)
 	q := QueryEstimate{QueryID: query.Question.ID, Engine: pos.engine}
-	if err != nil || len(coming) == 0 && !p.due(pos, stored) {
+	if err != nil || len(pl.coming) == 0 && !pl.due(pos, pl.stored) {
 		return q, err
 	}
-	chunks, start, err := p.unreadChunks(ctx, pos, stored, coming, since)
-	if err != nil {
+	start, startErr := pl.Store.Memory(pos.start())
+	set, setErr := pl.nextSet(ctx, pos)
+	if err := errors.Join(startErr, setErr); err != nil {
 		return q, err
 	}
-	m, err := p.Store.Memory(start)
+	var feeds [2]feed
+	if feeds[0], err = pl.next(pos, set, start); err == nil && pos.unfinished() {
+		feeds[1], err = pl.feedOf(pos, pl.setAfter(ctx, pos, set.To), start)
+	}
 	// The memory is taken to grow by a tenth of what is read, until it is full.
-	held := memory.Size(m.Entries)
-	for _, c := range chunks {
-		chars := 0
-		for _, row := range c {
-			chars += row.Chars
-		}
-		if q.Rows += len(c); pos.engine == log.Model {
-			q.Usage, held = q.Add(turnUsage(held+chars, len(c))), min(held+chars/10, query.Chars)
+	held := memory.Size(start.Entries)
+	for _, f := range feeds {
+		for i, c := range f.chunks {
+			if q.Rows += len(c); pos.engine == log.Model {
+				q.Usage, held = q.Add(pl.Model.turnUsage(held+f.chars(i), len(c))), min(held+f.chars(i)/10, query.Chars)
+			}
 		}
 	}
 	q.First = pos.engine == log.Model && pos.last.ID == ""
 	q.Rereads = q.First && pos.current.Engine == log.Embedded
 	return q, err
-}
-
-// unreadChunks returns the chunks that a query would read, in the rest of an
-// unfinished run and then in a new one, and the memory that it would start from.
-func (p *Project) unreadChunks(ctx context.Context, pos position, stored int, coming []store.RowInfo, since time.Time) ([]chunk, memory.SHA, error) {
-	set, start, err := p.nextSet(ctx, pos, stored, since)
-	if err != nil {
-		return nil, "", err
-	}
-	var chunks []chunk
-	from := set.From
-	if pos.unfinished() {
-		if chunks, err = p.planChunks(set, pos.reads()); err != nil {
-			return nil, "", err
-		}
-		from = set.To
-	}
-	rows, err := p.Store.RowsBetween(from, stored)
-	rows = keepWanted(append(rows, coming...), pos.reads(), log.RowSet{Since: since})
-	slices.SortStableFunc(rows, func(a, b store.RowInfo) int { return a.Time.Compare(b.Time) })
-	return append(chunks, divide(rows, p.chunkChars(ctx, pos, len(rows) > 0))...), start, err
 }
 
 // estimateSynthesis reckons with memories that are two thirds full, since most are still to be made.
@@ -187,7 +183,7 @@ func (p *Project) estimateSynthesis(unread bool) (memory.Usage, error) {
 	held := 0
 	for _, query := range queries {
 		chars := query.Chars * 2 / 3
-		usage, held = usage.Add(turnUsage(held+chars, 0)), min(held+chars/2, DefaultSynthesisChars)
+		usage, held = usage.Add(p.Model.turnUsage(held+chars, 0)), min(held+chars/2, DefaultSynthesisChars)
 	}
 	return usage, nil
 }

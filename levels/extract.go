@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -46,7 +47,7 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 	if err != nil {
 		return nil, err
 	}
-	e := &extractor{Project: p, since: options.Since, whole: options.Whole}
+	e := &extractor{Project: p, whole: options.Whole}
 	defer e.unlock()
 	// Every process takes the locks in the same order, so none can deadlock.
 	for _, query := range queries {
@@ -57,7 +58,7 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 		e.tasks = append(e.tasks, &task{query: query, writer: writer,
 			report: Extraction{QueryID: query.Question.ID, Engine: p.engine(query)}})
 	}
-	if e.stored, err = p.storedRows(); err != nil {
+	if e.planner, err = p.newPlanner(options.Since); err != nil {
 		return nil, err
 	}
 	if e.standpoint, err = p.standpoint(); err != nil {
@@ -87,10 +88,9 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 // extractor is one call of Extract.
 type extractor struct {
 	*Project
-	since      time.Time
+	planner    *planner
 	whole      bool
 	standpoint standpoint
-	stored     int
 	exclude    func(memory.Entry) bool
 	disowned   map[memory.SHA]bool
 	tasks      []*task
@@ -110,10 +110,10 @@ type task struct {
 // job is one planned run.
 type job struct {
 	*task
+	feed
 	pos    position
 	spec   loop.Spec
 	header *log.Run
-	chunks []chunk
 }
 
 func (e *extractor) unlock() {
@@ -133,7 +133,7 @@ func (e *extractor) plan(ctx context.Context) [][]*job {
 		if j.pos, t.err = e.position(t.query); t.err != nil {
 			continue
 		}
-		due := e.due(j.pos, e.stored)
+		due := e.due(j.pos, e.planner.stored)
 		if t.report.Memory = j.pos.current.Memory; !due {
 			due, t.err = e.owesWhole(j.pos)
 		}
@@ -146,7 +146,8 @@ func (e *extractor) plan(ctx context.Context) [][]*job {
 
 // schedule fills in a job and adds it to its group.
 func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]*job, error) {
-	set, start, err := e.nextSet(ctx, j.pos, e.stored, e.since)
+	start := j.pos.start()
+	set, err := e.planner.nextSet(ctx, j.pos)
 	if err != nil {
 		return groups, err
 	}
@@ -163,24 +164,18 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 	if j.spec.Start, err = e.Store.Memory(start); err != nil {
 		return groups, err
 	}
+	if j.feed, err = e.planner.next(j.pos, set, j.spec.Start); err != nil {
+		return groups, err
+	}
 
-	group := len(groups)
-	for i, g := range groups {
-		if j.pos.engine == log.Embedded && g[0].pos.engine == log.Embedded && g[0].header.Rows == set {
-			group = i
-		}
+	group := slices.IndexFunc(groups, func(g []*job) bool {
+		return j.pos.engine == log.Embedded && g[0].pos.engine == log.Embedded && g[0].set == j.set
+	})
+	if group < 0 {
+		group, groups = len(groups), append(groups, nil)
 	}
-	var inputs []memory.SHA
-	if group < len(groups) {
-		j.chunks, inputs = groups[group][0].chunks, groups[group][0].header.Inputs
-	} else {
-		if j.chunks, err = e.planChunks(set, j.pos.reads()); err != nil {
-			return groups, err
-		}
-		inputs, groups = chunkIDs(j.chunks), append(groups, nil)
-	}
-	j.header = e.runHeader(j.spec, j.pos.engine, inputs)
-	j.header.Key, j.header.Rows, j.header.Reads = j.pos.key, set, j.pos.reads()
+	j.header = e.runHeader(j.spec, j.pos.engine, j.ids)
+	j.header.Key, j.header.Rows, j.header.Reads, j.header.Excerpts = j.pos.key, j.set, j.reads, j.excerpts
 	j.header.Carried, j.header.Disowned, j.header.Exclusions = carried, disowned, e.standpoint.exclusions
 	e.chunksTotal += len(j.chunks)
 	groups[group] = append(groups[group], j)

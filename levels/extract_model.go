@@ -48,7 +48,7 @@ func (e *extractor) runModel(ctx context.Context, j *job) error {
 		}
 		return e.Model.Client.Step(ctx, req)
 	})
-	result, err := logRun(ctx, j.writer.Commit, j.header, j.spec, e.readChunks(j.chunks), e.counted(client))
+	result, err := logRun(ctx, j.writer.Commit, j.header, j.spec, e.inputsOf(j.feed), e.counted(client))
 	j.account(result)
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"time"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop/extractive"
@@ -50,6 +49,15 @@ func (p *Project) position(query Query) (position, error) {
 
 func (pos position) unfinished() bool { return pos.last.ID != pos.done.ID }
 
+// start returns the memory that the next run starts from. The embedded client's
+// tally is saved only at the end of a run, so its unfinished runs count for nothing.
+func (pos position) start() memory.SHA {
+	if pos.engine == log.Model {
+		return pos.last.Memory
+	}
+	return pos.done.Memory
+}
+
 // reads returns the kinds of rows that the engine is sent. The embedded client
 // gets all, since it needs the context and pays nothing for it.
 func (pos position) reads() []memory.Kind {
@@ -67,44 +75,6 @@ func (p *Project) due(pos position, stored int) bool {
 	return pos.unfinished() || pos.done.ID == "" || pos.done.ID != pos.current.ID || pos.done.Position < stored
 }
 
-// nextSet returns the rows that the query's next run reads, and the memory that
-// it starts from. An unfinished run's set is finished first, in the same chunks.
-func (p *Project) nextSet(ctx context.Context, pos position, stored int, since time.Time) (log.RowSet, memory.SHA, error) {
-	if !pos.unfinished() {
-		set := log.RowSet{From: pos.done.Position, To: max(stored, pos.done.Position), Since: since.UTC()}
-		set.ChunkChars = p.chunkChars(ctx, pos, set.From < set.To)
-		return set, pos.done.Memory, nil
-	}
-	records, err := p.Store.Records(pos.last)
-	if err != nil {
-		return log.RowSet{}, "", err
-	}
-	set := records[0].Run.Rows
-	if pos.engine == log.Embedded {
-		// The tally is saved only at the end of a run, so the set is done again whole.
-		return set, pos.done.Memory, nil
-	}
-	set.Skip += pos.last.Turns
-	older, err := p.chunksBefore(set, pos.reads(), since)
-	set.Skip += older
-	return set, pos.last.Memory, err
-}
-
-// chunksBefore counts the leading chunks of a set that end before a time. With
-// it a first read that proved too long can be cut short.
-func (p *Project) chunksBefore(set log.RowSet, reads []memory.Kind, since time.Time) (int, error) {
-	if !since.After(set.Since) {
-		return 0, nil
-	}
-	chunks, err := p.planChunks(set, reads)
-	for i, c := range chunks {
-		if c[0].Time.IsZero() || !c[len(c)-1].Time.Before(since) {
-			return i, nil
-		}
-	}
-	return len(chunks), err
-}
-
 func (p *Project) chunkChars(ctx context.Context, pos position, askModel bool) int {
 	if pos.engine == log.Embedded {
 		return embeddedChunkChars
@@ -116,10 +86,11 @@ func (p *Project) chunkChars(ctx context.Context, pos position, askModel bool) i
 	return size
 }
 
-// failedChunk is a chunk's id, and the set of which it is the first.
+// failedChunk is a chunk's id, and the run whose turn it was after the given number.
 type failedChunk struct {
-	id  memory.SHA
-	set log.RowSet
+	id     memory.SHA
+	header *log.Run
+	turns  int
 }
 
 // setAside returns the chunks for which the model has given no usable reply in
@@ -146,8 +117,7 @@ func (p *Project) setAside(pos position) ([]failedChunk, error) {
 		if run.Turns >= len(header.Inputs) {
 			continue
 		}
-		failed := failedChunk{header.Inputs[run.Turns], header.Rows}
-		failed.set.Skip += run.Turns
+		failed := failedChunk{header.Inputs[run.Turns], header, run.Turns}
 		if failures[failed.id]++; failures[failed.id] == 2 {
 			aside = append(aside, failed)
 		}

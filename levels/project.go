@@ -72,6 +72,11 @@ type Model struct {
 	Name string
 	// Parallel is the number of queries that run at once.
 	Parallel int
+	// Sieve sends a default query only the passages that may bear on it, when
+	// its unread rows do not fit one chunk.
+	Sieve bool
+	// Overhead is the tokens that each call costs beyond its prompt, for estimates.
+	Overhead int
 	// Fit, if set, returns the largest chunk that fits the model's window beside
 	// a memory of the given size, or zero if that is unknown.
 	Fit func(ctx context.Context, memoryChars int) int

@@ -10,12 +10,18 @@ import (
 
 // Entries returns the entries that [Project.Show] would, and none if there is no
 // memory yet. It is quicker, since it does not look up where their evidence is.
+// The project's begin with the rules that a model has still to read.
 func (p *Project) Entries(queryID string) ([]memory.Entry, error) {
 	run, err := p.shownRun(queryID)
 	if err != nil {
 		return nil, err
 	}
 	m, memoryErr := p.Store.Memory(run.Memory)
+	if queryID == "" && memoryErr == nil {
+		var recent memory.Memory
+		recent, memoryErr = p.newRules()
+		m.Entries = append(recent.Entries, m.Entries...)
+	}
 	retractions, retractionsErr := p.corrections(log.Retract)
 	// Finding rewordings is slow, and the run has already left out those of earlier retractions.
 	started, named := log.RunTime(run.ID), map[string]bool{}

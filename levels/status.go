@@ -94,13 +94,14 @@ func (p *Project) queryStatus(query Query, stored int) (MemoryStatus, error) {
 	status.QueryID, status.Engine, status.UnreadRows = query.Question.ID, pos.engine, max(stored-pos.done.Position, 0)
 	aside, err := p.setAside(pos)
 	for _, c := range aside {
-		chunks, err := p.planChunks(c.set, pos.reads())
+		rest, err := p.restOf(c.header, c.turns)
 		if err != nil {
 			return status, err
 		}
 		named := SetAsideChunk{ID: c.id}
-		if len(chunks) > 0 {
-			named.Rows, named.Source, named.Line = len(chunks[0]), chunks[0][0].Source, chunks[0][0].Line
+		if len(rest.chunks) > 0 {
+			first := rest.chunks[0]
+			named.Rows, named.Source, named.Line = len(first), first[0].Source, first[0].Line
 		}
 		status.SetAside = append(status.SetAside, named)
 	}

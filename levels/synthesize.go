@@ -194,10 +194,13 @@ func (p *Project) synthesisClient(plan synthesisPlan) (loop.Client, error) {
 }
 
 func (p *Project) paidReplies(plan synthesisPlan) ([]loop.Reply, error) {
-	run, err := p.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Key: plan.header.Key})
-	if err != nil || run.Engine != log.Model {
+	runs, err := p.Store.Runs(store.RunFilter{Stream: log.Synthesis, Key: plan.header.Key})
+	// The embedded client may have stood in since.
+	runs = slices.DeleteFunc(runs, func(run store.Run) bool { return run.Engine != log.Model })
+	if err != nil || len(runs) == 0 {
 		return nil, err
 	}
+	run := runs[len(runs)-1]
 	records, err := p.Store.Records(run)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package levels
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -14,6 +15,9 @@ type UpdateOptions struct {
 	Repo string
 	// Since passes over the unread rows that are older, for good.
 	Since time.Time
+	// Background has a model wait until enough is unread to be worth its calls.
+	// Meanwhile the embedded client does what it can.
+	Background bool
 	// AfterIngest, if set, is given the outcome of the ingest before any query
 	// runs, and may set the project's model. The update goes on if it returns nil.
 	AfterIngest func(Ingested, error) error
@@ -37,13 +41,29 @@ func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Up
 		err = options.AfterIngest(updated.Ingested, err)
 	}
 	if err == nil {
-		updated.Extractions, err = p.Extract(ctx, ExtractOptions{Since: options.Since})
-	}
-	if err == nil {
-		updated.Synthesized, err = p.Synthesize(ctx)
+		err = p.updateMemories(ctx, options, &updated)
 	}
 	if err == nil {
 		err = p.Embed(ctx)
 	}
 	return updated, err
+}
+
+func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, updated *Updated) (err error) {
+	extract := ExtractOptions{Since: options.Since}
+	if options.Background && p.Model != nil {
+		if err := p.updateWithoutModel(ctx, extract, updated); err != nil {
+			return err
+		}
+		if worth, err := p.worthAsking(extract); !worth || err != nil {
+			return err
+		}
+	}
+	if updated.Extractions, err = p.Extract(ctx, extract); err == nil {
+		updated.Synthesized, err = p.Synthesize(ctx)
+	}
+	if ctx.Err() != nil {
+		return err
+	}
+	return errors.Join(err, p.findNewRules(ctx))
 }

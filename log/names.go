@@ -19,6 +19,7 @@ const (
 	Synthesis   = "_synthesis"
 	Sessions    = "_sessions"
 	Ask         = "_ask"
+	NewRules    = "_new-rules"
 	Corrections = "_corrections"
 	Forgotten   = "_forgotten"
 	History     = "_history"

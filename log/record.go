@@ -72,6 +72,8 @@ type Run struct {
 	Disowned int `json:"disowned,omitempty"`
 	// Reads are the kinds of rows that its client was sent. Empty means all.
 	Reads []memory.Kind `json:"reads,omitempty"`
+	// Excerpts are, for a sieved set, all that its client was to be sent, by input.
+	Excerpts [][]Excerpt `json:"excerpts,omitempty"`
 
 	Question  string `json:"-"`
 	ModelName string `json:"-"`
@@ -98,6 +100,17 @@ type RowSet struct {
 	ChunkChars int `json:"chunk_chars"`
 	// Skip counts the chunks that unfinished runs have consumed already.
 	Skip int `json:"skip,omitempty"`
+	// Sieved says that the chunks are the run's Excerpts, and not whole rows.
+	Sieved bool `json:"sieved,omitempty"`
+}
+
+// Excerpt is a part of a row.
+type Excerpt struct {
+	Row memory.SHA `json:"row"`
+	// Spans are where its pieces start and end in the row's text, in bytes.
+	Spans [][2]int `json:"spans"`
+	// Repeats counts the sessions that said the same, if several did.
+	Repeats int `json:"repeats,omitempty"`
 }
 
 // LastPassedOver returns the last row that the set leaves out if it is older than Since.

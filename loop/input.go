@@ -10,8 +10,8 @@ import (
 type Input struct {
 	// Rows may be excerpts: such a row keeps its sha, but has only part of its text.
 	Rows []memory.Row
-	// Repeats, if set, says for each of Rows how many sessions said the same.
-	Repeats  []int
+	// Repeats, if set, says by a row's text how many sessions said the same.
+	Repeats  map[string]int
 	Memories []memory.Memory
 	// Upcoming holds the questions of the inputs still to come, so that a
 	// client can tell whether ending now would leave something out.

@@ -235,6 +235,9 @@ func (p *planner) wasSent(stream string, run *log.Run) bool {
 	if stream == log.Ask {
 		return run.Engine == log.Model && len(p.Rows) > 0
 	}
+	if run.Rows.Sieved {
+		return slices.ContainsFunc(slices.Concat(run.Excerpts...), func(e log.Excerpt) bool { return p.rows[e.Row] })
+	}
 	question := memory.Question{Reads: run.Reads}
 	first, _ := slices.BinarySearchFunc(p.Rows, run.Rows.From+1, func(r RowInfo, n int) int { return r.N - n })
 	for _, r := range p.Rows[first:] {

@@ -34,7 +34,7 @@ func BenchmarkInputCharacters(b *testing.B) {
 	for b.Loop() {
 		ours, paper := newCountingServer(b, true), newCountingServer(b, false)
 		u := newUser(b)
-		u.configure("[model]\nbase_url = %q\nmax_run_tokens = 0\nmax_day_tokens = 0", ours.url)
+		u.configure("[model]\nbase_url = %q\nsieve = false\nmax_run_tokens = 0\nmax_day_tokens = 0", ours.url)
 		u.ok("update", corpus)
 		covered := requireCoverage(b, u, ours.sent.String())
 		readThePapersWay(b, paper.url, uncutRows(b, corpus))

@@ -12,6 +12,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/memory"
 )
 
 func installCommand() *cli.Command {
@@ -20,16 +21,22 @@ func installCommand() *cli.Command {
 		Usage: "add mem's hooks and MCP server to " + install.Choices(),
 		Description: `From then on each session starts with its project's memory, and updates it when
 it ends. All else in the host's settings stays as it is, and a second install
-changes nothing. It offers to read every project's earlier sessions, with no
-model. With nobody to ask, it reads those of the working folder's project.
+changes nothing.
+
+It shows an estimate, and asks whether the host's own program should write the
+memory, now and in the background. Nothing is spent without a yes, or --model.
+It reads every project's earlier sessions if you agree; with nobody to ask,
+those of the working folder's project.
 
 For any other agent, see "mem mcp" and "mem export".
 
 Examples:
   mem install claude
+  mem install claude --model
   mem install codex --dry-run
   mem install claude --repo`,
 		Flags: append(installFlags(),
+			&cli.BoolFlag{Name: "model", Usage: "let the host's own program write the memory, without asking", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "read every project's earlier sessions without asking", DisableDefaultText: true}),
 		Action: action(1, 1, runInstall),
 	}
@@ -57,6 +64,9 @@ type installed struct {
 	// Next is what the user must still do.
 	Next  []string `json:"next"`
 	Brief string   `json:"brief,omitempty"`
+	// Estimate is what the host's program would spend as the model, and Model is set if it now is.
+	Estimate *memory.Usage `json:"estimate,omitempty"`
+	Model    string        `json:"model,omitempty"`
 }
 
 type changedFile struct {
@@ -65,6 +75,10 @@ type changedFile struct {
 }
 
 func runInstall(e *env) error {
+	offer, err := e.offeredModel()
+	if err != nil {
+		return err
+	}
 	target, out, err := e.changeHost(install.Add)
 	if errors.As(err, new(usageError)) { // The host is unknown.
 		return usageError{fmt.Errorf("%w.\n%s", err, otherAgents)}
@@ -81,10 +95,14 @@ func runInstall(e *env) error {
 			return err
 		}
 	}
+	withModel, err := e.acceptModel(offer, &out)
+	if err != nil {
+		return fmt.Errorf("mem is installed, but with no model: %w", err)
+	}
 	if !out.DryRun {
 		e.offerEmbeddings()
 		// The install stands whatever becomes of this, and the first session tries again.
-		if out.Brief, err = e.firstBrief(); err != nil {
+		if out.Brief, err = e.firstBrief(withModel); err != nil {
 			e.warnf("%v", err)
 		}
 	}

@@ -13,19 +13,22 @@ import (
 )
 
 // firstBrief reads the history that the user agrees to, and returns the working folder's brief.
-func (e *env) firstBrief() (string, error) {
-	historyErr := e.readHistory()
+func (e *env) firstBrief(withModel bool) (string, error) {
+	historyErr := e.readHistory(withModel)
 	// Reading may have given this folder's name to another project.
 	ws, err := app.Find(e.request())
 	if err != nil {
 		return "", errors.Join(historyErr, err)
 	}
-	e.ws = ws
+	if e.ws = ws; withModel {
+		historyErr = errors.Join(historyErr, e.writeWithModel())
+	}
 	b, err := e.brief(e.cli.Args().First())
 	return b.Text, errors.Join(historyErr, err)
 }
 
-func (e *env) readHistory() error {
+// readHistory stores transcripts, with no model. A user who has just agreed to one is not asked again.
+func (e *env) readHistory(agreed bool) error {
 	ctx, options := e.cli.Context, app.UpdateOptions{Cause: app.ByInstall}
 	overview, err := e.ws.Overview(ctx)
 	if err != nil {
@@ -52,7 +55,7 @@ func (e *env) readHistory() error {
 		}
 		_, err = e.ws.Update(ctx, search.Paths(), options)
 		return err
-	case asks:
+	case asks && !agreed:
 		if answer, ok := e.answer("\n"+found+" Read them now, with no model? [Y/n] ", os.Stdin); !ok || !strings.HasPrefix("yes", answer) {
 			e.notef("A project's transcripts are read after a session starts there. %s", later)
 			return nil

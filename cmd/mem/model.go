@@ -51,7 +51,7 @@ func printModelStatus(w io.Writer, s app.ModelStatus) {
 	case s.ExcludedBy != "":
 		fmt.Fprintf(w, "\nModel: %s, but not for this project, since model.exclude has %s\n", s.Name, s.ExcludedBy)
 	case s.Background:
-		fmt.Fprintf(w, "\nModel: %s, also in the updates that hooks start\n", s.Name)
+		fmt.Fprintf(w, "\nModel: %s, also in the updates that hooks start, once enough is new\n", s.Name)
 	default:
 		fmt.Fprintf(w, "\nModel: %s. Hooks do not use it, so its memories change only when you run `mem update`.\n", s.Name)
 	}

@@ -14,6 +14,7 @@ import (
 
 var claude = Host{
 	Title: "Claude Code",
+	Model: &claudeModel,
 	Setup: claudeSetup,
 	Discovery: Discovery{
 		Places:     func(u User, _ []string) []Place { return []Place{place(claudeFolder(u), "projects", "*/*.jsonl")} },

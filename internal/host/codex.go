@@ -9,6 +9,7 @@ import (
 
 var codex = Host{
 	Title: "Codex",
+	Model: &codexModel,
 	Setup: codexSetup,
 	Discovery: Discovery{
 		Places: func(u User, _ []string) []Place {

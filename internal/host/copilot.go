@@ -11,6 +11,7 @@ import (
 var copilot = Host{
 	Title: "Copilot CLI",
 	Setup: copilotSetup,
+	Model: &copilotModel,
 	Discovery: Discovery{
 		Places: func(u User, _ []string) []Place {
 			return []Place{place(copilotFolder(u), "session-state", "*/events.jsonl", "*.jsonl")}

@@ -18,6 +18,7 @@ import (
 
 var gemini = Host{
 	Title: "Gemini CLI",
+	Model: &geminiModel,
 	Setup: geminiSetup,
 	Discovery: Discovery{
 		Places: func(u User, _ []string) []Place {

@@ -39,13 +39,6 @@ var geminiSetup = Setup{
 
 	Instructions:    geminiInstructions,
 	SessionVariable: "GEMINI_SESSION_ID",
-
-	// Gemini CLI has no flag for either. It reads a folder's settings only if it trusts the folder.
-	ModelEnv: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
-	ModelFiles: map[string]string{
-		"no-tools.toml":         "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
-		".gemini/settings.json": `{"hooksConfig": {"enabled": false}, "tools": {"core": []}}` + "\n",
-	},
 }
 
 func isGeminiCall(input jsonscan.Value) bool {

@@ -3,7 +3,8 @@
 // set up in it.
 //
 // A host has NAME.go for its folders and its text, NAME_reader.go for its
-// records, NAME_setup.go for its settings and hooks, and its line in [All].
+// records, NAME_setup.go for its settings and hooks, NAME_model.go for its use
+// as a model, and its line in [All].
 package host
 
 import (
@@ -34,6 +35,8 @@ type Host struct {
 	transcript.Format
 	Discovery
 	Setup
+	// Model is nil for a host that cannot serve as one.
+	Model *Model
 }
 
 // Formats returns what reads the transcripts of every host.

@@ -10,6 +10,7 @@ import (
 var opencode = Host{
 	Title: "opencode",
 	Setup: opencodeSetup,
+	Model: &opencodeModel,
 	Discovery: Discovery{
 		Places: func(u User, _ []string) []Place {
 			// Each release channel has a database of its own.

@@ -13,6 +13,7 @@ import (
 var pi = Host{
 	Title: "pi",
 	Setup: piSetup,
+	Model: &piModel,
 	Discovery: Discovery{
 		Places: piPlaces,
 	},

@@ -50,11 +50,6 @@ type Setup struct {
 	// SessionVariable and ProjectVariable are where the host tells a process that it
 	// starts the session's id, and the folder that the session started in.
 	SessionVariable, ProjectVariable string
-
-	// ModelEnv and ModelFiles are what the host's program needs, in its environment and
-	// its working folder, to serve as mem's model with its tools and hooks off.
-	ModelEnv   []string
-	ModelFiles map[string]string
 }
 
 // The arguments of `mem hook`.

@@ -32,13 +32,16 @@ func itemsOf(input loop.Input) []item {
 	sessions := sessionNumbers(input.Rows)
 	for i := range input.Rows {
 		it := item{text: quote(input.Rows[i].Text), row: &input.Rows[i], session: sessions[input.Rows[i].Session]}
-		if i < len(input.Repeats) && input.Repeats[i] > 1 {
-			it.repeats = input.Repeats[i]
+		if repeats := input.Repeats[it.row.Text]; repeats > 1 {
+			it.repeats = repeats
 		}
 		items = append(items, it)
 	}
 	for _, m := range input.Memories {
 		for i := range m.Entries {
+			if m.Entries[i].Tentative {
+				continue
+			}
 			it := item{text: quote(m.Entries[i].Text), entry: &m.Entries[i], topic: m.Question}
 			if m.Entries[i].Sessions > 1 {
 				it.repeats = m.Entries[i].Sessions
@@ -114,12 +117,17 @@ func (it item) heading(before item) string {
 	if it.topic.ID != before.topic.ID || it.topic.Text != before.topic.Text {
 		heading = "# " + describe(it.topic) + "\n"
 	}
-	if (before.row == nil && before.entry == nil) || day(it.date()) != day(before.date()) || it.session != before.session {
-		heading += "## " + cmp.Or(day(it.date()), "undated")
-		if it.session > 0 {
-			heading += fmt.Sprintf(", session %d", it.session)
-		}
-		heading += "\n"
+	var changes []string
+	if (before.row == nil && before.entry == nil) || day(it.date()) != day(before.date()) {
+		changes = append(changes, cmp.Or(day(it.date()), "undated"))
+	}
+	if it.session > 0 && it.session != before.session {
+		changes = append(changes, fmt.Sprintf("session %d", it.session))
+	} else if it.session != before.session {
+		changes = append(changes, "no session")
+	}
+	if changes != nil {
+		heading += "## " + strings.Join(changes, ", ") + "\n"
 	}
 	return heading
 }

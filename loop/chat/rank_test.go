@@ -104,12 +104,12 @@ func TestASynthesisSaysAThingOnce(t *testing.T) {
 
 func TestThePromptTellsSessionsApartAndCountsRepeats(t *testing.T) {
 	req := turn(nil, row(memory.RoleUser, 1, "fix the tab"), row(memory.RoleUser, 1, "open a draft PR"), row(memory.RoleAssistant, 1, "Fixed."))
-	req.Input.Rows[1].Session, req.Input.Repeats = "parallel", []int{0, 7, 0}
+	req.Input.Rows[1].Session, req.Input.Repeats = "parallel", map[string]int{"open a draft PR": 7}
 	model := saying(updating("add [2]: Open a draft PR"))
 	reply, err := NewClient(model, Options{}).Step(t.Context(), req)
 	require.NoError(t, err)
 
 	assert.Contains(t, model.requests[0].Messages[1].Content, "## 2026-03-01, session 1\n[1] user: fix the tab\n"+
-		"## 2026-03-01, session 2\n[2] user (in 7 sessions): open a draft PR\n## 2026-03-01, session 1\n[3] assistant: Fixed.\n")
+		"## session 2\n[2] user (in 7 sessions): open a draft PR\n## session 1\n[3] assistant: Fixed.\n")
 	assert.Equal(t, 7, reply.Entries[0].Sessions)
 }

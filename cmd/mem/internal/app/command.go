@@ -8,6 +8,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/tokens"
 	"github.com/mem-engine/mem/loop/chat"
 )
 
@@ -16,27 +17,42 @@ import (
 type command struct {
 	*chat.Command
 	prepare func() error
+	// overhead is the tokens that the program adds to each prompt.
+	overhead int
 }
 
 // commandDir returns that folder, in a store's.
 func commandDir(home string) string { return filepath.Join(home, "model") }
 
-func newCommand(c chat.CommandConfig) (chat.Model, error) {
+func newCommand(c chat.CommandConfig) (command, error) {
 	// Hooks and MCP servers inherit this, and some versions of Claude Code will not start under it.
 	c.Env = []string{"CLAUDECODE="}
-	var files map[string]string
-	if h := host.Named(filepath.Base(c.Args[0])); h != nil {
-		files, c.Env = h.ModelFiles, append(c.Env, h.ModelEnv...)
+	var program host.Model
+	if h := host.Named(filepath.Base(c.Args[0])); h != nil && h.Model != nil {
+		program = *h.Model
 	}
+	c.Env = append(c.Env, program.Env...)
 	inner, err := chat.NewCommand(c)
-	return command{inner, sync.OnceValue(func() error { return furnish(c.Dir, files) })}, err
+	return command{inner, sync.OnceValue(func() error { return furnish(c.Dir, program.Files) }), overheadOf(program)}, err
+}
+
+// overheadOf returns about how many tokens a host's program adds to each prompt.
+func overheadOf(program host.Model) int {
+	user, err := host.CurrentUser()
+	if err != nil || program.Adds == nil {
+		return program.Overhead
+	}
+	instructions, _ := os.ReadFile(program.Adds(user)) // Many users have none.
+	return program.Overhead + tokens.Estimate(string(instructions))
 }
 
 func (c command) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
 	if err := c.prepare(); err != nil {
 		return chat.Response{}, err
 	}
-	return c.Command.Complete(ctx, req)
+	response, err := c.Command.Complete(ctx, req)
+	response.Usage.InputTokens += response.Usage.Calls * c.overhead
+	return response, err
 }
 
 // furnish makes the folder, with the given files in it.

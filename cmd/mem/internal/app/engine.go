@@ -30,7 +30,8 @@ type Engine struct {
 	settings *config.Model
 	options  chat.Options
 	// server is nil for a command.
-	server *chat.Server
+	server   *chat.Server
+	overhead int
 }
 
 // NewEngine returns the engine of settings that have a model, whatever
@@ -55,7 +56,8 @@ func (w *Workspace) NewEngine() (*Engine, error) {
 		if strings.Contains(args[0], "/") {
 			args[0] = w.Config.ModelFile(args[0])
 		}
-		e.Model, err = newCommand(chat.CommandConfig{Args: args, Dir: commandDir(w.Home), Window: m.Window, Timeout: timeout})
+		program, err := newCommand(chat.CommandConfig{Args: args, Dir: commandDir(w.Home), Window: m.Window, Timeout: timeout})
+		e.Model, e.overhead = program, program.overhead
 		return e, err
 	}
 	e.server, err = chat.NewServer(chat.ServerConfig{
@@ -71,7 +73,7 @@ func (w *Workspace) ledger() spend.Ledger { return spend.Ledger{Dir: filepath.Jo
 // ModelName returns what a model is called in logs and messages.
 func ModelName(m *config.Model) string {
 	if m.Command != nil {
-		return cmp.Or(m.Name, filepath.Base(m.Command[0]))
+		return cmp.Or(m.Name, m.Program())
 	}
 	if address, err := url.Parse(m.BaseURL); err == nil && m.Name == "" {
 		return address.Host
@@ -103,7 +105,7 @@ func (e *Engine) gated(model chat.Model) *levels.Model {
 	client := chat.NewClient(model, e.options)
 	return &levels.Model{
 		Client: client, Name: e.Name, Parallel: cmp.Or(e.settings.Parallel, config.DefaultParallel),
-		Fit: client.ChunkChars,
+		Fit: client.ChunkChars, Sieve: e.settings.Sieve == nil || *e.settings.Sieve, Overhead: e.overhead,
 	}
 }
 

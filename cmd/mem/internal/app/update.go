@@ -57,7 +57,8 @@ func (w *Workspace) Update(ctx context.Context, paths []string, options UpdateOp
 			}
 			return options.BeforeExtract(p, in)
 		}
-		updated, err := p.Update(ctx, levels.UpdateOptions{Paths: paths, Repo: repo, Since: options.Since, AfterIngest: afterIngest})
+		updated, err := p.Update(ctx, levels.UpdateOptions{Paths: paths, Repo: repo, Since: options.Since, AfterIngest: afterIngest,
+			Background: options.Cause == ByHook})
 		for _, run := range updated.Extractions {
 			w.WarnDropped(run.QueryID, run.Dropped)
 		}

@@ -32,6 +32,8 @@ type Model struct {
 	Parallel       int `toml:"parallel"`
 	TimeoutSeconds int `toml:"timeout_seconds"`
 
+	// Sieve is nil for the default, which is on.
+	Sieve *bool `toml:"sieve"`
 	// Background lets an update that a hook started use the model.
 	Background bool `toml:"background"`
 	// Exclude lists the folders whose projects never use the model.
@@ -48,6 +50,14 @@ type Prompts struct {
 	Ask        string `toml:"ask"`
 	Edits      string `toml:"edits"`
 	Rewrite    string `toml:"rewrite"`
+}
+
+// Program returns the name of the command's program, or "" for a server.
+func (m *Model) Program() string {
+	if len(m.Command) == 0 {
+		return ""
+	}
+	return filepath.Base(m.Command[0])
 }
 
 // Caps returns the most tokens that a run and a day may spend. Zero is no limit.

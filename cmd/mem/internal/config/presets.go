@@ -6,37 +6,28 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/host"
 )
 
-// presets returns the models that one word can set. A prompt holds untrusted
-// text, so each agent's CLI runs with its tools, MCP servers and hooks off.
+// presets returns the models that one word can set: servers, and the hosts' own programs.
 func presets() map[string]Model {
-	return map[string]Model{
+	all := map[string]Model{
 		"llama.cpp":  {BaseURL: "http://127.0.0.1:8080/v1"},
 		"ollama":     {BaseURL: "http://127.0.0.1:11434/v1", Name: "qwen3"},
 		"vllm":       {BaseURL: "http://127.0.0.1:8000/v1"},
 		"lmstudio":   {BaseURL: "http://127.0.0.1:1234/v1"},
-		"openai":     {BaseURL: "https://api.openai.com/v1", Name: "gpt-5-mini", APIKeyEnv: "OPENAI_API_KEY"},
-		"openrouter": {BaseURL: "https://openrouter.ai/api/v1", Name: "openai/gpt-5-mini", APIKeyEnv: "OPENROUTER_API_KEY"},
+		"openai":     {BaseURL: "https://api.openai.com/v1", Name: "gpt-5.6-terra", APIKeyEnv: "OPENAI_API_KEY"},
+		"openrouter": {BaseURL: "https://openrouter.ai/api/v1", Name: "openai/gpt-5.6-terra", APIKeyEnv: "OPENROUTER_API_KEY"},
 		"anthropic":  {BaseURL: "https://api.anthropic.com/v1", Name: "claude-haiku-4-5", APIKeyEnv: "ANTHROPIC_API_KEY"},
-
-		"claude": {Name: "haiku", Parallel: 2, Command: []string{
-			"claude", "-p", "--tools", "", "--strict-mcp-config", "--disallowedTools", "mcp__*",
-			"--settings", `{"disableAllHooks":true}`, "--no-session-persistence",
-		}},
-		"codex": {Parallel: 2, Command: []string{
-			"codex", "exec", "--ephemeral", "--ignore-user-config", "--skip-git-repo-check", "--sandbox", "read-only",
-			"-c", "features.shell_tool=false", "-c", "features.unified_exec=false", "-c", "features.hooks=false",
-			"-c", "features.apps=false", "-c", "features.plugins=false", "-c", `web_search="disabled"`,
-			"-c", "features.view_image=false", "-c", "features.image_generation=false", "-c", "features.multi_agent=false",
-			"-c", "features.browser_use=false", "-c", "features.computer_use=false",
-		}},
-		"gemini": {Parallel: 2, Command: []string{
-			"gemini", "--admin-policy", "no-tools.toml", "--extensions", "none", "--allowed-mcp-server-names", "none",
-			"--approval-mode", "default", "--prompt", "Reply as the text above says.",
-		}},
-		"llm": {Command: []string{"llm", "--no-log", "--no-stream"}},
+		"llm":        {Command: []string{"llm", "--no-log", "--no-stream"}},
 	}
+	for _, h := range host.All {
+		if h.Model != nil {
+			all[h.Name] = Model{Name: h.Model.Name, Parallel: 2, Command: append([]string{h.Name}, h.Model.Args...)}
+		}
+	}
+	return all
 }
 
 // PresetNames lists the presets.
@@ -62,7 +53,7 @@ func Preset(choice, baseURL string) (Model, error) {
 		case baseURL != "":
 			m.BaseURL = baseURL
 		case m.Command != nil && m.Name != "":
-			// All four programs spell it alike.
+			// All the programs spell it alike.
 			m.Command, m.Name = append(m.Command, "--model", m.Name), ""
 		}
 		return m, m.validate()

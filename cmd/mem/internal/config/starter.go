@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,14 +54,37 @@ func AddModel(path string, m Model) error {
 	data = fmt.Appendf(data, `
 [model]
 %s# Let the updates that hooks start use the model.
-background = false
+background = %t
 # Input and output together. The day's cap is over all projects, and 0 is no cap.
 max_run_tokens = %d
 max_day_tokens = %d
 # Projects in these folders never use the model.
 exclude = []
-`, m.source(), DefaultMaxRunTokens, DefaultMaxDayTokens)
+`, m.source(), m.Background, DefaultMaxRunTokens, DefaultMaxDayTokens)
 	return userfile.Write(path, data, disk.FileMode)
+}
+
+// AddBackgroundModel is like [AddModel], and also turns model.background on.
+func AddBackgroundModel(path string, m Model) error {
+	m.Background = true
+	if err := AddModel(path, m); err != nil {
+		return err
+	}
+	data, err := read(path)
+	if err != nil {
+		return err
+	}
+	// The table may have been there, with the key or without it.
+	for _, edited := range [][]byte{
+		data,
+		regexp.MustCompile(`(?m)^([ \t]*background[ \t]*=[ \t]*)false`).ReplaceAll(data, []byte("${1}true")),
+		regexp.MustCompile(`(?m)^[ \t]*\[model\].*\n`).ReplaceAll(data, []byte("${0}background = true\n")),
+	} {
+		if c := new(Config); decode(path, edited, c) == nil && c.Model.Background {
+			return userfile.Write(path, edited, disk.FileMode)
+		}
+	}
+	return fmt.Errorf("%s: set model.background = true there yourself", path)
 }
 
 // source returns the lines of a [model] table that say which model it is.

@@ -59,12 +59,9 @@ func (c *call) sessionEnd(ctx context.Context) error {
 		return err
 	}
 	return c.startServing(q, func() {
-		// A hook never waits for a model.
-		if model := c.ws.Config.Model; model == nil || !model.Background {
-			ctx, cancel := context.WithTimeout(ctx, endWait)
-			defer cancel()
-			request.await(ctx)
-		}
+		ctx, cancel := context.WithTimeout(ctx, endWait)
+		defer cancel()
+		request.await(ctx)
 	})
 }
 

@@ -1,0 +1,11 @@
+package host
+
+var claudeModel = Model{
+	Args: []string{
+		"-p", "--tools", "", "--strict-mcp-config", "--disallowedTools", "mcp__*",
+		"--settings", `{"disableAllHooks":true}`, "--no-session-persistence", "--system-prompt", systemPrompt,
+	},
+	Name:     "haiku",
+	Env:      []string{"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1"},
+	Overhead: 400,
+}

@@ -1,0 +1,23 @@
+package host
+
+// Model says how a host's own program serves as mem's model. The prompt holds
+// untrusted text, so it runs with its tools, MCP servers and hooks off. It also
+// gets a system prompt of one line, in the place of its own of thousands.
+type Model struct {
+	// Args are the program's arguments, and Name the model that it is asked for, if any.
+	Args []string
+	Name string
+	// Env and Files are what it needs in its environment and its working folder.
+	Env   []string
+	Files map[string]string
+	// Overhead is about how many tokens it still adds to each prompt.
+	Overhead int
+	// Adds, if set, returns the user's instruction file, for a program that sends it with every prompt.
+	Adds func(User) string
+}
+
+const (
+	systemPrompt = "Do what the system section of the message says. You have no tools."
+	// systemFile holds that in the working folder.
+	systemFile = "system.md"
+)

@@ -1,0 +1,16 @@
+package host
+
+import "path/filepath"
+
+var opencodeModel = Model{
+	// A title that is given saves the call that would make one.
+	Args: []string{"run", "--pure", "--agent", "mem", "--title", "mem"},
+	Files: map[string]string{
+		"opencode.json": `{"$schema": "https://opencode.ai/config.json", "share": "disabled", "snapshot": false,` +
+			` "agent": {"mem": {"mode": "primary", "prompt": "` + systemPrompt + `", "permission": {"*": "deny"}}}}` + "\n",
+	},
+	Overhead: 200,
+	Adds: func(u User) string {
+		return filepath.Join(u.folder("XDG_CONFIG_HOME", ".config"), "opencode", "AGENTS.md")
+	},
+}

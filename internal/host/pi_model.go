@@ -1,0 +1,9 @@
+package host
+
+var piModel = Model{
+	Args: []string{
+		"--print", "--no-tools", "--no-mcp", "--no-extensions", "--no-skills", "--no-prompt-templates",
+		"--no-context-files", "--no-session", "--system-prompt", systemPrompt,
+	},
+	Overhead: 100,
+}
