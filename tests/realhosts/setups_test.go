@@ -5,9 +5,11 @@ package realhosts
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestTheMCPServerGetsTheModelsKey(t *testing.T) {
@@ -57,4 +59,24 @@ func TestCodexCanLoadAHandoverWhereItCannotWrite(t *testing.T) {
 	requests := u.converse(u.command("codex", "exec", "--sandbox", "read-only", "Go on."), []reply{codex.shell("mem handover load")})
 	assert.Contains(t, news(requests, 1), "The voucher is half done.")
 	assert.Contains(t, news(requests, 1), "stays pending")
+}
+
+// The other agents take the brief from this hook too, so TestSessions shows that its text arrives.
+func TestAPromptRecallsAnEntry(t *testing.T) {
+	for _, a := range []agent{claude, codex, copilot} {
+		t.Run(a.name, func(t *testing.T) {
+			const invoices = "Never change the numbering of invoices once they are sent."
+			u := newUser(t, a)
+			// The project's memory has no room for the rule, so the brief lacks it.
+			u.write(".config/mem/config.toml", "[synthesis]\nchars = 10\n[hooks]\nrecall = true\n")
+			u.write("chat.json", encode([]object{
+				{"role": "user", "content": "Add a page that lists the orders of a customer."}, {"role": "assistant", "content": "Done."},
+				{"role": "user", "content": invoices},
+			}))
+			u.mem("update", filepath.Join(u.home, "chat.json"))
+			u.install()
+			require.NotContains(t, u.mem("context"), invoices)
+			assert.True(t, strings.Contains(u.ask("Fix the numbering of the invoices.")[0].text(), invoices))
+		})
+	}
 }
