@@ -220,11 +220,11 @@ func TestFoldingKeepsWhatAModelMade(t *testing.T) {
 
 // BenchmarkGrowth feeds real sessions to one store in 1,000 updates, and to another in one. It
 // reports the ratios of their bytes on disk and of the time of verify: at the end, and the
-// worst after any of the last 150 updates.
+// worst after any update from the 900th on.
 //
 //	go test ./tests -run '^$' -bench Growth -benchtime 1x
 func BenchmarkGrowth(b *testing.B) {
-	const updates, watched = 1000, 150
+	const updates, watched = 1000, 100
 	paths, err := filepath.Glob(filepath.Join(testenv.Corpus(b, "..", "projects", "agent-swarm"), "*.jsonl"))
 	require.NoError(b, err)
 	var sessions [][]string

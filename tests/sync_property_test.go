@@ -95,6 +95,7 @@ func (w *world) work(m *machine) {
 
 func (w *world) correct(m *machine) {
 	pin := pick(w, []string{"Releases need two approvals.", "Ask about codeword1x first.", "Tabs, not spaces."})
+	m.ok("extract") // a sync may have been killed between erasing the memory and making it again
 	rules := m.entryTexts("1-rules")
 	switch choice := w.random.IntN(4); {
 	case choice == 0 && len(rules) > 0:
