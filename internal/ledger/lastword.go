@@ -56,7 +56,7 @@ func (l *Ledger) Hear(row *memory.Row, message []prose.Passage) {
 			}
 		}
 		r := report{p.About, row.Time}
-		if done && p.Has(prose.Negation) {
+		if done && p.Has(prose.Negation) && !p.Says("longer") {
 			r.Terms = r.Terms.Without(p.Stance().Against)
 		}
 		if len(r.Terms) >= prose.FewestTerms {
@@ -70,7 +70,8 @@ func (l *Ledger) Hear(row *memory.Row, message []prose.Passage) {
 func (l *Ledger) hearReport(r report, done, changed, mended bool) {
 	mask := maskOf(r.Terms)
 	l.Strike(func(s *Statement) bool {
-		if bits.OnesCount64(s.mask&mask) < prose.FewestTerms || r.Time.Before(s.Time) {
+		// A report that shares under a third of a statement's terms is about something else.
+		if alike := bits.OnesCount64(s.mask & mask); alike < prose.FewestTerms || 3*alike < len(s.terms) || r.Time.Before(s.Time) {
 			return false
 		}
 		shared := s.terms.Shared(r.Terms)
@@ -82,7 +83,8 @@ func (l *Ledger) hearReport(r report, done, changed, mended bool) {
 			return false
 		}
 		s.Signs[signDone] = max(s.Signs[signDone], cover)
-		finding := mended && s.Class == prose.Pitfall && !s.Typed() && !s.Sure && oddsOf(s.Signs[signWanted]) < 0
+		// A trap in the tools is still there when the code has been changed to avoid it.
+		finding := mended && s.Class == prose.Pitfall && !s.Typed() && !s.Sure && (s.Wanted() < 0.5 || s.Signs[signEdited] > 0 || 3*shared >= 2*len(r.Terms))
 		return (l.Class == prose.OpenWork || finding) && r.closes(s)
 	})
 	if done && l.Class == prose.OpenWork {
@@ -121,22 +123,64 @@ func isNews(s prose.Sentence) bool {
 }
 
 func (l *Ledger) putIfItOverrules(s *Statement) {
-	if slices.ContainsFunc(l.Statements, func(old *Statement) bool { return !s.Time.Before(old.Time) && s.overrules(old) }) {
+	targets := s.targets()
+	if slices.ContainsFunc(l.Statements, func(old *Statement) bool {
+		return !s.Time.Before(old.Time) && targets.admit(s, old) && s.overrules(old)
+	}) {
 		l.Put(s)
 	}
+}
+
+// targets holds masks, one of which a statement must have whole to be overruled: the terms
+// that are denied, given a value, or assigned anew. It spares nearly all pairs a closer look.
+type targets [4]uint64
+
+// targets returns those of the statement. An agent denies many things in passing, so its word counts only when given as news.
+func (s *Statement) targets() (t targets) {
+	if s.Unfit || !s.Typed() && !s.news {
+		return t
+	}
+	now := s.Meaning()
+	if now.Passing || !s.Typed() && !now.Changed && len(now.Values) == 0 {
+		return t
+	}
+	if t[0] = maskOf(now.Against); len(now.Values) == 1 {
+		t[1] = maskOf(now.Frame)
+	}
+	if now.Changed {
+		t[2], t[3] = maskOf(now.Subject), maskOf(now.Purpose)
+	}
+	return t
+}
+
+// admit reports whether a statement with these targets could overrule an earlier one.
+// Between two of the user's own there are more ways, and few enough pairs to try them all.
+func (t targets) admit(s, earlier *Statement) bool {
+	for _, mask := range t {
+		if mask != 0 && mask&^earlier.mask == 0 {
+			return true
+		}
+	}
+	if !s.Typed() || s.Unfit || s.mask&earlier.mask == 0 || !earlier.Typed() {
+		return false
+	}
+	return 2*bits.OnesCount64(s.mask&earlier.mask) >= min(len(s.terms), len(earlier.terms)) || s.Meaning().Naming.Of != 0
 }
 
 // settle strikes out what a new statement overrules. It reports false if the statement is itself overruled.
 func (l *Ledger) settle(s *Statement) bool {
 	var overruled []*Statement
+	targets := s.targets()
 	for _, old := range l.Statements {
-		if !s.Time.Before(old.Time) {
-			if s.overrules(old) {
-				overruled = append(overruled, old)
+		switch {
+		case old.mask&s.mask == 0:
+		case s.Time.Before(old.Time):
+			if old.targets().admit(old, s) && old.overrules(s) {
+				old.supersede(s, l.Class)
+				return false
 			}
-		} else if old.overrules(s) {
-			old.supersede(s, l.Class)
-			return false
+		case targets.admit(s, old) && s.overrules(old):
+			overruled = append(overruled, old)
 		}
 	}
 	if len(overruled) > 1 && len(s.Meaning().Values) > 0 {
@@ -153,22 +197,17 @@ func (l *Ledger) settle(s *Statement) bool {
 	return true
 }
 
-// overrules reports whether the statement leaves an earlier one untrue. An agent denies many
-// things in passing, so its word counts only when given as news, and never against a rule.
+// overrules reports whether the statement leaves an earlier one untrue. Only a user can overrule a rule.
 func (s *Statement) overrules(earlier *Statement) bool {
-	if s.mask&earlier.mask == 0 || s.Row == earlier.Row || s.Unfit || s.Scope != earlier.Scope ||
-		!s.Typed() && earlier.Typed() && earlier.Class == prose.Rule {
-		return false
-	}
 	now := s.Meaning()
-	if now.Naming.Of != 0 && s.Typed() && earlier.Meaning().Naming.Of != 0 {
-		return now.Naming.Changes(earlier.Meaning().Naming)
-	}
-	if !now.MayOverrule() && !(s.Typed() && earlier.Typed()) || !s.Typed() && !now.Changed && len(now.Values) == 0 ||
-		s.terms.Shared(earlier.terms) == 0 || now.Passing {
+	if s.Row == earlier.Row || s.Scope != earlier.Scope || now.Passing || !s.Typed() && earlier.Typed() && earlier.Class == prose.Rule {
 		return false
 	}
-	return now.Overrules(earlier.Meaning().Stance)
+	was := earlier.Meaning()
+	if now.Naming.Of != 0 && was.Naming.Of != 0 && s.Typed() {
+		return now.Naming.Changes(was.Naming)
+	}
+	return now.Overrules(was.Stance)
 }
 
 // supersede takes the place, and the standing, of an earlier statement.

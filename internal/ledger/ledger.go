@@ -20,10 +20,12 @@ const (
 	// Kept is the limit of the ledgers that the judges were trained on.
 	Kept = 500
 	// A ledger may grow by one part in slackShare past its limit before it is cut back.
-	slackShare = 3
+	slackShare = 2
 	// The least chance of being a lasting thing of its class, with which a sentence is kept.
 	// A user's habit may be in words that look slight, so less is asked of theirs.
 	leastChance, leastUserChance = 0.03, 0.012
+	// highestBar is the most that a full ledger asks.
+	highestBar = 0.12
 )
 
 // Ledger holds the statements of one class. Its state depends on the rows that it has
@@ -37,8 +39,10 @@ type Ledger struct {
 	Sessions   map[SessionID]*session
 	// Messages counts the messages read.
 	Messages int
-	Removed  removals `json:",omitempty"`
-	Reports  []report `json:",omitempty"`
+	// Bar is the chance of lasting that an agent's sentence needs, once the ledger has been full.
+	Bar     float32  `json:",omitempty"`
+	Removed removals `json:",omitempty"`
+	Reports []report `json:",omitempty"`
 }
 
 // UnmarshalJSON restores a ledger.
@@ -48,7 +52,8 @@ func (l *Ledger) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	for _, s := range l.Statements {
-		s.setTerms(prose.Parse(s.Text).TermsWithParts())
+		text := prose.Parse(s.Text)
+		s.derive(text, text.TermsWithParts())
 	}
 	return nil
 }
@@ -83,7 +88,7 @@ func (l *Ledger) admits(p *prose.Passage, voice prose.Voice) bool {
 	if len(p.About) == 0 {
 		return false
 	}
-	least := float32(leastChance)
+	least := max(leastChance, l.Bar)
 	if voice == prose.User && !p.Pasted {
 		if least = leastUserChance; l.Class == prose.Rule && p.IsStandingOrder() {
 			return true
@@ -135,5 +140,6 @@ func (l *Ledger) cutBack() {
 		gone[s] = true
 	}
 	l.Strike(func(s *Statement) bool { return gone[s] })
+	l.Bar = min(highestBar, steady.Logistic(oddsOf(order[l.Limit].Signs[signLasts]))/2)
 	l.forgetSessions()
 }

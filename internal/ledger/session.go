@@ -159,7 +159,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 	if quote.Text != p.Text {
 		terms = quote.TermsWithParts()
 	}
-	s := newStatement(quote.Text, terms, row)
+	s := newStatement(quote, terms, row)
 	s.Unfit, s.Index, s.Class, s.Turn, s.Edits = !whole, i, p.Class(m.Voice), at.Turns, at.Edits
 	if s.Class == prose.OpenWork && (p.Starts(prose.Done) || p.Paragraph.Ticked) || p.Starts(prose.Mended) && !p.Says("by") {
 		s.Unfit = true

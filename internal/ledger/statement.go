@@ -12,6 +12,11 @@ import (
 
 // Statement is a sentence that may last.
 type Statement struct {
+	// mask has a bit for each of the terms, so that most pairs are told apart at a glance.
+	mask  uint64
+	terms prose.Terms
+	Time  time.Time `json:",omitzero"`
+
 	// Text is the sentence as it would be quoted, and Unfit says that it cannot be
 	// shown: it makes no sense alone, or is only a guess, an option or a word for the moment.
 	Text  string
@@ -21,7 +26,6 @@ type Statement struct {
 	Index int `json:",omitempty"`
 	// Context is another row that it rests on, such as the offer that a "yes" accepts.
 	Context memory.SHA `json:",omitempty"`
-	Time    time.Time  `json:",omitzero"`
 	Session SessionID
 	Voice   prose.Voice `json:",omitempty"`
 	// Class is the likeliest of the classes that its speaker can state.
@@ -42,28 +46,35 @@ type Statement struct {
 	Setting uint32 `json:",omitempty"`
 	Signs   Signs
 
-	terms prose.Terms
-	// mask has a bit for each term, so that most pairs are told apart at a glance.
-	mask    uint64
+	// news says whether it may tell of a change, and names are its identifiers.
+	news    bool
+	names   []string
 	meaning *prose.Meaning
 }
 
 // NewStatement returns the statement that quotes a row.
 func NewStatement(quote string, row *memory.Row) *Statement {
-	return newStatement(quote, prose.Parse(quote).TermsWithParts(), row)
+	s := prose.Parse(quote)
+	return newStatement(s, s.TermsWithParts(), row)
 }
 
-func newStatement(quote string, terms prose.Terms, row *memory.Row) *Statement {
+func newStatement(quote prose.Sentence, terms prose.Terms, row *memory.Row) *Statement {
 	// The clones let go of the buffer that the row was read into.
 	s := &Statement{
-		Text: strings.Clone(quote), Row: memory.SHA(strings.Clone(string(row.SHA))),
+		Text: strings.Clone(quote.Text), Row: memory.SHA(strings.Clone(string(row.SHA))),
 		Time: row.Time, Session: SessionOf(row), Voice: prose.VoiceOf(row),
 	}
-	s.setTerms(terms)
+	s.derive(quote, terms)
 	return s
 }
 
-func (s *Statement) setTerms(terms prose.Terms) { s.terms, s.mask = terms, maskOf(terms) }
+// derive sets what follows from the statement's text.
+func (s *Statement) derive(text prose.Sentence, terms prose.Terms) {
+	s.terms, s.mask, s.news, s.names = terms, maskOf(terms), text.MayBeNews(), text.Identifiers()
+	for i, name := range s.names {
+		s.names[i] = strings.Clone(name)
+	}
+}
 
 func maskOf(terms prose.Terms) (mask uint64) {
 	for _, term := range terms {
@@ -82,7 +93,7 @@ func (s *Statement) Meaning() *prose.Meaning {
 
 // isEditedBy reports whether an edit touches a file or an identifier that the statement names.
 func (s *Statement) isEditedBy(edit *memory.Row) bool {
-	return slices.ContainsFunc(s.Meaning().Names, func(name string) bool {
+	return slices.ContainsFunc(s.names, func(name string) bool {
 		return strings.Contains(edit.Text, name) || slices.ContainsFunc(edit.Paths, func(path string) bool { return strings.HasSuffix(path, name) })
 	})
 }

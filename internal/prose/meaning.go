@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/text"
@@ -15,8 +16,6 @@ type Meaning struct {
 	Terms Terms
 	// Things are what the statement takes to exist.
 	Things Terms
-	// Names are its identifiers and files, as they are written.
-	Names  []string
 	Naming Naming
 	// Diagnoses marks one that names the cause of a fault.
 	Diagnoses bool
@@ -27,7 +26,6 @@ type Meaning struct {
 // Meaning works out the sentence's meaning.
 func (s Sentence) Meaning() Meaning {
 	m := Meaning{Stance: s.Stance(), Terms: s.Terms(), Naming: s.Naming(), Diagnoses: s.Has(Cause)}
-	m.Names = s.Identifiers()
 	m.Things = s.Things().Without(m.Against)
 	m.Passing = (s.Has(Hedge|Momentary) || s.Asks()) && !s.IsStandingOrder()
 	return m
@@ -52,8 +50,10 @@ func (m *Meaning) Restates(other *Meaning) bool {
 		!m.Differs(other.Stance)
 }
 
-// MayOverrule reports whether the statement denies anything, gives a value or is news.
-func (st Stance) MayOverrule() bool { return len(st.Against) > 0 || len(st.Values) > 0 || st.Changed }
+// MayBeNews reports whether the sentence tells of a change or gives a number.
+func (s Sentence) MayBeNews() bool {
+	return s.Has(Change|Contrast) || slices.ContainsFunc(s.Words, func(w Word) bool { return w.Kind == Number })
+}
 
 // SaysThisPackage reports whether the sentence limits itself to the part of a repository where it is said.
 func (s Sentence) SaysThisPackage() bool {

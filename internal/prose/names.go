@@ -34,7 +34,7 @@ func (s Sentence) Things() Terms {
 			continue
 		}
 		for part := range strings.SplitSeq(w.Text, " ") {
-			run = append(run, hash(stem(part)))
+			run = append(run, stemTerm(part))
 			for length := 2; length <= min(len(run), longestThing); length++ {
 				things = append(things, phraseTerm(run[len(run)-length:]))
 			}
@@ -101,7 +101,7 @@ func (s Sentence) Removed() Terms {
 	}
 	terms := make([]Term, len(object))
 	for i, w := range object {
-		terms[i] = hash(stem(w.Text))
+		terms[i] = stemTerm(w.Text)
 	}
 	return Terms{phraseTerm(terms)}
 }

@@ -1,8 +1,10 @@
 package prose
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -60,7 +62,7 @@ func (s Sentence) TermsWithParts() Terms {
 		name := strings.TrimPrefix(s.Text[w.At:], "`")
 		for word := range strings.FieldsFuncSeq(name[:min(len(name), len(w.Text))], func(r rune) bool { return !isWordRune(r) }) {
 			for _, part := range append(Parts(word), word) {
-				terms = append(terms, hash(Stem(strings.ToLower(part))))
+				terms = append(terms, stemTerm(strings.ToLower(part)))
 			}
 		}
 	}
@@ -70,9 +72,27 @@ func (s Sentence) TermsWithParts() Terms {
 // Term returns the word's term. Names and numbers must match to the letter.
 func (w Word) Term() Term {
 	if w.Kind == Plain && !strings.ContainsAny(w.Text, "0123456789") || w.ordinary {
-		return hash(stem(w.Text))
+		return stemTerm(w.Text)
 	}
 	return hash(strings.TrimSuffix(w.Text, "()"))
+}
+
+// stemTerms remembers the terms of words, since stemming is most of the cost of reading.
+// A slot has the high half of a word's hash, and then its term.
+var (
+	stemTerms [1 << 15]atomic.Uint64
+	stemSeed  = maphash.MakeSeed()
+)
+
+func stemTerm(word string) Term {
+	key := maphash.String(stemSeed, word)
+	slot := &stemTerms[key%uint64(len(stemTerms))]
+	if known := slot.Load(); known>>32 == key>>32 {
+		return Term(known)
+	}
+	term := hash(stem(word))
+	slot.Store(key>>32<<32 | uint64(term))
+	return term
 }
 
 // stem is [Stem] for a word as it stands in a sentence, perhaps with an "'s" or a hyphen.

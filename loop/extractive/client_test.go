@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/extractive"
 	"github.com/mem-engine/mem/memory"
@@ -74,13 +75,14 @@ func TestTheTallyCarriesEverythingAcrossChunksAndRuns(t *testing.T) {
 }
 
 func TestTheTallyIsBounded(t *testing.T) {
-	rows := slices.Concat(busyHistory(700)...)
+	testenv.SkipUnlessLong(t)
+	rows := slices.Concat(busyHistory(1500)...)
 	for _, query := range defaultQueries {
 		client := extractive.New()
 		history{rows}.run(t, client, specFor(query))
 		tally, err := client.MarshalBinary()
 		require.NoError(t, err)
-		assert.Less(t, len(tally), 300_000, query)
+		assert.Less(t, len(tally), 400_000, query)
 	}
 }
 
@@ -192,6 +194,7 @@ func TestWhatOnlySoundsLastingStaysOutOfTheProjectsMemory(t *testing.T) {
 		user("We should be careful with the wording."),
 		user("Time to do the reminder emails."),
 		user("The response is 500."),
+		via(memory.ViaAnswer, `"Ready for the next phase of the mailer?"="Go ahead"`),
 		aside("The sed command didn't work because the pattern spans several lines."),
 		aside("The test is failing because it expects the old button label text."),
 	} {

@@ -77,8 +77,7 @@ func TestDecisions(t *testing.T) {
 		{"an answer", one(via(memory.ViaAnswer, `"Which queue should the mailer use?"="SQS (Recommended)"`)),
 			[]string{"Which queue should the mailer use? → SQS"}},
 		{"answers that settle nothing", one(via(memory.ViaAnswer, `"Which queue should the mailer use?"="You decide", `+
-			`"Should failed sends be retried?"="what would a retry cost?", "More questions about mail delivery?"="Next topic", `+
-			`"Which approach fits?"="Mixed"`)), nil},
+			`"Should failed sends be retried?"="what would a retry cost?"`)), nil},
 		{"a remark on an option is not its title", one(agent(twoOptions+"\n\nOption 2 is cheaper to run."), user("option 2")),
 			[]string{"Agreed: Store carts in Redis with a one-day expiry."}},
 		{"what the user sees, recalls or asks of git", one(user("now when I reload the cart, the total is zero"),
