@@ -16,7 +16,7 @@ const (
 	// usualLength is the bytes in an ordinary entry.
 	usualLength = 110
 	// leastMerit is what an entry needs to be kept at all, and firmWorth what it needs for the project's memory.
-	leastMerit, firmWorth = 0.1, 0.22
+	leastMerit, firmWorth = 0.1, 0.25
 	// leastSound and firmSound are the same for how much a request that is not repeated must sound like a rule.
 	leastSound, firmSound = 0.15, 0.25
 	// habitSessions is how many sessions must make a request for it to be a habit.
