@@ -13,7 +13,7 @@ import (
 )
 
 // embeddedChunkChars is the size of the embedded client's chunks. It has no
-// window to fit, and each turn can add a node to the log, so they are large.
+// window to fit, so they are large.
 const embeddedChunkChars = 400_000
 
 // chunk is consecutive rows whose text has not been read yet.
