@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -46,7 +47,7 @@ func (q *Search) compare(ctx context.Context, embedder Embedder) (*meaning.Query
 		return nil, err
 	}
 	defer cache.Close()
-	near, err := cache.Compare(ctx, embedder, q.ranker.WithoutCommonNames(q.query))
+	near, err := cache.Compare(ctx, embedder, q.ranker.WithoutCommonNames(redact.Text(q.query)))
 	if err == nil && stale {
 		err = meaning.ErrNoVectors
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// embedRows is how many rows are looked at between two writes of the cache.
-	embedRows = 400
+	// A batch of the cache ends at so many rows, or at the row that brings it to so many passages.
+	batchRows, batchPassages = 400, 200
 	// replyReach is how many rows before a reply its question may be.
 	replyReach = 60
 )
@@ -64,7 +64,7 @@ func (s *Store) Embed(ctx context.Context, embedder Embedder, entries []string, 
 
 // embedFrom adds a batch of rows to the cache. The first is stored.
 func (s *Store) embedFrom(ctx context.Context, w *meaning.Writer, first int) error {
-	infos, err := s.RowsBetween(first-1-replyReach, first-1+embedRows)
+	infos, err := s.RowsBetween(first-1-replyReach, first-1+batchRows)
 	if err != nil {
 		return err
 	}
@@ -82,6 +82,10 @@ func (s *Store) embedFrom(ctx context.Context, w *meaning.Writer, first int) err
 		}
 		if info.N >= first {
 			passages = append(passages, meaning.Passages(info.N, &rows[i], before)...)
+		}
+		if len(passages) >= batchPassages {
+			last = info
+			break
 		}
 	}
 	return w.Add(ctx, passages, meaning.Position{Row: last.N, SHA: last.SHA.Short()})
