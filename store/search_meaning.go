@@ -73,10 +73,7 @@ func (q *Search) fuse(hits []Hit) {
 	}
 	for i := range hits {
 		hit := &hits[i]
-		signals := meaning.Signals{
-			Match: q.near.Row(hit.N), Words: hit.Score,
-			Turn: hit.Role == memory.RoleUser || hit.Closing, Dated: q.dated.has(hit.N),
-		}
+		signals := meaning.Signals{Match: q.near.Row(hit.N), Words: hit.Score, Dated: q.dated.has(hit.N)}
 		if best > 0 {
 			signals.Rank = hit.Score / best
 		}
@@ -86,7 +83,7 @@ func (q *Search) fuse(hits []Hit) {
 
 // fuseEntry is fuse for a text that is not a row, and so has no rank among them.
 func (q *Search) fuseEntry(text string, words float64) float64 {
-	return q.fused(text, meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1), Turn: true})
+	return q.fused(text, meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1)})
 }
 
 func (q *Search) fused(text string, s meaning.Signals) float64 {
@@ -94,7 +91,7 @@ func (q *Search) fused(text string, s meaning.Signals) float64 {
 		if q.ranker.Exact(text) {
 			return exactWeight * s.Words
 		}
-		s.Opens, s.Names = q.ranker.Opens(text), q.ranker.Names(text)
+		s.Labelled, s.Names = q.ranker.Labels(text), q.ranker.Names(text)
 		if !s.Embedded() {
 			s.Coverage = q.ranker.Coverage(text)
 		}

@@ -25,7 +25,7 @@ import (
 //
 // The cache ends before the first frame that is torn or damaged.
 const (
-	// magic changes whenever the layout, the passages or their priors do.
+	// magic changes whenever the layout does, or the way that rows are cut into passages.
 	magic      = "mem vectors 1\n"
 	frameStart = 8
 	batchStart = 16

@@ -17,12 +17,10 @@ type Signals struct {
 	Coverage float64
 	// Chars is the length of the text.
 	Chars int
-	// Turn says that a person wrote the text, or was meant to read it.
-	Turn bool
 	// Asks says that it ends on a question.
 	Asks bool
-	// Opens says that it starts with a word of the query.
-	Opens bool
+	// Labelled says that it starts with a word of the query and a colon, as with a speaker or a commit's scope.
+	Labelled bool
 	// Names says that it has the identifiers and paths of the query, as they were typed.
 	Names bool
 	// Dated says that it is from a day that the query names.
@@ -39,20 +37,22 @@ func (s Signals) Score() float64 {
 	return math.Exp(s.logOdds() / 2)
 }
 
-// logOdds is a logistic regression. docs/figures.md says what it was fitted on.
+// logOdds is a logistic regression; docs/figures.md says what it was fitted on.
+// Those questions name no identifiers and are not answered by tools, so the
+// weight of Names, and the guess for a text with no vector, were chosen.
 func (s Signals) logOdds() float64 {
-	if !s.Embedded() { // its words are all there is to go by
-		s.Closeness = float32(0.15 + 0.3*s.Coverage)
-		s.Around = s.Closeness
+	if !s.Embedded() {
+		s.Closeness = float32(0.1 + 0.3*s.Coverage)
+		s.Around, s.Prior = s.Closeness, ordinaryPrior
 	}
-	return float64(s.promise()) + 2.8*float64(s.Around) +
-		2.2*min(s.Words, 1.5) + 1.1*s.Rank +
-		0.5*math.Log(float64(min(s.Chars, 600)+20)) +
-		when(s.Turn, 0.5) + when(s.Asks, -0.4) + when(s.Opens, 1) + when(s.Names, 4) + when(s.Dated, 3)
+	return float64(s.promise()) + 3.5*float64(s.Around) +
+		2.4*min(s.Words, 1.5) + 1.45*s.Rank + when(s.Names, 5) +
+		0.25*math.Log(float64(min(s.Chars, 600)+20)) +
+		when(s.Asks, -0.6) + when(s.Labelled, 1.7) + when(s.Dated, 3.5)
 }
 
 // promise is the part of the log odds that tells a row's passages apart.
-func (m Match) promise() float32 { return 8*m.Closeness + 0.2*m.Prior }
+func (m Match) promise() float32 { return 6.8*m.Closeness + 0.17*m.Prior }
 
 func when(holds bool, weight float64) float64 {
 	if holds {

@@ -18,8 +18,16 @@ const (
 	longestPassage = 600
 	// questionChars bounds the question that a reply is embedded with.
 	questionChars = 150
-	// leastPrior is what a passage needs to be worth a vector.
-	leastPrior = -6
+)
+
+// Values of a passage's prior.
+const (
+	// leastPrior is what it needs to be worth a vector. Half of all passages have it.
+	leastPrior = -1.5
+	// leastPriorInTurn is the same for what a person wrote or was meant to read.
+	leastPriorInTurn = -3
+	// ordinaryPrior is for a text that the scorer cannot judge.
+	ordinaryPrior = -1
 )
 
 // Passage is a few sentences of a row that have one vector.
@@ -44,12 +52,13 @@ func Speaks(role memory.Role) bool {
 // is the row that spoke last, or nil.
 func Passages(n int, row, before *memory.Row) []Passage {
 	var worthy []Passage
+	turn := prose.VoiceOf(row) != prose.Aside
 	for i, p := range split(row) {
 		if i == 0 && before != nil && before.Session == row.Session && before.Role != row.Role {
 			p.question = lastQuestion(before)
 		}
-		// However slight a turn of the conversation is, it can be found.
-		if p.prior >= leastPrior || i == 0 && (row.Role != memory.RoleAssistant || row.Closing) {
+		// However slight a turn of the conversation is, it can be found by its start.
+		if p.prior >= leastPrior || turn && (i == 0 || p.prior >= leastPriorInTurn) {
 			p.key = search.KeyOf(int64(n), row.Role, 0)
 			worthy = append(worthy, p)
 		}
@@ -64,7 +73,7 @@ func split(row *memory.Row) (passages []Passage) {
 	for _, s := range message.Passages {
 		next := Passage{Text: text.Shorten(s.Text, longestPassage), prior: s.Score[prose.Lasts]}
 		if !known {
-			next.prior = leastPrior // The scorer cannot judge its language, so all is kept.
+			next.prior = ordinaryPrior
 		}
 		if heading := s.Paragraph.Under; s.Leads && !strings.HasSuffix(heading, ":") {
 			next.Text = text.Shorten(heading, prose.LongestHeading) + ": " + next.Text

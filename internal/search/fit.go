@@ -45,18 +45,24 @@ func (r *Ranker) Fit(text string) float64 {
 	default:
 		fit = verbatim
 	}
-	if r.Opens(text) {
+	if r.opens(text) {
 		fit *= opening
 	}
 	return fit
 }
 
-// Opens reports whether a text starts with a word of the query.
-func (r *Ranker) Opens(text string) bool {
+// opens reports whether a text starts with a word of the query.
+func (r *Ranker) opens(text string) bool {
 	for _, first := range Terms(text) {
 		return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Forms[0].Terms[0] == first })
 	}
 	return false
+}
+
+// Labels reports whether a text starts with a word of the query and a colon.
+func (r *Ranker) Labels(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	return strings.HasSuffix(first, ":") && r.opens(first)
 }
 
 // Exact reports whether a text has the query letter for letter, or has in some
