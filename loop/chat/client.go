@@ -136,7 +136,7 @@ func (c *Client) request(p part, fault error) Request {
 	}
 	return Request{
 		Messages: []Message{
-			{Role: "system", Content: c.prompts.system(p.Request, c.protocol)},
+			{Role: "system", Content: c.prompts.system(p.Request, c.protocol, p.window)},
 			{Role: "user", Content: user},
 		},
 		Temperature: new(0.0),

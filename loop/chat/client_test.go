@@ -89,9 +89,9 @@ func TestEachTaskHasItsPromptAndEachCanBeReplaced(t *testing.T) {
 	merge := synthesis(nil, "a", entry(1, "Lint first"))
 	own := Prompts{Extract: "X", Synthesize: "S", Ask: "A", Rewrite: "R"}
 
-	assert.Equal(t, "X\n\nR", own.system(extract, Rewrite))
-	assert.Equal(t, "A\n\nR", own.system(ask, Rewrite))
-	assert.Equal(t, "S\n\n"+strings.TrimSpace(builtIn("edits")), own.system(merge, Edits))
+	assert.Equal(t, "X\n\nR", own.system(extract, Rewrite, assumedWindow))
+	assert.Equal(t, "A\n\nR", own.system(ask, Rewrite, assumedWindow))
+	assert.Equal(t, "S\n\n"+strings.TrimSpace(builtIn("edits")), own.system(merge, Edits, assumedWindow))
 	assert.Contains(t, userMessage(merge, Edits, nil, 0, itemsOf(merge.Input)),
 		"# a: About a\n## 2026-03-01\n[1] Lint first\n</input>\n\n<upcoming>\n- b: About b (needed)\n- c: About c\n</upcoming>")
 }

@@ -103,6 +103,7 @@ func TestHonestWordingPassesTheEvidenceCheck(t *testing.T) {
 		"The dial timeout is 30s, e.g. in net/dial.go.",
 		"A 30-second timeout applies to read/write and/or `src/net/dial.go`",
 		"We write 18,000 rows on node 20.1 (since 2026-03-01)",
+		"The e2e dial timeout is 30s",
 		"构建使用缓存",
 	} {
 		assert.Equal(t, []string{text}, texts(step(t, Edits, req, "add [1]: "+text).Entries))

@@ -109,6 +109,8 @@ var (
 	codeLike = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[\d_/@]|[a-z][A-Z]|^--\w|^\.\w|\w\w\.\w|\w\.\w\w`)
 	})
+	// A numeronym is a plain word, though it has digits: e2e, i18n.
+	numeronym = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^[a-z]\d\d?[a-z]$`) })
 	thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{1,3}(?:,\d{3})+\b`) })
 )
 
@@ -121,7 +123,7 @@ func anchorsOf(text string) []string {
 			lower := strings.TrimPrefix(strings.ToLower(token), "./")
 			if number := quantity().FindStringSubmatch(lower); number != nil {
 				anchors = append(anchors, number[1])
-			} else if i%2 == 1 || codeLike().MatchString(token) {
+			} else if i%2 == 1 || codeLike().MatchString(token) && !numeronym().MatchString(token) {
 				anchors = append(anchors, lower)
 			}
 		}

@@ -68,7 +68,7 @@ func classify(status int, body string, askedToWait bool) class {
 		status == http.StatusPaymentRequired && !askedToWait:
 		return noQuota
 	case status == http.StatusUnauthorized, text.ContainsAny(body, "invalid_api_key", "authentication_error",
-		"invalid api key", "api key not valid", "401 unauthorized", "status: 401", "http 401", "not logged in", "run /login"):
+		"invalid api key", "api key not valid", "401 unauthorized", "status: 401", "http 401", `"code":401`, "unauthorized:", "not logged in", "run /login"):
 		return badKey
 	case strings.Contains(body, "request too large"):
 		return overflow

@@ -14,6 +14,8 @@ import (
 const (
 	// assumedWindow stands in for an unknown window until a request overflows.
 	assumedWindow = 128_000
+	// roomyWindow is the least that has room for more than the barest instructions.
+	roomyWindow = 4096
 	// promptTokens is about what the instructions take.
 	promptTokens = 512
 	// editsTokens is the room for a reply's new lines.

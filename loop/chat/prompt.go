@@ -27,8 +27,8 @@ type Prompts struct {
 
 // system returns the instructions for a turn. They come first and do not vary
 // within a run, so that a server's prefix cache holds them.
-func (p Prompts) system(req loop.Request, protocol Protocol) string {
-	task := cmp.Or(p.Extract, builtIn("extract")+guidance(req.Question))
+func (p Prompts) system(req loop.Request, protocol Protocol, window int) string {
+	task := cmp.Or(p.Extract, builtIn("extract")+guidance(req.Question, window))
 	if len(req.Input.Memories) > 0 {
 		task = cmp.Or(p.Synthesize, builtIn("synthesize"))
 	} else if req.ExitGate {
@@ -49,8 +49,12 @@ func builtIn(name string) string {
 	return string(content)
 }
 
-// guidance says what does and does not answer a default query. It is empty for any other.
-func guidance(question memory.Question) string {
+// guidance says what does and does not answer a default query. It is empty for any
+// other, and where the window has no room to spare.
+func guidance(question memory.Question, window int) string {
+	if window < roomyWindow {
+		return ""
+	}
 	content, _ := promptFiles.ReadFile("prompts/queries/" + question.ID + ".md")
 	return "\n" + string(content)
 }

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -112,4 +113,14 @@ func TestThePromptTellsSessionsApartAndCountsRepeats(t *testing.T) {
 	assert.Contains(t, model.requests[0].Messages[1].Content, "## 2026-03-01, session 1\n[1] user: fix the tab\n"+
 		"## session 2\n[2] user (in 7 sessions): open a draft PR\n## session 1\n[3] assistant: Fixed.\n")
 	assert.Equal(t, 7, reply.Entries[0].Sessions)
+}
+
+func TestADefaultQueryIsExplainedWhereThereIsRoom(t *testing.T) {
+	for window, explained := range map[int]bool{1024: false, 8192: true} {
+		model, req := saying(unchanged), turn(nil, row(memory.RoleUser, 1, "hi"))
+		model.window, req.Question.ID = window, memory.QueryRules
+		_, err := NewClient(model, Options{}).Step(t.Context(), req)
+		require.NoError(t, err)
+		assert.Equal(t, explained, strings.Contains(model.requests[0].Messages[0].Content, "A rule is"))
+	}
 }
