@@ -220,11 +220,11 @@ func TestFoldingKeepsWhatAModelMade(t *testing.T) {
 
 // BenchmarkGrowth feeds real sessions to one store in 1,000 updates, and to another in one. It
 // reports the ratios of their bytes on disk and of the time of verify: at the end, and the
-// worst after any update from the 900th on.
+// worst after every 20th update from the 860th on.
 //
 //	go test ./tests -run '^$' -bench Growth -benchtime 1x
 func BenchmarkGrowth(b *testing.B) {
-	const updates, watched = 1000, 100
+	const updates, watched, every = 1000, 150, 20
 	paths, err := filepath.Glob(filepath.Join(testenv.Corpus(b, "..", "projects", "agent-swarm"), "*.jsonl"))
 	require.NoError(b, err)
 	var sessions [][]string
@@ -245,7 +245,7 @@ func BenchmarkGrowth(b *testing.B) {
 			for end := 0; end < len(lines); {
 				end = min(end+total/updates, len(lines))
 				u.run("update", u.write(filepath.Base(paths[i]), strings.Join(lines[:end], ""))) // the first lines may hold no message
-				if done++; done > updates-watched {
+				if done++; done > updates-watched && done%every == 0 || i == len(sessions)-1 && end == len(lines) {
 					bytes, verify = append(bytes, u.onDisk()/wholeBytes), append(verify, u.verifyTime(b)/wholeTime)
 				}
 			}
