@@ -98,9 +98,9 @@ func (q *Search) Coverage(text string) float64 { return q.ranker.Coverage(text) 
 // first, and then the lesser sha.
 func (q *Search) Rows(limit int) ([]Hit, error) {
 	limit = max(min(limit, q.last), 0)
-	scores, err := q.candidates(max(minPool, 2*limit))
-	if err != nil || len(scores) == 0 {
-		return nil, err
+	scores := q.candidates(max(minPool, 2*limit))
+	if len(scores) == 0 {
+		return nil, nil
 	}
 	list, _ := json.Marshal(slices.Collect(maps.Keys(scores))) // numbers cannot fail
 	infos, err := q.store.Standing(q.store.selectRows("n IN (SELECT value FROM json_each(?))", string(list)))
@@ -148,7 +148,7 @@ func sortHits(hits []Hit) {
 }
 
 // candidates returns the numbers of the rows that are worth reading, with their scores so far.
-func (q *Search) candidates(pool int) (map[int]float64, error) {
+func (q *Search) candidates(pool int) map[int]float64 {
 	scores := map[int]float64{}
 	if q.ranker.Empty() {
 		for n := q.last; n > 0 && len(scores) < scanned && strings.TrimSpace(q.query) != ""; n-- {
@@ -156,7 +156,7 @@ func (q *Search) candidates(pool int) (map[int]float64, error) {
 				scores[n] = 1
 			}
 		}
-		return scores, nil
+		return scores
 	}
 	favour := func(key search.Key) float64 {
 		switch n := int(key.Row()); {
@@ -175,7 +175,7 @@ func (q *Search) candidates(pool int) (map[int]float64, error) {
 	for _, c := range q.ranker.Best(pool, favour) {
 		scores[int(c.Row)] = c.Score
 	}
-	return scores, nil
+	return scores
 }
 
 // datedRows returns the rows from a day or month that the query names.

@@ -182,12 +182,17 @@ func TestAHooksUpdateEmbeds(t *testing.T) {
 	assert.Equal(t, []string{parkedCar}, u.rowsFound(inOtherWords))
 }
 
-func TestAnExcludedProjectIsNotSentForVectors(t *testing.T) {
+func TestNoSecretOrExcludedProjectIsSentForVectors(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	server := u.useThesaurus()
+	path := u.save(newSession("one", "2026-03-02").says(parkedCar))
+	u.ok("ingest", path)
+	u.ok("search", "who used postgres://app:tulip-9-Quartz@db/app")
+	assert.Regexp(t, `who used postgres://app:\[\w+`, server.change("", ""))
+
 	u.configure("[search]\nembeddings = %q\n[model]\ncommand = ['false']\nexclude = [%q]\n", server.url, u.dir)
-	u.ok("update", u.save(newSession("one", "2026-03-02").says(parkedCar)))
+	u.ok("update", path)
 	assert.Equal(t, []string{parkedCar}, u.rowsFound("car"))
 	assert.Empty(t, server.change("", ""))
 }
