@@ -2,6 +2,7 @@ package brief
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
@@ -56,15 +57,10 @@ func fitToGive(p *levels.Project, id string) ([]levels.EntryView, error) {
 	if id == memory.QueryCodeMap || id == memory.QueryTimeline {
 		return nil, nil
 	}
-	entries, err := p.Entries(id)
-	if len(entries) == 0 || err != nil {
-		return nil, err
-	}
 	view, err := p.Show(id)
-	for _, entry := range entries {
-		if entry.Tentative && (id == memory.QueryRules || id == memory.QueryOpenWork) {
-			view.Entries = slices.DeleteFunc(view.Entries, func(e levels.EntryView) bool { return e.Text == entry.Text })
-		}
+	if errors.Is(err, levels.ErrNoMemory) {
+		return nil, nil
 	}
-	return view.Entries, err
+	isOrder := id == memory.QueryRules || id == memory.QueryOpenWork
+	return slices.DeleteFunc(view.Entries, func(entry levels.EntryView) bool { return entry.Tentative && isOrder }), err
 }
