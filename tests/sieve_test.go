@@ -187,7 +187,7 @@ func TestInTheBackgroundTheModelWaitsAndARuleDoesNot(t *testing.T) {
 	assert.NotContains(t, u.hook("session-start", nil), "- "+standingRules[1])
 
 	many := standingRules[2:]
-	for _, subject := range strings.Fields("invoices coupons refunds avatars webhooks exports uploads carts sessions reviews labels parcels receipts vouchers ratings drafts") {
+	for _, subject := range strings.Fields("invoices coupons refunds avatars webhooks exports uploads carts sessions reviews labels parcels receipts vouchers ratings drafts tickets badges themes quotas alerts banners") {
 		many = append(many[:len(many):len(many)], fmt.Sprintf("Never cache %s.", subject))
 	}
 	end(many...)

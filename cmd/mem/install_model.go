@@ -66,8 +66,8 @@ func (e *env) acceptModel(offer *modelOffer, out *installed) (bool, error) {
 	out.Estimate = &usage
 	e.progress.clear()
 	fmt.Fprintf(os.Stderr, `
-%[1]s can write the memory, in far better words than mem can quote. It is sent
-passages of your sessions with every agent, with secrets redacted, under your own login.
+%[1]s can write the memory; by itself, mem only quotes. It would be sent passages
+of your sessions, whichever agent they were with, under your own login and with secrets redacted.
   Estimate for %[2]s: about %[3]s.
   After that it runs in the background, in any project, once enough is new.
 `, offer.host.Title, text.Printable(scope), describeUsage(usage))

@@ -10,7 +10,7 @@ const (
 	// With fewer than leastPromise they are dull.
 	leastPromise = 0.5
 	// ripePromise is worth a round of calls, and so is overduePromise once it has waited for patience.
-	ripePromise, overduePromise = 18, 3
+	ripePromise, overduePromise = 24, 3
 	patience                    = 14 * 24 * time.Hour
 )
 
