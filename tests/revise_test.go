@@ -28,13 +28,13 @@ func (s *session) rewind(to int, prompt string) *session {
 	return s
 }
 
-func changesItsMind(id string) *session {
-	return newSession(id, "2026-03-02").says(keptRule).replies("Understood.").says(undoneRule).replies("Moved them.")
+func changesItsMind() *session {
+	return newSession("prices", "2026-03-02").says(keptRule).replies("Understood.").says(undoneRule).replies("Moved them.")
 }
 
 func TestATurnThatIsRewoundAfterAnUpdateCountsForNothing(t *testing.T) {
 	t.Parallel()
-	u, s := newUser(t), changesItsMind("prices")
+	u, s := newUser(t), changesItsMind()
 	u.ok("update", u.save(s))
 	require.Equal(t, []string{undoneRule}, u.entryTexts("1-rules"))
 
@@ -56,7 +56,7 @@ func TestATurnThatIsRewoundAfterAnUpdateCountsForNothing(t *testing.T) {
 
 func TestARewoundTurnLivesOnInAFork(t *testing.T) {
 	t.Parallel()
-	u, s := newUser(t), changesItsMind("prices")
+	u, s := newUser(t), changesItsMind()
 	fork := u.write("transcripts/z-fork.jsonl", strings.ReplaceAll(s.String(), `"sessionId":"prices"`, `"sessionId":"z-fork"`))
 	past := time.Now().Add(-time.Hour) // so that it is known to be unchanged
 	require.NoError(t, os.Chtimes(fork, past, past))
@@ -67,7 +67,7 @@ func TestARewoundTurnLivesOnInAFork(t *testing.T) {
 
 func TestATranscriptThatHasLostMessagesTakesNothingAway(t *testing.T) {
 	t.Parallel()
-	s := changesItsMind("prices")
+	s := changesItsMind()
 	for name, content := range map[string]string{
 		"its end":                 strings.Join(s.lines[:2], ""),
 		"a line":                  s.lines[0] + s.lines[1] + s.lines[2][:40] + "\n" + s.lines[3],
@@ -157,7 +157,7 @@ func TestStandardInputIsRead(t *testing.T) {
 	assert.Contains(t, u.ok("search", "release"), "Always tag a release.")
 	assert.NoDirExists(t, filepath.Join(u.store, "log/app/_corrections"), "one input does not withdraw the last")
 
-	s := changesItsMind("prices")
+	s := changesItsMind()
 	flags := []string{"compact", "--keep-first", "0", "--keep-recent", "1"}
 	assert.Equal(t, newUser(t).ok(append(flags, u.save(s))...), newUser(t).feed(s.String(), append(flags, "-")...).stdout)
 }

@@ -126,9 +126,6 @@ func fill(entries []memory.Entry, room int) []memory.Entry {
 	return entries
 }
 
-// isAgentProse reports whether the row is what the main agent told the user.
-func isAgentProse(row *memory.Row) bool { return row.Role == memory.RoleAssistant && !row.Subagent }
-
 // shorten returns s on one line of at most limit characters, sharing no memory with s.
 func shorten(s string, limit int) string { return strings.Clone(text.Shorten(text.Line(s), limit)) }
 
