@@ -85,6 +85,12 @@ func (s Sentence) gist() []Word {
 	valued := false
 	for i, w := range s.Words {
 		reason := i > 0 && w.Cues&Reason != 0 && (w.Text != "to" || !takesInfinitive(s.Words[i-1].Text))
+		if reason && w.Text == "to" {
+			// In "use pnpm to install, never npm", the denial is no part of the reason.
+			if denial := slices.IndexFunc(s.Words[i:], opensDenial); denial > 0 {
+				return slices.Concat(s.Words[:i], Sentence{Words: s.Words[i+denial:]}.gist())
+			}
+		}
 		if reason || valued && w.Opens && w.Cues&(Negation|Contrast) == 0 {
 			return s.Words[:i]
 		}
@@ -92,6 +98,8 @@ func (s Sentence) gist() []Word {
 	}
 	return s.Words
 }
+
+func opensDenial(w Word) bool { return w.Opens && w.Cues&(Negation|Contrast) != 0 }
 
 // takesInfinitive reports whether a "to keep" after the word is what was chosen, and not why.
 func takesInfinitive(word string) bool {

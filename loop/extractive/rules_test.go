@@ -170,6 +170,10 @@ func TestRules(t *testing.T) {
 		), nil},
 		{"a reversal", history{on(1, user("Always use pnpm, never npm")), on(2, user("Always use npm, never pnpm"))},
 			[]string{"Always use npm, never pnpm"}},
+		{"a denial that follows the purpose", history{
+			on(1, user("Always use npm to install packages in this repository.")),
+			on(2, user("From now on always use pnpm to install packages, never npm.")),
+		}, []string{"From now on always use pnpm to install packages, never npm."}},
 		{"a successor", history{on(1, user("Always use yarn.")), on(2, user("We switched from yarn to bun."))},
 			[]string{"We switched from yarn to bun."}},
 		{"a lifted ban", history{on(1, user("Never squash commits.")), on(2, user("From now on, always squash commits."))},
