@@ -68,7 +68,8 @@ func hasPosition(line string) bool {
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
 func (c Command) Failed(result *memory.Row) bool {
-	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks()...) || countsFailures(result.Text)
+	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks()...) || countsFailures(result.Text) ||
+		strings.HasPrefix(result.Text, "No projects matched the filters") // pnpm ran nothing, and exits with 0
 }
 
 // countsFailures reports whether an output ends with a tally such as "1 errors" or "3 failed",
@@ -109,8 +110,8 @@ func (c Command) Expansion(output string) string {
 			label = words[1] // "> package@version script"
 			continue
 		}
-		// Without a label, only an output that no filter has cut can be trusted.
-		if command == found || label != task && (label != "" || c.Masked) {
+		// Without a label, only an output that no filter has cut can be trusted, and "> " may be a compiler's quote.
+		if command == found || label != task && (label != "" || c.Masked || line[0] == '>') {
 			continue
 		}
 		if found != "" {

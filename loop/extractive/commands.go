@@ -13,8 +13,8 @@ import (
 
 const (
 	keptCommands = 300
-	// firmCommands is the part of the query's room that it offers to the project's memory.
-	firmCommands = 0.15
+	// firmCommands is the part of the query's room that it offers to the project's memory, and mostFirmCommands how many.
+	firmCommands, mostFirmCommands = 0.15, 8
 	// shapesPerTask is how many ways of running one task are shown.
 	shapesPerTask = 3
 	// commandHalfLife is the age at which a command has half its worth.
@@ -185,6 +185,8 @@ func (c *commands) entries(room int) []memory.Entry {
 	type candidate struct {
 		*usage
 		worth float64
+		// minor marks a second way to run a task, or a command of one session among those of many.
+		minor bool
 	}
 	var shown []candidate
 	shapes, runners, repeated, narrow := map[string]int{}, map[string]bool{}, 0, false
@@ -213,12 +215,12 @@ func (c *commands) entries(room int) []memory.Entry {
 		if others > 0 {
 			worth *= commandVariant
 		}
-		shown = append(shown, candidate{u, worth})
+		shown = append(shown, candidate{u, worth, others > 0 || u.Sessions == 1 && repeated >= shapesPerTask})
 	}
 	slices.SortStableFunc(shown, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
 
-	entries := make([]memory.Entry, len(shown))
-	for i, u := range shown {
+	var firm, tentative []memory.Entry
+	for _, u := range shown {
 		line := code(u.Line)
 		if u.Runs != "" {
 			line += " runs " + code(u.Runs)
@@ -226,8 +228,13 @@ func (c *commands) entries(room int) []memory.Entry {
 		if u.Hearsay {
 			line += " (spoken of, not seen to run)"
 		}
-		entries[i] = u.entry(line)
-		entries[i].Tentative = u.Hearsay || float64(memory.Size(entries[:i+1])) > firmCommands*float64(room)
+		entry := u.entry(line)
+		entry.Tentative = u.Hearsay || u.minor || len(firm) == mostFirmCommands || float64(memory.Size(firm)+len(line)) > firmCommands*float64(room)
+		if entry.Tentative {
+			tentative = append(tentative, entry)
+		} else {
+			firm = append(firm, entry)
+		}
 	}
-	return fill(entries, room)
+	return fill(append(firm, tentative...), room)
 }

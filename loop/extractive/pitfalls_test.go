@@ -27,6 +27,7 @@ func TestPitfalls(t *testing.T) {
 		{"a call that was stopped did not fail", one(broke("make test", "aborted by user after 3s"), ran("make test JOBS=1", "")), nil},
 		{"an edit made the difference", one(broke("go test ./db", "FAIL: missing row"), edit("db/db.go"), ran("go test -race ./db", "ok")), nil},
 		{"fewer tests are no fix", one(broke("pytest", "2 failed"), ran("pytest -k cart", "ok")), nil},
+		{"a laxer check is no fix", one(broke("cargo clippy -- -D warnings", "error: could not compile `shop`"), ran("cargo clippy", "ok")), nil},
 		{"another task is no fix", one(broke("npm run lint", "error: unused variable"), ran("npm run test", "ok")), nil},
 		{"nor when something is missing", one(broke("npm run test", "Cannot find module 'left-pad'"), ran("npm run lint", "ok")), nil},
 		{"another session's success is no fix", history{on(1, broke("pytest", "KeyError: HOME is not set")), on(2, ran("HOME=x pytest", ""))}, nil},

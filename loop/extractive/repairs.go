@@ -130,7 +130,7 @@ func (f failure) fixedBy(command shell.Command) string {
 		strings.Contains(before.Dir, "worktrees/") {
 		return "" // the agent had only lost its way among the folders
 	}
-	if len(after.Targets()) > len(before.Targets()) || strings.Contains(f.Error, "{") {
+	if len(after.Targets()) > len(before.Targets()) || strings.Contains(f.Error, "{") || strings.Contains(f.Error, "could not compile") {
 		return "" // it ran less, or the failure was a finding
 	}
 	if !isNear(before.Args, after.Args) || after.Supplies() && !before.Supplies() ||

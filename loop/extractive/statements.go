@@ -17,6 +17,8 @@ const (
 	usualLength = 110
 	// leastMerit is what an entry needs to be kept at all, and firmWorth what it needs for the project's memory.
 	leastMerit, firmWorth = 0.1, 0.25
+	// firmDiagnosis is the worth that an agent's pitfall needs if only one session tells it: most such faults were mended at once.
+	firmDiagnosis = 0.55
 	// leastSound and firmSound are the same for how much a request that is not repeated must sound like a rule.
 	leastSound, firmSound = 0.15, 0.25
 	// habitSessions is how many sessions must make a request for it to be a habit.
@@ -150,9 +152,11 @@ func isRule(c ledger.Chosen) bool {
 	return c.Sure || (c.Wanted() >= leastSound || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
 }
 
-// isMeant reports whether a statement was meant to last, so far as a user's wording or habit shows it.
+// isMeant reports whether a statement was meant to last, so far as its wording or its repeats show it.
 func (m *statements) isMeant(c ledger.Chosen) bool {
 	switch {
+	case !c.Typed() && c.Class == prose.Pitfall:
+		return c.Worth >= firmDiagnosis || c.Sessions(false) > 1
 	case !c.Typed(), c.Class == prose.Rule && c.Sessions(true) >= habitSessions:
 		return true
 	case c.Class == prose.Rule && !prose.Parse(c.Text).Insists():
