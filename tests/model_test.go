@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -208,13 +209,16 @@ func TestQueriesRunSideBySideWithinTheLimit(t *testing.T) {
 		}
 		switch r.number {
 		case 1:
-			<-pair
+			select {
+			case <-pair:
+			case <-time.After(time.Minute): // no second call came, so the test fails
+			}
 		case 2:
-			pair <- struct{}{}
+			close(pair)
 		}
 		return replyUnchanged
 	})
-	u.configure("chunk_chars = 10\n[model]\nbase_url = %q\nparallel = 2", server.url)
+	u.configure("chunk_chars = 10\n[model]\nbase_url = %q\nparallel = 2\nsieve = false", server.url)
 	u.ok("update", u.dailyNotes(5))
 	assert.EqualValues(t, 2, most.Load())
 }
