@@ -14,7 +14,7 @@ const reach = 60
 // row, in order: the adjacent one, and beyond it the nearest that a person wrote
 // or was meant to read, since tool calls part a request from its answer.
 func (p *Project) neighbours(row store.RowInfo) (before, after []store.RowInfo, err error) {
-	near, err := p.Store.RowsBetween(row.N-reach-1, row.N+reach)
+	near, err := p.Store.Standing(p.Store.RowsBetween(row.N-reach-1, row.N+reach))
 	for _, r := range near {
 		switch {
 		case r.Session != row.Session || r.Source != row.Source || r.Subagent != row.Subagent:

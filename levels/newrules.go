@@ -39,15 +39,15 @@ func (p *Project) findNewRules(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, writer.Close()) }()
 
 	set := log.RowSet{From: covered, To: stored, ChunkChars: embeddedChunkChars}
-	key := memory.Digest(strconv.Itoa(covered), strconv.Itoa(stored), extractive.Version)
+	disowned, disownedErr := p.Store.Disowned()
+	key := memory.Digest(strconv.Itoa(covered), strconv.Itoa(stored), strconv.Itoa(len(disowned)), extractive.Version)
 	last, lastErr := p.Store.LastRun(store.RunFilter{Stream: log.NewRules, Done: true})
-	if lastErr != nil || last.Key == key {
-		return lastErr
+	if err := errors.Join(disownedErr, lastErr); err != nil || last.Key == key {
+		return err
 	}
 	chunks, chunksErr := p.planChunks(set, nil)
 	exclude, excludeErr := p.exclusion()
-	disowned, disownedErr := p.Store.Disowned()
-	if err := errors.Join(chunksErr, excludeErr, disownedErr); err != nil {
+	if err := errors.Join(chunksErr, excludeErr); err != nil {
 		return err
 	}
 	spec := querySpec(queries[0], exclude)

@@ -46,10 +46,10 @@ func (r *reviser) rowsOf(read reading) ([]memory.Row, error) {
 	var interim []memory.SHA
 	for i := range rows {
 		row := &rows[i]
-		switch r.renew(row); {
-		case row.Role == memory.RoleUser && !row.Time.IsZero():
+		if r.renew(row); row.Role == memory.RoleUser && !row.Time.IsZero() {
 			r.seconds = append(r.seconds, row.Time.Unix())
-		case row.Role == memory.RoleAssistant && !row.Closing:
+		}
+		if row.Role == memory.RoleAssistant && !row.Closing || row.Role == memory.RoleUser && i == 0 {
 			interim = append(interim, row.SHA)
 		}
 	}
@@ -62,10 +62,11 @@ func (r *reviser) rowsOf(read reading) ([]memory.Row, error) {
 		r.bySession[session] = append(r.bySession[session], read)
 	}
 
-	// Words that were the file's last when it was read in mid-turn were taken to close that turn.
+	// Words that were the file's last when it was read in mid-turn were taken to close that turn,
+	// and a first prompt may have been all that its session was known by.
 	stored, err := r.store.RowsBySHA(interim)
 	for _, info := range stored {
-		if info.Closing && info.N <= r.before {
+		if (info.Closing || read.file.Renamed(info.Session)) && info.N <= r.before {
 			r.disown(info.SHA)
 		}
 	}

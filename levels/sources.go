@@ -36,9 +36,12 @@ func findSources(ctx context.Context, repo string, paths []string) (sources []so
 	}
 	now := time.Now()
 	for _, file := range files {
-		src := source{path: file.Path, read: func(ctx context.Context) (transcript.File, error) { return readFile(ctx, file.Path) }}
+		src := source{path: file.Path, read: func(ctx context.Context) (transcript.File, error) { return readFile(ctx, file) }}
 		if file.Info != nil {
 			src.stamp, src.size, src.changed = fileStamp(file.Info, now), file.Info.Size(), file.Info.ModTime()
+		}
+		if file.Superseded && src.stamp != "" {
+			src.stamp += fmt.Sprintf(" undone from %d", file.UndoneFrom)
 		}
 		sources = append(sources, src)
 	}
@@ -51,9 +54,9 @@ func findSources(ctx context.Context, repo string, paths []string) (sources []so
 }
 
 // readFile reads a file's rows. A name can be any bytes, but the log holds only UTF-8.
-func readFile(ctx context.Context, path string) (transcript.File, error) {
-	file, err := host.Formats().Read(ctx, path)
-	if !utf8.ValidString(path) {
+func readFile(ctx context.Context, found transcript.Found) (transcript.File, error) {
+	file, err := host.Formats().ReadFound(ctx, found)
+	if !utf8.ValidString(found.Path) {
 		for i := range file.Rows {
 			row := &file.Rows[i]
 			row.Source, row.Session = strings.ToValidUTF8(row.Source, "\ufffd"), strings.ToValidUTF8(row.Session, "\ufffd")

@@ -66,6 +66,16 @@ func TestAFailureIsAnsweredWithWhatWorkedBefore(t *testing.T) {
 	assert.NotContains(t, u.hint("later", "pnpm test", noDatabase), "docker")
 }
 
+func TestWhatWasRewoundIsNoHint(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	s := startedTheDatabase(u.sessionHere("earlier", 3).says("Hello.").replies("Hello."))
+	u.ok("update", u.save(s))
+	require.NotEmpty(t, u.hint("today", "pnpm test", noDatabase))
+	u.ok("update", u.save(s.rewind(1, "Add a footer to the page.")))
+	assert.Empty(t, u.hint("tomorrow", "pnpm test", noDatabase))
+}
+
 // BenchmarkFailureHook times the hook after a command, on stores of 80 and 800 MB of sessions. Each figure is a median.
 //
 //	go test ./tests -run '^$' -bench FailureHook -benchtime 41x

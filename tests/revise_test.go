@@ -54,6 +54,58 @@ func TestATurnThatIsRewoundAfterAnUpdateCountsForNothing(t *testing.T) {
 	u.ok("verify")
 }
 
+func TestARewoundTurnIsInNoContext(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), changesItsMind()
+	u.ok("update", u.save(s))
+	u.ok("update", u.save(s.rewind(1, "Add a footer to the page.").replies("Added.")))
+	match := decoded[[]levels.Match](u, "search", "--level", "0", "footer")[0]
+	shown := u.ok("why", match.ID) + u.ok("ask", "Where are prices stored?")
+	assert.Contains(t, shown, keptRule)
+	assert.NotContains(t, shown, undoneRule)
+	assert.NotContains(t, shown, "Moved them.")
+}
+
+func TestCodexUndoesATurnInANewFile(t *testing.T) {
+	t.Parallel()
+	const thread = "019cadc6-9a80-7000-8000-000000000000"
+	u, past := newUser(t), time.Now().Add(-time.Hour)
+	rollout := func(name string, first int, base string, prompts ...string) string {
+		lines := fmt.Sprintf(`{"ordinal":%d,"type":"session_meta","payload":{"id":%q,"cwd":"/src/app"%s}}`+"\n", first, thread, base)
+		for i, prompt := range prompts {
+			lines += fmt.Sprintf(`{"timestamp":"2026-03-02T09:0%d:0%dZ","ordinal":%d,"type":"response_item","payload":{"role":"user","content":%q}}`+"\n", first, i, first+i+1, prompt)
+		}
+		path := u.write("sessions/2026/03/"+name+".jsonl", lines)
+		require.NoError(t, os.Chtimes(path, past, past)) // so that it is known to be unchanged
+		return path
+	}
+	rollout("02/rollout-2026-03-02T09-00-00-"+thread, 0, "", keptRule, undoneRule)
+	u.ok("update", filepath.Join(u.home, "sessions"))
+	require.Equal(t, []string{undoneRule}, u.entryTexts("1-rules"))
+
+	path := rollout("03/rollout-2026-03-03T09-00-00-"+thread+"_019cadc7-0000-7000-8000-000000000000", 2,
+		`,"history_base":{"thread_id":"`+thread+`","end_ordinal_exclusive":2}`, "Add a footer to the page.")
+	u.ok("update", filepath.Join(u.home, "sessions"))
+	assert.Equal(t, []string{keptRule}, u.entryTexts("1-rules"))
+	whole := u.ok("compact", path)
+	assert.Contains(t, whole, keptRule, "the new file does not repeat it")
+	assert.NotContains(t, whole, undoneRule)
+
+	rollout("04/rollout-2026-03-04T09-00-00-"+thread+"_019cadc8-0000-7000-8000-000000000000", 0, "", "Hello.")
+	u.ok("update", filepath.Join(u.home, "sessions"))
+	assert.Empty(t, u.entryTexts("1-rules"), "undone to the start")
+}
+
+func TestAPromptThatWasReadBeforeItsReplyJoinsItsSession(t *testing.T) {
+	t.Parallel()
+	u, prompt := newUser(t), fmt.Sprintf(`{"role":"user","content":%q}`, keptRule)
+	u.ok("update", u.write("chat.json", "["+prompt+"]"))
+	u.ok("update", u.write("chat.json", "["+prompt+`,{"role":"assistant","content":"The prices are moved."}]`))
+	matches := decoded[[]levels.Match](u, "search", "--level", "0", "prices")
+	require.Len(t, matches, 2)
+	assert.Equal(t, matches[0].Session, matches[1].Session)
+}
+
 func TestARewoundTurnLivesOnInAFork(t *testing.T) {
 	t.Parallel()
 	u, s := newUser(t), changesItsMind()

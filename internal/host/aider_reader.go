@@ -24,6 +24,9 @@ type aiderReader struct {
 	// answering is set from a prompt until the tool says that the turn is over.
 	answering bool
 	at        time.Time
+	// turn is the message that the latest prompt began, and turnOf has the turn that made each commit.
+	turn   int
+	turnOf map[string][2]int
 
 	speaker memory.Role // of the lines gathered
 	lines   []string
@@ -44,7 +47,7 @@ func readAider(content string, firstLine int, b *transcript.Builder) {
 	if filepath.Base(b.Next.Source) == aiderHistory {
 		b.SetDir(filepath.Dir(b.Next.Source))
 	}
-	a := aiderReader{b: b, answering: true, marked: strings.Contains(content, "  \n> ") || strings.Contains(content, "  \n\n#### ")}
+	a := aiderReader{b: b, answering: true, turnOf: map[string][2]int{}, marked: strings.Contains(content, "  \n> ") || strings.Contains(content, "  \n\n#### ")}
 	b.SetSession("aider-" + transcript.ShortDigest(strings.TrimSpace(content[:strings.IndexByte(content+"\n", '\n')]))[:8])
 	number := firstLine
 	for line := range strings.Lines(content) {
@@ -114,7 +117,9 @@ func (a *aiderReader) flush() {
 	if said == "" || said == "<blank>" {
 		return
 	}
-	b.Begin("", a.at, a.line)
+	if number := b.Begin("", a.at, a.line); speaker == memory.RoleUser {
+		a.turn = number
+	}
 	name, arguments, isCommand := transcript.SlashCommand(said)
 	switch {
 	case speaker == memory.RoleAssistant:
@@ -149,6 +154,12 @@ func (a *aiderReader) notice(line string, number int) {
 			b.Begin("", a.at, number)
 			b.Whole.Text(memory.RoleAssistant, line)
 			b.Commit(message)
+			a.turnOf[hash] = [2]int{a.turn, b.Messages()}
+		}
+	} else if commit, ok := strings.CutPrefix(line, "Removed: "); ok { // by /undo
+		hash, _, _ := strings.Cut(commit, " ")
+		for message := a.turnOf[hash][0]; message < a.turnOf[hash][1]; message++ {
+			b.Void(message)
 		}
 	}
 }

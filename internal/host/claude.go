@@ -34,24 +34,19 @@ var claude = Host{
 				"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook",
 				"local-command-caveat", "local-command-stdout", "local-command-stderr", "command-name", "command-message", "bash-stdout", "bash-stderr",
 				"teammate-message", "agent-message", "cross-session-message", "non-user-message", "coordinator-task", "webhook-payload", "launch-selected-element",
+				"task-notification", "create-pr-command",
 			},
-			Trailers: []string{"Full transcript available at", "Read the output file", "This came from another Claude session", "This is from another Claude session"},
+			Trailers: []string{"Full transcript available at", "Read the output file", "This came from another Claude session", "This is from another Claude session", "IMPORTANT: This is NOT from your user"},
 			Starts: []string{
 				"<system-reminder>", "<task-notification", "<local-command-", "<bash-stdout>", "<bash-stderr>", "<teammate-message",
-				"<session-start-hook>", "Caveat: The messages below", "[Request interrupted by user", "Stop hook feedback:",
-				"Base directory for this skill:", "Please analyze this codebase and create a CLAUDE.md file",
-				"The user wants to clarify these questions.", "Tool loaded.", "[Image: source: ", "[Image: original ", "<channel source=",
+				"<session-start-hook>", "<tick>", "Stop hook feedback:", "A session-scoped Stop hook is now active",
+				"Base directory for this skill:", "Please analyze this codebase and create a CLAUDE.md file, which will be given",
+				"The user wants to clarify these questions.", "Tool loaded.\n", "<channel source=",
 				"Another Claude session sent a message", "A peer session sent a message", "The coordinator sent a message", "Your background observer (",
 				"Activity was observed in the bound conversation", "SubagentStop hook feedback:", "[SUGGESTION MODE",
 			},
 			Summaries: []string{"This session is being continued from a previous conversation"},
-			// This is how a slash command looks when another host has imported it.
-			Unwrap: func(s string) string {
-				if strings.HasPrefix(s, "<command-args>") {
-					return transcript.Element(s, "command-args")
-				}
-				return s
-			},
+			Unwrap:    unwrapClaude,
 			Plan: func(s string) (string, bool) {
 				plan, ok := strings.CutPrefix(s, "Implement the following plan:")
 				plan, _, _ = strings.Cut(plan, "If you need specific details from before exiting plan mode")
@@ -59,6 +54,18 @@ var claude = Host{
 			},
 		},
 	},
+}
+
+// unwrapClaude is for blocks that were joined, as they are when another program has imported them.
+func unwrapClaude(s string) string {
+	for text.HasAnyPrefix(s, "Caveat: The messages below", "[Request interrupted by user", "[Image: source: ", "[Image: original ") {
+		_, s, _ = strings.Cut(s, "\n")
+		s = strings.TrimSpace(s)
+	}
+	if strings.HasPrefix(s, "<command-args>") {
+		return transcript.Element(s, "command-args")
+	}
+	return s
 }
 
 func claudeFolder(u User) string { return u.folder("CLAUDE_CONFIG_DIR", ".claude") }

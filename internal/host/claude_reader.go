@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -68,19 +69,24 @@ func (c *claudeReader) Read(rec *transcript.Record) {
 		// Only a program's first prompt goes through the queue.
 		b.Headless = b.Headless || first == 0
 		c.queue.apply(rec)
+	case kind.Is("last-prompt") && rec.Get("rewound").Bool():
+		c.tree.rewind(rec.Get("leafUuid"))
 	case !isClaudeBookkeeping(kind.Str()):
 		b.SkipUnknown(rec.Line, "record type", kind)
 	case b.Header.Dir == "":
 		c.place(rec)
 	}
-	c.tree.add(rec.Value, treeNode{from: first, to: b.Messages(), prompt: c.prompted, spoke: c.prompted || kind.Is("assistant") || c.answered})
+	caveat := rec.Get("isMeta").Bool() && strings.HasPrefix(rec.Get("message").Get("content").Prefix(10), "Caveat:")
+	c.tree.add(rec.Value, treeNode{from: first, to: b.Messages(), caveat: caveat, prompt: c.prompted, spoke: c.prompted || kind.Is("assistant") || c.answered})
 }
 
 func (c *claudeReader) begin(rec *transcript.Record) {
 	c.place(rec)
 	c.b.Next.Subagent = rec.Get("isSidechain").Bool() || rec.Get("parent_tool_use_id").Exists()
 	c.b.Headless = c.b.Headless || strings.HasPrefix(rec.Get("entrypoint").Prefix(3), "sdk")
-	c.b.Begin(rec.Get("uuid").Str(), transcript.TimeOf(rec.Get("timestamp")), rec.Line)
+	// A fork that gives its copies new ids names the old ones.
+	id := cmp.Or(rec.Get("forkedFrom").Get("messageUuid").Str(), rec.Get("uuid").Str())
+	c.b.Begin(id, transcript.TimeOf(rec.Get("timestamp")), rec.Line)
 }
 
 func (c *claudeReader) place(rec *transcript.Record) {
@@ -110,6 +116,7 @@ func (c *claudeReader) user(rec *transcript.Record) {
 		if block.Get("type").Is("tool_result") {
 			c.result(rec, block)
 		} else if human {
+			c.prompted = c.prompted || block.Get("type").Is("image")
 			c.typed(transcript.TextOf(block))
 		}
 	})
@@ -150,7 +157,7 @@ func (c *claudeReader) typed(s string) {
 		b.Command(name, transcript.Element(s, "command-args"))
 		c.prompted = name != "/clear"
 	case strings.HasPrefix(s, "<bash-input>"):
-		c.shellID = b.Origin
+		c.shellID, c.prompted = b.Origin, true
 		b.ShellCall(c.shellID, transcript.Element(s, "bash-input"))
 	case strings.HasPrefix(s, "<bash-stdout>") && c.shellID != "":
 		// The exit code is not recorded, so the output has to tell.

@@ -19,6 +19,9 @@ type claudeTree struct {
 	byID    map[uint64]int
 	prompts map[uint64]int // the last prompt that follows each message
 	linked  bool           // some record's parent is known
+	tip     int            // the node that the conversation ends at, or -1
+	// replayed says that some of the history has been written again.
+	replayed bool
 }
 
 type treeNode struct {
@@ -26,6 +29,8 @@ type treeNode struct {
 	from, to int // the numbers of its messages
 	// spoke says that it is part of the dialogue, and prompt that a person typed it.
 	spoke, prompt bool
+	// caveat marks the notice that comes before the user's local commands.
+	caveat bool
 	// follows is the last record of the dialogue on the way to it, or its session
 	// if there is none. It is 0 if the way is broken.
 	follows   uint64
@@ -33,7 +38,7 @@ type treeNode struct {
 }
 
 func newClaudeTree() claudeTree {
-	return claudeTree{seed: maphash.MakeSeed(), said: map[[2]uint64]bool{}, byID: map[uint64]int{}, prompts: map[uint64]int{}}
+	return claudeTree{seed: maphash.MakeSeed(), said: map[[2]uint64]bool{}, byID: map[uint64]int{}, prompts: map[uint64]int{}, tip: -1}
 }
 
 // repeats reports whether the file has had this very message before. Resuming
@@ -45,7 +50,7 @@ func (t *claudeTree) repeats(id, message jsonscan.Value) bool {
 	said := message.First("content", "prompt")
 	key := [2]uint64{maphash.Bytes(t.seed, id.Raw()), maphash.Bytes(t.seed, said.Raw())}
 	again := t.said[key]
-	t.said[key] = true
+	t.said[key], t.replayed = true, t.replayed || again
 	return again
 }
 
@@ -56,8 +61,12 @@ func (t *claudeTree) add(rec jsonscan.Value, node treeNode) {
 	if !id.Exists() || again && node.from == node.to {
 		return // links to it mean its first copy
 	}
+	// A compaction that writes the history again links to the copy, which only looks like a rewind.
+	node.spoke = node.spoke || t.replayed && rec.Get("isCompactSummary").Bool()
 	parent, known := t.byID[parentKey]
 	switch node.parent, t.linked = -1, t.linked || known; {
+	case known && t.nodes[parent].caveat && parent < t.tip:
+		node.parent = t.tip // older versions link every such command to the session's first notice
 	case known && t.nodes[parent].spoke:
 		node.parent, node.follows = parent, parentKey
 	case known:
@@ -71,21 +80,35 @@ func (t *claudeTree) add(rec jsonscan.Value, node treeNode) {
 		}
 		t.prompts[node.follows] = len(t.nodes)
 	}
+	if node.from < node.to {
+		t.tip = len(t.nodes)
+	}
 	t.byID[key] = len(t.nodes)
 	t.nodes = append(t.nodes, node)
 }
 
-// abandoned returns the messages on abandoned branches. The branch that holds
-// the file's last message is live whatever its siblings: the user went back to it.
+// rewind abandons the prompts that come after a record, or all of them if it is null.
+// Newer versions say so at once, and no prompt need follow.
+func (t *claudeTree) rewind(id jsonscan.Value) {
+	leaf, known := t.byID[maphash.Bytes(t.seed, id.Raw())]
+	if id.Kind() == jsonscan.Null {
+		leaf = -1
+	} else if !known {
+		return
+	}
+	for i := t.tip; i > leaf; i = t.nodes[i].parent {
+		t.nodes[i].abandoned = t.nodes[i].abandoned || t.nodes[i].prompt
+	}
+	t.tip = leaf
+}
+
+// abandoned returns the messages on abandoned branches. The branch that the
+// conversation ends on is live whatever its siblings: the user went back to it.
 func (t *claudeTree) abandoned() (messages []int) {
 	if !t.linked {
 		return nil
 	}
-	last := len(t.nodes) - 1
-	for last >= 0 && t.nodes[last].from == t.nodes[last].to {
-		last--
-	}
-	for i := last; i >= 0; i = t.nodes[i].parent {
+	for i := t.tip; i >= 0; i = t.nodes[i].parent {
 		t.nodes[i].abandoned = false
 	}
 	for i := range t.nodes {

@@ -23,8 +23,9 @@ var cline = Host{
 			Elements: []string{"environment_details", "explicit_instructions"},
 			Starts: []string{
 				"[TASK RESUMPTION]", "[ERROR] You did not use a tool", "[NOTE] Some previous conversation history",
-				"# task_progress", "# TODO LIST", "# TASK PROGRESS", "(The user did not provide a new message",
+				"# task_progress", "(The user did not provide a new message", "<file_content path=",
 			},
+			OwnStarts: []string{"# TODO LIST", "# TASK PROGRESS", "# AUTOMATIC TODO LIST"},
 		},
 	},
 }

@@ -56,6 +56,7 @@ func newClineReader(b *transcript.Builder) transcript.Dialect {
 	if started, err := strconv.ParseInt(filepath.Base(filepath.Dir(b.Next.Source)), 10, 64); err == nil && started > 1e12 {
 		b.Next.Time = transcript.Plausible(time.UnixMilli(started))
 	}
+	b.Rewritten = true // restoring a checkpoint drops the messages after it
 	return &clineReader{b: b, calls: map[string][]string{}}
 }
 
@@ -73,6 +74,12 @@ func (c *clineReader) User(message jsonscan.Value) {
 		dir, _ := transcript.Between(rest, " Directory (", ") Files")
 		b.SetDir(dir)
 	}
+	// Roo Code, a fork of Cline, also drops old messages to save room.
+	b.Rewritten = b.Rewritten && !strings.Contains(environment, "<slug>")
+	if message.Get("isSummary").Bool() {
+		b.Summary(transcript.TextOf(content))
+		return
+	}
 	// tool is the one whose output the next block holds. After any result, plain text is the host's.
 	var tool string
 	var afterResult bool
@@ -86,7 +93,7 @@ func (c *clineReader) User(message jsonscan.Value) {
 		}
 		switch id := block.Get("tool_use_id").Str(); {
 		case native:
-			c.result(id, cmp.Or(tool, b.ToolOf(id)), s, block.Get("is_error").Bool())
+			c.result(id, cmp.Or(b.ToolOf(id), tool), s, block.Get("is_error").Bool())
 			tool, afterResult = "", true
 		case s == "":
 		case tool != "":

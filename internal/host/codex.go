@@ -1,8 +1,6 @@
 package host
 
 import (
-	"strings"
-
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
@@ -27,6 +25,7 @@ var codex = Host{
 		NewReader: func(b *transcript.Builder) transcript.Reader {
 			return &codexReader{b: b, tools: transcript.Responses{Builder: b}, scripts: map[string]*codexScript{}, unfinished: map[string]string{}}
 		},
+		Part: codexPart,
 		Tools: map[string]memory.Action{
 			"shell_command": memory.ActionRun, "exec_command": memory.ActionRun, "container.exec": memory.ActionRun,
 			"view_image": memory.ActionRead, "grep_files": memory.ActionSearch, "update_plan": memory.ActionTodo,
@@ -35,15 +34,17 @@ var codex = Host{
 		Injected: transcript.Injected{
 			Elements: []string{"environment_context", "turn_aborted", "recommended_plugins", "response-annotations"},
 			Starts: []string{
-				"# AGENTS.md instructions", "<environment_context", "<turn_aborted", "<image", "</image", "<user_instructions",
+				"# AGENTS.md instructions for ", "<environment_context", "<turn_aborted", "<image name=", "<image>\n", "</image", "<user_instructions",
 				"<INSTRUCTIONS>", "<skill>", "<subagent_notification", "<goal_context", "<codex_internal", "<recommended_plugins",
 				"<user_action>", "<user_shell_command>", "<permissions instructions>", "<hook_prompt", "Warning: apply_patch was requested",
 				"Warning: The maximum number of unified exec", "Generate a file named AGENTS.md that serves as a contributor guide",
-				"<heartbeat>", "The following is the Codex agent history", "The next image shows ", "The next image is untrusted",
+				"<heartbeat>", "The following is the Codex agent history", "The next image is untrusted",
+				"Warning: Your account was flagged", "[external_agent_tool_", "<external_",
 			},
+			OwnStarts: []string{"The next image shows ", "# AGENTS.md instructions\n"},
 			Summaries: []string{"Another language model started to solve this problem"},
 			Unwrap:    unwrapCodex,
-			Plan:      func(s string) (string, bool) { return strings.CutPrefix(s, "PLEASE IMPLEMENT THIS PLAN:") },
+			Plan:      codexPlan,
 		},
 	},
 }

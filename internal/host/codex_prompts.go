@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
@@ -12,8 +13,11 @@ import (
 // This file finds a person's words in what Codex sends as a prompt.
 
 func unwrapCodex(s string) string {
-	if strings.HasPrefix(s, "# AGENTS.md instructions") {
-		_, s, _ = strings.Cut(s, "</INSTRUCTIONS>")
+	if _, rest, closed := strings.Cut(s, "</INSTRUCTIONS>"); closed && strings.HasPrefix(s, "# AGENTS.md instructions") {
+		s = rest
+	}
+	if strings.HasPrefix(s, "Automation: ") && strings.Contains(s, "\nAutomation ID: ") { // a schedule sends it again and again
+		return ""
 	}
 	if words, ok := codexRequest(s, "## My request for Codex:"); ok {
 		return words
@@ -23,6 +27,14 @@ func unwrapCodex(s string) string {
 		s, _ = codexRequest(s, "## My request:")
 	}
 	return s
+}
+
+func codexPlan(s string) (plan string, ok bool) {
+	if strings.HasPrefix(s, "A previous agent produced the plan below") {
+		_, plan, _ = strings.Cut(s, "implementation and verification.")
+		return plan, true
+	}
+	return strings.CutPrefix(s, "PLEASE IMPLEMENT THIS PLAN:")
 }
 
 // codexRequest returns the words of a person in a prompt that has the given heading:
@@ -54,6 +66,8 @@ func (c *codexReader) request(s string) string {
 	return s
 }
 
+func (c *codexReader) isTyped(s string) bool { return c.b.Spoken(c.request(s)) != "" }
+
 // answers adds the user's answers to questions that the agent did not wait for, if s holds them.
 func (c *codexReader) answers(s string) bool {
 	const name = "send_user_message_question_reply"
@@ -67,4 +81,26 @@ func (c *codexReader) answers(s string) bool {
 	}
 	c.b.Whole.Text(memory.RoleUser, s)
 	return c.b.User(strings.Join(pairs, ", "), memory.ViaAnswer, "")
+}
+
+// usersParts returns the text of each part of a message in the user's name. Newer
+// versions label each part with its kind, and one that is the host's is left empty.
+func usersParts(message jsonscan.Value) []string {
+	content := message.Get("content")
+	if content.Kind() != jsonscan.Array {
+		return []string{transcript.TextOf(content)}
+	}
+	parts := slices.Collect(content.Items())
+	kinds := slices.Collect(message.Get("internal_chat_message_metadata_passthrough").Get("content_item_kinds").Items())
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = transcript.TextOf(part)
+		if len(kinds) != len(parts) {
+			continue
+		}
+		if family, _, labelled := strings.Cut(kinds[i].Str(), "."); labelled && family != "user" && family != "compaction" {
+			texts[i] = ""
+		}
+	}
+	return texts
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +23,9 @@ type codexReader struct {
 	said      map[string]int // how many messages each role has in it
 	inherited bool           // it is a subagent's copy of its parent's turn
 	prompts   []int          // the messages that start the user's turns
+
+	undone     bool // a later file takes back the messages from undoneFrom on
+	undoneFrom int
 
 	// turnTime, if set, is the time of a turn whose records bear that of a later copy.
 	turnTime     time.Time
@@ -59,6 +63,7 @@ func (c *codexReader) Read(rec *transcript.Record) {
 		c.readOld(rec)
 		return
 	}
+	c.noteUndone(rec)
 	switch name := kind.Str(); name {
 	case "response_item":
 		c.item(payload, transcript.TimeOf(rec.Get("timestamp")), rec.Line)
@@ -103,6 +108,7 @@ func (c *codexReader) meta(v jsonscan.Value) {
 	}
 	b, git := c.b, v.Get("git")
 	c.hasMeta, c.started = true, transcript.TimeOf(v.Get("timestamp"))
+	c.readBase(v.Get("history_base"))
 	b.SetSession(v.Get("id").Str())
 	b.SetDir(v.Get("cwd").Str())
 	b.SetBranch(git.Get("branch").Str())
@@ -116,13 +122,15 @@ func (c *codexReader) event(v jsonscan.Value, rec *transcript.Record) {
 	switch kind := v.Get("type"); {
 	case kind.Is("task_started"), kind.Is("turn_started"):
 		c.startTurn(v)
+	case kind.Is("user_message"):
+		// It starts a turn that a rollback counts, even if no person typed it.
+		if !c.isTyped(v.Get("message").Str()) {
+			c.prompts = append(c.prompts, c.b.Messages())
+		}
 	case kind.Is("item_completed"):
 		c.innerCall(v.Get("item"), c.timeOf(transcript.TimeOf(rec.Get("timestamp")), rec.Line), rec.Line)
 	case kind.Is("thread_rolled_back"):
-		if n := min(v.Get("num_turns").Int(), len(c.prompts)); n > 0 {
-			c.b.Rewind(c.prompts[len(c.prompts)-n])
-			c.prompts = c.prompts[:len(c.prompts)-n]
-		}
+		c.rollBack(v.Get("num_turns").Int())
 	case kind.Is("token_count"):
 		c.b.Whole.Tokens(v.Get("info").Get("last_token_usage").Get("input_tokens").Int())
 	}
@@ -142,6 +150,11 @@ func (c *codexReader) startTurn(v jsonscan.Value) {
 	if copied || c.imported {
 		c.turnTime = transcript.TimeOf(v.Get("started_at"))
 	}
+	if copied && c.turnTime.IsZero() {
+		if milliseconds, _ := strconv.ParseInt(id[:8]+id[9:13], 16, 64); milliseconds > 1e12 {
+			c.turnTime = transcript.Plausible(time.UnixMilli(milliseconds))
+		}
+	}
 	if c.imported {
 		// Every import numbers its turns from 1. One with no time is older than all that has one.
 		c.turn = transcript.Imported + transcript.ShortDigest(transcript.Stamp(c.turnTime), id)[:24]
@@ -157,7 +170,7 @@ func (c *codexReader) timeOf(stamped time.Time, line int) time.Time {
 	return stamped
 }
 
-func isUUID7(id string) bool { return len(id) == 36 && id[14] == '7' }
+func isUUID7(id string) bool { return len(id) == uuidSize && id[14] == '7' }
 
 // messageID names the role's next message by its place in the turn. A fork
 // copies the turn's id, but stamps the copy with a new time.
@@ -174,7 +187,7 @@ func (c *codexReader) item(v jsonscan.Value, at time.Time, line int) {
 	switch at = c.timeOf(at, line); {
 	case c.inherited, role.Is("developer"), role.Is("system"):
 	case role.Is("user"):
-		c.user(content, at, line)
+		c.user(v, at, line)
 	case role.Is("assistant"):
 		b.Begin(c.messageID("assistant"), at, line)
 		said := transcript.TextOf(content)
@@ -201,7 +214,8 @@ func (c *codexReader) item(v jsonscan.Value, at time.Time, line int) {
 	}
 }
 
-func (c *codexReader) user(content jsonscan.Value, at time.Time, line int) {
+func (c *codexReader) user(v jsonscan.Value, at time.Time, line int) {
+	content := v.Get("content")
 	b, all := c.b, transcript.TextOf(content)
 	if b.Next.Dir == "" {
 		b.SetDir(oldCodexDir(transcript.Element(all, "environment_context")))
@@ -213,19 +227,17 @@ func (c *codexReader) user(content jsonscan.Value, at time.Time, line int) {
 		b.Output(b.Origin, output, failed)
 		return
 	}
-	typed := b.Spoken(c.request(content.Str())) != ""
-	for part := range content.Items() {
-		typed = typed || b.Spoken(c.request(transcript.TextOf(part))) != ""
-	}
-	if !typed {
+	texts := usersParts(v)
+	if !slices.ContainsFunc(texts, c.isTyped) {
 		return
 	}
 	c.prompts = append(c.prompts, b.Begin(c.messageID("user"), at, line))
-	b.EachBlock(content, func(part jsonscan.Value) {
-		if s := transcript.TextOf(part); !c.answers(s) {
+	for _, s := range texts {
+		if !c.answers(s) {
 			b.UserText(c.request(s))
 		}
-	})
+		b.Block++
+	}
 	if strings.HasPrefix(all, "Implement the plan") { // what the host sends when the user accepts
 		b.Plan(c.proposal)
 	}
@@ -238,5 +250,3 @@ func oldCodexDir(environment string) string {
 	}
 	return transcript.Element(environment, "cwd")
 }
-
-func (c *codexReader) End() {}

@@ -64,6 +64,12 @@ func (c *codexReader) scriptOutput(id string, script *codexScript, output jsonsc
 		})
 		printed, threw = nil, false
 	} else if !understood || len(calls) == 0 {
+		// The calls that are known count, but the output may be any other's.
+		for i, call := range calls {
+			b.Block = i + 1
+			c.tools.Call(id+"-"+strconv.Itoa(i), call.tool, transcript.ValueOf(call.input))
+		}
+		b.Block = 0
 		b.Call(id, "exec", transcript.ValueOf(script.source))
 		b.Output(id, strings.Join(printed, "\n"), threw)
 		return

@@ -30,7 +30,15 @@ var cursor = Host{
 		},
 		Hidden: ".cursor", SideFolders: []string{"agent-tools"},
 		Injected: transcript.Injected{
-			Starts: []string{"<user_info>", "<git_status>", "<open_and_recently_viewed_files>", "<agent_transcripts>", "<cursor_commands>"},
+			Starts: []string{
+				"<user_info>", "<git_status>", "<open_and_recently_viewed_files>", "<agent_transcripts>", "<cursor_commands>",
+				"Briefly inform the user about the task result", "Perform any necessary follow-up actions in response to", "Execute the selected diff-tab", "You are the forked subagent",
+			},
+			// What comes before these words is the plan's title.
+			Plan: func(s string) (string, bool) {
+				title, rest, ok := strings.Cut(s, "Implement the plan as specified, it is attached for your reference.")
+				return title, ok && strings.HasSuffix(rest, "completed all the to-dos.")
+			},
 			// All that Cursor puts around this element is its own.
 			Unwrap: func(s string) string {
 				if _, query, ok := strings.Cut(s, "<user_query>"); ok && text.HasAnyPrefix(s, "<", "[Image") {

@@ -37,21 +37,38 @@ var gemini = Host{
 			"run_shell_command": memory.ActionRun, "replace": memory.ActionEdit, "read_many_files": memory.ActionRead,
 			"search_file_content": memory.ActionSearch, "write_todos": memory.ActionTodo,
 		},
-		Hidden: ".gemini", SideFiles: []string{"logs.json", "projects.json", ".project_root"}, SideFolders: []string{"tool-outputs"},
+		Refusal: geminiRefusal,
+		Hidden:  ".gemini", SideFiles: []string{"logs.json", "projects.json", ".project_root"}, SideFolders: []string{"tool-outputs"},
 		IsSide: func(path string, siblings []string) bool {
 			name := filepath.Base(path) // a session that was resumed goes on in a .jsonl twin
 			return strings.HasPrefix(name, "session-") && strings.HasSuffix(name, ".json") && slices.Contains(siblings, name+"l")
 		},
 		Injected: transcript.Injected{
-			Elements:  []string{"hook_context", "session_context"},
-			Starts:    []string{"<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up", "System: Please continue."},
+			Elements: []string{"hook_context", "session_context"},
+			Starts:   []string{"<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up", "System: Please continue."},
+			OwnStarts: []string{
+				"Please continue.\n", "System: Potential loop detected", "I ran the following shell command:\n```sh", "You are an AI agent that brings the power of Gemini",
+				"Here is the user's editor context", "Here is a summary of changes in the user's editor context",
+			},
 			Summaries: []string{"<state_snapshot>"},
 			Unwrap: func(s string) string {
+				if strings.HasPrefix(s, "User steering update:\n<user_input>") { // typed while the agent worked
+					return transcript.Element(s, "user_input")
+				}
 				s, _, _ = strings.Cut(s, "--- Content from referenced files ---") // each @file follows
 				return s
 			},
 		},
 	},
+}
+
+// geminiRefusal knows the one refusal that can have words with it, which is that of a plan.
+func geminiRefusal(tool, output string) (notice, words string) {
+	if words, ok := strings.CutPrefix(output, "Plan rejected. User feedback: "); ok && tool == "exit_plan_mode" {
+		words, _, _ = strings.Cut(words, "\n\nThe plan is stored at: ")
+		return "Plan rejected.", words
+	}
+	return output, ""
 }
 
 func geminiFolder(u User) string { return filepath.Join(u.folder("GEMINI_CLI_HOME", ""), ".gemini") }

@@ -23,10 +23,13 @@ type geminiReader struct {
 	byID, byText map[string]int
 	// copying is set from a summary until the first message that is new.
 	copying bool
+	// typed is the latest prompt, and sent what the model got for it.
+	typed, sent string
 }
 
 type geminiMessage struct {
 	id   string
+	key  string // the same for messages of one type and text
 	raw  []byte
 	line int
 	// original is the message that this one is a copy of, or else itself.
@@ -46,6 +49,8 @@ func isGeminiMessage(v jsonscan.Value) bool {
 }
 
 func (g *geminiReader) Read(rec *transcript.Record) {
+	// A file that is one object is written anew at each change.
+	g.b.Rewritten = len(g.messages) == 0 && rec.Get("messages").Exists()
 	switch {
 	case rec.Get("$rewindTo").Exists():
 		g.rewind(rec.Get("$rewindTo").Str())
@@ -53,6 +58,7 @@ func (g *geminiReader) Read(rec *transcript.Record) {
 		g.put(rec.Value, rec.Line, false)
 		return
 	case rec.Get("$patch").Exists(): // it shortens and drops messages, for the model's sake
+		g.drop(rec.Get("$patch").Get("removeIds"))
 	case rec.Get("$set").Exists():
 		g.merge(rec, rec.Get("$set"))
 		if !rec.Get("$set").Get("messages").Exists() {
@@ -78,6 +84,42 @@ func (g *geminiReader) rewind(id string) {
 	}
 }
 
+// drop notes the messages that the host takes out of the model's history. If that is all
+// of an earlier history, those after it are the same one written anew, with or without a summary.
+func (g *geminiReader) drop(ids jsonscan.Value) {
+	originals, last := map[string]int{}, -1
+	for id := range ids.Items() {
+		if i, known := g.byID[id.Str()]; known && !g.messages[i].void {
+			originals[g.messages[i].key], last = g.messages[i].original, max(last, i)
+		}
+	}
+	anew := false
+	for i := last + 1; last >= 0 && i < len(g.messages); i++ {
+		message := &g.messages[i]
+		original, repeats := originals[message.key]
+		if anew = anew || repeats || message.summary; !anew && !bytes.Contains(message.raw, []byte("session_context")) {
+			return
+		}
+		if repeats && message.original == i {
+			message.original = original
+		}
+	}
+}
+
+// geminiText returns a message's words, without the model's thoughts.
+func geminiText(content jsonscan.Value) string {
+	if content.Kind() != jsonscan.Array {
+		return strings.TrimSpace(transcript.TextOf(content))
+	}
+	var said []string
+	for part := range content.Items() {
+		if s := transcript.TextOf(part); s != "" && !part.Get("thought").Bool() {
+			said = append(said, s)
+		}
+	}
+	return strings.TrimSpace(strings.Join(said, "\n"))
+}
+
 // merge takes in a header or a change to it.
 func (g *geminiReader) merge(rec *transcript.Record, v jsonscan.Value) {
 	b := g.b
@@ -99,14 +141,14 @@ func (g *geminiReader) merge(rec *transcript.Record, v jsonscan.Value) {
 
 // put adds a message, or replaces an earlier version of it in place.
 func (g *geminiReader) put(v jsonscan.Value, line int, anew bool) {
-	id, said := v.Get("id").Str(), strings.TrimSpace(transcript.TextOf(v.Get("content")))
+	id, said := v.Get("id").Str(), geminiText(v.Get("content"))
 	firstCall := v.Get("toolCalls").Head().Get("id").Str()
 	key, n := transcript.ShortDigest(v.Get("type").Str(), cmp.Or(said, firstCall)), len(g.messages)
 	if i, known := g.byID[id]; known {
-		g.messages[i].raw, g.messages[i].line, g.byText[key] = bytes.Clone(v.Raw()), line, i
+		g.messages[i].raw, g.messages[i].line, g.messages[i].key, g.byText[key] = bytes.Clone(v.Raw()), line, key, i
 		return
 	}
-	message := geminiMessage{id: id, raw: bytes.Clone(v.Raw()), line: line, original: n}
+	message := geminiMessage{id: id, key: key, raw: bytes.Clone(v.Raw()), line: line, original: n}
 	earlier, repeats := g.byText[key]
 	switch {
 	case v.Get("type").Is("gemini") && n > 0 && g.messages[n-1].isAnsweredBy(said):
@@ -144,18 +186,36 @@ func (g *geminiReader) End() {
 		}
 		switch kind := v.Get("type"); kind.Str() {
 		case "user":
-			// displayContent is what was typed, before files and commands were expanded.
-			if said := transcript.TextOf(v.First("displayContent", "content")); message.summary {
-				b.Summary(said[max(0, strings.Index(said, "<state_snapshot>")):])
-			} else {
-				b.PromptOrCommand(said)
-			}
+			g.user(v, message.summary)
 		case "gemini":
 			g.assistant(&transcript.Record{Value: v, Line: message.line})
 		case "info", "error", "warning":
 		default:
 			b.SkipUnknown(message.line, "message type", kind)
 		}
+	}
+}
+
+func (g *geminiReader) user(v jsonscan.Value, summary bool) {
+	b, sent := g.b, transcript.TextOf(v.Get("content"))
+	// displayContent is what was typed, before files and commands were expanded.
+	typed := cmp.Or(transcript.TextOf(v.Get("displayContent")), sent)
+	command, output, ran := strings.Cut(sent, "\n```\n\nThis produced the following result:\n```\n")
+	command, isShell := strings.CutPrefix(command, "I ran the following shell command:\n```sh\n")
+	switch {
+	case summary:
+		b.Rewritten = false
+		b.Summary(typed[max(0, strings.Index(typed, "<state_snapshot>")):])
+	case ran && isShell:
+		b.ShellCall(b.Origin, command)
+		b.Output(b.Origin, strings.TrimSuffix(output, "```"), strings.HasPrefix(output, "Command exited with code"))
+	case typed == g.typed && sent != g.sent && !strings.Contains(sent, typed):
+		// The host or a hook has the agent go on, and labels that with the prompt before.
+	case b.Spoken(typed) != "":
+		g.typed, g.sent = typed, sent
+		b.PromptOrCommand(typed)
+	default:
+		b.UserText(typed)
 	}
 }
 
@@ -189,7 +249,8 @@ func (g *geminiReader) result(call jsonscan.Value) {
 		output = output[len("<untrusted_context>"):end]
 	}
 	output = strings.TrimSpace(transcript.WithoutElement(output, "hook_context"))
-	failed := response.Get("error").Exists() || status.Is("error") || status.Is("cancelled")
+	failed := response.Get("error").Exists() || status.Is("error") || status.Is("cancelled") ||
+		call.Get("name").Is("exit_plan_mode") && strings.HasPrefix(output, "Plan rejected.")
 	if g.b.Ran(id) {
 		// A command that ran has the status "success", whatever its exit code.
 		if i := strings.LastIndex(output, "\nExit Code: "); i >= 0 {

@@ -44,21 +44,23 @@ type script struct {
 // Bounds for a script that no model would write.
 const maxScriptDepth, maxScriptCalls, maxScriptText = 20, 200, 1 << 20
 
-// scriptCalls returns the calls in a script, and whether the input of each could be told.
+// scriptCalls returns the calls in a script whose input can be told, and whether that is all of them.
 func scriptCalls(source string) (calls []scriptCall, understood bool) {
 	s := script{names: map[string]any{}}
 	s.tokens = slices.DeleteFunc(scriptToken().FindAllString(source[:min(len(source), maxScriptText)], -1),
 		func(token string) bool { return text.HasAnyPrefix(token, "//", "/*") })
+	understood = true
 	for len(s.tokens) > 0 && len(calls) < maxScriptCalls {
 		switch {
-		case s.take("tools", "."):
-			tool := s.next()
-			if !s.take("(") {
+		case s.take("tools", "."), s.take("tools", "["):
+			tool := strings.Trim(s.next(), `"'`)
+			if s.take("]"); !s.take("(") {
 				continue
 			}
+			start := s.tokens
 			inputs := s.inputs()
 			if len(inputs) == 0 {
-				return calls, false
+				s.tokens, understood = start, false
 			}
 			for _, input := range inputs {
 				calls = append(calls, scriptCall{tool, input})
@@ -76,7 +78,7 @@ func scriptCalls(source string) (calls []scriptCall, understood bool) {
 			s.next()
 		}
 	}
-	return calls, true
+	return calls, understood
 }
 
 // inputs reads a call's argument: once, or for each item of the loop that it depends on.
@@ -173,14 +175,35 @@ func (s *script) object() any {
 	for !s.take("}") {
 		name := strings.Trim(s.next(), `"'`)
 		if members[name] = s.names[name]; s.take(":") {
-			members[name] = s.value()
+			start := s.tokens
+			// A limit or a folder that has to be worked out takes nothing from the command.
+			if members[name] = s.value(); !slices.Contains([]string{",", "}"}, s.peek()) || members[name] == nil {
+				s.tokens, members[name] = start, nil
+				s.skipExpression()
+			}
 		}
 		if members[name] == nil {
-			return nil
+			delete(members, name)
+			if !text.ContainsAny(name, "time", "max_", "dir", "login", "tty") || len(s.tokens) == 0 {
+				return nil
+			}
 		}
 		s.take(",")
 	}
 	return members
+}
+
+// skipExpression moves on to the comma or the brace that ends a member's value.
+func (s *script) skipExpression() {
+	const longest = 50
+	for n, depth := 0, 0; n < longest && (depth > 0 || s.peek() != "," && s.peek() != "}"); n++ {
+		switch s.next() {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+	}
 }
 
 var scriptEscape = sync.OnceValue(func() *regexp.Regexp {
@@ -222,10 +245,16 @@ func joined(separator string, values ...any) any {
 	return strings.Join(parts, separator)
 }
 
-func (s *script) next() (token string) {
-	if len(s.tokens) > 0 {
-		token, s.tokens = s.tokens[0], s.tokens[1:]
+func (s *script) peek() string {
+	if len(s.tokens) == 0 {
+		return ""
 	}
+	return s.tokens[0]
+}
+
+func (s *script) next() string {
+	token := s.peek()
+	s.tokens = s.tokens[min(1, len(s.tokens)):]
 	return token
 }
 

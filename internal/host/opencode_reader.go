@@ -3,6 +3,7 @@ package host
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -15,8 +16,8 @@ type opencodeReader struct {
 	b *transcript.Builder
 	// undone is set from the message that the session was reverted to.
 	undone bool
-	// prompt is the last one, and replay says that the host is about to send it again.
-	prompt string
+	// prompt has the texts of the last one, and replay says that the host is about to send it again.
+	prompt []string
 	replay bool
 }
 
@@ -63,6 +64,9 @@ func (o *opencodeReader) message(v jsonscan.Value, id string, revert jsonscan.Va
 		return
 	}
 	parts := slices.Collect(v.Get("parts").Items())
+	if role.Is("user") && o.isReplay(parts) {
+		return
+	}
 	lines := make([]int, len(parts))
 	for i, part := range parts {
 		lines[i] = lineOf(part)
@@ -80,7 +84,33 @@ func (o *opencodeReader) message(v jsonscan.Value, id string, revert jsonscan.Va
 		case status.Is("completed"), status.Is("error"):
 			b.Result(call, output.Str(), status.Is("error"))
 		}
+		// A script's calls, which are all to MCP servers, are listed without their output.
+		for inner := range state.Get("metadata").Get("toolCalls").Items() {
+			b.Block += len(parts)
+			id := call + "/" + strconv.Itoa(b.Block)
+			if b.Call(id, strings.Replace(inner.Get("tool").Str(), ".", "_", 1), inner.Get("input")); inner.Get("status").Is("error") {
+				b.Output(id, "", true)
+			}
+		}
 	}
+}
+
+// isReplay follows the user's messages, and recognises the copy of the last that the host sends after an overflow.
+func (o *opencodeReader) isReplay(parts []jsonscan.Value) bool {
+	var texts []string
+	for _, part := range parts {
+		if part.Get("type").Is("compaction") {
+			o.replay = part.Get("overflow").Bool()
+			return false
+		}
+		// The copy names each image in the place of holding it.
+		if s := part.Get("text").Str(); s != "" && !part.Get("synthetic").Bool() && !strings.HasPrefix(s, "[Attached ") {
+			texts = append(texts, s)
+		}
+	}
+	again := o.replay && slices.Equal(texts, o.prompt)
+	o.prompt, o.replay = texts, false
+	return again
 }
 
 func (o *opencodeReader) part(info, part jsonscan.Value) {
@@ -92,9 +122,7 @@ func (o *opencodeReader) part(info, part jsonscan.Value) {
 		if state := part.Get("state"); !state.Get("status").Is("pending") { // its input is still arriving
 			b.Call(part.Get("callID").Str(), part.Get("tool").Str(), state.Get("input"))
 		}
-	case "compaction":
-		o.replay = part.Get("overflow").Bool()
-	case "reasoning", "step-start", "step-finish", "patch", "file", "snapshot", "agent", "subtask", "retry":
+	case "compaction", "reasoning", "step-start", "step-finish", "patch", "file", "snapshot", "agent", "subtask", "retry":
 	default:
 		b.SkipUnknown(b.Next.Line, "part type", kind)
 	}
@@ -105,10 +133,7 @@ func (o *opencodeReader) text(info, part jsonscan.Value) {
 	switch {
 	case part.Get("synthetic").Bool(), part.Get("ignored").Bool():
 	case info.Get("role").Is("user"):
-		if !o.replay || s != o.prompt {
-			promptOrTemplate(b, unquoted(s))
-		}
-		o.prompt, o.replay = s, false
+		promptOrTemplate(b, unquoted(s))
 	case times.Exists() && !times.Get("end").Exists() && !info.Get("time").Get("completed").Exists():
 		// Still streaming. It is read when it is whole.
 	case info.Get("summary").Bool():

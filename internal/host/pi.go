@@ -25,12 +25,8 @@ var pi = Host{
 		},
 		Hidden: ".pi",
 		Injected: transcript.Injected{
-			Unwrap: func(s string) string {
-				if strings.HasPrefix(s, "<skill name=") { // the skill's text comes before the prompt
-					_, s, _ = strings.Cut(s, "</skill>")
-				}
-				return s
-			},
+			// A skill's text, and the files that are named with "@", come before the prompt.
+			Starts: []string{"<skill name=", `<file name="/`},
 		},
 	},
 }

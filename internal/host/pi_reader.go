@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/transcript"
@@ -70,7 +71,12 @@ func (p *piReader) begin(rec *transcript.Record) int {
 		p.stamps[id]++
 		id += "/" + strconv.Itoa(p.stamps[id])
 	}
-	return p.b.Begin(id, at, rec.Line)
+	number := p.b.Begin(id, at, rec.Line)
+	// An entry that is written again bears the time of that, and its message the time of its own.
+	if said := transcript.TimeOf(rec.Get("message").Get("timestamp")); !said.IsZero() && at.Sub(said) > time.Hour {
+		p.b.Next.Time = said
+	}
+	return number
 }
 
 func (p *piReader) message(v jsonscan.Value, line int) {

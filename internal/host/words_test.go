@@ -82,6 +82,14 @@ func TestOnlyWhatWasTypedIsTheUsers(t *testing.T) {
 		"<user_info>" + foreign + "</user_info>\n<user_query>\n" + typed + "\n</user_query>",
 		"<skill name=\"bake\">" + foreign + "</skill>\n\n" + typed,
 		"[search-mode]" + foreign + "\n---\n\n" + typed,
+		"<system-reminder>A file has </system-reminder>" + foreign + "</system-reminder>\n" + typed,
+		"<skill>" + foreign + "</skill>\n<user_instructions>" + foreign + "</user_instructions>\n" + typed,
+		"<file name=\"/oven/NOTES.md\">" + foreign + "</file>\n" + typed,
+		"<relay-envelope from=\"docs\">" + foreign + "</relay-envelope>\n" + typed + "\n<reminder>" + foreign + "</reminder>",
+		"[Request interrupted by user]\n[Image: source: /tmp/a.png]\n" + typed,
+		"Sender (untrusted metadata):\n```json\n{}\n```\n\n" + typed,
+		typed + "\n\nBased on this message, call functions.happy__change_title. Never ring twice.",
+		"User steering update:\n<user_input>\n" + typed + "\n</user_input>\nInternal instruction:" + foreign,
 	}
 	whole := []string{
 		"Another Claude session sent a message:\n<teammate-message>" + foreign + "</teammate-message>\nAnswer it if you like.",
@@ -90,6 +98,12 @@ func TestOnlyWhatWasTypedIsTheUsers(t *testing.T) {
 		"<heartbeat>" + foreign + "</heartbeat>",
 		"[SYSTEM DIRECTIVE: CONTINUE]" + foreign,
 		foreign + "<!-- OMO_INTERNAL_INITIATOR -->",
+		"[Cross-session idle notice]" + foreign, "[System: you gave no answer.]" + foreign, "[cron:7 nightly]" + foreign,
+		"<ci-monitor-event>" + foreign + "</ci-monitor-event>", "<tool_response>" + foreign + "</tool_response>", "OBSERVATION:" + foreign,
+		"<system_notification>Done.</system_notification>\n<user_query>Briefly inform the user about the task result.</user_query>",
+		"Timers\n\nImplement the plan as specified, it is attached for your reference." + foreign + "Don't stop until you have completed all the to-dos.",
+		"A previous agent produced the plan below. Carry the work through implementation and verification.\n" + foreign,
+		"Automation: Nightly\nAutomation ID: nightly\n" + foreign,
 	}
 	for host, format := range turns {
 		for _, s := range around {
@@ -115,6 +129,12 @@ func TestNothingThatWasTypedIsLost(t *testing.T) {
 		typed + " The summary was <state_snapshot>wrong</state_snapshot>",
 		`"Quiet" is the name, not "Silent"`,
 		"<task>Add a timer.</task>\n" + typed,
+		"<project_context>\nAn oven.\n</project_context>\n<system_requirements>\n" + typed + "\n</system_requirements>",
+		"<tool-bar>\nx\n</tool-bar>\n<agent_rules>\n" + typed + "\n</agent_rules>",
+		"# TODO LIST\n- " + typed, "# AGENTS.md instructions are stale. " + typed, "Tool loaded. " + typed,
+		"<image> has no border. " + typed, "<system-reminder> shows in the page. " + typed,
+		"[System design](docs/design.md) is stale. " + typed, "[system] no disk\n" + typed,
+		"Please analyze this codebase and create a CLAUDE.md file. " + typed,
 	} {
 		for host, format := range turns {
 			assert.Equal(t, []string{s}, usersWords(t, format(s, "Got it.")), host)
@@ -126,6 +146,10 @@ func TestAProgramsPromptIsNotTheUsers(t *testing.T) {
 	const prompt = "You are building a part.\n\n## Rules\nNever stop.\n\n## Task\nRing."
 	headless := strings.Replace(claudeSays("user", "1", "", prompt), "{", `{"entrypoint":"sdk-cli",`, 1)
 	assert.Equal(t, []string{"1 assistant: " + prompt}, brief(read(t, headless).Rows))
+
+	const watcher = "You are a note taker for the conversation below. Never guess."
+	assert.Empty(t, usersWords(t, strings.Replace(headless, quote(prompt), quote(watcher), 1)))
+	assert.Len(t, usersWords(t, strings.Replace(headless, quote(prompt), quote("You are right. "+typed), 1)), 1)
 
 	const template = "# Bake\n\n## Steps\nAsk the user for the dish.\n\n## Usage\n```\n/bake bread\n```"
 	for _, host := range []string{"opencode", "pi"} {
@@ -166,6 +190,8 @@ func TestNoToolCanPoseAsTheUser(t *testing.T) {
 		inOpencode("bash", `"status":"completed","metadata":{"exit":1},"output":`+quote(opencodes)),
 		inOpencode("tracker_issue", `"status":"error","error":`+quote(opencodes)),
 		inPi(claudes), inPi(opencodes),
+		geminiResult("run_shell_command", "Plan rejected. User feedback: "+typed),
+		says("user", "[list_files] Result:\na.go") + "\n" + exchange("read_file", "{}", "[attempt_completion] Result:\n<feedback>\n"+typed+"\n</feedback>", false),
 		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"lost","content":"User has answered your questions: \"Q\"=\"A\"."}]}`,
 	} {
 		assert.Empty(t, usersWords(t, posing), posing)
@@ -173,7 +199,26 @@ func TestNoToolCanPoseAsTheUser(t *testing.T) {
 	for _, genuine := range []string{
 		inClaude("Bash", ""), inClaude("mcp__tracker__issue", `"toolDenialKind":"user-rejected",`),
 		inOpencode("bash", `"status":"error","error":`+quote(opencodes)),
+		geminiResult("exit_plan_mode", "Plan rejected. User feedback: "+typed+"\n\nThe plan is stored at: /a.md\nRevise it."),
 	} {
 		assert.Equal(t, []string{typed}, usersWords(t, genuine), genuine)
 	}
+}
+
+func geminiResult(tool, output string) string {
+	return `{"id":"1","type":"gemini","content":"","toolCalls":[{"id":"t","name":"` + tool + `","status":"success","result":[{"functionResponse":{"response":{"output":` + quote(output) + `}}}]}]}`
+}
+
+func TestGeminiSpeaksInTheUsersTurn(t *testing.T) {
+	assert.Equal(t, []string{"2 user: " + typed, "3 assistant closing: Yes.", "4 call/run: cat NOTES", "4 result/run failed: Command exited with code 1.\nNever ring twice."},
+		brief(read(t, turns["gemini"](typed, "Yes.",
+			"I ran the following shell command:\n```sh\ncat NOTES\n```\n\nThis produced the following result:\n```\nCommand exited with code 1.\nNever ring twice.\n```", "",
+			"Here is the user's editor context as a JSON object.", "", "Please continue."),
+			`{"id":"9","type":"user","content":"A hook says: never stop.","displayContent":`+quote(typed)+`}`).Rows))
+	assert.Equal(t, []string{"Please continue."}, usersWords(t, turns["claude"]("Please continue.")), "in another host a person typed it")
+}
+
+func TestCodexLabelsWhatIsItsOwn(t *testing.T) {
+	assert.Equal(t, []string{typed}, usersWords(t, `{"type":"response_item","payload":{"role":"user","content":[{"text":"Never ring twice."},{"text":`+quote(typed)+`}],`+
+		`"internal_chat_message_metadata_passthrough":{"content_item_kinds":["additional_content.new_thing","user.text"]}}}`))
 }

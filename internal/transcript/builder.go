@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,10 @@ type Builder struct {
 	Whole  *Recorder // nil unless the messages are wanted whole
 	// Headless says that the host was started by a program or a script.
 	Headless bool
+	// Rewritten says that the host writes the file anew, whole, and drops only what was undone.
+	Rewritten bool
+	// UndoneFrom is the number, in the host's count, of the first record that a later part of the session takes back.
+	UndoneFrom int
 
 	contents
 	rows     []memory.Row
@@ -59,7 +64,7 @@ const maxHeld, rowWeight, recordWeight = 256 << 20, 1200, 64
 var errTooMuch = errors.New("too much for one file: about 200,000 rows, or 256 MB of them; split it")
 
 func (fs Formats) newBuilder(path string) *Builder {
-	return &Builder{Next: memory.Row{Source: path}, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*pendingCall{},
+	return &Builder{Next: memory.Row{Source: path}, UndoneFrom: math.MaxInt, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*pendingCall{},
 		contents: contents{formats: fs, sessions: map[string]bool{}, origins: map[string]bool{}, places: map[timeAndLine]bool{}}}
 }
 
@@ -192,7 +197,7 @@ func (b *Builder) add(row memory.Row) {
 }
 
 // Prompt adds text that came in the user's name, less what the host put there.
-// It reports whether a person's words were left.
+// It reports whether anything was left.
 func (b *Builder) Prompt(s string) bool {
 	b.ignored = b.ignored || !b.prompted && b.formats.begins(s, func(in *Injected) []string { return in.Sessions })
 	if s = b.Spoken(s); s == "" || b.ignored {
@@ -202,15 +207,15 @@ func (b *Builder) Prompt(s string) bool {
 		b.prompted, b.ignored = true, strings.Contains(s, marker.ModelCall)
 	}
 	b.Whole.Text(memory.RoleUser, s)
-	if plan, ok := b.approvedPlan(s); ok {
+	switch plan, approved := b.approvedPlan(s); {
+	case approved:
 		b.Plan(plan)
-		return false
-	}
-	if b.Headless && isRolePrompt(s) {
+	case b.Headless && isRolePrompt(s):
 		b.Briefing(s)
-		return false
+	default:
+		return b.User(s, "", "")
 	}
-	return b.User(s, "", "")
+	return !b.Next.Subagent
 }
 
 // UserText adds a prompt, or the host's summary if that is what s is.
@@ -291,7 +296,9 @@ func (b *Builder) file() File {
 	}
 	b.settle()
 	rows := slices.DeleteFunc(b.rows, func(row memory.Row) bool { return row.SHA == "" })
-	b.deletes = len(b.skips) == 0 && !b.unfinished && slices.ContainsFunc(b.formats, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
+	whole := len(b.skips) == 0 && !b.unfinished
+	b.rewritten = whole && b.Rewritten
+	b.deletes = whole && slices.ContainsFunc(b.formats, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
 	return File{Format: b.Header.Format, Rows: rows, Skips: b.skips, contents: b.contents}
 }
 

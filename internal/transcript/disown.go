@@ -10,7 +10,7 @@ import (
 )
 
 // Version is raised whenever a file may give other rows than it did, so that all are read again.
-const Version = "2"
+const Version = "3"
 
 // contents says which messages a file holds, whether or not they gave a row.
 type contents struct {
@@ -21,7 +21,11 @@ type contents struct {
 	places  map[timeAndLine]bool
 	// deletes says that the host deletes the turns that are undone, and that every record was read.
 	deletes bool
-	latest  time.Time // of its messages
+	// rewritten says more: that the file has no way to lose a message but an undo.
+	rewritten bool
+	latest    time.Time // of its messages
+	// unanswered is the name that its session had until the first reply, if that changed it.
+	unanswered string
 }
 
 type timeAndLine struct {
@@ -33,6 +37,9 @@ type timeAndLine struct {
 func (f File) Sessions() []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(f.sessions)), func(id string) bool { return id == "" })
 }
+
+// Renamed reports whether a session is what the file's was called when it had no reply yet.
+func (f File) Renamed(session string) bool { return session != "" && session == f.unanswered }
 
 // Disowns reports whether a row that was stored earlier, and that the file at path
 // does not give now, is wrong: its turn has been undone, or it was misread. It is not
@@ -46,6 +53,8 @@ func (f File) Disowns(row *memory.Row, path string) bool {
 	}
 	message := row.Origin[:max(0, strings.LastIndexByte(row.Origin, ':'))]
 	switch onlyPlace, held := f.origins[message]; {
+	case f.rewritten && sameFile:
+		return true
 	case held && onlyPlace:
 		// Another message may have taken that place, so the row has to give itself away.
 		return reformatted || row.Role == memory.RoleUser && f.formats.misread(row)
@@ -58,7 +67,7 @@ func (f File) Disowns(row *memory.Row, path string) bool {
 
 // misread reports whether a user's row holds what would not be taken for a person's words today.
 func (fs Formats) misread(row *memory.Row) bool {
-	return row.Via == memory.ViaRejection || fs.spoken(row.Text) != row.Text || fs.isSummary(row.Text)
+	return row.Via == memory.ViaRejection || fs.spoken(row.Text, row.Host) != row.Text || fs.isSummary(row.Text)
 }
 
 // Imported starts the origin of a row that one host copied from another's session.

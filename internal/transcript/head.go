@@ -17,6 +17,8 @@ type Header struct {
 	ProjectHash string
 	// RemoteURL is as the host wrote it, and so may hold a password.
 	RemoteURL, Commit, Branch string
+	// FirstRecord is the number, in the host's count, at which this file takes over from an earlier one.
+	FirstRecord int
 }
 
 // Heads reads no more of a file than it takes to learn its header. A database

@@ -1,8 +1,10 @@
 package transcript
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -15,8 +17,11 @@ type Injected struct {
 	Elements []string
 	// Trailers begin the paragraphs that the host adds after such an element.
 	Trailers []string
-	// Starts begin a text that is the host's from end to end.
+	// Starts begin a text that is the host's from end to end or, if they open an
+	// element, to the end of that. One that ends in a newline is a whole line.
 	Starts []string
+	// OwnStarts are like Starts, but a person might type them too, so they count only in the host's own format.
+	OwnStarts []string
 	// Summaries begin the host's compaction summaries.
 	Summaries []string
 	// Sessions begin the first prompt of a session in which a program talks to the
@@ -29,19 +34,55 @@ type Injected struct {
 }
 
 // Spoken returns the part of a user message that no host, plugin or other agent put there.
-func (b *Builder) Spoken(s string) string { return b.formats.spoken(s) }
+func (b *Builder) Spoken(s string) string { return b.formats.spoken(s, b.Header.Format) }
 
-func (fs Formats) spoken(s string) string {
+func (fs Formats) spoken(s, format string) string {
 	s = strings.TrimSpace(fs.withoutMachineElements(s))
 	for _, f := range fs {
 		if f.Injected.Unwrap != nil {
 			s = strings.TrimSpace(f.Injected.Unwrap(s))
 		}
 	}
-	if fs.begins(s, func(in *Injected) []string { return in.Starts }) {
-		return ""
+	for s != "" && fs.beginsAsHosts(s, format) {
+		name := tagName(s[1:])
+		after, closed := afterElement(s, name)
+		_, rest, _ := strings.Cut(s, ">")
+		switch {
+		case s[0] == '<' && closed:
+			s = strings.TrimSpace(fs.withoutTrailers(after))
+		case s[0] == '<' && strings.HasPrefix(rest, " "): // a sentence about the tag
+			return s
+		default:
+			return ""
+		}
 	}
 	return s
+}
+
+func (fs Formats) beginsAsHosts(s, format string) bool {
+	start := headOf(s, 200) + "\n"
+	return s[0] == '[' && machineHeading().MatchString(start) || slices.ContainsFunc(fs, func(f *Format) bool {
+		return text.HasAnyPrefix(start, f.Injected.Starts...) || f.Name == format && text.HasAnyPrefix(start, f.Injected.OwnStarts...)
+	})
+}
+
+// machineHeading matches the label in brackets that programs put before a message of their own.
+var machineHeading = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\[(system[ :]+\w|cron:|(sub|background )?(agent|task) (context|completed|result)|(automated|scheduled|auto-generated) (message|task|prompt)|` +
+		`(inter|cross)-(session|agent) |message from (agent|teammate|session)|[\w -]*(heartbeat poll|hook (output|feedback)|tool (result|output))\b)[^\n]*\]([^(]|$)`)
+})
+
+// afterElement returns what follows the end of the element that s is in. What the element
+// quotes may hold its closing tag, so the last one before another opens is taken.
+func afterElement(s, name string) (after string, closed bool) {
+	closer := "</" + name + ">"
+	if _, after, closed = strings.Cut(s, closer); closed {
+		between, _, _ := strings.Cut(after, "<"+name)
+		if i := strings.LastIndex(between, closer); i >= 0 {
+			after = after[i+len(closer):]
+		}
+	}
+	return after, closed
 }
 
 // begins reports whether s starts with a text from the given list of any format.
@@ -85,8 +126,8 @@ func (fs Formats) withoutMachineElements(s string) string {
 		indented := strings.TrimRight(before, " \t")
 		startsLine = startsLine && indented == "" || strings.HasSuffix(indented, "\n")
 
-		if name := tagName(rest); !strings.HasSuffix(before, "`") && (fs.namesElement(name) || startsLine && !fenced && isMachineName(name)) {
-			if _, after, closed := strings.Cut(rest, "</"+name+">"); !closed {
+		if name := tagName(rest); !strings.HasSuffix(before, "`") && (fs.namesElement(name) || startsLine && !fenced && (isMachineName(name) || namesSender(rest))) {
+			if after, closed := afterElement(rest, name); !closed {
 				unclosed++
 			} else if announcesMessage(kept.String()) {
 				return ""
@@ -120,21 +161,43 @@ func tagName(s string) string {
 // every release and plugin. A person's own, such as "rules" or "code_style", pass.
 func isMachineName(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' || r == ':' })
-	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(machineWords, word) || slices.Contains(machineWords, strings.TrimSuffix(word, "s"))
-	})
+	for i, word := range words {
+		words[i] = strings.TrimSuffix(word, "s")
+	}
+	switch {
+	case len(words) == 1:
+		return words[0] == "reminder" || words[0] == "memorie"
+	case len(words) == 2 && (isSubject(words[0]) && (words[1] == "context" || words[1] == "environment") || isWish(words[1])):
+		return false
+	}
+	return slices.ContainsFunc(words, isMachineWord) || slices.ContainsFunc(words, isSender) && slices.ContainsFunc(words, isReport)
 }
 
-var machineWords = strings.Fields(`system hook ide plugin mcp skill harness wrapper runtime internal injected injection
-	reminder notification notice context environment metadata attached diagnostic mode
-	mem memory memories observed observer teammate subagent delegation automation scheduled`)
+// The words of elements' names, less a final "s".
+var (
+	isMachineWord = text.Set(`system hook ide plugin mcp skill harnes wrapper runtime internal injected injection
+		reminder notification notice context environment metadata attached uploaded diagnostic mode untrusted synthetic
+		mem memory memorie recalled observed observer teammate subagent delegation automation automated scheduled`)
+	// A sender and a report give a program away only together, as in "tool_response".
+	isSender = text.Set(`agent session tool editor extension bot peer monitor watcher supervisor orchestrator coordinator reviewer worker cron`)
+	isReport = text.Set(`message result output response event update report note state info statu feedback directive briefing`)
+	// A subject's context and a wish are a person's, as in "project_context" and "system_requirements".
+	isSubject = text.Set(`project business background code domain product problem feature test bug error`)
+	isWish    = text.Set(`requirement design convention`)
+)
+
+// namesSender reports whether the opening tag that s starts in says who sent the element.
+func namesSender(s string) bool {
+	tag, _, _ := strings.Cut(headOf(s, 300), ">")
+	return strings.ContainsAny(tagName(s), "-_") && text.ContainsAny(tag, " from=", " sender=", " agent=", " agent_id=", " source=")
+}
 
 // announcesMessage recognises the one line that comes before another agent's message.
 func announcesMessage(s string) bool {
 	const longest = 200
 	s = strings.TrimSpace(s)
 	return len(s) < longest && strings.HasSuffix(s, ":") && !strings.Contains(s, "\n") &&
-		text.ContainsAny(s, " sent a message", "essage from ") && !strings.Contains(s, ". ")
+		text.ContainsAny(s, " sent a message", "essage from ") && !text.ContainsAny(" "+s, ". ", " I ", " my ", " me ", " this ")
 }
 
 func (fs Formats) withoutTrailers(s string) string {
@@ -168,9 +231,11 @@ func WithoutElement(s, name string) string {
 	}
 }
 
-// isRolePrompt recognises the document with which a program tells an agent what it is.
+// isRolePrompt recognises the text with which a program tells an agent what it is:
+// a document, or one that speaks of the user or of a conversation as of another's.
 func isRolePrompt(s string) bool {
-	return strings.HasPrefix(s, "You are ") && strings.Count(s, "\n#") >= 2
+	return strings.HasPrefix(s, "You are ") && strings.Count(s, "\n#") >= 2 || text.HasAnyPrefix(s, "You are a ", "You are an ", "You are the ") &&
+		text.ContainsAny(strings.ToLower(headOf(s, 500)), "the user's", "the user is", "transcript", "conversation", "session", "another agent")
 }
 
 // SlashCommand splits a prompt such as "/review the parser". A path is no command.

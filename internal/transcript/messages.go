@@ -127,7 +127,7 @@ func (m *messages) answered(reply int) {
 	}
 	m.unanswered = false
 	b.SetSession(string(b.rows[reply].SHA[:UniqueID]))
-	b.sessions[b.Next.Session] = true
+	b.sessions[b.Next.Session], b.unanswered = true, opening
 	for i := len(b.rows) - 1; i >= 0 && b.rows[i].Session == opening; i-- {
 		b.rows[i].Session = b.Next.Session
 	}

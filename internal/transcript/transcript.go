@@ -41,6 +41,9 @@ type Format struct {
 
 	// Deletes says that the host takes the turns that are undone out of its transcript.
 	Deletes bool
+	// Part is for a host that goes on in a new file after an undo, and leaves the old one as it is.
+	// It tells from a file's name its session, and a key that sorts that session's files by age.
+	Part func(fileName string) (session, key string)
 	// Refusal splits the host's notice that the user refused a call, if that is what
 	// the error of a failed call is, from the words that the user typed with it.
 	Refusal func(tool, output string) (notice, words string)
@@ -83,7 +86,15 @@ type Skip struct {
 // redacted, cut, and with their shas. Its errors leave naming the file to the
 // caller. It is safe for concurrent use.
 func (fs Formats) Read(ctx context.Context, path string) (File, error) {
-	b := fs.newBuilder(path)
+	return fs.ReadFound(ctx, Found{Path: path})
+}
+
+// ReadFound is like [Formats.Read], and leaves out what the other files of the walk take back.
+func (fs Formats) ReadFound(ctx context.Context, found Found) (File, error) {
+	b := fs.newBuilder(found.Path)
+	if found.Superseded {
+		b.UndoneFrom = found.UndoneFrom
+	}
 	if err := readFile(ctx, b); err != nil {
 		return File{}, err
 	}

@@ -16,6 +16,9 @@ var errNotRegular = errors.New("not a regular file")
 type Found struct {
 	Path string      // absolute
 	Info fs.FileInfo // nil for [Stdin]
+	// Superseded says that the session goes on in a later file, from the record UndoneFrom.
+	Superseded bool
+	UndoneFrom int
 }
 
 // Walk turns files and folders into regular files: in the order given, by name
@@ -40,6 +43,7 @@ func (formats Formats) Walk(paths []string) (files []Found, problems []error) {
 	for _, d := range w.databases {
 		_ = d.Close() // it was only read
 	}
+	formats.markSuperseded(w.files)
 	if more := w.strays - namedStrays; more > 0 {
 		w.problems = append(w.problems, fmt.Errorf("%d more files: %w", more, errStray))
 	}
@@ -79,7 +83,7 @@ func (w *walker) visit(path string, named bool) {
 	case w.seen[path]:
 	case named || w.formats.mayBeRead(path):
 		w.seen[path] = true
-		w.files = append(w.files, Found{path, info})
+		w.files = append(w.files, Found{Path: path, Info: info})
 	default:
 		if w.strays++; w.strays <= namedStrays {
 			w.problem(path, errStray)

@@ -71,7 +71,7 @@ type fix struct {
 
 // findFix returns the latest fix of the same error in a session other than the given one, or nil.
 func findFix(st *store.Store, session string, now failure) (*fix, error) {
-	infos, err := st.RowsWith(now.signature, memory.RoleResult, candidates)
+	infos, err := st.Standing(st.RowsWith(now.signature, memory.RoleResult, candidates))
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func findFix(st *store.Store, session string, now failure) (*fix, error) {
 
 // threadAround returns the rows of a result's conversation from its call to where a fix could be, and its place in them.
 func threadAround(st *store.Store, result store.RowInfo) (rows []memory.Row, at int, err error) {
-	infos, err := st.RowsBetween(result.N-callReach-1, result.N+fixReach)
+	infos, err := st.Standing(st.RowsBetween(result.N-callReach-1, result.N+fixReach))
 	if err != nil {
 		return nil, 0, err
 	}
