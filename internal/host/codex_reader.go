@@ -17,6 +17,8 @@ type codexReader struct {
 	b       *transcript.Builder
 	started time.Time // the session's start, and the time of old rollouts' items
 	hasMeta bool
+	// parentStarted is the start of the session that this one is a fork of.
+	parentStarted time.Time
 
 	turn      string         // what the ids of the current turn's messages start with
 	turnID    string         // the host's id for it
@@ -104,6 +106,7 @@ func (c *codexReader) readOld(rec *transcript.Record) {
 // meta reads the session's description. A fork repeats its parent's after its own.
 func (c *codexReader) meta(v jsonscan.Value) {
 	if c.hasMeta {
+		c.parentStarted = transcript.TimeOf(v.Get("timestamp"))
 		return
 	}
 	b, git := c.b, v.Get("git")
@@ -166,6 +169,10 @@ func (c *codexReader) startTurn(v jsonscan.Value) {
 func (c *codexReader) timeOf(stamped time.Time, line int) time.Time {
 	if c.b.Pass(stamped, line); c.imported || !c.turnTime.IsZero() {
 		return c.turnTime
+	}
+	// Where turns have no ids, a fork's copies are known by being written as it starts.
+	if c.turn == "" && !c.parentStarted.IsZero() && stamped.Sub(c.started) < time.Second {
+		return c.parentStarted
 	}
 	return stamped
 }

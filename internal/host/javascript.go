@@ -12,7 +12,7 @@ import (
 )
 
 // This file finds the tool calls in a script without running it. It knows
-// literals, names that are bound to them, and loops over a list of them.
+// literals, names that are bound to them, loops over a list of them, and functions that are given one.
 
 // scriptCall is a call of tools.NAME. Its input is as [json.Unmarshal] would give it.
 type scriptCall struct {
@@ -39,6 +39,8 @@ type script struct {
 	// each is the name that the latest loop binds to each of items in turn.
 	each  string
 	items []any
+	// functions counts those that were defined, since each costs a pass over the rest.
+	functions int
 }
 
 // Bounds for a script that no model would write.
@@ -67,10 +69,18 @@ func scriptCalls(source string) (calls []scriptCall, understood bool) {
 			}
 		case s.take("const"), s.take("let"), s.take("var"):
 			if name := s.next(); s.take("=") {
-				s.names[name] = s.loopOrValue()
+				if s.take("async"); s.startsArrow() {
+					s.function(name)
+				} else {
+					s.names[name] = s.loopOrValue()
+				}
 			} else if s.take("of") {
 				s.each = name
 				s.items, _ = s.value().([]any)
+			}
+		case s.take("function"):
+			if name := s.next(); s.take("(") {
+				s.function(name)
 			}
 		case s.tokens[0] == "[" || s.names[s.tokens[0]] != nil:
 			s.loopOrValue()
@@ -79,6 +89,29 @@ func scriptCalls(source string) (calls []scriptCall, understood bool) {
 		}
 	}
 	return calls, understood
+}
+
+// startsArrow reports whether an arrow function comes next, and moves to its first parameter.
+func (s *script) startsArrow() bool {
+	const longest = 20 // of a list of parameters
+	head := s.tokens[:min(len(s.tokens), longest)]
+	arrow := slices.Index(head, "=>")
+	return arrow == 1 || arrow > 1 && slices.Index(head, ")") == arrow-1 && s.take("(")
+}
+
+// function reads a function's first parameter, and takes its calls for a loop over what they pass.
+func (s *script) function(name string) {
+	if s.functions++; s.functions > maxScriptDepth {
+		return
+	}
+	s.each, s.items = s.next(), nil
+	for rest := *s; len(rest.tokens) > 0; {
+		if !rest.take(name, "(") {
+			rest.next()
+		} else if argument := rest.value(); argument != nil {
+			s.items = append(s.items, argument)
+		}
+	}
 }
 
 // inputs reads a call's argument: once, or for each item of the loop that it depends on.

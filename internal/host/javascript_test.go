@@ -17,6 +17,8 @@ func TestScriptCalls(t *testing.T) {
 		`const all = ["1", "2"]; await Promise.all(all.map(async (cmd) => tools.a({cmd})))`:                 `a {"cmd":"1"} a {"cmd":"2"}`,
 		`for (const job of [{c: "1"}, {c: "2"}]) await tools.a({cmd: job.c})`:                               `a {"cmd":"1"} a {"cmd":"2"}`,
 		`tools["a"]({cmd: "x", yield_time_ms: 30 * 1000, workdir: join(a, "b"), max_output_tokens: 8_000})`: `a {"cmd":"x"}`,
+		`const run = async (cmd, n) => text(await tools.a({cmd})); await run("1"); await run("2")`:          `a {"cmd":"1"} a {"cmd":"2"}`,
+		`async function run(c) { return tools.a({cmd: c}) } const r = (await tools.b("0")); run("1")`:       `a {"cmd":"1"} b "0"`,
 		"// tools.a('no')\ntext(\"tools.b('no')\"); /* tools.c('no') */":                                    ``,
 	} {
 		calls, understood := scriptCalls(source)

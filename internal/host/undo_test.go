@@ -146,6 +146,11 @@ func TestACopyHasItsOwnTime(t *testing.T) {
 	const later = `{"timestamp":"2026-09-01T00:00:00Z",`
 	for name, lines := range map[string][]string{
 		"pi": {later + `"type":"message","message":{"role":"user","content":"One.","timestamp":1772442000000}}`},
+		"codex, with no ids": {
+			later + `"type":"session_meta","payload":` + later + `"id":"fork"}}`,
+			later + `"type":"session_meta","payload":{"id":"parent","timestamp":"2026-03-02T09:00:00Z"}}`,
+			later + `"type":"response_item","payload":` + says("user", "One.") + `}`,
+		},
 		"codex": {
 			later + `"type":"session_meta","payload":{"id":"01a05a44-0000-7000-8000-000000000000"}}`,
 			later + `"type":"turn_context","payload":{"turn_id":"019cadc6-9a80-7000-8000-000000000000"}}`,
