@@ -63,7 +63,8 @@ func TestARewoundTurnIsInNoContext(t *testing.T) {
 	shown := u.ok("why", match.ID) + u.ok("ask", "Where are prices stored?")
 	assert.Contains(t, shown, keptRule)
 	assert.NotContains(t, shown, undoneRule)
-	assert.NotContains(t, shown, "Moved them.")
+	u.ok("view", "--no-open", "--out", filepath.Join(u.home, "page.html"))
+	assert.NotContains(t, shown+snapshot(t, u.home)["page.html"], "Moved them.")
 }
 
 func TestCodexUndoesATurnInANewFile(t *testing.T) {

@@ -48,7 +48,7 @@ var claude = Host{
 			Summaries: []string{"This session is being continued from a previous conversation"},
 			Unwrap:    unwrapClaude,
 			Plan: func(s string) (string, bool) {
-				plan, ok := strings.CutPrefix(s, "Implement the following plan:")
+				plan, ok := strings.CutPrefix(s, "Implement the following plan:\n")
 				plan, _, _ = strings.Cut(plan, "If you need specific details from before exiting plan mode")
 				return plan, ok
 			},

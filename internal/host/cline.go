@@ -20,10 +20,10 @@ var cline = Host{
 			return filepath.Base(path) != clineHistory && slices.Contains(siblings, clineHistory) && slices.Contains(siblings, "ui_messages.json")
 		},
 		Injected: transcript.Injected{
-			Elements: []string{"environment_details", "explicit_instructions"},
+			Elements: []string{"environment_details", "explicit_instructions", "file_content", "folder_content", "url_content"},
 			Starts: []string{
 				"[TASK RESUMPTION]", "[ERROR] You did not use a tool", "[NOTE] Some previous conversation history",
-				"# task_progress", "(The user did not provide a new message", "<file_content path=",
+				"# task_progress", "(The user did not provide a new message",
 			},
 			OwnStarts: []string{"# TODO LIST", "# TASK PROGRESS", "# AUTOMATIC TODO LIST"},
 		},

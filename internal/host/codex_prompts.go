@@ -23,7 +23,7 @@ func unwrapCodex(s string) string {
 		return words
 	}
 	// Only Codex's own heading is sure to be no person's.
-	if text.HasAnyPrefix(s, "# Files mentioned", "# Context from my IDE", "# Selected text:", "# Diff comments:", "# Browser comments:", "# In app browser:") {
+	if text.HasAnyPrefix(s, "# Files mentioned by the user", "# Context from my IDE setup", "# Selected text:", "# Diff comments:", "# Browser comments:", "# In app browser:") {
 		s, _ = codexRequest(s, "## My request:")
 	}
 	return s

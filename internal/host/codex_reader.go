@@ -154,7 +154,7 @@ func (c *codexReader) startTurn(v jsonscan.Value) {
 		c.turnTime = transcript.TimeOf(v.Get("started_at"))
 	}
 	if copied && c.turnTime.IsZero() {
-		if milliseconds, _ := strconv.ParseInt(id[:8]+id[9:13], 16, 64); milliseconds > 1e12 {
+		if milliseconds, _ := strconv.ParseInt(id[:8]+id[9:13], 16, 64); milliseconds > 1e12 && milliseconds < c.started.UnixMilli() {
 			c.turnTime = transcript.Plausible(time.UnixMilli(milliseconds))
 		}
 	}

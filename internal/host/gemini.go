@@ -55,7 +55,11 @@ var gemini = Host{
 				if strings.HasPrefix(s, "User steering update:\n<user_input>") { // typed while the agent worked
 					return transcript.Element(s, "user_input")
 				}
-				s, _, _ = strings.Cut(s, "--- Content from referenced files ---") // each @file follows
+				const end = "--- End of content ---"
+				s, files, _ := strings.Cut(s, "--- Content from referenced files ---") // each @file follows
+				if i := strings.LastIndex(files, end); i >= 0 {
+					s += files[i+len(end):]
+				}
 				return s
 			},
 		},

@@ -152,7 +152,7 @@ func TestACopyHasItsOwnTime(t *testing.T) {
 			later + `"type":"response_item","payload":` + says("user", "One.") + `}`,
 		},
 		"codex": {
-			later + `"type":"session_meta","payload":{"id":"01a05a44-0000-7000-8000-000000000000"}}`,
+			later + `"type":"session_meta","payload":` + later + `"id":"01a05a44-0000-7000-8000-000000000000"}}`,
 			later + `"type":"turn_context","payload":{"turn_id":"019cadc6-9a80-7000-8000-000000000000"}}`,
 			later + `"type":"response_item","payload":` + says("user", "One.") + `}`,
 		},

@@ -12,6 +12,7 @@ var wrappers = transcript.Format{Injected: transcript.Injected{
 	Elements: []string{
 		"system_instruction", "system-instruction", // Conductor
 		"EXTREMELY_IMPORTANT", "EXTREMELY-IMPORTANT", // Superpowers
+		"current_note", "editor_selection", // Claudian
 		"command-instruction", "auto-slash-command", // oh-my-opencode
 	},
 	Starts: []string{
@@ -27,7 +28,7 @@ var wrappers = transcript.Format{Injected: transcript.Injected{
 		}
 		s, _, _ = strings.Cut(s, "\n\nBased on this message, call functions.happy__") // Happy
 		s = withoutUntrustedBlocks(s)
-		if text.HasAnyPrefix(s, "[search-mode]", "[analyze-mode]") {
+		if text.HasAnyPrefix(s, "[search-mode]\n", "[analyze-mode]\n") {
 			_, s, _ = strings.Cut(s, "\n---\n")
 		}
 		return strings.TrimPrefix(s, "---\n\n") // the rule under a mode's element

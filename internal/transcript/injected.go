@@ -75,9 +75,10 @@ var machineHeading = sync.OnceValue(func() *regexp.Regexp {
 // afterElement returns what follows the end of the element that s is in. What the element
 // quotes may hold its closing tag, so the last one before another opens is taken.
 func afterElement(s, name string) (after string, closed bool) {
+	const reach = 32 // times the element's own size, which keeps many elements from costing a pass each
 	closer := "</" + name + ">"
 	if _, after, closed = strings.Cut(s, closer); closed {
-		between, _, _ := strings.Cut(after, "<"+name)
+		between, _, _ := strings.Cut(after[:min(len(after), reach*(len(s)-len(after)))], "<"+name)
 		if i := strings.LastIndex(between, closer); i >= 0 {
 			after = after[i+len(closer):]
 		}
@@ -162,41 +163,46 @@ func tagName(s string) string {
 func isMachineName(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' || r == ':' })
 	for i, word := range words {
-		words[i] = strings.TrimSuffix(word, "s")
+		if !strings.HasSuffix(word, "ies") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") {
+			words[i] = strings.TrimSuffix(word, "s")
+		}
 	}
 	switch {
 	case len(words) == 1:
-		return words[0] == "reminder" || words[0] == "memorie"
+		return words[0] == "system" || words[0] == "reminder" || words[0] == "memories"
 	case len(words) == 2 && (isSubject(words[0]) && (words[1] == "context" || words[1] == "environment") || isWish(words[1])):
 		return false
 	}
 	return slices.ContainsFunc(words, isMachineWord) || slices.ContainsFunc(words, isSender) && slices.ContainsFunc(words, isReport)
 }
 
-// The words of elements' names, less a final "s".
+// The words of elements' names, with a simple plural made singular.
 var (
-	isMachineWord = text.Set(`system hook ide plugin mcp skill harnes wrapper runtime internal injected injection
+	isMachineWord = text.Set(`system hook ide plugin mcp skill harness wrapper runtime internal injected injection
 		reminder notification notice context environment metadata attached uploaded diagnostic mode untrusted synthetic
-		mem memory memorie recalled observed observer teammate subagent delegation automation automated scheduled`)
+		mem memory memories recalled observed observer teammate subagent delegation automation automated scheduled`)
 	// A sender and a report give a program away only together, as in "tool_response".
 	isSender = text.Set(`agent session tool editor extension bot peer monitor watcher supervisor orchestrator coordinator reviewer worker cron`)
-	isReport = text.Set(`message result output response event update report note state info statu feedback directive briefing`)
+	isReport = text.Set(`message result output response event update report note state info status feedback directive briefing`)
 	// A subject's context and a wish are a person's, as in "project_context" and "system_requirements".
 	isSubject = text.Set(`project business background code domain product problem feature test bug error`)
 	isWish    = text.Set(`requirement design convention`)
 )
 
-// namesSender reports whether the opening tag that s starts in says who sent the element.
+// namesSender reports whether the opening tag that s starts in says who sent the element, or which file an editor put in it.
 func namesSender(s string) bool {
 	tag, _, _ := strings.Cut(headOf(s, 300), ">")
-	return strings.ContainsAny(tagName(s), "-_") && text.ContainsAny(tag, " from=", " sender=", " agent=", " agent_id=", " source=")
+	return strings.HasPrefix(tag, `context ref="`) || strings.ContainsAny(tagName(s), "-_") && text.ContainsAny(tag, " from=", " sender=", " agent=", " agent_id=", " source=")
 }
 
 // announcesMessage recognises the one line that comes before another agent's message.
 func announcesMessage(s string) bool {
 	const longest = 200
+	if len(s) > longest {
+		return false
+	}
 	s = strings.TrimSpace(s)
-	return len(s) < longest && strings.HasSuffix(s, ":") && !strings.Contains(s, "\n") &&
+	return strings.HasSuffix(s, ":") && !strings.Contains(s, "\n") &&
 		text.ContainsAny(s, " sent a message", "essage from ") && !text.ContainsAny(" "+s, ". ", " I ", " my ", " me ", " this ")
 }
 

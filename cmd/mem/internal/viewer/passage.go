@@ -50,9 +50,12 @@ func (g *gatherer) passage(statement string, cited store.RowInfo) (passage, erro
 	if cited.Role == memory.RoleUser {
 		reach = sideRows
 	}
-	near, err := g.project.Store.RowsBetween(cited.N-reach-1, cited.N+sideRows)
+	near, err := g.project.Store.Standing(g.project.Store.RowsBetween(cited.N-reach-1, cited.N+sideRows))
 	if err != nil {
 		return passage{}, err
+	}
+	if !slices.ContainsFunc(near, func(r store.RowInfo) bool { return r.N == cited.N }) {
+		near = []store.RowInfo{cited} // it is disowned itself
 	}
 	rows := choose(near, cited)
 	infos := make([]store.RowInfo, len(rows))
