@@ -5,10 +5,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -26,12 +28,13 @@ type browser struct {
 	replies  *bufio.Reader
 	sent     *int
 	tab      string
-	// events are those since the page was opened.
+	// events are the tab's own, since the page was opened.
 	events []devtoolsMessage
 }
 
 type devtoolsMessage struct {
 	ID             int
+	Tab            string `json:"sessionId"`
 	Method         string
 	Params, Result json.RawMessage
 	Error          *struct{ Message string }
@@ -46,7 +49,8 @@ func startBrowser(t *testing.T) *browser {
 	}
 	home := t.TempDir()
 	cmd := exec.Command(names[at], "--headless", "--remote-debugging-pipe", "--user-data-dir="+home, "--disable-gpu", "--disable-quic",
-		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--disable-smooth-scrolling") // or the page goes on moving after a key
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox") // It does not start as root otherwise.
 	}
@@ -55,6 +59,8 @@ func startBrowser(t *testing.T) *browser {
 	from, replies, err := os.Pipe()
 	require.NoError(t, err)
 	cmd.Env, cmd.ExtraFiles = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}, []*os.File{commands, replies}
+	// Its many processes share this pipe, so Wait lasts until none can write to the folder that is to be removed.
+	cmd.Stderr, cmd.WaitDelay = io.Discard, browserPatience
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	require.NoError(t, cmd.Start())
 	_, _ = commands.Close(), replies.Close()
@@ -75,20 +81,32 @@ func (b browser) open(t *testing.T, path string) *browser {
 	}
 	b.resize(1200)
 	b.send("Emulation.setFocusEmulationEnabled", object{"enabled": true})
+	b.send("Page.setLifecycleEventsEnabled", object{"enabled": true})
 	b.events = nil
-	b.send("Page.navigate", object{"url": (&url.URL{Scheme: "file", Path: path}).String()})
-	for len(b.heard("Page.loadEventFired")) == 0 {
-		b.events = append(b.events, b.receive())
+	load := devtools[struct{ LoaderID string }](&b, "Page.navigate", object{"url": (&url.URL{Scheme: "file", Path: path}).String()})
+	// The blank page's own load can be told as late as this.
+	for !slices.ContainsFunc(b.heard("Page.lifecycleEvent"), func(event string) bool {
+		return strings.Contains(event, load.LoaderID) && strings.Contains(event, `"name":"load"`)
+	}) {
+		b.receive()
 	}
+	t.Cleanup(func() {
+		b.tab = "" // the browser answers, since the tab may be gone first
+		b.send("Target.closeTarget", object{"targetId": target.TargetID})
+	})
 	return &b
 }
 
+// receive returns the next message, which it keeps if it is an event of the tab.
 func (b *browser) receive() (m devtoolsMessage) {
 	b.t.Helper()
 	require.NoError(b.t, b.from.SetReadDeadline(time.Now().Add(browserPatience)))
 	data, err := b.replies.ReadBytes(0)
 	require.NoError(b.t, err, "Chromium did not answer")
 	require.NoError(b.t, json.Unmarshal(bytes.TrimSuffix(data, []byte{0}), &m))
+	if m.Method != "" && m.Tab == b.tab {
+		b.events = append(b.events, m)
+	}
 	return m
 }
 
@@ -110,7 +128,6 @@ func (b *browser) send(method string, params object) json.RawMessage {
 			require.Nil(b.t, m.Error, method)
 			return m.Result
 		}
-		b.events = append(b.events, m)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -73,7 +74,10 @@ func (u *user) program(name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// feed runs mem with the given standard input.
+// progressLine matches what mem prints, or not, by how busy the machine is.
+var progressLine = regexp.MustCompile(`(?m)^[a-z]+: \d+ of \d+ (files|chunks|memories|rows|MB)\n`)
+
+// feed runs mem with the given standard input. The outcome has no line of progress.
 func (u *user) feed(stdin string, args ...string) outcome {
 	u.t.Helper()
 	var stdout, stderr bytes.Buffer
@@ -82,7 +86,7 @@ func (u *user) feed(stdin string, args ...string) outcome {
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		require.NoError(u.t, err)
 	}
-	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return outcome{stdout.String(), progressLine.ReplaceAllString(stderr.String(), ""), cmd.ProcessState.ExitCode()}
 }
 
 // run runs mem, whatever comes of it.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -115,8 +114,9 @@ func checkLongEntry(t *testing.T, b *browser) {
 	require.Positive(t, below())
 	b.press("ArrowDown")
 	assert.Contains(t, b.focused(), entries[0], "the key scrolls")
-	for deadline := time.Now().Add(browserPatience); below() > 0; b.press("ArrowDown") {
-		require.True(t, time.Now().Before(deadline), "the end of the entry is never reached")
+	for left := below(); left > 0; left = below() {
+		b.press("ArrowDown")
+		require.Less(t, below(), left, "each key brings the end nearer")
 	}
 	b.press("ArrowDown")
 	assert.NotContains(t, b.focused(), entries[0], "and then moves on")
