@@ -2,6 +2,7 @@ package levels
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/mem-engine/mem/log"
@@ -116,7 +117,7 @@ func (p *Project) synthesisStatus() (MemoryStatus, error) {
 	if incomplete := new(IncompleteError); errors.As(err, &incomplete) {
 		err = nil
 	} else if err == nil {
-		_, stands, err = p.standingSynthesis(plan)
+		stands, err = p.standsButForRetractions(plan, current)
 	}
 	if err := errors.Join(lastErr, currentErr, err); err != nil {
 		return MemoryStatus{}, err
@@ -124,6 +125,25 @@ func (p *Project) synthesisStatus() (MemoryStatus, error) {
 	status, err := p.memoryStatus(current, last, !stands)
 	status.Engine = p.engine(Query{})
 	return status, err
+}
+
+// standsButForRetractions reports whether a synthesis is still what the plan would make, if the
+// retractions since then are left aside. They hold at once, and give it nothing to read.
+func (p *Project) standsButForRetractions(plan synthesisPlan, run store.Run) (bool, error) {
+	if _, stands, err := p.standingSynthesis(plan); stands || err != nil {
+		return stands, err
+	}
+	retractions, err := p.corrections(log.Retract)
+	if err != nil {
+		return false, err
+	}
+	earlier := slices.DeleteFunc(retractions, func(r log.Correction) bool { return r.Time.After(log.RunTime(run.ID)) })
+	if plan.spec.Exclude, err = p.exclusionBy(earlier); err != nil {
+		return false, err
+	}
+	plan.header.Key = plan.key()
+	_, stands, err := p.standingSynthesis(plan)
+	return stands, err
 }
 
 // memoryStatus describes the memory that current made, given the last run that tried to replace it.

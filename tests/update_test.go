@@ -188,6 +188,13 @@ func TestStatusSaysWhatIsStale(t *testing.T) {
 	expect(levels.Stale, levels.Current)
 	u.ok("extract")
 	expect(levels.Current, levels.Stale)
+	u.ok("retract", clientRule)
+	expect(levels.Current, levels.Stale)
+	u.ok("synthesize")
+	u.ok("retract", pnpmRule)
+	expect(levels.Current, levels.Current)
+	u.configure("[synthesis]\nquestion = \"What matters most?\"\n")
+	expect(levels.Current, levels.Stale)
 }
 
 func TestCorpusGivesOneVerifiedMemory(t *testing.T) {

@@ -41,7 +41,6 @@ type answer struct {
 	levels.MemoryStatus
 	Question string
 	Entries  []entry
-	sha      memory.SHA
 	// Unread says that the exit gate fired before the project's memory took this one in.
 	Unread bool
 }
@@ -65,7 +64,7 @@ func gather(ctx context.Context, p *levels.Project) (page, error) {
 		return page{}, err
 	}
 	pg := page{Status: status, Written: time.Now()}
-	read, unread, err := g.synthesisInputs()
+	unread, err := g.unreadQueries()
 	if err != nil {
 		return pg, err
 	}
@@ -76,11 +75,6 @@ func gather(ctx context.Context, p *levels.Project) (page, error) {
 		}
 		a.Unread = slices.Contains(unread, query.QueryID)
 		pg.Answers = append(pg.Answers, a)
-	}
-	// A retraction makes the project's memory stale, but the page has taken it into account.
-	changed := slices.ContainsFunc(pg.Answers, func(a answer) bool { return !a.Unread && !slices.Contains(read, a.sha) })
-	if s := &pg.Synthesis; s.State == levels.Stale && s.Engine == s.MadeBy && !changed && len(read)+len(unread) == len(pg.Answers) {
-		s.State = levels.Current
 	}
 	if err := g.addMemory(&pg); err != nil {
 		return pg, err
@@ -107,7 +101,7 @@ func (g *gatherer) answer(query levels.MemoryStatus) (answer, error) {
 		slices.SortStableFunc(view.Entries, func(a, b levels.EntryView) int { return b.Date.Compare(a.Date) })
 	}
 	entries, err := g.entries(view, "entry-"+query.QueryID, nil)
-	return answer{MemoryStatus: query, Question: view.Question, Entries: entries, sha: view.SHA}, err
+	return answer{MemoryStatus: query, Question: view.Question, Entries: entries}, err
 }
 
 // addMemory adds the pins and the project's memory to a page that has its answers.

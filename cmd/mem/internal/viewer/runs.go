@@ -110,21 +110,17 @@ func (g *gatherer) run(stored store.Run) (run, error) {
 	return r, err
 }
 
-// synthesisInputs returns the memories that the project's was made from, and the
-// queries that came after the exit gate.
-func (g *gatherer) synthesisInputs() (read []memory.SHA, unread []string, err error) {
+// unreadQueries returns the queries that the last synthesis did not read.
+func (g *gatherer) unreadQueries() ([]string, error) {
 	last, err := g.project.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Done: true})
 	if err != nil || last.ID == "" {
-		return nil, nil, err
+		return nil, err
 	}
-	records, err := g.project.Store.Records(last)
+	header, err := g.project.Store.Header(last)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	inputs := records[0].Run.Inputs
-	read = inputs[:min(last.Turns, len(inputs))]
-	unread, err = g.queriesOf(inputs[len(read):])
-	return read, unread, err
+	return g.queriesOf(header.Inputs[min(last.Turns, len(header.Inputs)):])
 }
 
 // queriesOf returns the query id of each level 1 memory, and "" for one that was erased.
