@@ -136,6 +136,23 @@ func TestProxyCompactsAndSurvivesARestart(t *testing.T) {
 	}
 }
 
+func TestProxyKeepsTheLastCompactionWhenTheNextFails(t *testing.T) {
+	t.Parallel()
+	u, server := newUser(t), newWindowServer(t, 100_000)
+	proxy := u.startProxy(server.url, "--window", "4000")
+	agent := &chatter{t: t, url: proxy.url}
+	agent.works(35)
+	compacted := server.last()
+	require.Contains(t, compacted.raw, "was compacted")
+
+	agent.messages = append(agent.messages, object{"role": "narrator", "content": liveFiller(3000)})
+	agent.says("Carry on.")
+	assert.True(t, server.last().continues(compacted))
+	assert.Len(t, server.last().Messages, len(compacted.Messages)+3, "the reply and the two new messages, whole")
+	assert.Contains(t, proxy.stop(), "without a new compaction")
+	assert.Empty(t, filesWith(t, u.store, "Understood."), "the reply beside the summary is no part of the session")
+}
+
 func TestProxyDropsWhatIsForgotten(t *testing.T) {
 	t.Parallel()
 	u, server := newUser(t), newWindowServer(t, 4000)
