@@ -34,14 +34,19 @@ func (p *Project) standpoint() (standpoint, error) {
 }
 
 // owesWhole reports whether a query's memory must be made again: for
-// [ExtractOptions.Whole], or because a row that may have overruled others is now disowned.
+// [ExtractOptions.Whole], or because it was made from rows that now count otherwise.
 func (e *extractor) owesWhole(pos position) (bool, error) {
-	if !e.whole && len(e.disowned) == 0 || pos.engine != log.Embedded || pos.done.ID == "" || pos.done.ID != pos.current.ID {
+	if pos.engine != log.Embedded || pos.done.ID == "" || pos.done.ID != pos.current.ID {
 		return false, nil
 	}
 	last, err := e.Store.Header(pos.done)
-	return last.Disowned != len(e.disowned) ||
-		e.whole && (last.Rows.From > 0 || (standpoint{last.Rows.ByContent, last.Exclusions}) != e.standpoint), err
+	return e.rowsChangedSince(last) || e.whole && (last.Rows.From > 0 || (standpoint{last.Rows.ByContent, last.Exclusions}) != e.standpoint), err
+}
+
+// rowsChangedSince reports whether a row, which may have overruled others, has since
+// been disowned, or has turned out to be dated in the future, or no longer is.
+func (e *extractor) rowsChangedSince(run log.Run) bool {
+	return run.Disowned != len(e.disowned) || !run.Rows.Future.Equal(e.planner.future)
 }
 
 // placeEmbedded turns the set of an embedded run into all the rows, if it is to start
@@ -55,7 +60,7 @@ func (e *extractor) placeEmbedded(pos position, set *log.RowSet) (carried, disow
 		return 0, len(e.disowned), nil
 	}
 	last, err := e.Store.Header(pos.done)
-	owed := e.whole || last.Disowned != len(e.disowned)
+	owed := e.whole || e.rowsChangedSince(last)
 	if err != nil || pos.unfinished() || !owed && (last.Carried < carryLimit(set.To) || !set.Since.IsZero()) {
 		return last.Carried + 1, last.Disowned, err
 	}

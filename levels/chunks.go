@@ -5,7 +5,9 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"time"
 
+	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -43,6 +45,11 @@ func (p *Project) planChunks(set log.RowSet, reads []memory.Kind) ([]chunk, erro
 // rowsOfSet returns those of the rows that a run is sent, in the order that it reads them.
 func rowsOfSet(rows []store.RowInfo, reads []memory.Kind, set log.RowSet) []store.RowInfo {
 	rows = keepWanted(rows, reads, set)
+	for i := range rows {
+		if !set.Future.IsZero() && !rows[i].Time.Before(set.Future) {
+			rows[i].Time = time.Time{}
+		}
+	}
 	// Rows of one instant stay in the order of their file. Of rows with no time,
 	// the order of ingest is all that says which is later.
 	slices.SortFunc(rows, func(a, b store.RowInfo) int {
@@ -97,11 +104,15 @@ func divide(rows []store.RowInfo, limit int) []chunk {
 	return chunks
 }
 
-// readChunks reads each chunk from the log when its turn comes.
+// readChunks reads each chunk from the log when its turn comes. A row that is
+// dated in the future loses its date, or it would outlast all that is said until then.
 func (p *Project) readChunks(chunks []chunk) iter.Seq2[loop.Input, error] {
 	return func(yield func(loop.Input, error) bool) {
 		for i, c := range chunks {
 			rows, err := p.Store.ReadRows(c)
+			for j := range rows {
+				rows[j].Time = clock.Believed(rows[j].Time)
+			}
 			if !yield(loop.Input{Rows: rows, More: i+1 < len(chunks)}, err) || err != nil {
 				return
 			}

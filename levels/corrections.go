@@ -1,9 +1,11 @@
 package levels
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -18,9 +20,19 @@ func correctionKey(kind log.CorrectionKind) memory.SHA {
 }
 
 // corrections returns the corrections of a kind, oldest first. Unpins come with
-// the pins. One whose text was erased keeps its target.
+// the pins. One whose text was erased keeps its target. An earlier release may have left
+// a secret in a text. That is redacted, and a pin has the id of what is left.
 func (p *Project) corrections(kind log.CorrectionKind) ([]log.Correction, error) {
-	return p.Store.Corrections(correctionKey(kind))
+	corrections, err := p.Store.Corrections(correctionKey(kind))
+	ids := map[string]string{}
+	for i := range corrections {
+		c := &corrections[i]
+		if c.Entry.Text = redact.Text(c.Entry.Text); c.Kind == log.Pin && c.Entry.Text != "" {
+			ids[c.Target] = c.Entry.ID()
+		}
+		c.Target = cmp.Or(ids[c.Target], c.Target)
+	}
+	return corrections, err
 }
 
 // correct logs corrections of one kind as a run.
@@ -32,7 +44,7 @@ func (p *Project) logCorrections(ctx context.Context, key memory.SHA, kind log.C
 	now := time.Now().UTC()
 	if kind == log.Pin || kind == log.Unpin {
 		// A synced project's are ordered by time, and another machine's clock may be ahead.
-		earlier, err := p.Store.Corrections(key)
+		earlier, err := p.corrections(kind)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -32,15 +33,47 @@ func (p *Project) exclusionBy(retractions []log.Correction) (func(memory.Entry) 
 	if len(retractions)+len(withdrawn)+len(forgotten) == 0 || err != nil {
 		return nil, err
 	}
+	if retractions, err = p.withReplacements(retractions, withdrawn); err != nil {
+		return nil, err
+	}
 	return func(entry memory.Entry) bool {
 		return withdrawn.holdsAllEvidenceOf(entry) || forgotten.InEntry(entry) || p.barred(retractions, entry)
 	}, nil
 }
 
+// withReplacements adds to each retraction's evidence the rows that have taken the place of
+// some of it. A better reader, or better redaction, makes a new row of the very same message.
+func (p *Project) withReplacements(retractions []log.Correction, gone withdrawn) ([]log.Correction, error) {
+	retractions = slices.Clone(retractions)
+	for i := range retractions {
+		evidence := &retractions[i].Entry.Evidence
+		lost := slices.DeleteFunc(slices.Clone(*evidence), func(sha memory.SHA) bool { return !gone[sha] })
+		if len(lost) == 0 {
+			continue
+		}
+		was, err := p.Store.RowsBySHA(lost)
+		if err != nil {
+			return nil, err
+		}
+		for _, old := range slices.DeleteFunc(was, func(row store.RowInfo) bool { return row.Session == "" }) {
+			rows, err := p.Store.RowsOfSession(old.Session)
+			if err != nil {
+				return nil, err
+			}
+			*evidence = slices.Concat(*evidence, shasOf(slices.DeleteFunc(rows, func(row store.RowInfo) bool {
+				return row.Line != old.Line || row.Time.IsZero() || !row.Time.Equal(old.Time)
+			})))
+		}
+	}
+	return retractions, nil
+}
+
 // retracted reports whether a retraction keeps an entry out.
 func (p *Project) retracted(entry memory.Entry) (bool, error) {
-	retractions, err := p.corrections(log.Retract)
-	return p.barred(retractions, entry), err
+	retractions, retractionsErr := p.corrections(log.Retract)
+	gone, goneErr := p.withdrawn()
+	retractions, err := p.withReplacements(retractions, gone)
+	return p.barred(retractions, entry), errors.Join(retractionsErr, goneErr, err)
 }
 
 func (p *Project) barred(retractions []log.Correction, entry memory.Entry) bool {
@@ -55,7 +88,7 @@ func (p *Project) barred(retractions []log.Correction, entry memory.Entry) bool 
 // bars reports whether an entry is what was retracted, in any wording, with
 // nothing said since to bear it out.
 func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, error) {
-	named := id == r.Target || slices.Contains(entry.Sources, r.Target)
+	named := id == r.Target || entry.Text == r.Entry.Text || slices.Contains(entry.Sources, r.Target)
 	if !named && (!sharesEvidence(entry, r.Entry) || slices.Contains(r.Spared, id)) {
 		return false, nil
 	}
@@ -69,15 +102,8 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	}
 	if len(other) > 0 {
 		rows, err := p.Store.RowsBySHA(other)
-		was, wasErr := p.Store.RowsBySHA(r.Entry.Evidence)
-		// A better reader can make a new row of the very message that was retracted.
-		rows = slices.DeleteFunc(rows, func(row store.RowInfo) bool {
-			return !row.Time.IsZero() && slices.ContainsFunc(was, func(old store.RowInfo) bool {
-				return old.Session == row.Session && old.Line == row.Line && old.Time.Equal(row.Time)
-			})
-		})
 		synced, syncedErr := p.Store.Synced()
-		if err = errors.Join(err, wasErr, syncedErr); err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row, synced) }) {
+		if err = errors.Join(err, syncedErr); err != nil || slices.ContainsFunc(rows, func(row store.RowInfo) bool { return saidSince(r, row, synced) }) {
 			return false, err
 		}
 	}
@@ -119,8 +145,9 @@ func quotes(text, statement string) bool {
 // Machines that sync store rows in different orders, so there the clock decides.
 func saidSince(r log.Correction, row store.RowInfo, synced bool) bool {
 	repeats := slices.Contains([]memory.Role{memory.RoleCall, memory.RoleResult, memory.RoleSummary, memory.RoleDocument}, row.Role)
+	said := clock.Believed(row.Time)
 	if synced {
-		return !repeats && row.Time.After(r.Time)
+		return !repeats && said.After(r.Time)
 	}
-	return row.N > r.Rows && !repeats && (row.Time.IsZero() || !row.Time.Before(r.Entry.Date))
+	return row.N > r.Rows && !repeats && (said.IsZero() || !said.Before(clock.Believed(r.Entry.Date)))
 }

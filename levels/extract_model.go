@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/loop"
 )
 
@@ -45,6 +46,11 @@ func (e *extractor) runModel(ctx context.Context, j *job) error {
 		id := req.Input.ID()
 		if slices.ContainsFunc(aside, func(c failedChunk) bool { return c.id == id }) {
 			return loop.Reply{SetAside: true}, nil
+		}
+		// An entry that was made under a clock that was ahead could never be replaced.
+		req.Entries = slices.Clone(req.Entries)
+		for i := range req.Entries {
+			req.Entries[i].Date = clock.Believed(req.Entries[i].Date)
 		}
 		return e.Model.Client.Step(ctx, req)
 	})

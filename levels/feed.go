@@ -2,9 +2,11 @@ package levels
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/internal/sieve"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -48,7 +50,8 @@ type planner struct {
 	*Project
 	// stored is the number of the last row that is there to read.
 	stored int
-	since  time.Time
+	// since and future are those of each new [log.RowSet].
+	since, future time.Time
 	// coming are rows that an estimate reckons with, as if they followed those.
 	coming []comingRow
 
@@ -59,8 +62,9 @@ type planner struct {
 
 func (p *Project) newPlanner(since time.Time) (*planner, error) {
 	stored, err := p.storedRows()
-	return &planner{Project: p, stored: stored, since: since.UTC(),
-		embedded: map[log.RowSet]feed{}, sieves: map[int]*sieve.Sieve{}}, err
+	future, futureErr := p.Store.FirstAfter(clock.Horizon())
+	return &planner{Project: p, stored: stored, since: since.UTC(), future: future,
+		embedded: map[log.RowSet]feed{}, sieves: map[int]*sieve.Sieve{}}, errors.Join(err, futureErr)
 }
 
 // expect has the planner reckon with rows that are not stored.
@@ -83,7 +87,7 @@ func (pl *planner) nextSet(ctx context.Context, pos position) (log.RowSet, error
 // setAfter returns the set of all the rows after the given number.
 func (pl *planner) setAfter(ctx context.Context, pos position, from int) log.RowSet {
 	size := pl.chunkChars(ctx, pos, from < pl.stored || len(pl.coming) > 0)
-	return log.RowSet{From: from, To: max(pl.stored, from), Since: pl.since, ChunkChars: size}
+	return log.RowSet{From: from, To: max(pl.stored, from), Since: pl.since, Future: pl.future, ChunkChars: size}
 }
 
 // next returns what the query's next run is fed of its set, when it starts from the

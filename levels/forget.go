@@ -55,7 +55,7 @@ func (p *Project) SelectSource(ctx context.Context, path string) (store.Selectio
 	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 		names = append(names, resolved)
 	}
-	selection := store.Selection{Subject: memory.Digest("mem/forget/source/1", absolute)}
+	selection := store.Selection{Subject: sourceSubject(absolute)}
 	if selection.Rows, err = rowsAt(ctx, names[:1], func(*memory.Row) bool { return true }); err != nil {
 		return selection, err
 	}
@@ -70,6 +70,18 @@ func (p *Project) SelectSource(ctx context.Context, path string) (store.Selectio
 		err = p.requireForgotten(selection, fmt.Errorf("source %s: %w", absolute, store.ErrNotFound))
 	}
 	return selection, err
+}
+
+func sourceSubject(absolute string) memory.SHA { return memory.Digest("mem/forget/source/1", absolute) }
+
+// sourceForgotten reports whether a file, or a folder that holds it, was ever forgotten.
+func sourceForgotten(filter forgotten.Filter, path string) bool {
+	for ; !filter.Subjects[sourceSubject(path)]; path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
 }
 
 // requireForgotten returns missing unless the subject was forgotten before, so

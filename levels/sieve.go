@@ -49,7 +49,7 @@ func (pl *planner) sieve(from int) (*sieve.Sieve, error) {
 	if s := pl.sieves[from]; s != nil {
 		return s, nil
 	}
-	set := log.RowSet{From: from, To: pl.stored, Since: pl.since}
+	set := log.RowSet{From: from, To: pl.stored, Since: pl.since, Future: pl.future}
 	earlier, earlierErr := pl.Store.RowsBetween(max(from-recalledRows, 0), from)
 	unread, unreadErr := pl.rowsOf(set, nil)
 	disowned, disownedErr := pl.Store.Disowned()

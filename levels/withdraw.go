@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -61,6 +62,10 @@ func (r *documentTracker) rowsOf(read reading) (_ []memory.Row, err error) {
 	}
 	r.paths = append(r.paths, read.path)
 	rows := r.forgotten.Admit(read.file.Rows)
+	if sourceForgotten(r.forgotten, read.path) {
+		// An erased section is known by its sha, which is another if it is redacted otherwise now.
+		rows = slices.DeleteFunc(rows, func(row memory.Row) bool { return redact.Marked(row.Text) })
+	}
 	for i := range rows {
 		renew(&rows[i], r.gone, r.forgotten)
 		r.present[rows[i].SHA] = true

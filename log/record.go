@@ -96,6 +96,9 @@ type RowSet struct {
 	SinceUpTo int `json:"since_up_to,omitempty"`
 	// ByContent says that their order owes nothing to the order of ingest.
 	ByContent bool `json:"by_content,omitempty"`
+	// Future, unless it is zero, is the first of the rows' times that had not come
+	// yet. The rows from then on are read as if they had none.
+	Future time.Time `json:"future,omitzero"`
 	// ChunkChars is the size of a chunk.
 	ChunkChars int `json:"chunk_chars"`
 	// Skip counts the chunks that unfinished runs have consumed already.

@@ -125,6 +125,14 @@ func (s *Store) RowsBetween(from, to int) ([]RowInfo, error) {
 	return s.selectRows("n > ? AND n <= ?", from, to)
 }
 
+// FirstAfter returns the earliest time of a row that is later than t, or zero if there is none.
+func (s *Store) FirstAfter(t time.Time) (time.Time, error) {
+	var ms int64
+	err := s.reads.QueryRow(`SELECT coalesce(min(time), 0) FROM spans INDEXED BY spans_by_end CROSS JOIN rows ON n BETWEEN first AND last
+		WHERE ended > ?1 AND time > ?1`, t.UnixMilli()).Scan(&ms)
+	return fromUnixMilli(ms), indexError(err)
+}
+
 // RowsBySHA returns those of the named rows that are stored.
 func (s *Store) RowsBySHA(shas []memory.SHA) ([]RowInfo, error) {
 	return s.selectRows("sha IN (SELECT value FROM json_each(?))", jsonList(shas))

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -23,9 +24,6 @@ type Session struct {
 	Source string `json:"source"`
 }
 
-// clockSlack is how far ahead of the clock a true date can be: some hosts give no time zone.
-const clockSlack = 24 * time.Hour
-
 // Sessions returns all sessions, the one that ended last first. A date in the
 // future says nothing, so a session that has no other comes after the rest.
 func (s *Store) Sessions() ([]Session, error) { return s.sessions(-1) }
@@ -36,7 +34,7 @@ func (s *Store) RecentSessions() ([]Session, error) { return s.sessions(100) }
 
 // sessions gathers the newest spans, or with a negative limit all of them.
 func (s *Store) sessions(limit int) ([]Session, error) {
-	horizon := time.Now().Add(clockSlack)
+	horizon := clock.Horizon()
 	spans, err := s.newestSpans("ended <= ?", horizon, limit)
 	ahead, aheadErr := s.newestSpans("ended > ?", horizon, limit)
 	for _, span := range ahead {

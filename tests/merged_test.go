@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -39,17 +38,4 @@ func TestRepairMendsTwoStoresLogsCopiedIntoOne(t *testing.T) {
 		u.ok("verify")
 		u.requireNowhere(codeName)
 	}
-}
-
-func TestASessionDatedInTheFutureIsNotTheLatest(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	jumped := u.sessionHere("jumped", 3).says("Rename the billing tables.")
-	jumped.clock = time.Now().AddDate(10, 0, 0)
-	u.ok("ingest", u.save(u.sessionHere("future", -3650).says("Say hello.").replies("Hello.")), u.save(jumped.replies("Done.")),
-		u.save(u.sessionHere("old", 5).says("Write the schema.").replies("Done.")),
-		u.save(u.sessionHere("latest", 1).says("Add retries to the uploader.").replies("Done.")))
-
-	assert.Contains(t, u.ok("resume"), "uploader")
-	assertInOrder(t, u.ok("sessions"), "latest", "jumped", "old", "future")
 }

@@ -15,8 +15,6 @@ import (
 	"github.com/mem-engine/mem/internal/git/gittest"
 	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/log"
-	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -55,9 +53,7 @@ func TestTwoMachinesMeetInAFolder(t *testing.T) {
 	assert.Equal(t, "app: sent 5 rows, 1 correction.\nglobal pins: sent 1 correction.\n", first.stdout)
 	written := snapshot(t, folder)
 	assert.Contains(t, b.ok("sync", folder), "another-name: received 1 correction; sent 2 rows.")
-	later := a.run("sync", folder)
-	assert.Equal(t, "app: received 2 rows.\n", later.stdout)
-	assert.NotContains(t, later.stderr, "will hold")
+	assert.Equal(t, outcome{stdout: "app: received 2 rows.\n"}, a.run("sync", folder))
 	assert.Subset(t, snapshot(t, folder), written, "a file is written once")
 	assert.Equal(t, a.ok("show"), strings.Replace(b.ok("show"), "another-name", "app", 1))
 	assert.Contains(t, a.ok("show"), clientRule)
@@ -119,12 +115,7 @@ func TestATurnThatOneMachineReadHalfwayCountsAsTheOtherReadIt(t *testing.T) {
 func TestAnUnpinOutlastsAPinFromAClockThatIsAhead(t *testing.T) {
 	t.Parallel()
 	ahead, u, folder := newUser(t), newUser(t), t.TempDir()
-	entry := memory.Entry{Text: ordealPin}
-	require.NoError(t, ahead.withLevels(func(p *levels.Project) error {
-		return p.Store.WriteRun(t.Context(), log.Corrections, log.Record{Run: &log.Run{Key: memory.Digest("mem/correction/1", "pin")}},
-			log.Record{Correction: &log.Correction{Kind: log.Pin, Target: entry.ID(), Entry: entry, Time: time.Now().Add(time.Hour)}},
-			log.Record{End: &log.End{Reason: log.Completed}})
-	}))
+	ahead.logPin(ordealPin, time.Now().Add(time.Hour))
 	ahead.ok("sync", folder)
 	u.ok("sync", folder)
 	u.ok("unpin", ordealPin)

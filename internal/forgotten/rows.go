@@ -51,12 +51,15 @@ func (ms Marks) InEntry(entry memory.Entry) bool {
 type Filter struct {
 	Marks
 	Rows map[memory.SHA]bool
+	// Subjects has the digests of the sessions and sources that were named.
+	Subjects map[memory.SHA]bool
 }
 
 // All returns the texts and the rows of all the tombstones.
 func All(tombstones []log.Tombstone) Filter {
-	f := Filter{Marks: Of(tombstones), Rows: map[memory.SHA]bool{}}
+	f := Filter{Marks: Of(tombstones), Rows: map[memory.SHA]bool{}, Subjects: map[memory.SHA]bool{}}
 	for _, t := range tombstones {
+		f.Subjects[t.Subject] = true
 		for _, sha := range t.Rows {
 			f.Rows[sha] = true
 		}

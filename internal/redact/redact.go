@@ -32,6 +32,9 @@ func Text(s string) string {
 	return s
 }
 
+// Marked reports whether a secret was taken out of s.
+func Marked(s string) bool { return strings.Contains(s, marker) }
+
 // maxPasses keeps the time linear even for text built to reveal one secret a pass.
 const maxPasses = 8
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 )
@@ -49,7 +50,7 @@ func (m Memory) lines() []line {
 
 // shareable returns a text as it may stand in a file that others, and their agents, read.
 func (m Memory) shareable(s string) string {
-	s = text.Printable(s)
+	s = redact.Text(text.Printable(s)) // an earlier release knew fewer secrets
 	for _, folder := range [...]struct{ path, inside, itself string }{{m.Root, "", "."}, {m.Home, "~/", "~"}} {
 		if len(folder.path) > 1 && strings.Contains(s, folder.path) {
 			start := pathStart + regexp.QuoteMeta(folder.path)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -33,6 +34,7 @@ type correction struct {
 
 func travelling(key memory.SHA, c log.Correction) correction {
 	c.Rows = 0 // a number that only this machine knows
+	c.Entry.Text = redact.Text(c.Entry.Text)
 	return correction{key, c.Kind, c, c.Entry}
 }
 

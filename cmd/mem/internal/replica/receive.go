@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
@@ -122,7 +123,8 @@ func restOfSessions(st *store.Store, marks []log.SessionMark) (rest []memory.SHA
 
 // covered goes by whole milliseconds, as the index does, so that a row is judged alike before and after it is stored.
 func covered(marks []log.SessionMark, session string, t time.Time) bool {
-	return slices.ContainsFunc(marks, func(mark log.SessionMark) bool { return mark.Covers(session, t.Truncate(time.Millisecond)) })
+	t = clock.Believed(t).Truncate(time.Millisecond)
+	return slices.ContainsFunc(marks, func(mark log.SessionMark) bool { return mark.Covers(session, t) })
 }
 
 // receive stores the corrections and the rows that the store lacks, and returns all that it then holds.

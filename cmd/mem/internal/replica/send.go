@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/redact"
+	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -118,6 +120,10 @@ func (x *exchange) removeTemporary(everywhere bool) error {
 
 func (x *exchange) sendRows(ctx context.Context, st *store.Store, infos []store.RowInfo) error {
 	const perRow = 300 // what a row takes besides its text
+	disowned, err := st.Disowned()
+	if err != nil {
+		return err
+	}
 	for len(infos) > 0 {
 		n := 0
 		// The rows of a line stay together, since nothing else says in which order they come.
@@ -128,10 +134,12 @@ func (x *exchange) sendRows(ctx context.Context, st *store.Store, infos []store.
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
+		// A row that was replaced for the secret in it stays on this machine.
+		rows = slices.DeleteFunc(rows, func(row memory.Row) bool { return disowned[row.SHA] && redact.Text(row.Text) != row.Text })
 		if err := x.add(kindRows, content{Rows: rows}); err != nil {
 			return err
 		}
-		infos, x.report.Sent.Rows = infos[n:], x.report.Sent.Rows+n
+		infos, x.report.Sent.Rows = infos[n:], x.report.Sent.Rows+len(rows)
 	}
 	return nil
 }

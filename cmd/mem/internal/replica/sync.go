@@ -104,9 +104,7 @@ func (x *exchange) run(ctx context.Context) error {
 	// What is forgotten comes first, so that nothing of it is taken or sent.
 	var selection store.Selection
 	err := x.project.Open(func(p *levels.Project) (err error) {
-		if err = p.Store.MarkSynced(ctx); err == nil {
-			selection, err = x.readForgotten(p.Store)
-		}
+		selection, err = x.readForgotten(p.Store)
 		return err
 	})
 	var erasure store.Erasure
@@ -118,6 +116,9 @@ func (x *exchange) run(ctx context.Context) error {
 		return err
 	}
 	return x.project.Open(func(p *levels.Project) error {
+		if err := begin(ctx, p); err != nil {
+			return err
+		}
 		own, err := x.receive(ctx, p)
 		if err != nil {
 			return err
@@ -125,6 +126,18 @@ func (x *exchange) run(ctx context.Context) error {
 		// A folder that is full or cannot be written must not keep the memory from what has come.
 		return errors.Join(x.send(ctx, p.Store, own), remake(ctx, p, erasure.Since))
 	})
+}
+
+// begin marks a project as synced. Its rows have never left the machine, and
+// may be from a release that knew fewer secrets, so they are redacted again first.
+func begin(ctx context.Context, p *levels.Project) error {
+	if synced, err := p.Store.Synced(); synced || err != nil {
+		return err
+	}
+	if err := p.RedactAgain(ctx); err != nil {
+		return err
+	}
+	return p.Store.MarkSynced(ctx)
 }
 
 // survey lists the project's files.
