@@ -22,17 +22,20 @@ func commandRules() []rule {
 		{" -b ", findCookieFlag},
 		{" --cookie ", findCookieFlag},
 		{"--from-literal", findLiteral},
+		{"secrets set ", findSettings},
 		{"echo ", findPiped},
 		{"printf ", findPiped},
 		{"<<<", findHereString},
 	}
 	for _, f := range []secretFlag{
-		{" -p ", "password", []string{"sshpass", " login", "mongo ", "mongosh", "mongodump", "mongorestore", "cqlsh"}},
+		{" -p ", "password", []string{"sshpass", " login", "mongo ", "mongosh", "mongodump", "mongorestore", "cqlsh", "twine "}},
 		{" -p", "password", []string{"mysql", "mariadb", "sshpass", "7z "}},
 		{" -P ", "password", []string{"sqlcmd", "bcp ", "zip ", "ipmitool"}},
 		{" -a ", "password", []string{"redis-cli", "redis-benchmark", "valkey-cli"}},
+		{" AUTH ", "password", []string{"redis-cli", "valkey-cli"}},
 		{" -w ", "password", []string{"ldap", "security add-"}},
 		{" -b ", "secret", []string{"secret set"}},
+		{" -b", "secret", []string{"secret set"}},
 		{" --body ", "secret", []string{"secret set"}},
 		{" --value ", "secret", []string{"secret set", "SecureString"}},
 		{" login ", "token", []string{"vault", "cargo"}},
@@ -100,6 +103,22 @@ func findLiteral(s string, start, end int) span {
 		return span{}
 	}
 	return argument(s, v, "secret")
+}
+
+// findSettings finds the first value that is left in "secrets set A=value B=value".
+func findSettings(s string, _, i int) span {
+	for range 16 {
+		sign := skip(s, i, word, 64)
+		if !isOneOf(s, sign, "=") {
+			break
+		}
+		v := valueAt(s, sign+1)
+		if found := argument(s, v, "secret"); found.end > 0 && uncommon(s[v.start:v.end]) {
+			return found
+		}
+		i = skip(s, skip(s, v.end, ^(blank|newline), 8), blank, 4)
+	}
+	return span{}
 }
 
 // readsSecret reports whether a command takes a secret on its standard input.

@@ -7,6 +7,8 @@ func contextRules() []rule {
 	return []rule{
 		{"://", findURLPassword},
 		{"authorization", findAuthorization},
+		{"auth=(", findPair},
+		{"basicauth(", findPair},
 		{"bearer ", findBearer},
 		{"cookie:", findCookie},
 		{"sig=", findSignature},
@@ -62,6 +64,16 @@ func findAuthorization(s string, _, end int) span {
 		return span{}
 	}
 	return v.span(s, "authorization")
+}
+
+// findPair finds the password in auth=("user", "password").
+func findPair(s string, _, i int) span {
+	comma := skip(s, i, ^(blank | newline | other), 64)
+	v := valueAt(s, skip(s, comma+1, blank, 2))
+	if !isOneOf(s, comma, ",") || !v.quoted || !uncommon(s[v.start:v.end]) {
+		return span{}
+	}
+	return argument(s, v, "password")
 }
 
 func findBearer(s string, _, start int) span {

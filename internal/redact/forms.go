@@ -140,6 +140,19 @@ func (n name) valueField(s string) (int, form) {
 	return skip(s, sign+1, blank, 4), inSetting
 }
 
+// valueFieldBefore finds the value in {"value": "V", "name": "NAME"}.
+func (n name) valueFieldBefore(s string) (int, bool) {
+	const quotes = quote | backslash
+	colon := skipBack(s, n.start, quotes|blank, 12) - 1
+	if !isOneOf(s, colon, ":") || !anyWord(s[:skipBack(s, colon, quotes, 8)], hasSuffixFold, "name key") {
+		return 0, false
+	}
+	comma := skipBack(s, colon, word|quotes|blank|newline, 64) - 1
+	at := skipBack(s, skipBack(s, skipBack(s, comma, quotes, 8), ^(quote|blank|newline), maxValue), quotes, 8)
+	colon = skipBack(s, at, blank, 4) - 1
+	return at, isOneOf(s, comma, ",") && isOneOf(s, colon, ":") && hasSuffixFold(s[:skipBack(s, colon, quotes, 8)], "value")
+}
+
 // nextArgument finds the string in set("name", "value") and in get("name") or "value".
 // The comma or the bracket that follows the name is at i.
 func (n name) nextArgument(s string, i int) (int, form) {

@@ -59,6 +59,9 @@ func (w secretWord) find(s string, start, end int) span {
 	if at, ok := n.valueBefore(s); ok {
 		return w.judge(s, n, at, beside)
 	}
+	if at, ok := n.valueFieldBefore(s); ok {
+		return w.judge(s, n, at, beside)
+	}
 	return span{}
 }
 

@@ -116,7 +116,9 @@ func (m maker) examples() map[string]example {
 		"| password | %s |", "| **Admin password** | `%s` | staging |",
 		"redis-cli -h cache -a %s ping", "mongosh -u app -p %s", "az login -u me -p %s", "sqlcmd -S db -U sa -P '%s'", "ldapsearch -D cn=me -w %s",
 		"unzip -P %s a.zip", "echo %s | docker login -u me --password-stdin", `echo "%s" | sudo -S make install`, "echo 'root:%s' | chpasswd",
-		"kubectl create secret generic db --from-literal=admin=%s")
+		"kubectl create secret generic db --from-literal=admin=%s",
+		`{"Value":"%s","Name":"DB_PASSWORD"}`, "{\n  \"value\": \"%s\",\n  \"key\": \"password\"\n}", `get(url, auth=("me", "%s"))`,
+		"HTTPBasicAuth(user, '%s')", "redis-cli AUTH %s", "twine upload -u me -p %s", `gh secret set DEPLOY -b"%s"`, "fly secrets set A=on B=two2two C=%s")
 	add(func() string { return m.of(base62, 32) },
 		"the API key is %s", "The API key for staging is %s.", "my access key's %s", "the key is %s", "the Mapbox key that we use in CI is `%s`",
 		"set the API key to %s", "API key (staging): %s", "the token should be %s", "the credentials are %s", "%s is the new API key",
