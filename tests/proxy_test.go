@@ -192,6 +192,21 @@ func TestProxyLearnsFromOverflows(t *testing.T) {
 	agent.works(1)
 }
 
+func TestProxyFitsASummaryInAnyScript(t *testing.T) {
+	t.Parallel()
+	for _, filler := range []string{"请检查季度报告是否正确。", "Проверь квартальный отчёт. "} {
+		server := newWindowServer(t, 4000)
+		server.tokenBytes = 3
+		agent := &chatter{t: t, url: newUser(t).startProxy(server.url).url}
+		for n := range 80 {
+			agent.says(fmt.Sprint(n, strings.Repeat(filler, 8)))
+		}
+		accepted, overflows := server.seen()
+		assert.Zero(t, overflows, filler)
+		assert.LessOrEqual(t, breaks(accepted), 16, "%s: a compaction leaves room for several turns", filler)
+	}
+}
+
 func TestProxyCutsAnOutputThatFillsTheWindowEarly(t *testing.T) {
 	t.Parallel()
 	server := newWindowServer(t, 4000)

@@ -35,10 +35,11 @@ func newBudget(r *request, w window, opts compact.Options) budget {
 	for first < min(opts.KeepFirst, len(turns)) && firstTokens+turns[first].whole <= w.stated/8 {
 		first, firstTokens = first+1, firstTokens+turns[first].whole
 	}
-	opts.KeepFirst, opts.SummaryChars = first, min(opts.SummaryChars, max(w.stated*3/4, 1))
+	perToken := charsPerToken(r.messages)
+	opts.KeepFirst, opts.SummaryChars = first, min(opts.SummaryChars, max(w.stated*perToken/4, 1))
 
 	// The latest turn is kept whatever its size, since the next reply follows from it.
-	room, recent := (b.due-b.fixed)*2/3-firstTokens-opts.SummaryChars/3, 0
+	room, recent := (b.due-b.fixed)*2/3-firstTokens-opts.SummaryChars/perToken, 0
 	for _, turn := range slices.Backward(turns[first:]) {
 		if room -= turn.cut; recent == opts.KeepRecent || recent > 0 && room < 0 {
 			break
@@ -53,6 +54,21 @@ func newBudget(r *request, w window, opts compact.Options) budget {
 	opts.KeepRecent, opts.Window, opts.Form = recent, 0, compact.OpenAI
 	b.options = opts
 	return b
+}
+
+// usualChars is how many characters a token is counted on to hold, in English.
+const usualChars = 3
+
+// charsPerToken returns that number for what the user and the agent have said, and so for its
+// summary: in Chinese it is 1. It is a whole number so that it seldom changes.
+func charsPerToken(messages []message) int {
+	chars, tokens := 0, 1
+	for _, m := range messages {
+		if m.role == "user" || m.role == "assistant" {
+			chars, tokens = chars+m.chars, tokens+m.tokens
+		}
+	}
+	return min(max((chars+tokens/2)/tokens, 1), usualChars)
 }
 
 // nearlyDue is the size from which a model starts on the next summary.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/marker"
@@ -16,13 +17,16 @@ const messageTokens, attachmentTokens = 4, 1500
 
 // message is one message of a request, in the client's own bytes.
 type message struct {
-	raw    json.RawMessage
-	role   string
-	tokens int
+	raw  json.RawMessage
+	role string
+	// tokens is an estimate.
+	tokens, chars int
 }
 
 func messageOf(v jsonscan.Value) message {
-	return message{v.Raw(), v.Get("role").Str(), messageTokens + tokensIn(v)}
+	m := message{raw: v.Raw(), role: v.Get("role").Str(), tokens: messageTokens, chars: messageTokens * usualChars}
+	m.count(v)
+	return m
 }
 
 // parseMessage is for a message that mem wrote, and so is JSON.
@@ -38,21 +42,22 @@ func (m message) isSummary() bool {
 	return bytes.HasPrefix(m.raw, []byte(`{"role":"user","content":"`+marker.Begin))
 }
 
-// tokensIn estimates the tokens of all the text in a value.
-func tokensIn(v jsonscan.Value) (sum int) {
-	if v.Kind() == jsonscan.String {
-		return tokens.Estimate(v.Str())
+// count adds all the text in a value to the message's size.
+func (m *message) count(v jsonscan.Value) {
+	switch {
+	case v.Kind() == jsonscan.String:
+		text := v.Str()
+		m.tokens, m.chars = m.tokens+tokens.Estimate(text), m.chars+utf8.RuneCountInString(text)
+	case v.First("image_url", "input_audio", "file").Exists():
+		m.tokens, m.chars = m.tokens+attachmentTokens, m.chars+attachmentTokens*usualChars
+	default:
+		for item := range v.Items() {
+			m.count(item)
+		}
+		for _, member := range v.Members() {
+			m.count(member)
+		}
 	}
-	if v.First("image_url", "input_audio", "file").Exists() {
-		return attachmentTokens
-	}
-	for item := range v.Items() {
-		sum += tokensIn(item)
-	}
-	for _, member := range v.Members() {
-		sum += tokensIn(member)
-	}
-	return sum
 }
 
 func tokensOf(messages []message) (sum int) {
