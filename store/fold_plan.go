@@ -35,7 +35,7 @@ func (s *Store) planFold(runs []Run) (foldPlan, error) {
 	streams, err := s.streams()
 	needed := map[memory.SHA]bool{}
 	for _, stream := range slices.Backward(streams) {
-		if err == nil && (isQuery(stream) || stream == log.Synthesis) {
+		if err == nil && (isQuery(stream) || stream == log.Synthesis || stream == log.NewRules) {
 			var spent []Run
 			spent, err = s.spentRuns(plan.streams[stream], needed)
 			plan.spent = append(plan.spent, spent...)

@@ -168,6 +168,8 @@ func (s *Store) listResults(stream string) (results []Result, live map[string]bo
 	m := memory.Memory{Level: memory.L2}
 	if isQuery(stream) {
 		m.Level, m.Question.ID = memory.L1, stream
+	} else if stream == log.NewRules {
+		m.Level, m.Question.ID = memory.L1, memory.QueryRules
 	}
 	for _, c := range history[stream] {
 		m.Entries = c.applyTo(m.Entries)

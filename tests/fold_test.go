@@ -216,6 +216,9 @@ func TestFoldingKeepsWhatAModelMade(t *testing.T) {
 	u.requireSound("folded")
 	assert.Equal(t, before, paid())
 	assert.Equal(t, rules, u.entryTexts(memory.QueryRules))
+	assert.Less(t, u.logFiles(log.NewRules), updatesToFold+2, "the rules that wait for the model cost nothing either")
+	assert.Contains(t, u.ok("context"), "Always check the gauge")
+	assert.Contains(t, u.ok("why", memory.Entry{Text: gaugeRule(0)}.ID()), gaugeRule(0))
 }
 
 // BenchmarkGrowth feeds real sessions to one store in 1,000 updates, and to another in one. It
