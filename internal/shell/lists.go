@@ -11,7 +11,7 @@ var (
 		[ [[ . ack ag alias apply_patch awk base64 basename bat break case cat cd chmod chown clear cmp code column
 		comm continue cp curl cut date df diff dig dir dirname done du echo elif esac eval exit export false fd fi
 		file find for gh git glab grep gzip head hexdump hostname id if jq kill killall less ln local ls lsof man md5
-		md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste patch perl pgrep ping pkill popd printenv
+		md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste patch perl pgrep ping pkill popd print printenv
 		printf ps pushd pwd read readlink realpath return rg rm rmdir scp sed seq set sha256sum shasum sleep sort
 		screen source ss ssh stat strings tail tar tee test tmux touch tr trap tree true type uname uniq unset unzip wait wc wget
 		whereis which while whoami xargs xxd yq zip`)

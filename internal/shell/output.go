@@ -119,8 +119,8 @@ func (c Command) Expansion(output string) string {
 		}
 		found = command
 	}
-	if strings.Contains(found, "…") || strings.HasPrefix(found, "~") || strings.HasPrefix(found, "/") {
-		return "" // cut short, or a script's path on one machine
+	if strings.Contains(found, "…") || text.HasAnyPrefix(found, "~", "/", "#", "echo ") {
+		return "" // cut short, a script's path on one machine, or only its first line
 	}
 	return found
 }

@@ -133,7 +133,7 @@ func (c Command) RunsAllTests() bool {
 // Supplies reports whether the command installs or starts what other commands need.
 func (c Command) Supplies() bool {
 	_, job, _ := strings.Cut(c.Task(), " ")
-	return isSupplying(job)
+	return isSupplying(job[strings.LastIndexByte(job, ':')+1:]) // as in "web:install"
 }
 
 // Wraps reports whether a line is another with only a program's name before it, such as an output filter's.

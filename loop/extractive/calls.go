@@ -7,6 +7,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -71,6 +72,11 @@ func work(line, dir string) []shell.Command {
 		folder, inside := within(command.Dir, dir)
 		if inside && command.IsWork() {
 			command.Dir = folder
+			for i, arg := range command.Args {
+				if rest, ok := strings.CutPrefix(arg, dir+"/"); ok && dir != "" && folder == "" && rest != "" && (i > 0 || strings.Contains(rest, "/")) {
+					command.Args[i] = rest
+				}
+			}
 			out = append(out, command)
 		}
 	}
@@ -79,6 +85,9 @@ func work(line, dir string) []shell.Command {
 
 // within returns name relative to dir, and false if it lies outside.
 func within(name, dir string) (string, bool) {
+	if strings.Contains(name, `:\`) { // from Windows
+		name, dir = "/"+strings.ReplaceAll(name, `\`, "/"), "/"+strings.ReplaceAll(dir, `\`, "/")
+	}
 	name = path.Clean(name)
 	if name == "." || name == dir {
 		return "", true
@@ -90,6 +99,17 @@ func within(name, dir string) (string, bool) {
 		return "", true // back up to the root, from a folder of the project
 	}
 	return name, !strings.ContainsAny(name[:1], "/~$") && !strings.HasPrefix(name, "..")
+}
+
+// isPortable reports whether a command would serve in any checkout: it names nothing outside the
+// project, in a worktree or in an agent's own hidden folder, and no secret was cut out of it.
+func isPortable(command shell.Command) bool {
+	return !slices.ContainsFunc(append([]string{command.Dir}, command.Args...), func(arg string) bool {
+		arg = shell.Unquote(arg)
+		outside := text.HasAnyPrefix(arg, "/", "~") && !strings.HasPrefix(arg, "//") // which is a target of Bazel's
+		hidden := strings.HasPrefix(arg, ".") && !strings.HasPrefix(arg, "./") && text.ContainsAny(arg, ".git/", "worktrees/", "/hooks/", "/skills/")
+		return outside || hidden || text.ContainsAny(arg, "REDACTED", "[redacted:")
+	})
 }
 
 // atRoot returns the command as it would be typed at the project's root.

@@ -50,6 +50,9 @@ type usage struct {
 	Times int `json:",omitempty"`
 	// Aimed marks a Line that names files or a folder.
 	Aimed bool `json:",omitempty"`
+	// File is the one file that Line names, if any, and Varies says that other runs named another.
+	File   string `json:",omitempty"`
+	Varies bool   `json:",omitempty"`
 	// Hearsay marks a command that was only spoken of.
 	Hearsay bool `json:",omitempty"`
 	// Absent is when the command was last found not to exist.
@@ -74,6 +77,9 @@ func (c *commands) read(row *memory.Row) {
 	c.Now = latest(c.Now, row.Time)
 	ran := work(call.Line, row.Dir)
 	for _, command := range ran {
+		if !isPortable(command) {
+			continue
+		}
 		if !command.Failed(row) {
 			c.succeeded(command, call, row, len(ran) == 1)
 		} else if i, found := c.find(shapeOf(command)); found && len(ran) == 1 && isAbsent(command, row) {
@@ -106,8 +112,20 @@ func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
 		Shape: strings.Clone(shapeOf(command)), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
 		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: command.Dir != "" || len(command.Targets()) > 0,
-		support: evidence,
+		File: strings.Clone(fileOf(command)), support: evidence,
 	}
+}
+
+// fileOf returns the one file that a command works on, or "". A script that it runs is not that.
+func fileOf(command shell.Command) string {
+	if targets := command.Targets(); len(targets) == 1 && isFile(targets[0]) && !strings.HasSuffix(command.Task(), path.Base(targets[0])) {
+		return targets[0]
+	}
+	return ""
+}
+
+func isFile(word string) bool {
+	return strings.Contains(word, "/") && len(path.Ext(word)) > 1 && !strings.Contains(word, "*")
 }
 
 func (c *commands) succeeded(command shell.Command, call call, result *memory.Row, alone bool) {
@@ -146,12 +164,13 @@ func (c *commands) record(now *usage) {
 	}
 	old := c.Shapes[i]
 	old.Times += now.Times
+	old.Varies = old.Varies || old.File != "" && now.File != "" && old.File != now.File
 	switch {
 	case now.Hearsay && !old.Hearsay:
 	case old.Hearsay && !now.Hearsay:
 		c.Shapes[i] = now
 	case len(now.Line) < len(old.Line), now.Line == old.Line && now.Runs != "" && now.Runs != old.Runs && !now.Last.Before(old.Last):
-		old.Line, old.Runs, old.Aimed = now.Line, now.Runs, now.Aimed
+		old.Line, old.Runs, old.Aimed, old.File = now.Line, now.Runs, now.Aimed, now.File
 		old.lead(now.support)
 	default:
 		now.Rows = now.Rows[:1]
@@ -163,7 +182,7 @@ func (c *commands) record(now *usage) {
 func (u *usage) isIncidental(taskShown bool) bool {
 	files := 0
 	for word := range strings.FieldsSeq(u.Line) {
-		files += btoi(strings.Contains(word, "/") && len(path.Ext(word)) > 1 && !strings.Contains(word, "*"))
+		files += btoi(isFile(word))
 	}
 	return files > 1 || taskShown && u.Shape == u.Task
 }
@@ -222,7 +241,9 @@ func (c *commands) entries(room int) []memory.Entry {
 	var firm, tentative []memory.Entry
 	for _, u := range shown {
 		line := code(u.Line)
-		if u.Runs != "" {
+		if u.Varies && u.File != "" {
+			line = strings.Replace(line, " "+u.File, " …", 1)
+		} else if u.Runs != "" {
 			line += " runs " + code(u.Runs)
 		}
 		if u.Hearsay {

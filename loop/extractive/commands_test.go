@@ -26,6 +26,14 @@ func TestCommands(t *testing.T) {
 		{"not one whose failure a pipe hid", one(ran("go test ./... | tail", "FAIL\tshop 0.1s")), nil},
 		{"not looking around", one(ran("git status && ls -la && grep -rn test .", ""), ran("go version", ""), ran("python -c 'print(1)'", "")), nil},
 		{"not another project's", one(ran("cd /tmp/clone && make test", "")), nil},
+		{"nor one that names a place on one machine", one(ran("make test DATA=x /home/me/data", ""), ran("~/bin/lint", ""), ran(`cd D:\other && make test`, "")), nil},
+		{"nor a worktree's, a hook's or one with a secret cut out", one(
+			ran("cd .git/wt/tax && make test", ""), ran("sh .claude/hooks/check.sh", ""), ran("make deploy KEY=[redacted:key]", "")), nil},
+		{"with the project's own paths made relative", one(ran("/src/shop/.venv/bin/pytest /src/shop/tests/", "")), []string{"`.venv/bin/pytest tests/`"}},
+		{"a script's first line is not what was run", one(ran("mise run release", "[release] $ #!/usr/bin/env bash\n")), []string{"`mise run release`"}},
+		{"without the file, if that changes", history{on(1, ran("gofmt -w cmd/tax.go", "")), on(2, ran("gofmt -w cart/total.go", ""))}, []string{"`gofmt -w …`"}},
+		{"with the file, if it does not", history{on(1, ran("dotnet build src/Shop.csproj", "")), on(2, ran("dotnet build src/Shop.csproj", ""))},
+			[]string{"`dotnet build src/Shop.csproj`"}},
 		{"the plainest of a kind", one(ran("pytest tests/test_cart.py -v", ""), ran("pytest", ""), ran("pytest tests/test_tax.py", "")),
 			[]string{"`pytest`"}},
 		{"an unfamiliar one only when repeated", history{

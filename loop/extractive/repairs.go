@@ -30,6 +30,8 @@ type repairs struct {
 
 type repair struct {
 	Text, Error string
+	// Vague marks an error that names no cause, such as "1 error".
+	Vague bool `json:",omitempty"`
 	support
 }
 
@@ -49,10 +51,11 @@ func (r *repairs) read(row *memory.Row) {
 	}
 }
 
-// entries returns the repairs, those that were needed most often first.
+// entries returns the repairs, those that were needed most often first. One that a single session needed
+// was most likely for a slip, unless something was missing.
 func (r *repairs) entries() (firm, tentative []memory.Entry) {
 	for _, found := range slices.SortedStableFunc(slices.Values(r.Found), byRepetition) {
-		if len(firm) < firmRepairs && (found.Sessions > 1 || len(firm) == 0 || len(r.Found) < firmRepairs) {
+		if len(firm) < firmRepairs && !found.Vague && (found.Sessions > 1 || shell.ShowsLack(found.Error) && (len(firm) == 0 || len(r.Found) < firmRepairs)) {
 			firm = append(firm, found.entry(found.Text))
 		} else {
 			tentative = append(tentative, found.entry(found.Text))
@@ -64,6 +67,7 @@ func (r *repairs) entries() (firm, tentative []memory.Entry) {
 type failure struct {
 	Command shell.Command `json:",omitzero"`
 	Error   string        `json:",omitempty"`
+	Vague   bool          `json:",omitempty"`
 	// Rows are the call and its result.
 	Rows []memory.SHA `json:",omitempty"`
 	// Since lists the commands that have worked since.
@@ -91,8 +95,9 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	}
 	last, command := r.Failures.of(row), ran[len(ran)-1]
 	if command.Failed(row) {
-		if line := shell.ErrorLine(row.Text); len(ran) == 1 && line != "" && !shell.ShowsInterruption(line) {
-			*last = failure{Command: command, Error: shorten(line, longestError), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
+		cause := shell.Cause(row.Text)
+		if line := cmp.Or(cause, shell.ErrorLine(row.Text)); len(ran) == 1 && line != "" && !shell.ShowsInterruption(line) {
+			*last = failure{Command: command, Error: shorten(line, longestError), Vague: cause == "", Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
 		}
 		return nil
 	}
@@ -111,7 +116,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 		return nil
 	}
 	*last = failure{}
-	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Error: was.Error, support: call.support(row)}
+	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Error: was.Error, Vague: was.Vague, support: call.support(row)}
 	c.Rows = append(c.Rows, was.Rows...)
 	return c
 }
@@ -130,7 +135,11 @@ func (f failure) fixedBy(command shell.Command) string {
 		strings.Contains(before.Dir, "worktrees/") {
 		return "" // the agent had only lost its way among the folders
 	}
-	if len(after.Targets()) > len(before.Targets()) || strings.Contains(f.Error, "{") || strings.Contains(f.Error, "could not compile") {
+	if strings.Contains(f.Error, "command not found") && before.Args[0] == after.Args[0] && slices.Equal(before.Env, after.Env) &&
+		slices.Contains(shell.Words(f.Error), before.Program()) {
+		return "" // what made the program known is not in the command
+	}
+	if len(after.Targets()) > len(before.Targets()) || isCutShort(after.Args, before.Args) || strings.Contains(f.Error, "{") || strings.Contains(f.Error, "could not compile") {
 		return "" // it ran less, or the failure was a finding
 	}
 	if !isNear(before.Args, after.Args) || after.Supplies() && !before.Supplies() ||
@@ -147,6 +156,11 @@ func (f failure) fixedBy(command shell.Command) string {
 func isAdjusted(before, after shell.Command) bool {
 	unchanged := before.Shape() == after.Shape() && before.Dir == after.Dir
 	return !unchanged && slices.Equal(before.Targets(), after.Targets())
+}
+
+// isCutShort reports whether a command is another without its last words, and they are not flags.
+func isCutShort(short, long []string) bool {
+	return len(short) < len(long) && slices.Equal(short, long[:len(short)]) && !strings.HasPrefix(long[len(short)], "-")
 }
 
 func isOtherJob(before, after shell.Command) bool {
