@@ -67,7 +67,7 @@ func Unscored(row *memory.Row) *Message {
 	case row.Via == memory.ViaAnswer:
 		m.Passages = passagesOf(answered(row.Text))
 	case m.Voice == User:
-		m.Passages = markPasted(withoutQuoted(Passages(row.Text)))
+		m.Passages = usersPassages(row.Text)
 	default:
 		m.Passages = Passages(row.Text)
 	}

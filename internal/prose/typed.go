@@ -10,34 +10,46 @@ const PastedLength = 1200
 
 // Typed returns the sentences of a message that its user typed, without what they pasted in.
 func Typed(message string) []Passage {
-	return slices.DeleteFunc(markPasted(withoutQuoted(Passages(message))), func(p Passage) bool { return p.Pasted })
+	return slices.DeleteFunc(usersPassages(message), func(p Passage) bool { return p.Pasted })
 }
 
-// withoutQuoted cuts a user's message where it begins to quote someone else, as after
-// "I got this email:" or "Translate to German:". A quote in a block of its own is gone
-// already, and what follows such a block is the user's again.
+// usersPassages returns the sentences of a user's message, without what it only quotes.
+func usersPassages(message string) []Passage {
+	return markPasted(withoutQuoted(Passages(withoutSetOff(message))))
+}
+
+// withoutQuoted cuts from a user's message what follows words such as "I got this email:"
+// or "Translate to German:", until the user speaks again. A quote in a block of its own
+// is gone already, and what follows such a block is the user's.
 func withoutQuoted(message []Passage) []Passage {
+	own := make([]Passage, 0, len(message))
+	quoting, inline, announced := false, false, false
 	for i, p := range message {
-		lead, _, inline := strings.Cut(p.Text, ": ")
-		if inline && introducesQuote(Parse(lead)) {
-			return message[:i]
+		if i > 0 && p.Paragraph != message[i-1].Paragraph {
+			// A quote that began on its lead's line is short, so less shows that it is over.
+			quoting = quoting && !resumes(p.Sentence) && (!inline || !p.Starts(Standing) && !p.SaysFirst("also", "and") && !givesRules(p.Sentence) ||
+				p.SaysFirst("always", "never") || p.Paragraph.Item)
+			announced = false
 		}
-		if i+1 == len(message) || message[i+1].Paragraph == p.Paragraph || message[i+1].Paragraph.AfterBlock {
+		if quoting {
 			continue
 		}
-		first := slices.IndexFunc(message, func(q Passage) bool { return q.Paragraph == p.Paragraph })
-		leadsIn := first == 0 || strings.HasSuffix(p.Text, ":")
-		if leadsIn && slices.ContainsFunc(message[first:i+1], func(q Passage) bool {
-			return introducesQuote(q.Sentence) && (strings.HasSuffix(p.Text, ":") || q.Has(Pointer|Elsewhere))
-		}) {
-			return message[:i+1]
+		if lead, _, found := strings.Cut(p.Text, ": "); found && introducesQuote(Parse(lead)) {
+			quoting, inline = true, true
+			continue
+		}
+		own = append(own, p)
+		if i+1 == len(message) {
+			break
+		}
+		colon := strings.HasSuffix(p.Paragraph.Text, ":")
+		if next := message[i+1].Paragraph; colon || p.Paragraph == message[0].Paragraph {
+			announced = announced && !givesRules(p.Sentence) || (colon || p.Has(Pointer|Elsewhere)) && introducesQuote(p.Sentence)
+			quoting, inline = announced && next != p.Paragraph && !next.AfterBlock, false
 		}
 	}
-	return message
+	return own
 }
-
-// introducesQuote reports whether the words announce a text that is not the user's own word.
-func introducesQuote(s Sentence) bool { return s.Has(Quoting) && !s.Has(Adopting) }
 
 // markPasted marks the passages of a user's message that a program or another person wrote.
 func markPasted(message []Passage) []Passage {
