@@ -34,8 +34,12 @@ func withoutQuoted(message []Passage) []Passage {
 		if quoting {
 			continue
 		}
-		if lead, _, found := strings.Cut(p.Text, ": "); found && introducesQuote(Parse(lead)) {
-			quoting, inline = true, true
+		if lead, rest, found := strings.Cut(p.Text, ": "); found && introducesQuote(Parse(lead)) {
+			_, after, closed := strings.Cut(strings.TrimPrefix(rest, `"`), `"`)
+			quoting, inline = !closed || rest[0] != '"', true
+			if p.Sentence = Parse(strings.TrimLeft(after, " .,;")); !quoting && len(p.Words) > 0 {
+				own = append(own, p)
+			}
 			continue
 		}
 		own = append(own, p)

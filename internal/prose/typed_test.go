@@ -43,6 +43,8 @@ func TestOnlyTheUsersOwnOrdersAreTyped(t *testing.T) {
 		"Rewrite this so it sounds polite: THEIRS THEIRS",
 		"MINE Can you rephrase the following:\nTHEIRS",
 		"Reword: THEIRS\n\nAlso one more. MINE",
+		"Reword this: \"THEIRS THEIRS\" MINE",
+		"Translate: \"THEIRS\"\n\nMINE",
 		"Make this sentence friendlier: THEIRS",
 		"Is this too harsh: THEIRS",
 		"What do you think of this?\n\nTHEIRS",
