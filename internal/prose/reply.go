@@ -13,7 +13,7 @@ const (
 	Says    Reply = iota // it has something of its own to say
 	Accepts              // it takes up, declines or picks among what the agent offered: "yes", "option 2"
 	Amends               // it takes that up and adds a few words: "yes, but as CSV"
-	GoesOn               // it only thanks the agent, or tells it to go on
+	GoesOn               // it only thanks or praises the agent, or tells it to go on
 )
 
 // ReplyOf tells what kind of reply a message is.
@@ -25,6 +25,9 @@ func ReplyOf(message string) Reply {
 		goingOn   = " continue on carry keep going proceed resume try again retry thanks thank you from where left off 继 续 続 け て "
 	)
 	if len(message) > longest {
+		if OnlyThanks(message) {
+			return GoesOn
+		}
 		return Says
 	}
 	all := words(message)
@@ -37,6 +40,8 @@ func ReplyOf(message string) Reply {
 		return GoesOn
 	case bare:
 		return Accepts
+	case OnlyThanks(message):
+		return GoesOn
 	case among(accepting)(all[0]), strings.HasPrefix(lower, "go with "), strings.HasPrefix(lower, "let's do "):
 		return Amends
 	}

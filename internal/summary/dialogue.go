@@ -38,6 +38,10 @@ func dialogue(rows []memory.Row, budget int) []memory.Entry {
 		}
 		turn = i + 1
 		if row.Role == memory.RoleUser {
+			if idle, pleasantries := asksNothing(rows, i); idle {
+				turn += pleasantries
+				continue
+			}
 			entries = append(entries, request(rows[:i], row, budget)...)
 			continue
 		}
@@ -52,6 +56,24 @@ func dialogue(rows []memory.Row, budget int) []memory.Entry {
 		entries = append(entries, reports(rows[turn:])...)
 	}
 	return entries
+}
+
+// asksNothing reports whether the i-th row is mere praise or thanks, and how many rows
+// after it only return the courtesy. Praise that the agent takes for a yes is an answer.
+func asksNothing(rows []memory.Row, i int) (idle bool, pleasantries int) {
+	if via := rows[i].Via; via == memory.ViaAnswer || via == memory.ViaCommand || !prose.OnlyThanks(rows[i].Text) {
+		return false, 0
+	}
+	turn := rows[i+1:]
+	if end := slices.IndexFunc(turn, func(row memory.Row) bool { return isPrompt(&row) }); end >= 0 {
+		turn = turn[:end]
+	}
+	acted := slices.ContainsFunc(turn, func(row memory.Row) bool { return row.Role != memory.RoleAssistant || isReport(reply(row.Text)) })
+	if !acted && len(turn) > 0 {
+		return true, len(turn)
+	}
+	asked := i > 0 && rows[i-1].Role == memory.RoleAssistant && strings.Contains(ending(oneLine(reply(rows[i-1].Text)), lineChars), "?")
+	return !asked && prose.ReplyOf(rows[i].Text) != prose.Accepts, 0
 }
 
 // isFinished reports whether the rows end with the agent's last word.
@@ -73,7 +95,8 @@ func request(before []memory.Row, row *memory.Row, budget int) []memory.Entry {
 		said.Topic = topicRequest
 	}
 	kind := prose.ReplyOf(row.Text)
-	if n := len(before); n > 0 && before[n-1].Role == memory.RoleAssistant && (kind == prose.Accepts || kind == prose.Amends) {
+	answers := kind == prose.Accepts || kind == prose.Amends || prose.OnlyThanks(row.Text)
+	if n := len(before); n > 0 && before[n-1].Role == memory.RoleAssistant && answers {
 		said.Topic = topicRequest
 		said.Text += answering + ending(oneLine(reply(before[n-1].Text)), min(budget/10, 2*lineChars))
 		cite(&said, &before[n-1])

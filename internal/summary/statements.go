@@ -101,5 +101,6 @@ func Findings(rows []memory.Row) []memory.Entry {
 // isOnlyRules reports whether a message is nothing but standing instructions.
 func isOnlyRules(message string) bool {
 	all := prose.Passages(message)
-	return len(all) > 0 && !slices.ContainsFunc(all, func(p prose.Passage) bool { return !p.IsStandingOrder() })
+	return len(all) > 0 && !slices.ContainsFunc(all, func(p prose.Passage) bool { return !p.IsStandingOrder() }) &&
+		len(prose.Typed(message)) == len(all)
 }

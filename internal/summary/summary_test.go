@@ -290,3 +290,24 @@ func TestABareYesIsShownOnlyBesideAReply(t *testing.T) {
 
 	assert.Equal(t, []string{"- Add a report.", "- Export it.\n  Agent: As CSV?", "- sure"}, sections[0].Items)
 }
+
+func TestPraiseTakesALineOnlyAsAnAnswer(t *testing.T) {
+	earlier := func(s story) string { return summarised(t, 2000, s.user("Now the formatter."))[Earlier] }
+	done := story{}.user("Port the parser.").agent("The parser is ported.")
+	for _, praise := range []string{"hell yeah that's awesome", "perfect, thanks!", "thanks", "great"} {
+		assert.Equal(t, earlier(done), earlier(done.user(praise).agent("Glad that it helps with the port.")), praise)
+	}
+	assert.Contains(t, summarised(t, 2000, done.user("love it").agent("Thanks."))[Answered], "Port the parser.")
+	assert.Equal(t, earlier(done)+"\n  Agent: All 12 tests pass.", earlier(done.user("love it").runs("make test", "ok", false).agent("All 12 tests pass.")))
+	assert.Contains(t, earlier(done.user("perfect, push it").agent("Pushed.")), "- perfect, push it")
+
+	offered := story{}.user("Port the parser.").agent("It is ported. Shall I drop the old tests?")
+	assert.Equal(t, "- perfect\n  In answer to: It is ported. Shall I drop the old tests?",
+		summarised(t, 2000, offered.user("perfect").runs("rm -r old", "", false))[Live])
+}
+
+func TestATextToRewordIsARequestAndNoInstruction(t *testing.T) {
+	sections := summarised(t, 2000, story{}.user("Port the parser.").agent("Done.").user("Reword this: Always wear a helmet."))
+	assert.Equal(t, "- Reword this: Always wear a helmet.", sections[Live])
+	assert.Empty(t, sections[Instructions])
+}
