@@ -26,6 +26,7 @@ func commandRules() []rule {
 		{"echo ", findPiped},
 		{"printf ", findPiped},
 		{"<<<", findHereString},
+		{"htpasswd -", findBatchPassword},
 	}
 	for _, f := range []secretFlag{
 		{" -p ", "password", []string{"sshpass", " login", "mongo ", "mongosh", "mongodump", "mongorestore", "cqlsh", "twine "}},
@@ -81,7 +82,7 @@ func findUserFlag(s string, start, end int) span {
 		classesIn(password) == digit {
 		return span{}
 	}
-	return span{v.end - len(password), v.end, "password"}
+	return span{start: v.end - len(password), end: v.end, kind: "password"}
 }
 
 // findCookieFlag finds the cookies that curl is given.
@@ -155,4 +156,40 @@ func findHereString(s string, start, end int) span {
 		return span{}
 	}
 	return argument(s, valueAt(s, skip(s, end, blank, 2)), "password")
+}
+
+// findBatchPassword finds the password in "htpasswd -b [file] user password".
+func findBatchPassword(s string, _, i int) span {
+	var operands [3]value
+	count, batch, ended := 0, false, false
+	for i, words := i-1, 0; words < 8 && count < len(operands) && !ended; words++ {
+		v := valueAt(s, i)
+		switch text := s[v.start:v.end]; {
+		case strings.HasPrefix(text, "-") && count == 0:
+			batch = batch || strings.Contains(text, "b")
+		case classesIn(text) != digit || count > 0: // not the cost that -C takes
+			operands[count] = v
+			count++
+		}
+		if i = v.end; v.quoted {
+			i += v.start - skipBack(s, v.start-1, backslash, 7)
+		} else if strings.HasPrefix(s[v.start:], marker) {
+			return span{}
+		}
+		next := skip(s, i, blank, 4)
+		ended = next == i || endsLine(s, i) || isOneOf(s, next, "|;&>)") || strings.HasPrefix(s[next:], "2>")
+		i = next
+	}
+	if !batch || count < 2 {
+		return span{}
+	}
+	// The file may be left out, and in a sentence the words run on past the command.
+	v, hasFile := operands[count-1], strings.ContainsAny(s[operands[0].start:operands[0].end], "./")
+	if second := operands[1]; !hasFile && uncommon(s[second.start:second.end]) && !uncommon(s[v.start:v.end]) && !ended {
+		v = second
+	}
+	if hasFile && count < 3 || !ended && !hasFile && !uncommon(s[v.start:v.end]) {
+		return span{}
+	}
+	return argument(s, v, "password")
 }

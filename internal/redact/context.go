@@ -11,6 +11,7 @@ func contextRules() []rule {
 		{"basicauth(", findPair},
 		{"bearer ", findBearer},
 		{"cookie:", findCookie},
+		{"_headers", findHeaders},
 		{"sig=", findSignature},
 		{"signature=", findSignature},
 		{"identified by ", findSQLPassword},
@@ -33,12 +34,12 @@ func findURLPassword(s string, _, start int) span {
 	case strings.HasSuffix(user, marker[:len(marker)-1]):
 		_, password, _ = strings.Cut(password, ":")
 	case !ok && len(user) >= 20 && random(user) && !placeholder(user):
-		return span{start, start + at, "token"}
+		return span{start: start, end: start + at, kind: "token"}
 	}
 	if placeholder(password) || password == "x-oauth-basic" {
 		return span{}
 	}
-	return span{start + at - len(password), start + at, "password"}
+	return span{start: start + at - len(password), end: start + at, kind: "password"}
 }
 
 // findAuthorization finds the credentials in an Authorization header, however it is quoted.

@@ -180,7 +180,7 @@ func afterVerb(s string, start int) (int, form) {
 	if strings.HasPrefix(s[start:], "to ") {
 		return start + len("to "), afterCopula
 	}
-	direct := anyWord(s[start:skip(s, start, lower, 4)], strings.EqualFold, "for of on is was")
+	direct := anyWord(s[start:skip(s, start, lower, 4)], strings.EqualFold, "for of on is was are")
 	for i, words := start, 0; words < 8; words++ {
 		if isOneOf(s, i, "(") {
 			i++

@@ -28,10 +28,10 @@ func namedRules() []rule {
 		{"pwd", "password", likely},
 		{"secret", "secret", likely},
 		{"token", "token", likely},
-		{"credentials", "secret", hint},
 		{"credential", "secret", hint},
 		{"auth", "secret", hint},
 		{"key", "key", hint},
+		{"honeycomb-team", "key", likely},
 	} {
 		list = append(list, rule{w.text, w.find})
 	}
@@ -42,14 +42,19 @@ func namedRules() []rule {
 type name struct {
 	start, end    int
 	before, after string // the parts around the word
+	plural        bool
 }
 
 // find finds the value given to the name around s[start:end].
 func (w secretWord) find(s string, start, end int) span {
+	plural := isOneOf(s, end, "sS") && !is(s, end+1, letter)
+	if plural {
+		end++
+	}
 	if is(s, end, lower) {
 		return span{}
 	}
-	n := name{start: skipBack(s, start, word, 64), end: skip(s, end, word, 32)}
+	n := name{start: skipBack(s, start, word, 64), end: skip(s, end, word, 32), plural: plural}
 	n.before, n.after = strings.TrimRight(s[n.start:start], "_-"), s[end:n.end]
 	if at, form := n.valueStart(s); form != unassigned {
 		if found := w.judge(s, n, at, form); found.end > 0 {
@@ -68,24 +73,47 @@ func (w secretWord) find(s string, start, end int) span {
 // judge returns the value at the given place, if the name makes it a secret.
 func (w secretWord) judge(s string, n name, at int, form form) span {
 	strength, ok := w.strengthIn(n, s)
-	if !ok {
+	if !ok || form == inProse && n.before == "ht" { // a user's name follows the file .htpasswd
 		return span{}
 	}
-	if strength == hint && form == inProse && n.end-n.start > len(w.text) && (s[n.start] == '-' || is(s, n.start, upper)) {
-		form = inClause // a flag or a variable, and so no word of a sentence
+	if strength == hint && form == inProse && (!w.isAllOf(n) && (s[n.start] == '-' || is(s, n.start, upper)) || isHeldOut(s, n.start)) {
+		form = inClause // a flag, a variable or "my key", and so no mere word of a sentence
 	}
 	v := valueAt(s, at)
+	if n.plural && w.text != "credential" {
+		// A plural mostly names a count or a collection, so only a value that speaks for itself counts.
+		if v = itemAt(s, skip(s, at, blank, 4)); form == afterCopula || form == inSetting {
+			form = beside
+		} else if form != inProse || strength != hint {
+			form = inClause
+		}
+	}
 	if !v.secret(s, strength, form) || placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) {
 		return span{}
 	}
-	return v.span(s, w.kind)
+	found := v.span(s, w.kind)
+	found.listed = n.plural
+	return found
+}
+
+// isAllOf reports whether the name is the word alone.
+func (w secretWord) isAllOf(n name) bool {
+	return n.end-n.start == len(w.text) || n.plural && n.end-n.start == len(w.text)+1
+}
+
+// isHeldOut reports whether the word at i is spoken of as in "this key" and "my Mapbox key".
+func isHeldOut(s string, i int) bool {
+	const determiners = "my our this these"
+	before := wordBefore(s, i)
+	return anyWord(before, strings.EqualFold, determiners) ||
+		before != "" && anyWord(wordBefore(s, i-len(before)-1), strings.EqualFold, determiners)
 }
 
 // strengthIn weighs the word by the rest of the name. It reports false for a
 // name that is about a secret, or about another sense of the word.
 func (w secretWord) strengthIn(n name, s string) (strength, bool) {
 	whole := s[n.start:n.end]
-	if w.text == "key" && len(whole) == len(w.text) {
+	if w.text == "key" && w.isAllOf(n) {
 		return loneKey(wordBefore(s, n.start))
 	}
 	if anyWord(n.after, containsFold, "id name file path dir url uri hash sha digest type count usage limit len print version ref addr") ||

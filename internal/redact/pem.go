@@ -9,14 +9,14 @@ func pemRules() []rule {
 		{"PRIVATE KEY", findPEM},
 		{"Private-Lines:", func(s string, _, end int) span { // PuTTY's format
 			start := skip(s, end, blank|digit, 8)
-			return span{skipGap(s, start), keyBodyEnd(s, start), privateKey}
+			return span{start: skipGap(s, start), end: keyBodyEnd(s, start), kind: privateKey}
 		}},
 		// "-----BEGIN " in base64, as Kubernetes keeps keys and certificates.
 		{"LS0tLS1CRUdJTi", func(s string, start, end int) span {
 			if !anyWord(s[end:], strings.HasPrefix, "BSU0EgUFJJVkFURS BQUklWQVRFIEtFW BFQyBQUklWQVRF BPUEVOU1NIIFBS") {
 				return span{}
 			}
-			return span{start, skip(s, end, base64, unlimited), privateKey}
+			return span{start: start, end: skip(s, end, base64, unlimited), kind: privateKey}
 		}},
 	}
 }
@@ -37,11 +37,11 @@ func findPEM(s string, start, end int) span {
 	switch {
 	case strings.HasPrefix(label, "BEGIN"):
 		if bodyEnd := keyBodyEnd(s, skipPEMHeaders(s, end)); bodyEnd > 0 {
-			return span{start, footerEnd(s, bodyEnd), privateKey}
+			return span{start: start, end: footerEnd(s, bodyEnd), kind: privateKey}
 		}
 	case strings.HasPrefix(label, "END"):
 		if bodyStart := keyBodyStart(s, start); bodyStart < start {
-			return span{bodyStart, end, privateKey}
+			return span{start: bodyStart, end: end, kind: privateKey}
 		}
 	}
 	return span{}

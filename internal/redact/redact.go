@@ -1,7 +1,7 @@
 // Package redact takes secrets out of text before it is stored or sent to a model.
 //
 // A secret is known by its own shape (tokens.go, pem.go) or by what stands
-// next to it (named.go, context.go, commands.go). Each rule is tied to a literal and runs
+// next to it (named.go, lists.go, context.go, commands.go). Each rule is tied to a literal and runs
 // only where that literal occurs, so text is read in one pass.
 package redact
 
@@ -42,6 +42,8 @@ const maxPasses = 8
 type span struct {
 	start, end int
 	kind       string
+	// listed says that more secrets may follow it, as after "the keys are".
+	listed bool
 }
 
 // rule finds one shape of secret.
@@ -111,7 +113,9 @@ func scan(s string) []span {
 				continue
 			}
 			if found := r.find(s, at, at+len(r.literal)); found.end > found.start && !inMarker(s, at) {
-				spans, last = append(spans, found), found
+				for ; found.end > 0; found = found.next(s) {
+					spans, last = append(spans, found), found
+				}
 				break
 			}
 		}

@@ -132,6 +132,21 @@ func (m maker) examples() map[string]example {
 		"client_secret=%s&grant_type=code", "https://host/a?access_token=%s", "//registry/:_authToken=%s", "MAILER_KEY=%s",
 		"here is the api key: %s", "my token is %s", "deploy --token %s", "Cookie: theme=dark; sid=%s", "https://host/f?sv=1&sig=%s",
 		"https://%s@host/repo.git", `os.environ["SERVICE_TOKEN"] = "%s"`, `const secret = '%s'`)
+	add(m.chosen, "htpasswd -b ann %s", "htpasswd -bc /etc/nginx/.htpasswd ann2 %s && nginx", "$(htpasswd -nbB -C 10 ann '%s')",
+		"run `htpasswd -c -b users ann %s` first", "run htpasswd -nb ann %s and paste it")
+	add(func() string { return m.of(base62, 22) },
+		"x-honeycomb-team=%s", `{"X-Honeycomb-Team": "%s"}`, `OTEL_EXPORTER_OTLP_HEADERS="x-scope=shop,x-acme=%s"`,
+		"OTEL_EXPORTER_OTLP_TRACES_HEADERS: Authorization=Bearer%%20%s", "use this key %s", "here is my Honeycomb key %s for now")
+	pairs := func(secret func() string, frames ...string) {
+		for _, frame := range frames {
+			a, b := secret(), secret()
+			all[frame] = example{fmt.Sprintf(frame, a, b), []string{a, b}}
+		}
+	}
+	pairs(m.chosen, "the passwords are %s and %s")
+	pairs(func() string { return m.of(base62, 32) },
+		"the API keys are %s and %s.", "our tokens are `%s` (staging), or `%s`", "The keys are %s for staging and %s for live", "API_KEYS=%s,%s",
+		`{"api_keys": ["%s", "%s"]}`, "API keys:\n- %s\n- %s\n", "the secrets are:\n%s\n%s", "OTEL_EXPORTER_OTLP_HEADERS=a=%s,b=%s")
 	add(func() string { return m.of(hexDigits, 32) }, "TWILIO_AUTH_TOKEN=%s", "api_key: %s", "SECRET_KEY_BASE=%s")
 	add(func() string { return m.of(standard, 40) }, "aws_secret_access_key = %s", `"SecretAccessKey": "%s"`, "AccountName=a;AccountKey=%s==;")
 	add(func() string { return stdbase64.StdEncoding.EncodeToString([]byte("me:" + m.chosen())) }, "Authorization: Basic %s")
@@ -209,6 +224,9 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 		{`passphrase = "%s" # rotate`, "walrus quartz mosaic", "password"},
 		{"curl -H 'Authorization: Bearer %s' localhost", m.of(base62, 3000), "authorization"},
 		{"before\n%s\nafter it", key, "private-key"},
+		{"the API keys are %s and they expire", m.of(base62, 32), "key"},
+		{"htpasswd -b .htpasswd ann %s > log", "tangerine", "password"},
+		{"OTEL_EXPORTER_OTLP_HEADERS=x-honeycomb-team=%s,x-honeycomb-dataset=shop", m.of(base62, 22), "key"},
 		{"the password is `%s`.", "tangerine", "password"},
 	} {
 		assert.Equal(t, fmt.Sprintf(c.frame, marker+c.kind+"]"), Text(fmt.Sprintf(c.frame, c.secret)))
@@ -236,6 +254,9 @@ var harmless = []string{
 	"password: |\n  Enter the one from the letter\n", "password:\n  minLength: 12\n", `{"name": "password", "value": "required"}`,
 	"redis-cli -a $REDIS_PASSWORD ping", "redis-cli takes -a when it needs one", "ls -a build2", "git checkout -b feature2", "curl -b cookies.txt host",
 	"gh pr create --body 'Fixes 2 bugs'", `echo "$TOKEN" | docker login --password-stdin`, "echo hello2 | wc -c", "vault login -method=oidc",
+	"htpasswd -c .htpasswd admin2", "htpasswd -b .htpasswd admin2", "htpasswd -nb ann $PASSWORD", "htpasswd -b takes passwords from the command line",
+	"the API keys are missing and expired", "passwords are hashed", `keys: ["user2", "address2"]`, "the cache keys are 9f8e7d6c5b4a39281706f5e4",
+	"x-honeycomb-team=$HONEYCOMB_KEY", "OTEL_EXPORTER_OTLP_HEADERS=x-tenant-id=Zk3Jd82LqP0xW7vB5nT1yR6c", "x-request-id: Zk3Jd82LqP0xW7vB5nT1yR6c",
 	"sshpass -e ssh -p 2222 host", "docker run --name mongo -p 27017:27017 mongo", "kubectl create secret generic db --from-literal=user=admin",
 }
 
@@ -266,7 +287,7 @@ func FuzzText(f *testing.F) {
 
 // BenchmarkRepeatedLiterals shows the worst case: text that is nothing but one rule's literal.
 func BenchmarkRepeatedLiterals(b *testing.B) {
-	for _, unit := range []string{"sk-", "-eyJ", "password=", "key ", "://", "cookie:a=", " -p", armour("END", ""), armour("BEGIN", "")} {
+	for _, unit := range []string{"sk-", "-eyJ", "password=", "key ", "://", "cookie:a=", "keys are ", "htpasswd -b ", " -p", armour("END", ""), armour("BEGIN", "")} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

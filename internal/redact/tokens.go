@@ -85,7 +85,7 @@ func (t tokenShape) find(s string, start, bodyStart int) span {
 		return span{}
 	}
 	end := skip(s, bodyStart, t.body, unlimited)
-	return span{start, skipBack(s, end, dot, end-bodyStart), t.kind}
+	return span{start: start, end: skipBack(s, end, dot, end-bodyStart), kind: t.kind}
 }
 
 // findJWT finds a JSON web token, whole or cut off after the start of its payload.
@@ -100,7 +100,7 @@ func findJWT(s string, start, end int) span {
 	for is(s, end, dot) && (is(s, end+1, word) || is(s, end+1, dot) && is(s, end+2, word)) {
 		end = skipPadding(s, skip(s, end+1, word, unlimited))
 	}
-	return span{start, end, "jwt"}
+	return span{start: start, end: end, kind: "jwt"}
 }
 
 func skipPadding(s string, i int) int {
@@ -116,5 +116,5 @@ func findTelegramToken(s string, colon, end int) span {
 	if end = skip(s, end, word, 40); colon-start < 8 || end-colon < 33 || !random(s[colon+1:end]) {
 		return span{}
 	}
-	return span{start, end, "telegram-token"}
+	return span{start: start, end: end, kind: "telegram-token"}
 }

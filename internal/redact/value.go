@@ -60,7 +60,7 @@ func (v value) span(s, kind string) span {
 	if v.end-v.start > maxValue-8 && !v.quoted {
 		v.end = skip(s, v.end, tokenChar, unlimited)
 	}
-	return span{v.start, v.end, kind}
+	return span{start: v.start, end: v.end, kind: kind}
 }
 
 // placeholder reports whether v stands for a secret without being one.
