@@ -74,6 +74,8 @@ func TestCorrectionsOutlastBetterRedactionAndItsSecretsDoNotTravel(t *testing.T)
 	assert.Equal(t, 1, strings.Count(a.ok("show"), "flushall"), "the pin is still that entry's")
 	assert.Contains(t, a.ok("export"), withPassword(orphanedRule, itsMarker))
 	assert.NotContains(t, a.ok("export"), missedSecret)
+	assert.Contains(t, a.ok("context"), withPassword(orphanedRule, itsMarker))
+	assert.NotContains(t, a.ok("context", "--json"), missedSecret)
 
 	for _, u := range []*user{a, b, a} {
 		u.ok("sync", folder)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -47,6 +48,9 @@ func Beyond(ctx context.Context, ws *app.Workspace, mode store.Mode, reader Read
 		return nil, err
 	}
 	rest.Entries = slices.DeleteFunc(rest.Entries, func(entry levels.EntryView) bool { return given[entry.ID] })
+	for i := range rest.Entries {
+		rest.Entries[i].Text = redact.Text(rest.Entries[i].Text)
+	}
 	err = rest.keepTrue(ws, reader)
 	return rest.Entries, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -75,7 +76,8 @@ func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
 	}
 	branches, err := st.Branches(shas)
 	for _, entry := range entries {
-		view := levels.EntryView{ID: entry.ID(), Text: entry.Text, Date: entry.Date, Topic: entry.Topic, Sessions: entry.Sessions}
+		// An earlier release knew fewer secrets.
+		view := levels.EntryView{ID: entry.ID(), Text: redact.Text(entry.Text), Date: entry.Date, Topic: entry.Topic, Sessions: entry.Sessions}
 		for _, sha := range entry.Evidence {
 			view.Evidence = append(view.Evidence, levels.Evidence{SHA: sha, Branch: branches[sha]})
 		}
@@ -94,7 +96,7 @@ func (m *Material) readLatest(st *store.Store, branch, except string) error {
 		return err
 	}
 	m.Pointers = append(m.Pointers, fmt.Sprintf("The latest session (“%s”) was with %s. `mem resume %s` says where it left off.",
-		latest.Title, latest.Describe(time.Now()), latest.ID))
+		redact.Text(latest.Title), latest.Describe(time.Now()), latest.ID))
 	return nil
 }
 
