@@ -134,8 +134,9 @@ func (m maker) examples() map[string]example {
 		"https://%s@host/repo.git", `os.environ["SERVICE_TOKEN"] = "%s"`, `const secret = '%s'`)
 	add(m.chosen, "htpasswd -b ann %s", "htpasswd -bc /etc/nginx/.htpasswd ann2 %s && nginx", "$(htpasswd -nbB -C 10 ann '%s')",
 		"run `htpasswd -c -b users ann %s` first", "run htpasswd -nb ann %s and paste it")
-	add(func() string { return m.of(base62, 22) },
-		"x-honeycomb-team=%s", `{"X-Honeycomb-Team": "%s"}`, `OTEL_EXPORTER_OTLP_HEADERS="x-scope=shop,x-acme=%s"`,
+	add(func() string { return m.of(base62, 22) }, "x-honeycomb-team=%s", `{"X-Honeycomb-Team": "%s"}`)
+	add(func() string { return m.of(base62, 32) },
+		`OTEL_EXPORTER_OTLP_HEADERS="x-scope=shop,x-acme=%s"`,
 		"OTEL_EXPORTER_OTLP_TRACES_HEADERS: Authorization=Bearer%%20%s", "use this key %s", "here is my Honeycomb key %s for now")
 	pairs := func(secret func() string, frames ...string) {
 		for _, frame := range frames {
