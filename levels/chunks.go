@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/clock"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -23,13 +24,7 @@ type chunk []store.RowInfo
 
 func (c chunk) id() memory.SHA { return memory.InputID(shasOf(c)) }
 
-func chunkIDs(chunks []chunk) []memory.SHA {
-	ids := make([]memory.SHA, len(chunks))
-	for i, c := range chunks {
-		ids[i] = c.id()
-	}
-	return ids
-}
+func chunkIDs(chunks []chunk) []memory.SHA { return lists.Map(chunks, chunk.id) }
 
 // planChunks divides the rows of a set that are of the given kinds, or all with
 // none given, and leaves out the chunks that the set skips.

@@ -8,8 +8,10 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/log"
+	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -25,10 +27,7 @@ type sessionLog struct {
 }
 
 func (l *sessionLog) Record(ctx context.Context, run compact.Run) error {
-	inputs := make([]memory.SHA, len(run.Inputs))
-	for i, input := range run.Inputs {
-		inputs[i] = input.ID()
-	}
+	inputs := lists.Map(run.Inputs, loop.Input.ID)
 	if l.unstored != nil {
 		if _, err := l.project.storeRows(ctx, l.unstored); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/internal/text"
@@ -87,9 +88,5 @@ func (p *Project) firstRequests(rows []store.RowInfo, events []event) (requests 
 }
 
 func rowsOf(events []event) []store.RowInfo {
-	rows := make([]store.RowInfo, len(events))
-	for i, e := range events {
-		rows[i] = e.row
-	}
-	return rows
+	return lists.Map(events, func(e event) store.RowInfo { return e.row })
 }

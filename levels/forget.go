@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -109,19 +110,13 @@ func rowsAt(ctx context.Context, paths []string, choose func(*memory.Row) bool) 
 }
 
 func shasOf(rows []store.RowInfo) []memory.SHA {
-	shas := make([]memory.SHA, len(rows))
-	for i, row := range rows {
-		shas[i] = row.SHA
-	}
-	return shas
+	return lists.Map(rows, func(row store.RowInfo) memory.SHA { return row.SHA })
 }
 
 func sourcesOf(rows []store.RowInfo) []string {
 	var sources []string
 	for _, row := range rows {
-		if !slices.Contains(sources, row.Source) {
-			sources = append(sources, row.Source)
-		}
+		sources = lists.AppendNew(sources, row.Source)
 	}
 	return sources
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -152,9 +153,5 @@ func (p *Project) storedRows() (int, error) {
 }
 
 func queryIDs(queries []Query) []string {
-	ids := make([]string, len(queries))
-	for i, query := range queries {
-		ids[i] = query.Question.ID
-	}
-	return ids
+	return lists.Map(queries, func(query Query) string { return query.Question.ID })
 }

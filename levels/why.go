@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -195,9 +196,5 @@ func (p *Project) superseded(entries []held) ([]Superseded, error) {
 		}
 	}
 	views, err := p.entryViews(formers, "")
-	all := make([]Superseded, len(views))
-	for i, view := range views {
-		all[i] = Superseded{view.Text, view.Date, view.Evidence}
-	}
-	return all, err
+	return lists.Map(views, func(view EntryView) Superseded { return Superseded{view.Text, view.Date, view.Evidence} }), err
 }

@@ -1,12 +1,12 @@
 package log
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -142,10 +142,10 @@ func validText(m *memory.Memory) bool {
 }
 
 func encodeBoth(kind string, head, body any) (_ string, headJSON, bodyJSON []byte, err error) {
-	if headJSON, err = marshal(head); err != nil {
+	if headJSON, err = jsonscan.Marshal(head); err != nil {
 		return "", nil, nil, err
 	}
-	if bodyJSON, err = marshal(body); string(bodyJSON) == "{}" {
+	if bodyJSON, err = jsonscan.Marshal(body); string(bodyJSON) == "{}" {
 		bodyJSON = nil
 	}
 	return kind, headJSON, bodyJSON, err
@@ -156,15 +156,6 @@ func decodeBoth(headJSON []byte, head any, bodyJSON []byte, body any) error {
 		return err
 	}
 	return json.Unmarshal(bodyJSON, body)
-}
-
-// marshal leaves <, > and & as they are, so that grep finds code in a log.
-func marshal(v any) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(v)
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
 }
 
 func orEmpty[T any](list []T) []T {

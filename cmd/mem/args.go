@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // flagsFirst rewrites a command line as: the command's names, its flags, "--",
@@ -89,9 +91,5 @@ func near(a, b string) bool {
 }
 
 func namesOf(list []*cli.Command) []string {
-	names := make([]string, len(list))
-	for i, command := range list {
-		names[i] = command.Name
-	}
-	return names
+	return lists.Map(list, func(command *cli.Command) string { return command.Name })
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -43,10 +44,7 @@ func (c Checkout) Lacks(ctx context.Context, names []string) ([]string, error) {
 // Removals returns when a line with each of the names was last taken out, by the
 // commits that the revisions select or, as of now, by a change that is not committed.
 func (c Checkout) Removals(ctx context.Context, names []string, revisions ...string) (map[string]time.Time, error) {
-	patterns := make([]string, len(names))
-	for i, name := range names {
-		patterns[i] = regexp.QuoteMeta(name)
-	}
+	patterns := lists.Map(names, regexp.QuoteMeta)
 	patch := []string{"-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "-G" + strings.Join(patterns, "|"), "--", notProse}
 	pending, diffErr := c.runUntil(ctx, "", slices.Concat([]string{"diff-index", "HEAD"}, patch)...)
 	committed, logErr := c.runUntil(ctx, "", slices.Concat([]string{"log", "--no-show-signature", "--format=%ct"}, revisions, patch)...)

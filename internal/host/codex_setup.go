@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -77,11 +76,7 @@ func codexTrusts(u User, hook InstalledHook) bool {
 	if hook.Matcher != "" {
 		definition["matcher"] = hook.Matcher
 	}
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(definition) // Strings and numbers always encode.
-	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(encoded.Bytes())))
+	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(jsonscan.MustMarshal(definition)))
 
 	states := readCodexConfig(u).Hooks.State
 	place := ":" + event + ":" + hook.Group + ":" + hook.Place

@@ -10,8 +10,7 @@ import (
 )
 
 // lineChars is the most of one line that is quoted, where it can be shortened.
-// Where it cannot, one longer than longLine is passed over.
-const lineChars, longLine = 160, 260
+const lineChars = 160
 
 // gap stands where the middle of a text was left out.
 const gap = " […] "

@@ -13,6 +13,14 @@ import (
 // Line returns s on one line, with each run of white space made one space.
 func Line(s string) string { return strings.Join(strings.Fields(s), " ") }
 
+// Newline returns the line ending that a file uses.
+func Newline[T string | []byte](file T) string {
+	if strings.Contains(string(file), "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 // ContainsAny reports whether any of the parts is within s.
 func ContainsAny(s string, parts ...string) bool {
 	for _, part := range parts {

@@ -81,7 +81,7 @@ func (r *Recorder) Content(role memory.Role, content jsonscan.Value, replyID str
 	d := r.start(role)
 	d.replyID, d.verbatim = replyID, true
 	if s := content.Str(); s != "" {
-		d.blocks = append(d.blocks, encode(block{Type: "text", Text: s}))
+		d.blocks = append(d.blocks, jsonscan.MustMarshal(block{Type: "text", Text: s}))
 	}
 	for item := range content.Items() {
 		if !item.Get("type").Is("thinking") || item.Get("signature").Str() != "" {
@@ -98,7 +98,7 @@ func (r *Recorder) build(role memory.Role, built block) {
 	if d == nil || d.role != role {
 		d = r.start(role)
 	}
-	d.blocks = append(d.blocks, encode(built))
+	d.blocks = append(d.blocks, jsonscan.MustMarshal(built))
 }
 
 // Text adds a text to the current message.
@@ -124,7 +124,7 @@ func (r *Recorder) call(id, tool string, input []byte) {
 // plainCall records a call whose input is one string.
 func (r *Recorder) plainCall(id, tool, name, value string) {
 	if r.active() {
-		r.call(id, tool, encode(map[string]string{name: value}))
+		r.call(id, tool, jsonscan.MustMarshal(map[string]string{name: value}))
 	}
 }
 
@@ -219,22 +219,11 @@ func (r *Recorder) joinReplies() []draft {
 	return joined
 }
 
-// encode marshals a value that cannot fail to be: strings, and JSON that is known to be valid.
-func encode[T any](v T) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSpace(out.Bytes())
-}
-
 // compactJSON is strictJSON without the space between tokens.
 func compactJSON(raw []byte) json.RawMessage {
 	var out bytes.Buffer
 	if json.Compact(&out, raw) != nil {
-		return encode(strictJSON(raw))
+		return jsonscan.MustMarshal(strictJSON(raw))
 	}
 	return out.Bytes()
 }
@@ -253,7 +242,7 @@ func strictJSON(raw []byte) json.RawMessage {
 			return append(out, raw...)
 		}
 		v, end, _ := parser.ParseFirst(raw[i:]) // a quote outside a string opens a whole one
-		out = append(append(out, raw[:i]...), encode(v.Str())...)
+		out = append(append(out, raw[:i]...), jsonscan.MustMarshal(v.Str())...)
 		raw = raw[i+max(end, 1):]
 	}
 }

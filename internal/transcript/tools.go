@@ -156,5 +156,5 @@ func Plain(v jsonscan.Value) string {
 	if json.Unmarshal(v.Raw(), &value) != nil {
 		return string(v.Raw())
 	}
-	return string(encode(value))
+	return string(jsonscan.MustMarshal(value))
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 var errNotRegular = errors.New("not a regular file")
@@ -150,10 +152,7 @@ func (w *walker) enter(dir string) {
 	if err != nil {
 		w.problem(dir, err)
 	}
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
+	names := lists.Map(entries, os.DirEntry.Name)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if !w.formats.isSide(path, names) && (entry.Type()&fs.ModeSymlink == 0 || !leadsUp(path, resolved)) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/summary"
@@ -224,12 +225,4 @@ func asks(turns ...turn) bool {
 }
 
 // union returns the distinct texts of a and then of b.
-func union(a, b []string) []string {
-	var all []string
-	for _, s := range slices.Concat(a, b) {
-		if !slices.Contains(all, s) {
-			all = append(all, s)
-		}
-	}
-	return all
-}
+func union(a, b []string) []string { return lists.AppendNew(nil, slices.Concat(a, b)...) }

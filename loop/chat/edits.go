@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -74,9 +75,7 @@ func indexes(list string, longest int) []int {
 	for _, match := range numberOrRange().FindAllStringSubmatch(list, -1) {
 		first, last := index(match[1]), index(match[2])
 		for i := first; i <= max(first, min(last, first+longest)); i++ {
-			if !slices.Contains(all, i) {
-				all = append(all, i)
-			}
+			all = lists.AppendNew(all, i)
 		}
 	}
 	return all
@@ -148,11 +147,7 @@ func (d *draft) apply(e edit) bool {
 }
 
 func (d *draft) entriesAt(indexes []int) []memory.Entry {
-	entries := make([]memory.Entry, len(indexes))
-	for i, at := range indexes {
-		entries[i] = d.lines[at].Entry
-	}
-	return entries
+	return lists.Map(indexes, func(at int) memory.Entry { return d.lines[at].Entry })
 }
 
 // put adds the entry, or has it replace the one that the edit names.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -30,11 +31,7 @@ func (d *draft) finish() []memory.Entry {
 		topics[lines[at].Topic] -= size(lines[at])
 		lines = slices.Delete(lines, at, at+1)
 	}
-	entries := make([]memory.Entry, len(lines))
-	for i, l := range lines {
-		entries[i] = l.Entry
-	}
-	return entries
+	return lists.Map(lines, func(l line) memory.Entry { return l.Entry })
 }
 
 // weaker is positive if a should go before b, and zero if only their order can

@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -89,19 +89,15 @@ func AddBackgroundModel(path string, m Model) error {
 
 // source returns the lines of a [model] table that say which model it is.
 func (m *Model) source() string {
-	var lines bytes.Buffer
+	var lines strings.Builder
 	// JSON's strings and lists of strings are TOML too.
-	values := json.NewEncoder(&lines)
-	values.SetEscapeHTML(false)
 	for _, setting := range [][2]string{{"base_url", m.BaseURL}, {"name", m.Name}, {"api_key_env", m.APIKeyEnv}} {
 		if setting[1] != "" {
-			lines.WriteString(setting[0] + " = ")
-			_ = values.Encode(setting[1]) // A string cannot fail.
+			fmt.Fprintf(&lines, "%s = %s\n", setting[0], jsonscan.MustMarshal(setting[1]))
 		}
 	}
 	if m.Command != nil {
-		lines.WriteString("command = ")
-		_ = values.Encode(m.Command)
+		fmt.Fprintf(&lines, "command = %s\n", jsonscan.MustMarshal(m.Command))
 	}
 	if m.Parallel != 0 {
 		fmt.Fprintf(&lines, "parallel = %d\n", m.Parallel)

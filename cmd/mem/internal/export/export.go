@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -81,10 +82,7 @@ func (f file) inside() string {
 
 // with returns the file with the given block in place of its own.
 func (f file) with(block string) string {
-	newline := "\n"
-	if strings.Contains(f.text, "\r\n") {
-		newline = "\r\n"
-	}
+	newline := text.Newline(f.text)
 	block = strings.ReplaceAll(block, "\n", newline)
 	switch {
 	case f.end > 0:

@@ -67,11 +67,7 @@ func (p Program) Spelling() string {
 }
 
 func (p Program) line(args ...string) string {
-	words := append([]string{p.Command}, p.args(args...)...)
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
-	return strings.Join(words, " ")
+	return shell.Join(append([]string{p.Command}, p.args(args...)...)...)
 }
 
 // shellWord matches a word as [Program.line] writes one.

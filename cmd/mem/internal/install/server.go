@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/jsonedit"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // server is how a host starts an MCP server.
@@ -30,11 +31,6 @@ func (p Program) keepArgs(old server) []string {
 		return old.Args
 	}
 	return p.args("mcp")
-}
-
-// without returns the names that are not among the others.
-func without(names, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 func (t Target) serverPath() jsonedit.Path {
@@ -82,7 +78,7 @@ func (p *Plan) addServer(doc *jsonedit.Document) error {
 	}
 	set(isNew && form.Tools != nil, path.Key("tools"), form.Tools)
 	set(isNew && form.Exposure != "", path.Key("exposure"), form.Exposure)
-	for _, name := range without(p.program.Keys, old.EnvVars) {
+	for _, name := range lists.Without(p.program.Keys, old.EnvVars) {
 		set(form.Variable != "", path.Key("env").Key(name), fmt.Sprintf(form.Variable, name))
 	}
 	return err

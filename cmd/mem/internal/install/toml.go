@@ -10,6 +10,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // codexConfig is what an install needs to know of Codex's config.toml.
@@ -58,11 +61,11 @@ func (p *Plan) addServerTable(data []byte) ([]byte, error) {
 		if want.Args = p.program.keepArgs(*old); !slices.Equal(want.Args, old.Args) {
 			data = replaceLine(data, serverTable+".args", "args = "+tomlValue(want.Args))
 		}
-		if missing := without(want.EnvVars, old.EnvVars); len(missing) > 0 {
+		if missing := lists.Without(want.EnvVars, old.EnvVars); len(missing) > 0 {
 			line := "env_vars = " + tomlValue(append(old.EnvVars, missing...))
 			if old.EnvVars == nil {
 				// The line that is sure to be there makes way for both.
-				data = replaceLine(data, serverTable+".command", "command = "+tomlValue(want.Command)+newlineOf(data)+line)
+				data = replaceLine(data, serverTable+".command", "command = "+tomlValue(want.Command)+text.Newline(data)+line)
 			} else {
 				data = replaceLine(data, serverTable+".env_vars", line)
 			}
@@ -79,7 +82,7 @@ func (p *Plan) removeServerTable(data []byte) ([]byte, error) {
 	if err != nil || config.Servers.Mem == nil || !p.program.serves(*config.Servers.Mem) {
 		return data, err
 	}
-	newline, endsLine := newlineOf(data), bytes.HasSuffix(data, []byte("\n"))
+	newline, endsLine := text.Newline(data), bytes.HasSuffix(data, []byte("\n"))
 	for _, s := range slices.Backward(statements(data)) {
 		if !strings.HasPrefix(s.key+".", serverTable+".") {
 			continue
@@ -109,13 +112,13 @@ func appendTable(data []byte, s server) []byte {
 	} else if len(data) > 0 {
 		table = "\n\n" + strings.TrimSuffix(table, "\n")
 	}
-	return slices.Concat(data, []byte(strings.ReplaceAll(table, "\n", newlineOf(data))))
+	return slices.Concat(data, []byte(strings.ReplaceAll(table, "\n", text.Newline(data))))
 }
 
 func replaceLine(data []byte, key, line string) []byte {
 	for _, s := range statements(data) {
 		if s.key == key && s.table == serverTable {
-			return slices.Concat(data[:s.start], []byte(line+newlineOf(data)), data[s.end:])
+			return slices.Concat(data[:s.start], []byte(line+text.Newline(data)), data[s.end:])
 		}
 	}
 	return data
@@ -164,13 +167,6 @@ func statements(data []byte) []statement {
 
 // tomlValue spells a string or a list of strings, which TOML reads in JSON's spelling.
 func tomlValue[T string | []string](value T) string {
-	text, _ := json.Marshal(value) // Strings always encode.
-	return string(text)
-}
-
-func newlineOf(data []byte) string {
-	if bytes.Contains(data, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
+	encoded, _ := json.Marshal(value) // Strings always encode.
+	return string(encoded)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 const space = " \t\r\n"
@@ -61,17 +63,17 @@ func (d *Document) insert(container *hujson.Value, name string, value any) error
 	if !multiline {
 		indent, step = "", ""
 	}
-	text, err := encode(value, indent, step)
+	item, err := encode(value, indent, step)
 	if err != nil {
 		return err
 	}
-	if text = name + text; multiline {
-		text = strings.ReplaceAll("\n"+indent+text, "\n", d.newline())
+	if item = name + item; multiline {
+		item = strings.ReplaceAll("\n"+indent+item, "\n", text.Newline(d.text))
 		if len(items) == 0 {
-			rest = d.newline() + outer
+			rest = text.Newline(d.text) + outer
 		}
 	}
-	return d.load(slices.Concat(d.text[:comma], []byte(separator), d.text[comma:at], []byte(text+rest), d.text[closing:]))
+	return d.load(slices.Concat(d.text[:comma], []byte(separator), d.text[comma:at], []byte(item+rest), d.text[closing:]))
 }
 
 // Remove deletes the value at path, if there is one. It undoes [Document.Set]
@@ -117,13 +119,6 @@ func (d *Document) step() string {
 		return d.indentAt(items[0].first.StartOffset)
 	}
 	return "  "
-}
-
-func (d *Document) newline() string {
-	if bytes.Contains(d.text, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
 }
 
 func encode(value any, indent, step string) (string, error) {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/tokens"
 )
@@ -68,11 +69,7 @@ func tokensOf(messages []message) (sum int) {
 }
 
 func rawOf(messages []message) []json.RawMessage {
-	raw := make([]json.RawMessage, len(messages))
-	for i, m := range messages {
-		raw[i] = m.raw
-	}
-	return raw
+	return lists.Map(messages, func(m message) json.RawMessage { return m.raw })
 }
 
 // prefix names the messages of a conversation from the first up to some point.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/shell"
@@ -134,7 +135,7 @@ func fixAfter(rows []memory.Row, at int) *fix {
 		case row.Role == memory.RoleUser && len(calls) == 0:
 			f.answered = cmp.Or(f.answered, row.Text)
 		case call.Action == memory.ActionEdit && !row.Failed:
-			f.files = appendNew(f.files, call.Paths...)
+			f.files = lists.AppendNew(f.files, call.Paths...)
 		case call.Action == memory.ActionRun:
 			commands := shell.Parse(call.Text)
 			succeeded := !failed(commands, &row) && !then.mayPersist(commands, row.Text)
@@ -152,7 +153,7 @@ func fixAfter(rows []memory.Row, at int) *fix {
 				return f
 			}
 			if tries++; succeeded && !redone && slices.ContainsFunc(commands, shell.Command.Changes) {
-				f.steps = appendNew(f.steps, call.Text)
+				f.steps = lists.AppendNew(f.steps, call.Text)
 			}
 		}
 	}
@@ -205,15 +206,6 @@ func (f *fix) isWorthTelling() bool {
 	}
 	// To edit the file that an error points at takes no memory.
 	return !slices.ContainsFunc(f.files, func(file string) bool { return strings.Contains(f.result.Text, path.Base(file)) })
-}
-
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 // String returns the hint. Each quote is on one line, so none can pass for mem's own words.

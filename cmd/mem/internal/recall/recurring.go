@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -77,7 +78,7 @@ func recurrence(st *store.Store, results []store.RowInfo) (r Recurring, _ error)
 		}
 		r.Signature, r.Cause = cmp.Or(r.Signature, f.signature), cmp.Or(r.Cause, f.cause)
 		r.Culprits, r.Results = append(r.Culprits, f.culprit), append(r.Results, result)
-		sessions = appendNew(sessions, cmp.Or(result.Session, result.Source))
+		sessions = lists.AppendNew(sessions, cmp.Or(result.Session, result.Source))
 		if found := fixAfter(rows, at); r.Remedy == nil && found != nil && len(found.files) == 0 {
 			if r.Remedy = found.steps; found.worked != found.line {
 				r.Remedy = append(r.Remedy, found.worked)

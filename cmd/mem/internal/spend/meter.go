@@ -51,13 +51,6 @@ type Meter struct {
 // Window returns the model's window.
 func (m *Meter) Window(ctx context.Context) int { return chat.Window(ctx, m.Model) }
 
-// Spent returns what the run has spent.
-func (m *Meter) Spent() memory.Usage {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.spent
-}
-
 // Complete passes the request on, or returns a [CapError].
 func (m *Meter) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
 	day := m.Ledger.now()

@@ -46,7 +46,7 @@ func TestTheRunCapStopsOneRunOnly(t *testing.T) {
 			_, err = meter.Complete(t.Context(), request)
 		}
 		require.ErrorContains(t, err, "model.max_run_tokens")
-		assert.Equal(t, 3*each, Tokens(meter.Spent()))
+		assert.Equal(t, 3*each, Tokens(meter.spent))
 	}
 	assert.EqualValues(t, 6, m.calls.Load())
 }

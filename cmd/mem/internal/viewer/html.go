@@ -53,7 +53,7 @@ func functions(flags []string) template.FuncMap {
 		"script": func() template.JS { return template.JS(script) },
 		"policy": policy,
 
-		"mem":    func(command string) string { return commandLine(append([]string{"mem", command}, flags...)) },
+		"mem":    func(command string) string { return shell.Join(append([]string{"mem", command}, flags...)...) },
 		"title":  render.Title,
 		"spans":  spans,
 		"base":   filepath.Base,
@@ -64,13 +64,6 @@ func functions(flags []string) template.FuncMap {
 		"day":    func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
 		"minute": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 	}
-}
-
-func commandLine(words []string) string {
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
-	return strings.Join(words, " ")
 }
 
 // policy lets the page use its own style and script, and nothing else.

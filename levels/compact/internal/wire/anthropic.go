@@ -24,7 +24,7 @@ func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) 
 		results = append(results, w.toolResult(call.Answer, ids[call], cut))
 	}
 	for _, carrier := range t.Carriers {
-		results = append(results, w.content(carrier)...)
+		results = append(results, w.content(carrier.Parts)...)
 	}
 	switch {
 	case len(t.Carriers) > 0:
@@ -53,7 +53,7 @@ func (w *Writer) toolResult(result *Part, id string, cut func(string) string) js
 		return patch(result.value, members...)
 	}
 	content := quote(text)
-	if attached := w.attached(result); len(attached) > 0 {
+	if attached := w.content(result.Attachments()); len(attached) > 0 {
 		if text != "" {
 			attached = append([]json.RawMessage{content}, attached...)
 		}
@@ -64,15 +64,4 @@ func (w *Writer) toolResult(result *Part, id string, cut func(string) string) js
 		return patch(result.value, members...)
 	}
 	return object(members...)
-}
-
-// attached returns a result's images and documents in the writer's form.
-func (w *Writer) attached(result *Part) []json.RawMessage {
-	var list []json.RawMessage
-	for _, part := range result.Attachments() {
-		if block := w.block(part); block != nil {
-			list = append(list, block)
-		}
-	}
-	return list
 }

@@ -17,13 +17,7 @@ type member struct {
 	value json.RawMessage
 }
 
-func quote(s string) json.RawMessage {
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes, and a buffer takes all
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
-}
+func quote(s string) json.RawMessage { return jsonscan.MustMarshal(s) }
 
 func array(items []json.RawMessage) json.RawMessage {
 	out := []byte{'['}

@@ -18,7 +18,7 @@ func (w *Writer) openAIReply(t *Turn, ids map[*Part]string, cut func(string) str
 		calls = append(calls, w.toolCall(call, ids[call]))
 	}
 	own := t.Reply.value.Get("tool_calls")
-	switch content := w.content(t.Reply); {
+	switch content := w.content(t.Reply.Parts); {
 	case len(calls) > 0 && !sameBlocks(own, calls):
 		w.write(t.Reply, content, member{"tool_calls", array(calls)})
 	case len(calls) > 0:
@@ -33,7 +33,7 @@ func (w *Writer) openAIReply(t *Turn, ids map[*Part]string, cut func(string) str
 	for _, call := range t.answered() {
 		w.Messages = append(w.Messages, w.toolMessage(call.Answer, ids[call], cut))
 		if call.Answer != nil && !w.native(call.Answer.Of) {
-			attached = append(attached, w.attached(call.Answer)...)
+			attached = append(attached, w.content(call.Answer.Attachments())...)
 		}
 	}
 	if len(attached) > 0 {
@@ -65,7 +65,7 @@ func (w *Writer) toolMessage(result *Part, id string, cut func(string) string) j
 	}
 	if kind := result.value.Get("content").Kind(); text != whole || kind != jsonscan.String && kind != jsonscan.Array {
 		content := quote(cmp.Or(text, NoOutput))
-		if attached := w.attached(result); len(attached) > 0 {
+		if attached := w.content(result.Attachments()); len(attached) > 0 {
 			content = array(asBlocks(append([]json.RawMessage{content}, attached...)))
 		}
 		members = append(members, member{"content", content})

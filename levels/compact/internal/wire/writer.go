@@ -57,7 +57,7 @@ func (w *Writer) Say(text string) { w.Messages = append(w.Messages, textMessage(
 
 // Message writes a message of the user or the system, without any results in it.
 func (w *Writer) Message(m *Message) {
-	content := w.content(m)
+	content := w.content(m.Parts)
 	switch {
 	case len(content) == 0:
 	case m.Role == System && w.form == Anthropic:
@@ -132,10 +132,10 @@ func asBlocks(content []json.RawMessage) []json.RawMessage {
 	return out
 }
 
-// content returns the parts of a message other than calls and results.
-func (w *Writer) content(m *Message) []json.RawMessage {
+// content returns the parts other than calls and results, in the writer's form.
+func (w *Writer) content(parts []*Part) []json.RawMessage {
 	var content []json.RawMessage
-	for _, part := range m.Parts {
+	for _, part := range parts {
 		if block := w.block(part); block != nil {
 			content = append(content, block)
 		}
