@@ -7,7 +7,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
-	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/extractive"
@@ -28,7 +27,7 @@ type event struct {
 // The timeline's memory holds only the latest events, so the period's own rows are
 // read for it again.
 func (p *Project) eventsAsked(ctx context.Context, question string, lookedUp *store.Search) (events []event, asked bool, err error) {
-	periods := search.PeriodsAsked(question, time.Now())
+	periods := prose.PeriodsAsked(question, time.Now())
 	if periods == nil {
 		return nil, false, nil
 	}

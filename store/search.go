@@ -8,9 +8,13 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/meaning"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
 )
+
+// inPeriod is the factor for a row from a day or month that the query names.
+const inPeriod = 2
 
 const (
 	// minPool is the least number of rows that are read to judge their wording.
@@ -163,7 +167,7 @@ func (q *Search) candidates(pool int) map[int]float64 {
 		case len(q.filter.Roles) > 0 && !key.In(q.filter.Roles), q.allowed != nil && !q.allowed.has(n):
 			return 0
 		case q.dated.has(n):
-			return search.InPeriod
+			return inPeriod
 		}
 		return 1
 	}
@@ -186,7 +190,7 @@ func (q *Search) datedRows() (rowSet, error) {
 		return nil, indexError(err)
 	}
 	rows := make(rowSet, q.last+1)
-	for _, period := range search.Periods(q.query, fromUnixMilli(first), fromUnixMilli(last)) {
+	for _, period := range prose.Periods(q.query, fromUnixMilli(first), fromUnixMilli(last)) {
 		if err := q.store.markRows(rows, RowFilter{Since: period.Since, Until: period.Until}); err != nil {
 			return nil, err
 		}

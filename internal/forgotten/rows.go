@@ -22,8 +22,8 @@ func (ms Marks) InRow(row *memory.Row) bool {
 	return ms.In(row.Paths...)
 }
 
-// ScrubRow returns the row without the marked texts, and with the sha that it then has.
-func (ms Marks) ScrubRow(row memory.Row) memory.Row {
+// scrubRow returns the row without the marked texts, and with the sha that it then has.
+func (ms Marks) scrubRow(row memory.Row) memory.Row {
 	if !ms.InRow(&row) {
 		return row
 	}
@@ -75,7 +75,7 @@ func (f Filter) Admit(rows []memory.Row) []memory.Row {
 	}
 	admitted := make([]memory.Row, 0, len(rows))
 	for _, row := range rows {
-		scrubbed := f.ScrubRow(row)
+		scrubbed := f.scrubRow(row)
 		if !f.Rows[row.SHA] && (scrubbed.SHA == row.SHA || !f.erasedOnceScrubbed(row)) {
 			admitted = append(admitted, scrubbed)
 		}
@@ -87,7 +87,7 @@ func (f Filter) Admit(rows []memory.Row) []memory.Row {
 // gave it. That sha depends on how many texts had been forgotten when it was stored.
 func (f Filter) erasedOnceScrubbed(row memory.Row) bool {
 	for i := range f.Marks {
-		if f.Rows[f.Marks[:i+1].ScrubRow(row).SHA] {
+		if f.Rows[f.Marks[:i+1].scrubRow(row).SHA] {
 			return true
 		}
 	}

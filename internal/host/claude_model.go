@@ -7,5 +7,6 @@ var claudeModel = Model{
 	},
 	Name:     "haiku",
 	Env:      []string{"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1"},
+	Nested:   "CLAUDECODE",
 	Overhead: 400,
 }

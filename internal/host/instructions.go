@@ -39,6 +39,11 @@ var usualFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE
 // UsualFiles returns the instruction files that the commonest hosts load, from the top of a checkout.
 func UsualFiles() []string { return slices.Clone(usualFiles) }
 
+// InstructionPatterns match the files of a checkout in which a team may keep instructions for any host.
+func InstructionPatterns() []string {
+	return []string{"*.md", ".claude/*.md", ".github/*.md", ".cursor/rules/*.md*"}
+}
+
 // IsInstructions reports whether name is that of a usual instruction file, in any case.
 func IsInstructions(name string) bool {
 	return slices.ContainsFunc(usualFiles, func(file string) bool { return strings.EqualFold(file, name) })

@@ -42,8 +42,8 @@ func TestFailures(t *testing.T) {
 	for input, want := range map[string]error{
 		``: ErrTruncated, `{"a":"b`: ErrTruncated, `{"a":tr`: ErrTruncated, `["\"]`: ErrTruncated, `[1,`: ErrTruncated,
 		`{"a":1,}`: ErrSyntax, `[01]`: ErrSyntax, `{"a" 1}`: ErrSyntax, `{} {}`: ErrSyntax, `[1}`: ErrSyntax,
-		strings.Repeat("[", MaxDepth+1):              ErrTooDeep,
-		"[" + strings.Repeat("0,", MaxValues) + "0]": ErrTooLarge,
+		strings.Repeat("[", maxDepth+1):              ErrTooDeep,
+		"[" + strings.Repeat("0,", maxValues) + "0]": ErrTooLarge,
 	} {
 		_, err := new(Parser).Parse([]byte(input))
 		assert.Equal(t, want, err, "%.20s", input)

@@ -17,8 +17,8 @@ import (
 
 // The limits of one document.
 const (
-	MaxDepth  = 1000
-	MaxValues = 4 << 20
+	maxDepth  = 1000
+	maxValues = 4 << 20
 )
 
 // The ways in which parsing fails.
@@ -78,7 +78,7 @@ func (p *Parser) value(i, depth int) int {
 		return p.unexpected(i)
 	}
 	at := len(p.nodes)
-	if at >= MaxValues {
+	if at >= maxValues {
 		return p.fail(ErrTooLarge, i)
 	}
 	if cap(p.nodes)-at < 2 { // this value, and the key after it
@@ -107,7 +107,7 @@ func (p *Parser) value(i, depth int) int {
 }
 
 func (p *Parser) container(i, depth int, closer byte) int {
-	if depth >= MaxDepth {
+	if depth >= maxDepth {
 		return p.fail(ErrTooDeep, i)
 	}
 	data := p.data

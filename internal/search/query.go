@@ -39,7 +39,7 @@ func (c Clause) Compound() bool { return len(c.Forms) > 1 || len(c.Forms[0].Term
 func Parse(query string) []Clause {
 	var clauses []Clause
 	seen, known := map[string]bool{}, lexicon{}
-	for _, compound := range Compounds(query) {
+	for _, compound := range compoundsOf(query) {
 		for _, clause := range clausesOf(compound, known) {
 			if key := strings.Join(clause.Forms[0].Terms, " "); !seen[key] {
 				seen[key] = true

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -133,24 +133,6 @@ func TestCoverageWithoutSpaces(t *testing.T) {
 	}
 }
 
-func TestPeriods(t *testing.T) {
-	first, last := time.Date(2025, 11, 1, 0, 0, 0, 0, time.UTC), time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC)
-	for query, want := range map[string]string{
-		"the outage on 2026-03-14":  "2026-03-13..2026-03-17 ",
-		"March 14th, 2026?":         "2026-03-13..2026-03-17 ",
-		"on 14 Mar":                 "2025-03-13..2025-03-17 2026-03-13..2026-03-17 ",
-		"what broke in Dec 2025":    "2025-12-01..2026-01-01 ",
-		"it may fail on port 2026":  "",
-		"dec is the decoder's name": "",
-	} {
-		got := ""
-		for _, p := range Periods(query, first, last) {
-			got += fmt.Sprintf("%s..%s ", p.Since.Format(time.DateOnly), p.Until.Format(time.DateOnly))
-		}
-		assert.Equal(t, want, got, query)
-	}
-}
-
 func FuzzQuery(f *testing.F) {
 	for _, seed := range []string{"", `"`, "a/b.go", "don't", "NOT", "身份 in May", "x_.y::Z"} {
 		f.Add(seed, "see a/b.go. Don't! 用户身份"+seed)
@@ -164,6 +146,6 @@ func FuzzQuery(f *testing.F) {
 		require.True(t, utf8.ValidString(quote))
 		require.LessOrEqual(t, utf8.RuneCountInString(quote), 12)
 		require.LessOrEqual(t, r.Coverage(text), 1+1e-9)
-		Periods(query, time.Time{}, time.Time{})
+		prose.Periods(query, time.Time{}, time.Time{})
 	})
 }

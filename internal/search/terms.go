@@ -12,7 +12,7 @@ import (
 func AppendTerms(dst []byte, text string) []byte {
 	v := borrow()
 	defer v.release()
-	for _, compound := range Compounds(text) {
+	for _, compound := range compoundsOf(text) {
 		for _, t := range v.lookup(compound) {
 			if t.lastText != v.text {
 				t.lastText = v.text
@@ -29,7 +29,7 @@ func Terms(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		v := borrow()
 		defer v.release()
-		for offset, compound := range Compounds(text) {
+		for offset, compound := range compoundsOf(text) {
 			for _, t := range v.lookup(compound) {
 				if !yield(offset, t.text) {
 					return
@@ -39,9 +39,9 @@ func Terms(text string) iter.Seq2[int, string] {
 	}
 }
 
-// Compounds yields each run of words that single joiners connect, with its
+// compoundsOf yields each run of words that single joiners connect, with its
 // byte offset.
-func Compounds(text string) iter.Seq2[int, string] {
+func compoundsOf(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(text); {
 			if c := text[start]; c < utf8.RuneSelf && !inWord(c) {

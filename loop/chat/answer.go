@@ -2,10 +2,9 @@ package chat
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/loop"
 )
 
@@ -21,12 +20,6 @@ const (
 	errOnlyReasoning badReply = "it held reasoning and no answer"
 	errRefusal       badReply = "it was a refusal, a greeting or an error message"
 )
-
-// smallTalk matches the start of a refusal, a greeting or an error message.
-var smallTalk = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:sorry|i['’]m (?:sorry|unable)|i am (?:sorry|unable)|i apologi[sz]e|as an ai` +
-		`|i (?:can['’]?t|cannot|won['’]t) (?:help|assist|comply|do that|provide)|(?:hello|hi)(?: there)?[!,.]|(?:api )?error:)`)
-})
 
 // answerOf returns a model's output without the reasoning that leads it, and
 // reports whether there was any.
@@ -45,7 +38,7 @@ func answerOf(output string) (answer string, reasoned bool, err error) {
 		answer, reasoned = strings.TrimSpace(rest), true
 	}
 	switch {
-	case len(answer) < 300 && !strings.Contains(answer, "</") && smallTalk().MatchString(answer):
+	case len(answer) < 300 && !strings.Contains(answer, "</") && prose.IsSmallTalk(answer):
 		return "", reasoned, errRefusal
 	case answer != "":
 		return answer, reasoned, nil

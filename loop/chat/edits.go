@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -95,7 +96,7 @@ func index(number string) int {
 func (d *draft) edit(lines []string) error {
 	seen, understood := map[string]bool{}, false
 	for _, line := range lines {
-		if seen[line] || isElision(line) {
+		if seen[line] || prose.IsElision(line) {
 			continue
 		}
 		seen[line] = true
@@ -202,10 +203,10 @@ func (d *draft) onlyRewords(text string, lines []int) bool {
 	order := d.Question.ID == memory.QueryRules
 	for _, entry := range d.entriesAt(lines) {
 		proofs = append(proofs, proofOf(entry.Text, ""))
-		order = order || entry.Topic == memory.QueryRules || ruleLike().MatchString(entry.Text)
+		order = order || entry.Topic == memory.QueryRules || prose.ReadsAsRule(entry.Text)
 	}
 	c := assertionOf(text)
-	return 2*c.shared(proofs...) >= len(c.words) && (order || !ruleLike().MatchString(text))
+	return 2*c.shared(proofs...) >= len(c.words) && (order || !prose.ReadsAsRule(text))
 }
 
 // remove takes each entry out if a cited item could have proved it and is not older than it.

@@ -91,7 +91,7 @@ func (p proof) has(anchor string) bool {
 	}
 	// Two plain words around a slash may be prose, as in "read/write".
 	left, right, _ := strings.Cut(anchor, "/")
-	return isPlainWord(left) && isPlainWord(right) && (p.has(left) || isFiller(left)) && (p.has(right) || isFiller(right))
+	return isPlainWord(left) && isPlainWord(right) && (p.has(left) || prose.IsFillerStem(left)) && (p.has(right) || prose.IsFillerStem(right))
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
@@ -140,24 +140,12 @@ func plainNumbers(text string) string {
 func wordsOf(text string) map[string]bool {
 	words := map[string]bool{}
 	for _, term := range search.Terms(text) {
-		if !isFiller(term) {
+		if !prose.IsFillerStem(term) {
 			words[term] = true
 		}
 	}
 	return words
 }
-
-// isFiller reports whether a stem is of a word that an entry may add to its evidence.
-func isFiller(stem string) bool {
-	return prose.IsFunctionWord(stem) || slices.Contains([]string{"alway", "never", "use", "user", "want", "prefer"}, stem)
-}
-
-// ruleLike matches an entry that gives an order, or reports one of the user's.
-var ruleLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[:.;,] )\W*(?:always|never|do not|don['’]t|from now on)\b|^\W*rule\b` +
-		`|\b(?:must|should) (?:always|never)\b|\b(?:you|agents?) (?:must|should)\b` +
-		`|\buser(?:'s)? (?:rule|wants?|prefers?|requires?|insists|asked|said|says)\b`)
-})
 
 // mayProve reports whether the item can be evidence for the text. A rule rests on
 // the user's words alone, and no tool's output can give an order under any question.
@@ -166,10 +154,10 @@ func (it item) mayProve(question memory.Question, text string) bool {
 	case it.row == nil:
 		// Nor does rewording make an order of what may have come from a tool.
 		fromTools := slices.Contains(it.topic.Reads, memory.KindResult) || slices.Contains(it.topic.Reads, memory.KindError)
-		return !fromTools || it.topic.ID == memory.QueryRules || ruleLike().MatchString(it.text) || !ruleLike().MatchString(text)
+		return !fromTools || it.topic.ID == memory.QueryRules || prose.ReadsAsRule(it.text) || !prose.ReadsAsRule(text)
 	case question.ID == memory.QueryRules:
 		return it.row.Role == memory.RoleUser
 	default:
-		return it.row.Role != memory.RoleResult || !ruleLike().MatchString(text)
+		return it.row.Role != memory.RoleResult || !prose.ReadsAsRule(text)
 	}
 }

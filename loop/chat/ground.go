@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -74,7 +75,7 @@ func (d *draft) isReferent(i int, cited []int, c assertion) bool {
 	}
 	said, answer := d.items[i].row, d.items[i+1].row
 	return said != nil && said.Role == memory.RoleAssistant && answer.Role == memory.RoleUser && said.Session == answer.Session &&
-		(c.shared(d.proofs[i+1]) > 0 || ruleLike().MatchString(answer.Text))
+		(c.shared(d.proofs[i+1]) > 0 || prose.ReadsAsRule(answer.Text))
 }
 
 // mend is like ground, but puts a wrong citation right: a model often leaves out

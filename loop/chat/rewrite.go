@@ -5,30 +5,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
 
-var (
-	// listMarker matches what a model puts before an entry, or copies from the prompt.
-	listMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[-*+•]\s+|\d{1,3}[.)]\s+|M\d+[.:]?\s+)?(?:\[\d+\]\s+)?(?:\(\d{4}-\d\d-\d\d\)\s+)?`)
-	})
-	// elision matches a note that stands for entries which the model did not write out.
-	elision = sync.OnceValue(func() *regexp.Regexp {
-		const (
-			others = `(?:rest|remainder|remaining|others?|existing|previous|prior|earlier|else|above)`
-			stay   = `(?:unchanged|same|as before|as is|as above|omitted|kept|preserved|retained|intact|here)`
-			memory = `(?:of|the|all|my|everything|keep|memory|entries|entry|lines?|items?|content|file|list|rules|facts` +
-				`|is|are|remains?|stays?|left|go|goes|for|brevity|\d+)`
-			word = `(?:` + others + `|` + stay + `|` + memory + `)`
-		)
-		return regexp.MustCompile(`(?i)^\W*(?:\.\.\.|…|unchanged|no (?:other )?changes?|(?:` + word + `\W+)*(?:` +
-			others + `\W+(?:` + word + `\W+)*` + stay + `|(?:keep|` + stay + `)\W+(?:` + word + `\W+)*` + others +
-			`|rest\W+of)(?:\W+` + word + `)*)\W*$`)
-	})
-)
-
-func isElision(line string) bool { return elision().MatchString(line) }
+// listMarker matches what a model puts before an entry, or copies from the prompt.
+var listMarker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[-*+•]\s+|\d{1,3}[.)]\s+|M\d+[.:]?\s+)?(?:\[\d+\]\s+)?(?:\(\d{4}-\d\d-\d\d\)\s+)?`)
+})
 
 // substantial is the number of entries from which losing them all in one rewrite
 // is taken for a fault of the model.
@@ -59,7 +43,7 @@ func (d *draft) rewrite(lines []string) error {
 		if at >= 0 {
 			order = append(order, at)
 		}
-		refused = refused || at < 0 && smallTalk().MatchString(text)
+		refused = refused || at < 0 && prose.IsSmallTalk(text)
 	}
 	if len(order) == 0 && !elided {
 		switch {
@@ -96,7 +80,7 @@ func (d *draft) textsOf(lines []string) (texts []string, elided bool) {
 		}
 		switch {
 		case seen[key(text)], text == "", text == emptyMemory:
-		case d.find(text) < 0 && isElision(text):
+		case d.find(text) < 0 && prose.IsElision(text):
 			elided = true
 		default:
 			seen[key(text)] = true
@@ -122,7 +106,7 @@ func (d *draft) place(text string, listed []bool, addition bool) int {
 	cited := d.search(text, c, nil)
 	entry, ok := d.ground(text, cited, formers...)
 	switch {
-	case !ok || smallTalk().MatchString(text) && d.quoted(text) < 0:
+	case !ok || prose.IsSmallTalk(text) && d.quoted(text) < 0:
 		d.dropped++
 	case at >= 0:
 		d.replace(at, entry)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
 )
@@ -51,7 +52,7 @@ func TestANoteThatTheRestIsUnchangedLosesNothing(t *testing.T) {
 		reply := step(t, Rewrite, turn(twentyEntries(), row(memory.RoleUser, 2, "tag releases")), "Tag releases\n"+note)
 		assert.Equal(t, append([]string{"Tag releases"}, texts(twentyEntries())...), texts(reply.Entries), note)
 	}
-	assert.False(t, isElision("The rest of the API is unchanged"))
+	assert.False(t, prose.IsElision("The rest of the API is unchanged"))
 }
 
 func TestARewriteThatGivesOnlyWhatIsNewLosesNothing(t *testing.T) {

@@ -25,8 +25,7 @@ type command struct {
 func commandDir(home string) string { return filepath.Join(home, "model") }
 
 func newCommand(c chat.CommandConfig) (command, error) {
-	// Hooks and MCP servers inherit this, and some versions of Claude Code will not start under it.
-	c.Env = []string{"CLAUDECODE="}
+	c.Env = host.Unnested()
 	var program host.Model
 	if h := host.Named(filepath.Base(c.Args[0])); h != nil && h.Model != nil {
 		program = *h.Model

@@ -32,9 +32,9 @@ func (w *Workspace) Embedder() (store.Embedder, error) {
 	}
 }
 
-// UseEmbeddings lets the project search by meaning, if that is set up. A project
+// useEmbeddings lets the project search by meaning, if that is set up. A project
 // that model.exclude covers is not sent to a server for vectors either.
-func (w *Workspace) UseEmbeddings(p *levels.Project) (err error) {
+func (w *Workspace) useEmbeddings(p *levels.Project) (err error) {
 	if w.Config.Search.Served() {
 		if places, err := w.places(p); err != nil || w.Exclusion(places...) != "" {
 			return err
@@ -56,7 +56,7 @@ func (w *Workspace) Embed(ctx context.Context) error {
 					stop(errStintOver)
 				}
 			}
-			if err := w.UseEmbeddings(p); err != nil {
+			if err := w.useEmbeddings(p); err != nil {
 				return err
 			}
 			return p.Embed(stint)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -105,8 +106,7 @@ func onlyAsks(st *store.Store, infos []store.RowInfo) bool {
 		return false
 	}
 	rows, err := st.ReadRows(infos[:1])
-	return len(infos) == 1 || err == nil && slices.ContainsFunc([]string{"resum", "continu", "carry on", "pick up", "left off", "leave off"},
-		func(words string) bool { return strings.Contains(strings.ToLower(rows[0].Text), words) })
+	return len(infos) == 1 || err == nil && prose.AsksToResume(rows[0].Text)
 }
 
 // isCallers reports whether a host has named the session as the one that started this process.

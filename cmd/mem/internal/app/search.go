@@ -13,8 +13,8 @@ import (
 
 // Search searches the project, by meaning too if that is set up.
 func (w *Workspace) Search(ctx context.Context, query string, options levels.SearchOptions) ([]levels.Match, error) {
-	return Get(ctx, w, w.SearchMode(), func(p *levels.Project) ([]levels.Match, error) {
-		if err := w.UseEmbeddings(p); err != nil {
+	return Get(ctx, w, w.searchMode(), func(p *levels.Project) ([]levels.Match, error) {
+		if err := w.useEmbeddings(p); err != nil {
 			return nil, err
 		}
 		return p.Search(query, options)
@@ -24,7 +24,7 @@ func (w *Workspace) Search(ctx context.Context, query string, options levels.Sea
 // Ask answers a question, with the model and by meaning if those are set up.
 func (w *Workspace) Ask(ctx context.Context, question string, options levels.AskOptions) (levels.Answer, error) {
 	return Get(ctx, w, store.Existing, func(p *levels.Project) (levels.Answer, error) {
-		if err := errors.Join(w.UseModel(p), w.UseEmbeddings(p)); err != nil {
+		if err := errors.Join(w.UseModel(p), w.useEmbeddings(p)); err != nil {
 			return levels.Answer{}, err
 		}
 		return p.Ask(ctx, question, options)

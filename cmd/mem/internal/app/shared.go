@@ -21,9 +21,9 @@ func (w *Workspace) shared() []levels.SharedEntry {
 	return ledger.Shared()
 }
 
-// SearchMode returns how to open the project for a search. Someone who has just
+// searchMode returns how to open the project for a search. Someone who has just
 // cloned a team's repository has its shared entries, and no store to search them with.
-func (w *Workspace) SearchMode() store.Mode {
+func (w *Workspace) searchMode() store.Mode {
 	if !w.Named && !w.Stored() && len(w.shared()) > 0 {
 		return store.Create
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/prose"
 )
 
 // filesIn returns the files of the project that an entry speaks of as existing,
@@ -19,7 +20,7 @@ import (
 func filesIn(entry string, folders []string) []string {
 	var files, before []string
 	for word := range strings.FieldsFuncSeq(entry, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\"“”(),;", r) }) {
-		if name := fileNamed(word, folders); name != "" && !speaksOfAbsence(before) {
+		if name := fileNamed(word, folders); name != "" && !prose.SpeaksOfAbsence(before) {
 			files = append(files, name)
 		}
 		before = append(before, strings.ToLower(word))
@@ -37,22 +38,6 @@ func fileNamed(word string, folders []string) string {
 		return ""
 	}
 	return name
-}
-
-// speaksOfAbsence reports whether the words before a file's name make it natural
-// for the file not to be there. The nearest that tells either way decides.
-func speaksOfAbsence(before []string) bool {
-	const reach = 3
-	for _, word := range slices.Backward(before[max(0, len(before)-reach):]) {
-		switch word {
-		case "create", "creates", "creating", "add", "new", "write", "writes", "generate", "generates", "commit",
-			"remove", "removed", "delete", "deleted", "drop", "dropped", "e.g.", "like":
-			return true
-		case "run", "see", "read", "use", "edit", "update":
-			return false
-		}
-	}
-	return false
 }
 
 // isFileName tells a file of the project from the other things that have dots

@@ -175,7 +175,7 @@ func namesIn(entry levels.EntryView) (names []string) {
 	}
 	for _, sentence := range prose.Sentences(entry.Text) {
 		s := prose.Parse(sentence)
-		if s.Has(prose.Removal) || s.Says(disapproval...) || entry.Topic == memory.QueryRules && s.Has(prose.Negation|prose.Contrast) {
+		if s.Has(prose.Removal) || s.Disapproves() || entry.Topic == memory.QueryRules && s.Has(prose.Negation|prose.Contrast) {
 			return nil
 		}
 		for _, name := range s.Identifiers() {

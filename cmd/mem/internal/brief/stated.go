@@ -10,10 +10,6 @@ import (
 	"github.com/mem-engine/mem/internal/text"
 )
 
-// disapproval has the words that turn a thing down without a "not".
-var disapproval = []string{"avoid", "ban", "banned", "forbidden", "prohibited", "deprecated", "obsolete", "legacy", "stop", "replace", "replaced",
-	"bad", "wrong", "don'ts", "mistakes", "anti-patterns", "over"}
-
 // stated is what the instruction files already say.
 type stated struct {
 	// statements are their sentences.
@@ -25,19 +21,13 @@ type stated struct {
 // statement is what a sentence says.
 type statement struct {
 	prose.Wording
-	// limits are its small words that make it a permission, a choice or a special case.
 	limits string
 }
 
 func statementsIn(passage string) (all []statement) {
 	for _, sentence := range prose.Sentences(Unlabelled(passage)) {
-		s, limits := prose.Parse(sentence), ""
-		for _, word := range []string{"can", "could", "might", "or", "if", "when", "some"} {
-			if s.Says(word) {
-				limits += word
-			}
-		}
-		all = append(all, statement{s.Wording(), limits})
+		s := prose.Parse(sentence)
+		all = append(all, statement{s.Wording(), s.Limits()})
 	}
 	return all
 }
@@ -63,7 +53,7 @@ func unqualified(markdown string) string {
 		trimmed := strings.TrimSpace(line)
 		level := len(trimmed) - len(strings.TrimLeft(trimmed, "#"))
 		if level > 0 && (depth == 0 || level <= depth) {
-			if depth = 0; qualifies(trimmed[level:]) && !host.IsInstructions(strings.TrimSpace(trimmed[level:])) {
+			if depth = 0; prose.Qualifies(trimmed[level:]) && !host.IsInstructions(strings.TrimSpace(trimmed[level:])) {
 				depth = level
 			}
 		}
@@ -71,17 +61,9 @@ func unqualified(markdown string) string {
 		if depth == 0 && !inList {
 			kept.WriteString(line)
 		}
-		inList = inList || strings.HasSuffix(strings.TrimRight(trimmed, "*_"), ":") && qualifies(trimmed)
+		inList = inList || strings.HasSuffix(strings.TrimRight(trimmed, "*_"), ":") && prose.Qualifies(trimmed)
 	}
 	return kept.String()
-}
-
-// qualifies reports whether a heading denies what follows, or limits it to a place or a case.
-func qualifies(heading string) bool {
-	s := prose.Parse(strings.Trim(heading, " -*_:"))
-	return s.Has(prose.Negation|prose.Contrast|prose.Condition) || s.Says(disapproval...) || s.Says("only", "when") ||
-		text.HasAnyPrefix(strings.ToLower(s.Text), "in ", "for ", "on ", "inside ") ||
-		strings.Contains(heading, "/")
 }
 
 // Says reports whether instructions say just what an entry does.

@@ -10,8 +10,8 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// DefaultContract is where the contract is kept, from the top of the checkout.
-const DefaultContract = ".temp/state/skill-contract.md"
+// defaultContract is where the contract is kept, from the top of the checkout.
+const defaultContract = ".temp/state/skill-contract.md"
 
 // ErrKeepLines refuses a text that could not stay verbatim on one line.
 var ErrKeepLines = errors.New("--keep must be one line, since it stays verbatim on the contract's preserve: line")
@@ -20,9 +20,9 @@ var ErrKeepLines = errors.New("--keep must be one line, since it stays verbatim 
 type Contract struct{ file file }
 
 // ContractAt returns the contract at path, which counts from root. An empty
-// path means [DefaultContract].
+// path means [defaultContract].
 func ContractAt(root, path string) Contract {
-	return Contract{fileAt(root, cmp.Or(path, DefaultContract))}
+	return Contract{fileAt(root, cmp.Or(path, defaultContract))}
 }
 
 // Beginning is what holds for every phase of one piece of work.

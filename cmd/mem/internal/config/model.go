@@ -12,8 +12,8 @@ import (
 
 // The defaults of the [model] table.
 const (
-	DefaultMaxRunTokens = 2_000_000
-	DefaultMaxDayTokens = 5_000_000
+	defaultMaxRunTokens = 2_000_000
+	defaultMaxDayTokens = 5_000_000
 	DefaultParallel     = 4
 )
 
@@ -62,7 +62,7 @@ func (m *Model) Program() string {
 
 // Caps returns the most tokens that a run and a day may spend. Zero is no limit.
 func (m *Model) Caps() (run, day int) {
-	run, day = DefaultMaxRunTokens, DefaultMaxDayTokens
+	run, day = defaultMaxRunTokens, defaultMaxDayTokens
 	override(&run, m.MaxRunTokens)
 	override(&day, m.MaxDayTokens)
 	return run, day

@@ -11,8 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// RepositoryFile is the name of a repository's own settings.
-const RepositoryFile = ".mem.toml"
+// repositoryFile is the name of a repository's own settings.
+const repositoryFile = ".mem.toml"
 
 // repositoryKeys are all that a repository may set. Anyone can write a
 // repository, so nothing here runs a command, spends money or leaves the checkout.
@@ -24,7 +24,7 @@ var repositoryKeys = []string{
 // addRepository lays a repository's settings over the user's. Its queries add to
 // the user's, and change those of the same id.
 func (c *Config) addRepository(root string) error {
-	path := filepath.Join(root, RepositoryFile)
+	path := filepath.Join(root, repositoryFile)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}

@@ -60,7 +60,7 @@ max_run_tokens = %d
 max_day_tokens = %d
 # Projects in these folders never use the model.
 exclude = []
-`, m.source(), m.Background, DefaultMaxRunTokens, DefaultMaxDayTokens)
+`, m.source(), m.Background, defaultMaxRunTokens, defaultMaxDayTokens)
 	return userfile.Write(path, data, disk.FileMode)
 }
 

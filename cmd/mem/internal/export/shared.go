@@ -6,21 +6,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
 )
 
-// sharedFiles are the places in a checkout where a block is looked for.
-var sharedFiles = [...]string{"*.md", ".claude/*.md", ".github/*.md", ".cursor/rules/*.md*", "docs/memory.md"}
-
 // Shared returns the lines that others have put in the blocks of the checkout.
 // A file that cannot be read, or whose markers are broken, has none.
 func (l Ledger) Shared() []levels.SharedEntry {
 	const largest = 1 << 20
 	var entries []levels.SharedEntry
-	for _, pattern := range sharedFiles {
+	for _, pattern := range append(host.InstructionPatterns(), "docs/memory.md") {
 		names, _ := fs.Glob(os.DirFS(l.Root), pattern) // the patterns are well formed
 		for _, name := range names {
 			path := filepath.Join(l.Root, name)

@@ -47,8 +47,8 @@ func Entries(entries []levels.EntryView) string {
 	return b.String()
 }
 
-// Sections returns entries under a heading for each topic, in order of query id.
-func Sections(entries []levels.EntryView) string {
+// sections returns entries under a heading for each topic, in order of query id.
+func sections(entries []levels.EntryView) string {
 	entries = slices.Clone(entries)
 	slices.SortStableFunc(entries, func(a, b levels.EntryView) int {
 		// What has no topic goes last.
@@ -71,7 +71,7 @@ func Memory(project string, view levels.View) string {
 		unpinned := slices.DeleteFunc(slices.Clone(view.Entries), func(entry levels.EntryView) bool {
 			return slices.ContainsFunc(view.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID })
 		})
-		fmt.Fprintf(&b, "# Memory of %s\n%s%s", project, pinned(view.Pins), Sections(unpinned))
+		fmt.Fprintf(&b, "# Memory of %s\n%s%s", project, pinned(view.Pins), sections(unpinned))
 	} else {
 		b.WriteString(answer(project, view))
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// AnswerTokens is what an answer is reckoned at until it has come.
-const AnswerTokens = 200
+// answerTokens is what an answer is reckoned at until it has come.
+const answerTokens = 200
 
 // Caps are limits on input and output tokens together. Zero is no limit. No call
 // starts that is reckoned to pass one, so only longer answers than were reckoned
@@ -54,7 +54,7 @@ func (m *Meter) Window(ctx context.Context) int { return chat.Window(ctx, m.Mode
 // Complete passes the request on, or returns a [CapError].
 func (m *Meter) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
 	day := m.Ledger.now()
-	reckoned := memory.Usage{Calls: 1, InputTokens: req.Tokens(), OutputTokens: AnswerTokens}
+	reckoned := memory.Usage{Calls: 1, InputTokens: req.Tokens(), OutputTokens: answerTokens}
 
 	m.mu.Lock()
 	var err error
@@ -74,7 +74,7 @@ func (m *Meter) Complete(ctx context.Context, req chat.Request) (chat.Response, 
 		// A call that broke off may have been billed, and a failing model must not be free to ask for ever.
 		used.InputTokens = reckoned.InputTokens
 	}
-	correction := used.Add(memory.Usage{Calls: -1, InputTokens: -reckoned.InputTokens, OutputTokens: -AnswerTokens})
+	correction := used.Add(memory.Usage{Calls: -1, InputTokens: -reckoned.InputTokens, OutputTokens: -answerTokens})
 	m.mu.Lock()
 	m.spent = m.spent.Add(correction)
 	m.mu.Unlock()

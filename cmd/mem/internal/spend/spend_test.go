@@ -20,7 +20,7 @@ import (
 var request = chat.Request{Messages: []chat.Message{{Role: "user", Content: strings.Repeat("word ", 700)}}}
 
 // each is what a call costs when the model agrees with the reckoning.
-var each = request.Tokens() + AnswerTokens
+var each = request.Tokens() + answerTokens
 
 type model struct {
 	calls atomic.Int32
@@ -29,7 +29,7 @@ type model struct {
 }
 
 func exact() *model {
-	return &model{usage: memory.Usage{Calls: 1, InputTokens: request.Tokens(), OutputTokens: AnswerTokens}}
+	return &model{usage: memory.Usage{Calls: 1, InputTokens: request.Tokens(), OutputTokens: answerTokens}}
 }
 
 func (m *model) Complete(context.Context, chat.Request) (chat.Response, error) {

@@ -1,4 +1,4 @@
-package search
+package prose
 
 import (
 	"slices"
@@ -6,12 +6,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/mem-engine/mem/internal/prose"
 )
-
-// InPeriod is the factor for a row from a day or month that the query names.
-const InPeriod = 2
 
 // maxYears is how far back a date with no year is looked for.
 const maxYears = 20
@@ -55,12 +50,12 @@ func PeriodsAsked(question string, now time.Time) (periods []Period) {
 		"this week": {monday, monday.AddDate(0, 0, 7)},
 		"last week": {monday.AddDate(0, 0, -7), monday},
 	} {
-		if before, after, ok := strings.Cut(" "+strings.Join(words, " ")+" ", " "+phrase+" "); ok && prose.AsksWhatWasDone(strings.Fields(before+" "+after)) {
+		if before, after, ok := strings.Cut(" "+strings.Join(words, " ")+" ", " "+phrase+" "); ok && AsksWhatWasDone(strings.Fields(before+" "+after)) {
 			return []Period{period}
 		}
 	}
 	d, ok := findDate(words)
-	if !ok || !prose.AsksWhatWasDone(slices.DeleteFunc(words, d.spells)) {
+	if !ok || !AsksWhatWasDone(slices.DeleteFunc(words, d.spells)) {
 		return nil
 	} else if d.year != 0 {
 		return []Period{d.in(d.year)}
