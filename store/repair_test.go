@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -61,7 +62,7 @@ func TestEveryFlippedByteIsReported(t *testing.T) {
 	for path, content := range filesOf(t, filepath.Join(home, "log")) {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		require.NoError(t, err)
-		for i := range len(content) {
+		for i := 0; i < len(content); i += testenv.Stride(7) {
 			_, err := f.WriteAt([]byte{content[i] ^ 1<<(i%8)}, int64(i))
 			require.NoError(t, err)
 			report, err := store.Verify(t.Context(), home, "p", store.Options{})

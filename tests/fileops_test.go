@@ -183,7 +183,7 @@ func TestALogCutPastWhatWasAcknowledged(t *testing.T) {
 	for i, stream := range []string{"_evidence", memory.QueryRules, "_synthesis"} {
 		// The store's own tests cut at every byte. Here each of the first and the
 		// last lines is cut in the middle, before its newline and after it.
-		for _, line := range []int{0, 1, 2, -2, -1} {
+		for _, line := range testenv.Scaled([]int{0, 1, 2, -2, -1}, []int{0, -1}) {
 			for cut := range 3 {
 				u := o.copyOf(t, stages[i].before)
 				u.leaveUnacknowledged(stages[i], stream, func(run string) string {

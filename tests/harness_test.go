@@ -3,6 +3,7 @@ package tests
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -46,13 +48,18 @@ type user struct {
 	// home is HOME, store is MEM_HOME, and dir the working folder, whose project is "app".
 	home, store, dir string
 	env              []string
+	// patience is how long a mem may run.
+	patience time.Duration
 }
 
 func newUser(t testing.TB) *user {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
-	u := &user{t: t, home: home, store: filepath.Join(home, "store"), dir: filepath.Join(home, "app")}
+	u := &user{t: t, home: home, store: filepath.Join(home, "store"), dir: filepath.Join(home, "app"), patience: 5 * time.Minute}
+	if _, benchmark := t.(*testing.B); benchmark || os.Getenv("MEM_LIVE_URL") != "" {
+		u.patience = time.Hour
+	}
 	u.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "MEM_HOME=" + u.store}
 	require.NoError(t, os.Mkdir(u.dir, 0o700))
 	return u
@@ -64,10 +71,16 @@ type outcome struct {
 	code           int
 }
 
-// command returns a mem that has not been started.
-func (u *user) command(args ...string) *exec.Cmd { return u.program(binary, args...) }
+// command returns a mem that has not been started. It is killed if it hangs, or outlives the test.
+func (u *user) command(args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(context.Background(), u.patience)
+	u.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, binary, args...)
+	cmd.Dir, cmd.Env = u.dir, u.env
+	return cmd
+}
 
-// program is like command for any other program.
+// program returns any other program, in the user's folder and environment.
 func (u *user) program(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env = u.dir, u.env

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/git/gittest"
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -434,7 +435,7 @@ func TestOwnOutputAddsNothing(t *testing.T) {
 	before := memories()
 	require.NotEmpty(t, before[0])
 
-	for round := range 20 {
+	for round := range testenv.Scaled(20, 3) {
 		brief, resumed, shown := u.hook("session-start", nil), u.ok("resume", "first"), u.ok("show")
 		exported := u.write("docs/memory.md", u.ok("export"))
 		s := u.sessionHere(fmt.Sprint("round-", round), 20-round)

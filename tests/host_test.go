@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/git/gittest"
+	"github.com/mem-engine/mem/internal/testenv"
 )
 
 // newDeveloper returns a user whose working folder is a git repository.
@@ -65,7 +66,7 @@ func (u *user) startHook(cmd *exec.Cmd, stdin io.Reader) (wait func() outcome, s
 	}
 	return wait, func() {
 		defer ended.Close()
-		require.NoError(u.t, ended.SetReadDeadline(time.Now().Add(2*time.Minute)))
+		require.NoError(u.t, ended.SetReadDeadline(time.Now().Add(testenv.Patience)))
 		_, err := io.ReadAll(ended)
 		require.NoError(u.t, err, "a process that the hook started is still running")
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/testenv"
 )
 
 // logShape changes whenever a log is made, grows or is replaced.
@@ -48,12 +50,14 @@ func (u *user) killAfter(delay time.Duration, args ...string) (killed bool, work
 }
 
 // killRepeatedly kills a stage at seeded points between its first write and its end.
+// Without the long tests it makes a tenth of the kills.
 func (o *ordeal) killRepeatedly(t *testing.T, s stage, args []string, kills int) {
 	_, window := o.copyOf(t, s.before).killAfter(time.Hour, args...)
 	random := rand.New(rand.NewPCG(7, uint64(len(s.name))))
 	unfinished := 0
-	for done, tries := 0, 0; done < kills; tries++ {
-		require.Less(t, tries, 20*kills, "mem keeps finishing before it is killed")
+	done, wanted := 0, testenv.Scaled(kills, kills/10)
+	for tries := 0; done < wanted || unfinished == 0; tries++ {
+		require.Less(t, tries, 20*kills, "mem keeps finishing before it is killed, or no kill leaves anything to recover")
 		u := o.copyOf(t, s.before)
 		delay := time.Duration(random.Float64() * float64(window))
 		if killed, worked := u.killAfter(delay, args...); !killed {
@@ -65,8 +69,7 @@ func (o *ordeal) killRepeatedly(t *testing.T, s stage, args []string, kills int)
 			unfinished++
 		}
 	}
-	require.NotZero(t, unfinished, "no kill left anything to recover")
-	t.Logf("%d of %d kills left unfinished work", unfinished, kills)
+	t.Logf("%d of %d kills left unfinished work", unfinished, done)
 }
 
 func TestKilledAtAnyPoint(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
@@ -133,7 +134,7 @@ func TestMCPEndsByItselfWhenItsInputCloses(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.ok("update", u.save(firstDay()))
-	for range 100 {
+	for range testenv.Scaled(100, 10) {
 		server := u.command("mcp")
 		agent := connectMCP(t, server)
 		agent.call("show", nil)

@@ -10,10 +10,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/testenv"
 )
 
 const replyUnchanged = "<check>no</check><next>continue</next>"
@@ -209,10 +210,7 @@ func TestQueriesRunSideBySideWithinTheLimit(t *testing.T) {
 		}
 		switch r.number {
 		case 1:
-			select {
-			case <-pair:
-			case <-time.After(time.Minute): // no second call came, so the test fails
-			}
+			testenv.Await(t, pair, "a second call")
 		case 2:
 			close(pair)
 		}

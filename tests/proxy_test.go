@@ -82,7 +82,7 @@ func TestProxyStreamsAndPassesOnCancellation(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "data: first\n", line, "an event arrives before the reply has ended")
 	cancel()
-	<-cancelled
+	testenv.Await(t, cancelled, "the upstream's request to be cancelled")
 }
 
 func TestProxyRefuses(t *testing.T) {

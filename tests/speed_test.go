@@ -82,7 +82,7 @@ func (h history) oneMessage(b *testing.B) {
 		id := fmt.Sprint(time.Now().UnixNano())
 		f, err := os.OpenFile(largest, os.O_WRONLY|os.O_APPEND, 0)
 		require.NoError(b, err)
-		_, err = f.WriteString("\n" + newSession(id, "2030-01-01").says("Always run check"+id+" before you commit.").String())
+		_, err = f.WriteString("\n" + newSession(id, time.Now().Format(time.DateOnly)).says("Always run check"+id+" before you commit.").String())
 		require.NoError(b, err)
 		require.NoError(b, f.Close())
 	}, "update", h.dir)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
+
+	"github.com/mem-engine/mem/internal/testenv"
 )
 
 // screen is a pseudo-terminal with a program running in it.
@@ -40,7 +42,7 @@ func startOnScreen(t *testing.T, cmd *exec.Cmd) *screen {
 	require.NoError(t, cmd.Start())
 	s := &screen{t: t, master: os.NewFile(uintptr(fd), "ptmx"), cmd: cmd}
 	t.Cleanup(func() { _, _, _ = cmd.Process.Kill(), cmd.Wait(), s.master.Close() })
-	require.NoError(t, s.master.SetDeadline(time.Now().Add(2*time.Minute)))
+	require.NoError(t, s.master.SetDeadline(time.Now().Add(testenv.Patience)))
 	return s
 }
 

@@ -199,7 +199,7 @@ func TestStatusSaysWhatIsStale(t *testing.T) {
 
 func TestCorpusGivesOneVerifiedMemory(t *testing.T) {
 	t.Parallel()
-	for _, folder := range []string{"entire-cli", "session-bridge", "pi-mono", "formats"} {
+	for _, folder := range testenv.Scaled([]string{"entire-cli", "session-bridge", "pi-mono", "formats"}, []string{"session-bridge", "formats"}) {
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()
 			corpus := testenv.Corpus(t, folder)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 )
 
 // Root returns the top folder of the module.
@@ -28,6 +29,14 @@ func Corpus(t testing.TB, parts ...string) string {
 // longSwitch is the variable that turns the long tests on. CI sets it.
 const longSwitch = "MEM_TEST_LONG"
 
+// Scaled returns the first value if the long tests are on, and otherwise the second.
+func Scaled[T any](long, short T) T {
+	if os.Getenv(longSwitch) == "" {
+		return short
+	}
+	return long
+}
+
 // SkipUnlessLong skips a test that takes many seconds, unless the long tests are on.
 func SkipUnlessLong(t testing.TB) {
 	t.Helper()
@@ -38,9 +47,17 @@ func SkipUnlessLong(t testing.TB) {
 
 // Stride returns the step of a loop over every byte, page or operation: 1 if the
 // long tests are on, and otherwise short, so that a sample is still tried.
-func Stride(short int) int {
-	if os.Getenv(longSwitch) == "" {
-		return short
+func Stride(short int) int { return Scaled(1, short) }
+
+// Patience is how long a test waits for what should happen at once, on however busy a machine.
+const Patience = 2 * time.Minute
+
+// Await waits for a channel to be closed, and fails the test if that does not happen. Any goroutine may call it.
+func Await(t testing.TB, closed <-chan struct{}, what string) {
+	t.Helper()
+	select {
+	case <-closed:
+	case <-time.After(Patience):
+		t.Errorf("gave up waiting for %s", what)
 	}
-	return 1
 }

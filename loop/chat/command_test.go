@@ -3,10 +3,11 @@
 package chat
 
 import (
+	"bufio"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/loop"
 )
 
@@ -70,32 +72,37 @@ func TestACommandsFailuresSayWhy(t *testing.T) {
 
 func TestACommandsChildrenEndWithIt(t *testing.T) {
 	for name, c := range map[string]struct {
-		then    string
-		timeout time.Duration
-		want    error
+		then string
+		want error
 	}{
-		"on a timeout": {"wait", time.Second / 2, context.DeadlineExceeded},
-		"on its exit":  {"echo done", 0, nil},
+		"when it is stopped": {"wait", context.Canceled},
+		"on its exit":        {"echo done", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// The child holds a FIFO open, which reads as ended once no process does.
-			command, dir := script(t, "exec 3>alive; echo started >&3; sleep 600 >/dev/null 2>&1 & "+c.then, c.timeout)
-			fifo := filepath.Join(dir, "alive")
-			require.NoError(t, syscall.Mkfifo(fifo, 0o600))
-			ended := make(chan string)
+			command, dir := script(t, "exec 3>alive; sleep 600 >/dev/null 2>&1 & echo started >&3; "+c.then, testenv.Patience)
+			require.NoError(t, syscall.Mkfifo(filepath.Join(dir, "alive"), 0o600))
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
+			ended := make(chan struct{})
 			go func() {
-				content, _ := os.ReadFile(fifo)
-				ended <- strings.TrimSpace(string(content))
+				defer close(ended)
+				fifo, err := os.Open(filepath.Join(dir, "alive"))
+				if !assert.NoError(t, err) {
+					return
+				}
+				defer fifo.Close()
+				said, _ := bufio.NewReader(fifo).ReadString('\n')
+				assert.Equal(t, "started\n", said)
+				if c.want != nil {
+					stop()
+				}
+				_, _ = io.Copy(io.Discard, fifo)
 			}()
 
-			_, err := command.Complete(t.Context(), asking("hi"))
-			require.ErrorIs(t, err, c.want)
-			select {
-			case said := <-ended:
-				assert.Equal(t, "started", said)
-			case <-time.After(20 * time.Second):
-				t.Fatal("the child is still running")
-			}
+			_, err := command.Complete(ctx, asking("hi"))
+			assert.ErrorIs(t, err, c.want)
+			testenv.Await(t, ended, "the child to end")
 		})
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
 )
@@ -332,15 +332,16 @@ func TestALowCountIsBelievedOnlyFromAServerThatCounts(t *testing.T) {
 
 func TestRequestsThatCrowdEachOtherOutGoOneAtATime(t *testing.T) {
 	const callers = 4
-	var together sync.WaitGroup
-	together.Add(callers)
+	together := make(chan struct{})
 	var calls, running atomic.Int32
 	fake := &fakeServer{pages: llamaPages(1024), answer: func(map[string]json.RawMessage) canned {
 		defer running.Add(-1)
 		crowded := running.Add(1) > 1
-		if calls.Add(1) <= callers {
-			together.Done()
-			together.Wait()
+		if call := calls.Add(1); call <= callers {
+			if call == callers {
+				close(together)
+			}
+			testenv.Await(t, together, "all the first calls")
 			crowded = true
 		}
 		if crowded {

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/testenv"
 )
 
 func TestWhichCommandLinesAreHooks(t *testing.T) {
@@ -86,7 +88,9 @@ func TestAnEndWaitsUntilItsUpdateIsDone(t *testing.T) {
 	server.Go(func() error {
 		return q.serve(func([]string) error { done.Store(true); return nil })
 	})
-	request.await(t.Context())
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
+	defer cancel()
+	request.await(ctx)
 	assert.True(t, done.Load())
 	require.NoError(t, server.Wait())
 }

@@ -37,8 +37,14 @@ func (m *model) Complete(context.Context, chat.Request) (chat.Response, error) {
 	return chat.Response{Usage: m.usage}, m.err
 }
 
+// newLedger returns one whose day does not end during the test.
+func newLedger(t *testing.T) Ledger {
+	now := time.Now()
+	return Ledger{Dir: t.TempDir(), Now: func() time.Time { return now }}
+}
+
 func TestTheRunCapStopsOneRunOnly(t *testing.T) {
-	ledger, m := Ledger{Dir: t.TempDir()}, exact()
+	ledger, m := newLedger(t), exact()
 	for range 2 {
 		meter := &Meter{Model: m, Ledger: ledger, Project: "p", Caps: Caps{Run: 3 * each}}
 		var err error
@@ -53,7 +59,7 @@ func TestTheRunCapStopsOneRunOnly(t *testing.T) {
 
 func TestACapBelowOneCallDoesNotAdviseRunningAgain(t *testing.T) {
 	for _, caps := range []Caps{{Run: each - 1}, {Day: each - 1}} {
-		_, err := (&Meter{Model: exact(), Ledger: Ledger{Dir: t.TempDir()}, Caps: caps}).Complete(t.Context(), request)
+		_, err := (&Meter{Model: exact(), Ledger: newLedger(t), Caps: caps}).Complete(t.Context(), request)
 		require.ErrorContains(t, err, "to carry on, raise model.max_")
 	}
 }
@@ -89,14 +95,14 @@ func TestTheDayCapHoldsOverManyRunsAndEndsAtMidnight(t *testing.T) {
 }
 
 func TestAFailingModelRunsIntoTheCap(t *testing.T) {
-	ledger := Ledger{Dir: t.TempDir()}
+	ledger := newLedger(t)
 	m := &model{usage: memory.Usage{Calls: 1}, err: errors.New("status 500")}
 	for range 1000 {
 		_, err := (&Meter{Model: m, Ledger: ledger, Caps: Caps{Day: 3 * each}}).Complete(t.Context(), request)
 		require.Error(t, err)
 	}
 	assert.EqualValues(t, 3, m.calls.Load())
-	bookings, err := ledger.read(time.Now())
+	bookings, err := ledger.read(ledger.Now())
 	require.NoError(t, err)
 	assert.Less(t, len(bookings), 10, "refusals must not grow the ledger")
 }
@@ -107,8 +113,8 @@ func TestWhatIsBookedIsWhatWasUsed(t *testing.T) {
 		"never connected":    {err: errors.New("connection refused")},
 		"turned away":        {usage: memory.Usage{Calls: 1}, err: chat.ErrKey},
 	} {
-		ledger := Ledger{Dir: t.TempDir()}
-		require.NoError(t, os.WriteFile(ledger.path(time.Now()), []byte(`{"project":"p","calls":1,"input_to`), 0o600))
+		ledger := newLedger(t)
+		require.NoError(t, os.WriteFile(ledger.path(ledger.Now()), []byte(`{"project":"p","calls":1,"input_to`), 0o600))
 		_, err := (&Meter{Model: m, Ledger: ledger, Project: "p"}).Complete(t.Context(), request)
 		require.ErrorIs(t, err, m.err)
 
