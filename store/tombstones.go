@@ -89,3 +89,10 @@ func (d doomed) names(stream, runID string, record log.Record) bool {
 func (d doomed) anyRow(shas []memory.SHA) bool {
 	return slices.ContainsFunc(shas, func(sha memory.SHA) bool { return d.rows[sha] })
 }
+
+// Erasures counts the times that a project was told to forget, without opening
+// its store. A process that holds on to the project's text drops it when this changes.
+func Erasures(home, project string) (int, error) {
+	ids, err := log.Runs(layout{home, project}.stream(log.Forgotten))
+	return len(ids), err
+}
