@@ -30,12 +30,12 @@ Examples:
 }
 
 func runExport(e *env) error {
-	ledger, err := e.ws.ExportLedger()
+	authorship, err := e.ws.ExportAuthorship()
 	if err != nil {
 		return err
 	}
 	return e.withProject(func(p *levels.Project) (err error) {
-		m := export.Memory{Root: ledger.Root}
+		m := export.Memory{Root: authorship.Root}
 		m.Home, _ = os.UserHomeDir() // With none, no path is in it.
 		if m.Retracted, err = p.RetractedTexts(); err != nil {
 			return err
@@ -49,7 +49,7 @@ func runExport(e *env) error {
 			block := m.Block()
 			return e.say(block, block.Markdown)
 		}
-		result, err := m.Into(path, ledger)
+		result, err := m.Into(path, authorship)
 		if err != nil {
 			return err
 		}

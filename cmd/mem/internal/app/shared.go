@@ -6,19 +6,19 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// ExportLedger returns the record of what this machine has exported into the project's checkout.
-func (w *Workspace) ExportLedger() (export.Ledger, error) {
+// ExportAuthorship returns the record of what this machine has exported into the project's checkout.
+func (w *Workspace) ExportAuthorship() (export.Authorship, error) {
 	checkout, err := w.Checkout()
-	return export.Ledger{Home: w.Home, Project: w.Project.Name, Root: checkout.Root}, err
+	return export.Authorship{Home: w.Home, Project: w.Project.Name, Root: checkout.Root}, err
 }
 
 // shared returns the lines that others have exported into the checkout.
 func (w *Workspace) shared() []levels.SharedEntry {
-	ledger, err := w.ExportLedger()
+	authorship, err := w.ExportAuthorship()
 	if err != nil {
 		return nil
 	}
-	return ledger.Shared()
+	return authorship.Shared()
 }
 
 // searchMode returns how to open the project for a search. Someone who has just

@@ -32,7 +32,7 @@ func (m Memory) Block() Result { return m.merge("", map[string]bool{}) }
 
 // Into merges the memory into the marked block of the file at path. A file
 // without a block gets one at its end. All else in it stays byte for byte.
-func (m Memory) Into(path string, ledger Ledger) (Result, error) {
+func (m Memory) Into(path string, authorship Authorship) (Result, error) {
 	// Anyone can write a repository, and make its AGENTS.md a link to a shell's start-up file.
 	if target := userfile.Target(path); target != path && !slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, strings.ToLower(filepath.Ext(target))) {
 		return Result{}, fmt.Errorf("%s is a link to %s, which is not a Markdown file; name that file if you mean it", path, target)
@@ -45,7 +45,7 @@ func (m Memory) Into(path string, ledger Ledger) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w; nothing was changed", path, err)
 	}
-	ours, err := ledger.read(path)
+	ours, err := authorship.read(path)
 	if err != nil {
 		return Result{}, err
 	}
@@ -56,7 +56,7 @@ func (m Memory) Into(path string, ledger Ledger) (Result, error) {
 			return Result{}, err
 		}
 	}
-	return result, ledger.write(path, ours)
+	return result, authorship.write(path, ours)
 }
 
 // file is a Markdown file and the bounds of its block, which are zero if it has none.

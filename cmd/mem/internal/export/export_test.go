@@ -26,7 +26,7 @@ func rules(texts ...string) Memory {
 	return m
 }
 
-func newLedger(t *testing.T) Ledger { return Ledger{Home: t.TempDir(), Project: "app"} }
+func newAuthorship(t *testing.T) Authorship { return Authorship{Home: t.TempDir(), Project: "app"} }
 
 func TestAllOutsideTheBlockStays(t *testing.T) {
 	const fresh = "[\n## Project memory\n\n" + lead + "\n### Rules\n\n- new\n]\n"
@@ -42,7 +42,7 @@ func TestAllOutsideTheBlockStays(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "AGENTS.md")
 		require.NoError(t, os.WriteFile(path, []byte(marked(before)), 0o644))
 		for _, want := range []bool{true, false} {
-			result, err := rules("new").Into(path, newLedger(t))
+			result, err := rules("new").Into(path, newAuthorship(t))
 			require.NoError(t, err)
 			assert.Equal(t, want, result.Changed)
 			got, err := os.ReadFile(path)
@@ -68,10 +68,10 @@ func TestALinkIsFollowedOnlyToMarkdown(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.Symlink("AGENTS.md", "CLAUDE.md"))
 	require.NoError(t, os.Symlink(".profile", "GEMINI.md"))
-	_, err := rules("new").Into("CLAUDE.md", newLedger(t))
+	_, err := rules("new").Into("CLAUDE.md", newAuthorship(t))
 	require.NoError(t, err)
 	assert.FileExists(t, "AGENTS.md")
-	_, err = rules("new").Into("GEMINI.md", newLedger(t))
+	_, err = rules("new").Into("GEMINI.md", newAuthorship(t))
 	assert.ErrorContains(t, err, "is a link to .profile")
 }
 

@@ -15,28 +15,28 @@ import (
 
 // Shared returns the lines that others have put in the blocks of the checkout.
 // A file that cannot be read, or whose markers are broken, has none.
-func (l Ledger) Shared() []levels.SharedEntry {
+func (a Authorship) Shared() []levels.SharedEntry {
 	const largest = 1 << 20
 	var entries []levels.SharedEntry
 	for _, pattern := range append(host.InstructionPatterns(), "docs/memory.md") {
-		names, _ := fs.Glob(os.DirFS(l.Root), pattern) // the patterns are well formed
+		names, _ := fs.Glob(os.DirFS(a.Root), pattern) // the patterns are well formed
 		for _, name := range names {
-			path := filepath.Join(l.Root, name)
+			path := filepath.Join(a.Root, name)
 			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() <= largest {
-				entries = append(entries, l.sharedIn(path)...)
+				entries = append(entries, a.sharedIn(path)...)
 			}
 		}
 	}
 	return entries
 }
 
-func (l Ledger) sharedIn(path string) []levels.SharedEntry {
+func (a Authorship) sharedIn(path string) []levels.SharedEntry {
 	data, _ := userfile.Read(path)
 	f, err := parseFile(string(data))
 	if err != nil || f.end == 0 {
 		return nil
 	}
-	ours, _ := l.read(path)
+	ours, _ := a.read(path)
 	firstLine := strings.Count(f.text[:f.start], "\n") + 2
 	var entries []levels.SharedEntry
 	for _, p := range parseBlock(f.inside()) {

@@ -40,7 +40,7 @@ func Serve(ctx context.Context, request app.Request, version string, in, out *os
 	server := sdk.NewServer(&sdk.Implementation{Name: "mem", Version: version}, &sdk.ServerOptions{Instructions: instructions})
 	request.Wait = lockWait
 	addTools(server, request)
-	err := server.Run(ctx, draining{&sdk.IOTransport{Reader: &sieve{Closer: in, lines: bufio.NewReader(in), out: out}, Writer: out}})
+	err := server.Run(ctx, draining{&sdk.IOTransport{Reader: &lineFilter{Closer: in, lines: bufio.NewReader(in), out: out}, Writer: out}})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil
 	}

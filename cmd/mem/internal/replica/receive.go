@@ -61,13 +61,13 @@ func (x *exchange) takeStock(st *store.Store) (content, error) {
 // readNew returns all that is in the files of a kind, less those that are known to have nothing new.
 func (x *exchange) readNew(kind kind) (all content) {
 	for _, file := range x.files {
-		was, ok := x.ledger.Files[file.name]
+		was, ok := x.inventory.Files[file.name]
 		if file.kind != kind || ok && was.Stamp == file.stamp && file.encrypted == (x.key != nil) && x.accountsFor(was) {
 			continue
 		}
 		c, err := x.read(file)
 		if err == nil {
-			x.ledger.Files[file.name] = known{file.stamp, c.items()}
+			x.inventory.Files[file.name] = known{file.stamp, c.items()}
 			all.add(c)
 		} else {
 			x.unusable[file.name] = err

@@ -30,12 +30,12 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 	if len(own.rows)+len(own.items()) == 0 {
 		return nil
 	}
-	if id, ok := x.Folder.shelves[x.ledger.Shelf]; !ok || !id.equal(x.project.Identity) {
+	if id, ok := x.Folder.shelves[x.inventory.Shelf]; !ok || !id.equal(x.project.Identity) {
 		if err := x.add(kindProject, content{Project: x.project.Identity}); err != nil {
 			return err
 		}
-		x.Folder.shelves[x.ledger.Shelf] = x.project.Identity
-		x.Skipped = slices.DeleteFunc(x.Skipped, func(s Skipped) bool { return filepath.Base(s.File) == x.ledger.Shelf })
+		x.Folder.shelves[x.inventory.Shelf] = x.project.Identity
+		x.Skipped = slices.DeleteFunc(x.Skipped, func(s Skipped) bool { return filepath.Base(s.File) == x.inventory.Shelf })
 	}
 
 	forgotten := own.forgottenOutside(there)
@@ -56,10 +56,10 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 		if err := disk.Remove(filepath.Join(x.Path, name)); err != nil {
 			return err
 		}
-		if x.holdsDoomed(x.ledger.Files[name]) {
+		if x.holdsDoomed(x.inventory.Files[name]) {
 			x.report.Deleted++
 		}
-		delete(x.ledger.Files, name)
+		delete(x.inventory.Files, name)
 	}
 	return nil
 }
@@ -68,12 +68,12 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 // anything forgotten, and this machine's own that have become unusable. It reports the rest that are.
 func (x *exchange) sortOut() (there items, spent []string) {
 	there = items{}
-	gone := maps.Clone(x.ledger.Files)
+	gone := maps.Clone(x.inventory.Files)
 	unknownErasure := false
 	for _, file := range x.files {
-		was, read := x.ledger.Files[file.name]
+		was, read := x.inventory.Files[file.name]
 		why := x.unusable[file.name]
-		replace := file.shelf() == x.ledger.Shelf && (errors.Is(why, errDamaged) || errors.Is(why, errPlain))
+		replace := file.shelf() == x.inventory.Shelf && (errors.Is(why, errDamaged) || errors.Is(why, errPlain))
 		switch {
 		case errors.Is(why, fs.ErrNotExist):
 			continue
@@ -92,7 +92,7 @@ func (x *exchange) sortOut() (there items, spent []string) {
 			// It may have been deleted for what it held, which must not be put back.
 			there.add(was.Items...)
 		} else {
-			delete(x.ledger.Files, name)
+			delete(x.inventory.Files, name)
 		}
 	}
 	return there, spent
@@ -108,7 +108,7 @@ func (x *exchange) removeTemporary(everywhere bool) error {
 	for _, shelf := range x.shelves {
 		entries, _ := os.ReadDir(filepath.Join(x.Path, shelf)) // the survey has listed it
 		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), tempPrefix) && (everywhere || shelf == x.ledger.Shelf) {
+			if strings.HasPrefix(entry.Name(), tempPrefix) && (everywhere || shelf == x.inventory.Shelf) {
 				if err := disk.Remove(filepath.Join(x.Path, shelf, entry.Name())); err != nil {
 					return err
 				}
@@ -150,9 +150,9 @@ func (x *exchange) add(kind kind, c content) error {
 	if len(all) == 0 && kind != kindProject {
 		return nil
 	}
-	file, err := x.write(x.ledger.Shelf, kind, c)
+	file, err := x.write(x.inventory.Shelf, kind, c)
 	if err == nil {
-		x.ledger.Files[file.name] = known{file.stamp, all}
+		x.inventory.Files[file.name] = known{file.stamp, all}
 	}
 	return err
 }

@@ -52,9 +52,9 @@ type Counts struct {
 // exchange is one sync of one project.
 type exchange struct {
 	*Folder
-	project Project
-	ledger  *ledger
-	report  Report
+	project   Project
+	inventory *inventory
+	report    Report
 
 	// shelves are the project's, and files all that is on them, oldest first.
 	shelves []string
@@ -84,17 +84,17 @@ func (f *Folder) Sync(ctx context.Context, project Project) (Report, error) {
 	}
 	defer lock.Unlock()
 
-	x.ledger = loadLedger(project.Home, name, f)
-	if project.Announce != nil && !x.ledger.Announced {
+	x.inventory = loadInventory(project.Home, name, f)
+	if project.Announce != nil && !x.inventory.Announced {
 		project.Announce()
-		x.ledger.Announced = true
+		x.inventory.Announced = true
 	}
 	// This comes before anything is sent, so that `forget` knows of the folder.
-	if err := x.ledger.save(); err != nil {
+	if err := x.inventory.save(); err != nil {
 		return x.report, err
 	}
 	err = x.run(ctx)
-	return x.report, errors.Join(err, x.ledger.save())
+	return x.report, errors.Join(err, x.inventory.save())
 }
 
 func (x *exchange) run(ctx context.Context) error {
@@ -142,14 +142,14 @@ func begin(ctx context.Context, p *levels.Project) error {
 
 // survey lists the project's files.
 func (x *exchange) survey() error {
-	x.shelves = []string{x.ledger.Shelf}
+	x.shelves = []string{x.inventory.Shelf}
 	for shelf, id := range x.Folder.shelves {
 		if x.project.Identity.Is(id) {
 			x.shelves = append(x.shelves, shelf)
 		}
 	}
 	// A shelf that was once the project's stays so, or what is forgotten could stay on it.
-	for name := range x.ledger.Files {
+	for name := range x.inventory.Files {
 		x.shelves = append(x.shelves, filepath.Dir(name))
 	}
 	slices.Sort(x.shelves)

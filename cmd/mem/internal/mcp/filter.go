@@ -10,9 +10,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-// sieve passes on the lines that are messages, and answers the others with an
+// lineFilter passes on the lines that are messages, and answers the others with an
 // error. The SDK would end the session, and leave the agent without its tools.
-type sieve struct {
+type lineFilter struct {
 	io.Closer
 	lines *bufio.Reader
 	// out is shared with the SDK, so each Write to it must be atomic.
@@ -20,29 +20,29 @@ type sieve struct {
 	pending bytes.Buffer
 }
 
-func (s *sieve) Read(p []byte) (int, error) {
-	for s.pending.Len() == 0 {
-		line, err := s.lines.ReadBytes('\n')
+func (f *lineFilter) Read(p []byte) (int, error) {
+	for f.pending.Len() == 0 {
+		line, err := f.lines.ReadBytes('\n')
 		if line = bytes.TrimSpace(line); len(line) > 0 {
-			err = s.take(line)
+			err = f.take(line)
 		}
 		if err != nil {
 			return 0, err
 		}
 	}
-	return s.pending.Read(p)
+	return f.pending.Read(p)
 }
 
-func (s *sieve) take(line []byte) error {
+func (f *lineFilter) take(line []byte) error {
 	code, problem := jsonrpc.CodeParseError, "the line is not JSON"
 	if json.Valid(line) {
 		// The SDK takes a batch apart itself.
 		if _, err := jsonrpc.DecodeMessage(line); err == nil || line[0] == '[' {
-			s.pending.Write(append(line, '\n'))
+			f.pending.Write(append(line, '\n'))
 			return nil
 		}
 		code, problem = jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message"
 	}
-	_, err := fmt.Fprintf(s.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, problem)
+	_, err := fmt.Fprintf(f.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, problem)
 	return err
 }

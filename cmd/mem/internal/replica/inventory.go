@@ -23,9 +23,9 @@ type Link struct {
 	KeyFile string
 }
 
-// ledger is what this machine knows of a project in one folder. It holds no text.
+// inventory is what this machine knows of a project in one folder. It holds no text.
 // If it is lost, the next sync reads every file again, and starts a new shelf.
-type ledger struct {
+type inventory struct {
 	// Shelf is this machine's.
 	Shelf string
 	// Announced says that the user has been told what the folder holds.
@@ -62,23 +62,23 @@ func Links(home string, projects ...string) (links []Link) {
 	return links
 }
 
-// loadLedger returns a project's ledger of a folder, or a new one.
-func loadLedger(home, project string, f *Folder) *ledger {
-	l := &ledger{Files: map[string]known{}}
+// loadInventory returns a project's inventory of a folder, or a new one.
+func loadInventory(home, project string, f *Folder) *inventory {
+	inv := &inventory{Files: map[string]known{}}
 	path := filepath.Join(home, "sync", project, memory.Digest(f.Path).Short()+".gob")
 	data, _ := os.ReadFile(path) // one that cannot be read is as good as lost
-	if decoder := gob.NewDecoder(bytes.NewReader(data)); decoder.Decode(new(Link)) != nil || decoder.Decode(l) != nil || !shelfName.MatchString(l.Shelf) {
-		l = &ledger{Shelf: "mem-" + strings.ToLower(rand.Text()[:16]), Files: map[string]known{}}
+	if decoder := gob.NewDecoder(bytes.NewReader(data)); decoder.Decode(new(Link)) != nil || decoder.Decode(inv) != nil || !shelfName.MatchString(inv.Shelf) {
+		inv = &inventory{Shelf: "mem-" + strings.ToLower(rand.Text()[:16]), Files: map[string]known{}}
 	}
-	if l.path, l.link.Folder = path, f.Path; f.key != nil {
-		l.link.KeyFile = f.key.file
+	if inv.path, inv.link.Folder = path, f.Path; f.key != nil {
+		inv.link.KeyFile = f.key.file
 	}
-	return l
+	return inv
 }
 
-func (l *ledger) save() error {
-	return disk.Replace(l.path, func(w io.Writer) error {
+func (inv *inventory) save() error {
+	return disk.Replace(inv.path, func(w io.Writer) error {
 		encoder := gob.NewEncoder(w)
-		return errors.Join(encoder.Encode(l.link), encoder.Encode(l))
+		return errors.Join(encoder.Encode(inv.link), encoder.Encode(inv))
 	})
 }

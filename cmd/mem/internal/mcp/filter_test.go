@@ -11,11 +11,11 @@ import (
 )
 
 // Each line that is not blank is passed on or answered, and only JSON goes either way.
-func FuzzSieve(f *testing.F) {
+func FuzzLineFilter(f *testing.F) {
 	f.Add([]byte(`{"jsonrpc":"2.0","id":1,"method":"ping"}` + "\r\n\nhello\n{}\n[1]"))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		var answers bytes.Buffer
-		passed, err := io.ReadAll(&sieve{lines: bufio.NewReader(bytes.NewReader(input)), out: &answers})
+		passed, err := io.ReadAll(&lineFilter{lines: bufio.NewReader(bytes.NewReader(input)), out: &answers})
 		require.NoError(t, err)
 		unaccounted := 0
 		for line := range bytes.Lines(input) {
