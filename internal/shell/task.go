@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -62,6 +63,22 @@ func (c Command) Task() string {
 		return words[0] + " " + arg[strings.LastIndexByte(arg, '/')+1:]
 	}
 	return words[0]
+}
+
+// Job returns a task without the launcher that finds its tool: "tsc" for "npx tsc".
+func Job(task string) string {
+	if program, job, _ := strings.Cut(task, " "); job != "" && slices.Contains([]string{"npx", "bunx", "pnpm", "yarn", "uv", "uvx", "poetry", "bundle"}, program) {
+		return job
+	}
+	return task
+}
+
+// Folder returns the folder that the command works in, by a cd or by the manifest that it names.
+func (c Command) Folder() string {
+	if at := slices.Index(c.Args, "--manifest-path"); at > 0 && at+1 < len(c.Args) && strings.Contains(c.Args[at+1], "/") {
+		return path.Join(c.Dir, path.Dir(c.Args[at+1]))
+	}
+	return c.Dir
 }
 
 // unscoped returns the arguments without the "--filter web" of "pnpm --filter web build".

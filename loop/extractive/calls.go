@@ -7,7 +7,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/internal/shell"
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -28,12 +27,14 @@ type call struct {
 	Session ledger.SessionID
 	Line    string
 	Row     memory.SHA
+	At      place `json:",omitzero"`
 }
 
 // open records a call that is of interest.
-func (c *calls) open(row *memory.Row) {
+func (c *calls) open(row *memory.Row, at place) {
 	if len(row.Text) <= longestCall {
-		*c = lastOf(append(*c, call{strings.Clone(row.CallID), ledger.SessionOf(row), strings.Clone(row.Text), cloneSHA(row.SHA)}), openCalls)
+		at = place{strings.Clone(at.Root), strings.Clone(at.Folder)}
+		*c = lastOf(append(*c, call{strings.Clone(row.CallID), ledger.SessionOf(row), strings.Clone(row.Text), cloneSHA(row.SHA), at}), openCalls)
 	}
 }
 
@@ -53,6 +54,9 @@ func (c *calls) close(result *memory.Row) (call, bool) {
 	return call{}, false
 }
 
+// work returns the commands of the call that build, check or run the project.
+func (c call) work() []shell.Command { return c.At.work(c.Line) }
+
 // support cites the call, dated by its result.
 func (c call) support(result *memory.Row) support {
 	s := supportOf(result)
@@ -64,62 +68,6 @@ func isShellCall(row *memory.Row) bool {
 	return row.Role == memory.RoleCall && row.Action == memory.ActionRun
 }
 
-// work returns the commands of a line that build, check or run the project,
-// with Dir made relative to the project and left out when it is the project's own.
-func work(line, dir string) []shell.Command {
-	var out []shell.Command
-	for _, command := range shell.Parse(line) {
-		folder, inside := within(command.Dir, dir)
-		if inside && command.IsWork() {
-			command.Dir = folder
-			for i, arg := range command.Args {
-				if rest, ok := strings.CutPrefix(arg, dir+"/"); ok && dir != "" && folder == "" && rest != "" && (i > 0 || strings.Contains(rest, "/")) {
-					command.Args[i] = rest
-				}
-			}
-			out = append(out, command)
-		}
-	}
-	return out
-}
-
-// within returns name relative to dir, and false if it lies outside.
-func within(name, dir string) (string, bool) {
-	if strings.Contains(name, `:\`) { // from Windows
-		name, dir = "/"+strings.ReplaceAll(name, `\`, "/"), "/"+strings.ReplaceAll(dir, `\`, "/")
-	}
-	name = path.Clean(name)
-	if name == "." || name == dir {
-		return "", true
-	}
-	if rest, ok := strings.CutPrefix(name, dir+"/"); ok && dir != "" {
-		return rest, true
-	}
-	if path.IsAbs(name) && strings.HasPrefix(dir, name+"/") {
-		return "", true // back up to the root, from a folder of the project
-	}
-	return name, !strings.ContainsAny(name[:1], "/~$") && !strings.HasPrefix(name, "..")
-}
-
-// isPortable reports whether a command would serve in any checkout: it names nothing outside the
-// project, in a worktree or in an agent's own hidden folder, and no secret was cut out of it.
-func isPortable(command shell.Command) bool {
-	return !slices.ContainsFunc(append([]string{command.Dir}, command.Args...), func(arg string) bool {
-		arg = shell.Unquote(arg)
-		outside := text.HasAnyPrefix(arg, "/", "~") && !strings.HasPrefix(arg, "//") // which is a target of Bazel's
-		hidden := strings.HasPrefix(arg, ".") && !strings.HasPrefix(arg, "./") && text.ContainsAny(arg, ".git/", "worktrees/", "/hooks/", "/skills/")
-		return outside || hidden || text.ContainsAny(arg, "REDACTED", "[redacted:")
-	})
-}
-
-// atRoot returns the command as it would be typed at the project's root.
-func atRoot(command shell.Command) string {
-	if command.Dir == "" {
-		return command.String()
-	}
-	return "cd " + command.Dir + " && " + command.String()
-}
-
 // commits finds the commits that an agent makes.
 type commits struct {
 	Open calls `json:",omitempty"`
@@ -129,7 +77,7 @@ type commits struct {
 // worked. For that it returns a commit row that holds the message and cites the call.
 func (c *commits) resolve(row *memory.Row) *memory.Row {
 	if isShellCall(row) && commitMessage(row.Text, row.Dir) != "" {
-		c.Open.open(row)
+		c.Open.open(row, place{})
 	}
 	if row.Role != memory.RoleResult {
 		return row

@@ -21,18 +21,23 @@ const (
 	commandHalfLife = 45 * day
 	// commandTrial is how long a command that was run in one session only is shown, once others have been repeated.
 	commandTrial = 7 * day
+	// expansionLife is how long what a task runner ran is believed, when later runs do not show it.
+	expansionLife = 14 * day
 	// longestExpansion is the most characters quoted of what a task runner ran.
 	longestExpansion = 90
 
 	// What a command keeps of its worth when it is of these kinds.
 	commandUnfamiliar = 0.4 // it names no job such as test or build, or was not seen to run
 	commandNarrow     = 0.4 // it picks out tests by name
+	commandLeft       = 0.2 // its program is no longer run at the root
 	commandVariant    = 0.5 // a better way to run its task is shown already
 )
 
 // commands finds the commands that succeed, without their pipes and wrappers.
 type commands struct {
-	Open calls
+	Open  calls
+	Roots roots `json:",omitempty"`
+	Moves moves `json:",omitempty"`
 	// Shapes is in order of Shape.
 	Shapes []*usage
 	Now    time.Time `json:",omitzero"`
@@ -41,14 +46,18 @@ type commands struct {
 // usage is the record of the commands of one shape.
 type usage struct {
 	Shape, Task string
+	// Folder is where it runs, if not at the root.
+	Folder string `json:",omitempty"`
 	// Line is the plainest command of the shape, and Runs what its runner said that it ran.
 	Line string
 	Runs string `json:",omitempty"`
+	// Ran is when the runner last said so.
+	Ran time.Time `json:",omitzero"`
 	// Routine marks a job that every project has, and Narrow a run of some tests only.
 	Routine, Narrow bool `json:",omitempty"`
 	// Times counts the runs that worked.
 	Times int `json:",omitempty"`
-	// Aimed marks a Line that names files or a folder.
+	// Aimed marks a Line that names files.
 	Aimed bool `json:",omitempty"`
 	// File is the one file that Line names, if any, and Varies says that other runs named another.
 	File   string `json:",omitempty"`
@@ -61,8 +70,9 @@ type usage struct {
 }
 
 func (c *commands) read(row *memory.Row) {
-	if isShellCall(row) && len(work(row.Text, row.Dir)) > 0 {
-		c.Open.open(row)
+	at := placeOf(row, &c.Roots)
+	if isShellCall(row) && len(at.work(row.Text)) > 0 {
+		c.Open.open(row, at)
 	}
 	if row.Role == memory.RoleUser || row.Role == memory.RolePlan || row.Closing {
 		c.overhear(row)
@@ -75,7 +85,7 @@ func (c *commands) read(row *memory.Row) {
 		return
 	}
 	c.Now = latest(c.Now, row.Time)
-	ran := work(call.Line, row.Dir)
+	ran := call.work()
 	for _, command := range ran {
 		if !isPortable(command) {
 			continue
@@ -90,6 +100,9 @@ func (c *commands) read(row *memory.Row) {
 
 func isAbsent(command shell.Command, result *memory.Row) bool {
 	line := shell.ErrorLine(result.Text)
+	if _, module, ok := strings.Cut(line, ": No module named "); ok { // Python's word for it, after -m
+		return slices.Contains(command.Args, module)
+	}
 	return shell.ShowsAbsence(line) && slices.ContainsFunc(strings.Fields(command.Task()), func(word string) bool {
 		return strings.Contains(line, word)
 	})
@@ -102,17 +115,20 @@ func (c *commands) find(shape string) (int, bool) {
 // shapeOf says which runs count as repeats of a command. One of no known job must
 // be repeated word for word, or its arguments would be those of one day's errand.
 func shapeOf(command shell.Command) string {
-	if command.IsRoutine() {
-		return command.Shape()
+	switch {
+	case !command.IsRoutine():
+		return atRoot(command)
+	case command.Dir != "":
+		return command.Shape() + " in " + command.Dir
 	}
-	return atRoot(command)
+	return command.Shape()
 }
 
 func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
 		Shape: strings.Clone(shapeOf(command)), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
-		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: command.Dir != "" || len(command.Targets()) > 0,
-		File: strings.Clone(fileOf(command)), support: evidence,
+		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: len(command.Targets()) > 0,
+		Folder: strings.Clone(command.Folder()), File: strings.Clone(fileOf(command)), support: evidence,
 	}
 }
 
@@ -132,9 +148,10 @@ func (c *commands) succeeded(command shell.Command, call call, result *memory.Ro
 	now := newUsage(command, call.support(result))
 	now.Times = 1
 	if runs := command.Expansion(result.Text); alone && !now.Narrow && runs != "" && len(runs) <= longestExpansion && !strings.Contains(runs, now.Line) {
-		now.Runs = strings.Clone(runs)
+		now.Runs, now.Ran = strings.Clone(runs), result.Time
 		now.Rows = append(now.Rows, cloneSHA(result.SHA))
 	}
+	c.Moves.note(now)
 	c.record(now)
 }
 
@@ -145,8 +162,8 @@ func (c *commands) overhear(row *memory.Row) {
 		if i%2 == 0 || strings.Count(span, " ") == 0 || strings.ContainsAny(span, "\n(<") {
 			continue
 		}
-		for _, command := range work(span, row.Dir) {
-			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Shape == now.Task && !strings.HasSuffix(now.Line, " run") {
+		for _, command := range (place{Root: row.Dir}).work(span) {
+			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Folder == "" && now.Shape == now.Task && !strings.HasSuffix(now.Line, " run") {
 				now.Hearsay = true
 				c.record(now)
 			}
@@ -164,18 +181,45 @@ func (c *commands) record(now *usage) {
 	}
 	old := c.Shapes[i]
 	old.Times += now.Times
+	if now.Runs == old.Runs {
+		old.Ran = latest(old.Ran, now.Ran)
+	}
 	old.Varies = old.Varies || old.File != "" && now.File != "" && old.File != now.File
 	switch {
 	case now.Hearsay && !old.Hearsay:
 	case old.Hearsay && !now.Hearsay:
 		c.Shapes[i] = now
 	case len(now.Line) < len(old.Line), now.Line == old.Line && now.Runs != "" && now.Runs != old.Runs && !now.Last.Before(old.Last):
-		old.Line, old.Runs, old.Aimed, old.File = now.Line, now.Runs, now.Aimed, now.File
+		old.Line, old.Runs, old.Ran, old.Aimed, old.File, old.Folder = now.Line, now.Runs, now.Ran, now.Aimed, now.File, now.Folder
 		old.lead(now.support)
 	default:
 		now.Rows = now.Rows[:1]
 		old.absorb(now.support)
 	}
+}
+
+func (u *usage) program() string {
+	program, _, _ := strings.Cut(u.Task, " ")
+	return program
+}
+
+// runs returns what the runner ran, unless it has not said so of the later runs.
+func (u *usage) runs() string {
+	if u.Last.Sub(u.Ran) > expansionLife {
+		return ""
+	}
+	return u.Runs
+}
+
+// isRunBy reports whether another command is a runner's name for this one's tool.
+func (u *usage) isRunBy(other *usage) bool {
+	ran := shell.Parse(other.runs())
+	return u.runs() == "" && len(ran) == 1 && ran[0].Program() != other.program() && shell.Job(ran[0].Task()) == shell.Job(u.Task)
+}
+
+// doesJobOf reports whether the command only starts another's tool in another way.
+func (u *usage) doesJobOf(other *usage) bool {
+	return u.isRunBy(other) || u.Folder == other.Folder && shell.Job(u.Task) == shell.Job(other.Task)
 }
 
 // isIncidental reports whether an aimed command only tells which files were being worked on at the time.
@@ -195,6 +239,9 @@ func (c *commands) worth(u *usage) float64 {
 	if u.Narrow {
 		worth *= commandNarrow
 	}
+	if c.Moves.left(u) {
+		worth *= commandLeft
+	}
 	return worth
 }
 
@@ -211,7 +258,7 @@ func (c *commands) entries(room int) []memory.Entry {
 	shapes, runners, repeated, narrow := map[string]int{}, map[string]bool{}, 0, false
 	for _, u := range slices.SortedStableFunc(slices.Values(c.Shapes), c.byWorth) {
 		others := shapes[u.Task]
-		runner, _, _ := strings.Cut(u.Task, " ")
+		runner := u.program()
 		switch {
 		case u.Absent.After(u.Last), u.Hearsay && !u.Absent.IsZero(), others >= shapesPerTask:
 			continue
@@ -234,27 +281,30 @@ func (c *commands) entries(room int) []memory.Entry {
 		if others > 0 {
 			worth *= commandVariant
 		}
-		shown = append(shown, candidate{u, worth, others > 0 || u.Sessions == 1 && repeated >= shapesPerTask})
+		shown = append(shown, candidate{u, worth, others > 0 || u.Sessions == 1 && repeated >= shapesPerTask || c.Moves.left(u)})
 	}
 	slices.SortStableFunc(shown, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
 
 	var firm, tentative []memory.Entry
-	for _, u := range shown {
+	var offered []*usage
+	for i, u := range shown {
 		line := code(u.Line)
 		if u.Varies && u.File != "" {
 			line = strings.Replace(line, " "+u.File, " …", 1)
-		} else if u.Runs != "" {
-			line += " runs " + code(u.Runs)
+		} else if runs := u.runs(); runs != "" {
+			line += " runs " + code(runs)
 		}
 		if u.Hearsay {
 			line += " (spoken of, not seen to run)"
 		}
 		entry := u.entry(line)
-		entry.Tentative = u.Hearsay || u.minor || len(firm) == mostFirmCommands || float64(memory.Size(firm)+len(line)) > firmCommands*float64(room)
+		repeats := slices.ContainsFunc(offered, u.doesJobOf) ||
+			slices.ContainsFunc(shown[i+1:], func(later candidate) bool { return !later.minor && u.isRunBy(later.usage) && later.worth > u.worth/2 })
+		entry.Tentative = u.Hearsay || u.minor || repeats || len(firm) == mostFirmCommands || float64(memory.Size(firm)+len(line)) > firmCommands*float64(room)
 		if entry.Tentative {
 			tentative = append(tentative, entry)
 		} else {
-			firm = append(firm, entry)
+			firm, offered = append(firm, entry), append(offered, u.usage)
 		}
 	}
 	return fill(append(firm, tentative...), room)

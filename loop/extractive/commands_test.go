@@ -7,6 +7,10 @@ import (
 )
 
 func TestCommands(t *testing.T) {
+	inWeb := func(s step) step {
+		s[0].Dir, s[1].Dir = "/src/shop/web", "/src/shop/web"
+		return s
+	}
 	check(t, memory.QueryCommands, []scenario{
 		{"errors that the status hides", one(ran("npm run lint", "Checked 40 files\n1 errors, 0 warnings")), nil},
 		{"a tally of no errors", one(ran("npm run lint", "Checked 40 files\n0 errors, 2 warnings")), []string{"`npm run lint`"}},
@@ -14,6 +18,14 @@ func TestCommands(t *testing.T) {
 			[]string{"`cargo test --workspace`"}},
 		{"each of a chain", one(ran("make fmt && make lint", "")), []string{"`make fmt`", "`make lint`"}},
 		{"with its folder and settings", one(ran("cd web && CI=1 npm test", "ok")), []string{"`cd web && CI=1 npm test`"}},
+		{"with the folder that the agent had moved to", one(user("Hi"), inWeb(ran("npm test", ""))), []string{"`cd web && npm test`"}},
+		{"with a folder that is noted late", one(user("Hi"), inWeb(ran("cd web && npm test", "")), inWeb(ran("cd /src/shop/web && npm run lint", ""))),
+			[]string{"`cd web && npm test`", "`cd web && npm run lint`"}},
+		{"with the way from one folder to the next", one(user("Hi"), inWeb(ran("cd ../api && make test", "")), inWeb(ran("cd .. && just lint", ""))),
+			[]string{"`cd api && make test`", "`just lint`"}},
+		{"without what the runner ran long ago", history{
+			on(1, ran("npm run lint", "> shop@1.0.0 lint\n> eslint src\n")), on(20, ran("npm run lint", "Checked 40 files")),
+		}, []string{"`npm run lint`"}},
 		{"with what the runner ran", one(ran("npm run lint", "> shop@1.0.0 lint\n> eslint src\n")),
 			[]string{"`npm run lint` runs `eslint src`"}},
 		{"without the names of the tests picked", one(ran(`npm test -- --grep "Cart totals"`, "ok")), []string{"`npm test -- --grep …`"}},
@@ -57,6 +69,9 @@ func TestCommands(t *testing.T) {
 		{"retired when it is gone", history{
 			on(1, ran("make check", "")), on(2, broke("make check", "make: *** No rule to make target 'check'.  Stop."), ran("just check", "")),
 		}, []string{"`just check`"}},
+		{"retired when its module is gone", history{
+			on(1, ran("python -m pytest", "")), on(2, broke("python -m pytest", "/usr/bin/python: No module named pytest")),
+		}, nil},
 		{"not retired by an older absence", history{
 			on(2, ran("make check", "")), on(1, broke("make check", "make: *** No rule to make target 'check'.  Stop.")),
 		}, []string{"`make check`"}},

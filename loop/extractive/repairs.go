@@ -17,11 +17,14 @@ const (
 	repairReach = 3
 	// longestError is the most characters quoted of an error.
 	longestError = 100
+	// longestRepair is the length past which a repair is about one day's long command.
+	longestRepair = 240
 )
 
 // repairs finds an error followed by a near-identical command that works.
 type repairs struct {
-	Open calls
+	Roots roots `json:",omitempty"`
+	Open  calls
 	// Failures holds each session's last failure, until it is fixed or left behind.
 	Failures threads[failure]
 	// Found has the repairs, the latest last.
@@ -30,9 +33,15 @@ type repairs struct {
 
 type repair struct {
 	Text, Error string
-	// Vague marks an error that names no cause, such as "1 error".
+	// Vague marks an error that names no cause, such as "1 error", or a command that served on one machine only.
 	Vague bool `json:",omitempty"`
 	support
+}
+
+// isTelling reports whether every session should know of the repair. One that
+// a single session needed was most likely for a slip, unless something was missing.
+func (r *repair) isTelling() bool {
+	return !r.Vague && len(r.Text) <= longestRepair && (r.Sessions > 1 || shell.ShowsLack(r.Error))
 }
 
 func byRepetition(a, b *repair) int {
@@ -51,11 +60,10 @@ func (r *repairs) read(row *memory.Row) {
 	}
 }
 
-// entries returns the repairs, those that were needed most often first. One that a single session needed
-// was most likely for a slip, unless something was missing.
+// entries returns the repairs, those that were needed most often first.
 func (r *repairs) entries() (firm, tentative []memory.Entry) {
 	for _, found := range slices.SortedStableFunc(slices.Values(r.Found), byRepetition) {
-		if len(firm) < firmRepairs && !found.Vague && (found.Sessions > 1 || shell.ShowsLack(found.Error) && (len(firm) == 0 || len(r.Found) < firmRepairs)) {
+		if len(firm) < firmRepairs && found.isTelling() && (found.Sessions > 1 || len(firm) == 0 || len(r.Found) < firmRepairs) {
 			firm = append(firm, found.entry(found.Text))
 		} else {
 			tentative = append(tentative, found.entry(found.Text))
@@ -79,8 +87,8 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	if row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
 		*r.Failures.of(row) = failure{} // what works now may owe it to the edit
 	}
-	if isShellCall(row) && len(work(row.Text, row.Dir)) > 0 {
-		r.Open.open(row)
+	if at := placeOf(row, &r.Roots); isShellCall(row) && len(at.work(row.Text)) > 0 {
+		r.Open.open(row, at)
 	}
 	if row.Role != memory.RoleResult {
 		return nil
@@ -89,7 +97,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	if !ok {
 		return nil
 	}
-	ran := work(call.Line, row.Dir)
+	ran := call.work()
 	if len(ran) == 0 {
 		return nil
 	}
@@ -97,7 +105,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	if command.Failed(row) {
 		cause := shell.Cause(row.Text)
 		if line := cmp.Or(cause, shell.ErrorLine(row.Text)); len(ran) == 1 && line != "" && !shell.ShowsInterruption(line) {
-			*last = failure{Command: command, Error: shorten(line, longestError), Vague: cause == "", Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
+			*last = failure{Command: command, Error: shorten(line, longestError), Vague: cause == "" || !isPortable(command), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
 		}
 		return nil
 	}

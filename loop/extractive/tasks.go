@@ -45,12 +45,12 @@ func (t *tasks) read(row *memory.Row, open *ledger.Ledger) {
 	case row.Closing && t.Lists.of(row).Worked && prose.Mentions(prose.Read(row).Passages, prose.Done):
 		t.forget(row, open) // agents often finish their list without ticking it
 	case isShellCall(row) && strings.Contains(row.Text, "test"):
-		if slices.ContainsFunc(work(row.Text, row.Dir), shell.Command.RunsAllTests) {
-			t.Tests.open(row)
+		if at := (place{Root: row.Dir}); slices.ContainsFunc(at.work(row.Text), shell.Command.RunsAllTests) {
+			t.Tests.open(row, at)
 		}
 	case row.Role == memory.RoleResult:
 		call, ok := t.Tests.close(row)
-		if ok && !slices.ContainsFunc(work(call.Line, row.Dir), func(c shell.Command) bool { return c.Failed(row) }) {
+		if ok && !slices.ContainsFunc(call.work(), func(c shell.Command) bool { return c.Failed(row) }) {
 			open.Strike(func(s *ledger.Statement) bool { return !row.Time.Before(s.Time) && prose.SaysTestsFail(s.Text) })
 		}
 	}
