@@ -169,7 +169,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 			row.Role == memory.RoleCommit && i == 0 && !p.Has(prose.Reason) // the timeline has the subjects
 	} else {
 		s.Sure = !p.Pasted && p.IsStandingOrder()
-		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && (p.Has(prose.Momentary) || !quote.Prescribes() || quote.IsErrand()))
+		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && (p.Has(prose.Momentary) || !quote.Prescribes() || quote.IsErrand() || quote.LimitsTask()))
 		if p.SaysThisPackage() {
 			s.Scope = strings.Clone(scopeOf(row.Dir, at.Folder))
 		}
@@ -186,7 +186,9 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 	}
 	g[signVoice], g[signAnswer], g[signPasted] = uint8(m.Voice), ofBool(p.Paragraph.Answer), ofBool(p.Pasted)
 	g[signLength], g[signTerms], g[signNames] = ofCount(len(quote.Text)/4), ofCount(len(terms)), ofCount(p.Names())
-	g[signMoment] = ofBool(quote.IsOfTheMoment(m.Voice))
+	if g[signMoment] = ofBool(quote.IsOfTheMoment(m.Voice)); quote.NamesOneCase() {
+		g[signMoment] = oneCase
+	}
 	g[signJoined] = ofBool(len(quote.Text) > len(p.Text))
 	g[signOffset], g[signMessageLength] = ofCount(p.Offset/32), ofCount(m.Length/32)
 	if i > 0 {

@@ -29,7 +29,7 @@ const (
 	signTerms
 	signNames
 	signJoined // it is joined to the sentence before
-	signMoment // it is tied to when it was said
+	signMoment // it is tied to when it was said, by its grammar or by naming [oneCase]
 	signOffset
 	signMessageLength
 	signBefore      // the score of the sentence before
@@ -80,6 +80,9 @@ const (
 	// SignCount is the number of signs.
 	SignCount
 )
+
+// oneCase is the signMoment of a statement about a thing that only its conversation knows.
+const oneCase = 2
 
 // MarshalText keeps only a statement's own signs, since the rest are worked out again.
 func (s Signs) MarshalText() ([]byte, error) {

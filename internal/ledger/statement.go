@@ -98,6 +98,21 @@ func (s *Statement) isEditedBy(edit *memory.Row) bool {
 	})
 }
 
+// Mended reports whether the statement names the cause of a fault, with no way round it, in a
+// turn that edits the code or before one. The fault is then most likely gone.
+func (s *Statement) Mended() bool {
+	return s.Meaning().Diagnoses && s.Signs[signJoined] == 0 && (s.Signs[signEdits] > 0 || s.Signs[signEditsLater] > 0)
+}
+
+// NamesOneCase reports whether it is about a thing that only its conversation knows.
+func (s *Statement) NamesOneCase() bool { return s.Signs[signMoment] == oneCase }
+
+// Overlaps reports whether the shorter of two statements has most of its terms in the other.
+func (s *Statement) Overlaps(other *Statement) bool {
+	shared := s.terms.Shared(other.terms)
+	return s.Scope == other.Scope && shared >= prose.FewestTerms && 5*shared >= 3*min(len(s.terms), len(other.terms))
+}
+
 // Wanted is the chance that the scorer gave it, on its words alone, of being wanted in every session.
 func (s *Statement) Wanted() float32 { return steady.Logistic(oddsOf(s.Signs[signWanted])) }
 

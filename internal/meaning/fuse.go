@@ -52,7 +52,7 @@ func (s Signals) logOdds() float64 {
 }
 
 // promise is the part of the log odds that tells a row's passages apart.
-func (m Match) promise() float32 { return 6.8*m.Closeness + 0.17*m.Prior }
+func (m Match) promise() float32 { return 6.8*m.Closeness + 0.14*m.Prior }
 
 func when(holds bool, weight float64) float64 {
 	if holds {

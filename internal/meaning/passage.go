@@ -23,11 +23,11 @@ const (
 // Values of a passage's prior.
 const (
 	// leastPrior is what it needs to be worth a vector. Half of all passages have it.
-	leastPrior = -1.5
+	leastPrior = -2.2
 	// leastPriorInTurn is the same for what a person wrote or was meant to read.
-	leastPriorInTurn = -3
+	leastPriorInTurn = -4.1
 	// ordinaryPrior is for a text that the scorer cannot judge.
-	ordinaryPrior = -1
+	ordinaryPrior = -1.6
 )
 
 // Passage is a few sentences of a row that have one vector.

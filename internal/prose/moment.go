@@ -3,6 +3,9 @@ package prose
 import (
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // IsOfTheMoment reports whether a sentence is tied by its grammar to when it was said: by its
@@ -29,6 +32,53 @@ func (s Sentence) IsOfTheMoment(voice Voice) bool {
 	return s.Says("i", "i'm", "i'll", "i've", "my", "me") && !s.Has(Choice) || tidied.Says("was", "were", "had", "will", "failing") ||
 		s.Before(min(3, len(s.Words)-1)).Says("fix", "change", "confirmed", "issues") || s.Starts(Done|Removal) || s.SaysFirst("add", "update", "modify", "convert")
 }
+
+// NamesOneCase reports whether a sentence is about a thing that only its conversation knows:
+// a numbered ticket or run, a file in someone's home folder, or "these issues".
+func (s Sentence) NamesOneCase() bool {
+	for i, w := range s.Words {
+		if (w.Text == "this" || w.Text == "these" || w.Text == "those") && w.Cues&Local == 0 && i+1 < len(s.Words) &&
+			s.Words[i+1].Substantial() && s.Words[i+1].Kind == Plain && (w.Text != "this" || !strings.HasSuffix(s.Words[i+1].Text, "s")) {
+			return true
+		}
+	}
+	for field := range strings.FieldsSeq(s.Text) {
+		field = strings.Trim(field, "().,;:")
+		_, number, marked := strings.Cut(field, "#")
+		if text.HasAnyPrefix(strings.TrimLeft(field, "`'\"@"), "/Users/", "/home/") {
+			return true
+		}
+		if marked && len(number) < 6 && isDigits(number) || strings.Contains(field, "://") && slices.ContainsFunc(strings.Split(field, "/"), isDigits) {
+			return true
+		}
+	}
+	return false
+}
+
+// LimitsTask knows "don't change any code" and "do not tag, publish, deploy or merge". No
+// project could keep such a ban for good, so it marks the bounds of one task.
+func (s Sentence) LimitsTask() bool {
+	if s.Has(Standing) || s.Says("without", "directly", "manually", "unless", "until", "before", "when", "if") {
+		return false
+	}
+	ban := slices.IndexFunc(s.Words, func(w Word) bool { return w.Cues&Negation != 0 || w.Text == "nothing" })
+	if ban < 0 {
+		return false
+	}
+	if ban <= 1 && strings.Count(s.Text, ", ") >= 3 && s.Says("change", "modify", "edit", "publish", "merge", "push") {
+		return true
+	}
+	part := s.From(max(0, ban-1))
+	if end := slices.IndexFunc(part.Words[min(2, len(part.Words)):], func(w Word) bool { return w.Opens || w.Text == "and" || w.Text == "or" }); end >= 0 {
+		part = part.Before(end + 2)
+	}
+	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && part.Terms().Within(allWork())
+}
+
+var allWork = sync.OnceValue(func() Terms {
+	return Parse(`don't not no nothing anything any other make change modify edit touch implement
+		code file files source application behavior behaviour implementation fix`).Terms()
+})
 
 // Prescribes reports whether a user's sentence says how things should be done, or how
 // they are done here, and does not only report or ask. Of another language it cannot tell.

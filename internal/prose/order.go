@@ -93,7 +93,8 @@ func (s Sentence) IsChore() bool {
 
 var chores = sync.OnceValue(func() Terms {
 	return Parse(`commit push pull request pr create open merge branch new changes change remote main master github git
-		full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice`).Terms()
+		full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice
+		latest made far repo retry try rebase work things`).Terms()
 })
 
 // SaysHow reports whether a user's sentence says how the work is to be done, if only this time.

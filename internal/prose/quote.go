@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -53,7 +54,8 @@ func IsWhole(s Sentence) bool {
 	if s.Has(Standing | Negation) {
 		fewest--
 	}
-	return utf8.RuneCountInString(s.Text) <= LongestQuote && !strings.HasSuffix(s.Text, ":") && !strings.HasSuffix(s.Text, "：") &&
+	breaksOff := slices.ContainsFunc([]string{":", "：", "e.g.", "i.e."}, func(end string) bool { return strings.HasSuffix(s.Text, end) })
+	return utf8.RuneCountInString(s.Text) <= LongestQuote && !breaksOff &&
 		!strings.ContainsAny(s.Text, "┃│") && !strings.Contains(s.Text, "[…]") && !strings.Contains(s.Text, "───") &&
 		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
 		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewest
@@ -67,6 +69,8 @@ func (s Sentence) Dangles() bool {
 		switch {
 		case w.Cues&Local != 0:
 		case w.Cues&Elsewhere != 0, i+1 < len(s.Words) && isNumbered(w.Text) && isLabel(s.Words[i+1]):
+			return true
+		case i > 0 && s.Words[i-1].Text == "like" && (w.Text == "that" || w.Text == "this") && !s.IsStandingOrder():
 			return true
 		case w.Cues&(Pronoun|Pointer) != 0 && substance < antecedentWords:
 			return true

@@ -14,7 +14,7 @@ import (
 
 // leastMerit is, for each class, the least merit with which a sentence passes. A rule
 // that is missed costs most, and most of what looks like open work was done at once.
-var leastMerit = [prose.Classes]float32{prose.Rule: 0.05, prose.Decision: 0.06, prose.Pitfall: 0.058, prose.OpenWork: 0.075}
+var leastMerit = [prose.Classes]float32{prose.Rule: 0.035, prose.Decision: 0.04, prose.Pitfall: 0.04, prose.OpenWork: 0.055}
 
 const (
 	// meritForTwo is the merit with which a sentence passes for a class that is not its best.

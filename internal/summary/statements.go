@@ -12,7 +12,7 @@ import (
 // scorer asks what a later session needs, and the rest of this one needs far more.
 const (
 	wishLasts                  = 0.35
-	findingLasts, findingAlone = 0.35, 0.55
+	findingLasts, findingAlone = 0.2, 0.45
 )
 
 // statement is a sentence of a message, as the scorer sees it.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,87 +11,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
-
-// project is a history with its labels.
-type project struct {
-	name, author string
-	// written marks the examples that were written for training.
-	written bool
-	rows    []memory.Row
-	// messages has the prose of each row that has any.
-	messages map[memory.SHA]*prose.Message
-	// sentences are those that the labeller saw.
-	sentences []*sentence
-	labelled  map[spot]*sentence
-	facts     []*fact
-}
-
-type spot struct {
-	row   memory.SHA
-	index int
-}
-
-// sentence is a passage with what each head should say of it.
-type sentence struct {
-	message *prose.Message
-	index   int
-	targets [prose.Heads]target
-	// fact is what it states, if anything.
-	fact  *fact
-	alone bool
-	// verdict is what was made of it as a line of a brief, if it was judged.
-	verdict *verdict
-}
-
-func (s *sentence) passage() *prose.Passage { return &s.message.Passages[s.index] }
-
-// target is a right answer, and how much it counts. With no weight there is none.
-type target struct{ value, weight float32 }
-
-func is(b bool) target {
-	if b {
-		return target{1, 1}
-	}
-	return target{0, 1}
-}
-
-// fact is a line of a file of labels.
-type fact struct {
-	Kind     string
-	Grade    int
-	Text     string
-	Evidence []quote
-}
 
 type quote struct {
 	File, Text string
 	Line       int
 	Alone      bool
-}
-
-var classes = map[string]prose.Class{"rule": prose.Rule, "habit": prose.Rule, "decision": prose.Decision, "pitfall": prose.Pitfall, "open": prose.OpenWork}
-
-func (f *fact) stands() bool { return f != nil && f.Kind != "stale" }
-
-// label sets the targets that follow from the sentence's own fact.
-func (s *sentence) label() {
-	s.targets[prose.Lasts], s.targets[prose.Vital] = is(s.fact.stands()), is(s.fact.stands() && s.fact.Grade == 2)
-	if s.fact == nil {
-		return
-	}
-	s.targets[prose.Alone], s.targets[prose.Fades] = is(s.alone), is(!s.fact.stands())
-	if !s.fact.stands() {
-		s.targets[prose.Lasts].value = 0.3
-		return
-	}
-	if s.alone {
-		s.targets[prose.Lasts].weight = 1.5
-	}
-	s.labelClass(classes[s.fact.Kind], 1)
 }
 
 func readLines[T any](path string) ([]T, error) {
@@ -111,29 +37,6 @@ func readLines[T any](path string) ([]T, error) {
 		}
 		values = append(values, value)
 	}
-}
-
-// readRows returns a folder's rows as an update would read them: each once, in order of time.
-func readRows(ctx context.Context, folder string) ([]memory.Row, error) {
-	files, problems := host.Formats().Walk([]string{folder})
-	if err := errors.Join(problems...); err != nil {
-		return nil, err
-	}
-	var rows []memory.Row
-	seen := map[memory.SHA]bool{}
-	for _, found := range files {
-		file, err := host.Formats().Read(ctx, found.Path)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", found.Path, err)
-		}
-		for _, row := range file.Rows {
-			if !seen[row.SHA] {
-				seen[row.SHA], rows = true, append(rows, row)
-			}
-		}
-	}
-	slices.SortStableFunc(rows, func(a, b memory.Row) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Session, b.Session)) })
-	return rows, nil
 }
 
 type place struct {
@@ -161,105 +64,47 @@ func loadProjects(ctx context.Context, data string) ([]*project, error) {
 }
 
 func loadProject(ctx context.Context, data, name, author string) (*project, error) {
-	p := &project{name: name, author: author, messages: map[memory.SHA]*prose.Message{}, labelled: map[spot]*sentence{}}
-	var err error
-	if p.rows, err = readRows(ctx, filepath.Join(data, "projects", name)); err != nil {
+	rows, err := readRows(ctx, filepath.Join(data, "projects", name))
+	if err != nil {
 		return nil, err
 	}
-	if p.facts, err = readLines[*fact](filepath.Join(data, "labels", name+".jsonl")); err != nil {
+	facts, err := readLines[*fact](filepath.Join(data, "labels", name+".jsonl"))
+	if err != nil {
 		return nil, err
 	}
-	p.facts = slices.DeleteFunc(p.facts, func(f *fact) bool { return f.Kind == "question" })
 	shown, err := readLines[quote](filepath.Join(data, "labels", name+".seen.jsonl"))
 	if err != nil {
 		return nil, err
 	}
-	type citation struct {
+	type evidence struct {
+		citation
 		terms prose.Terms
-		fact  *fact
-		alone bool
 	}
-	seen, cited := map[place]prose.Terms{}, map[place][]citation{}
+	seen, cited := map[place]prose.Terms{}, map[place][]evidence{}
 	for _, q := range shown {
 		at := place{q.File, q.Line}
 		seen[at] = seen[at].With(prose.Parse(q.Text).Terms())
 	}
-	for _, f := range p.facts {
+	for _, f := range slices.DeleteFunc(facts, func(f *fact) bool { return f.Kind == "question" }) {
 		for _, q := range f.Evidence {
 			at := place{q.File, q.Line}
-			cited[at] = append(cited[at], citation{prose.Parse(q.Text).Terms(), f, q.Alone})
+			cited[at] = append(cited[at], evidence{citation{f, q.Alone}, prose.Parse(q.Text).Terms()})
 		}
 	}
-	var turns exchanges
-	for i := range p.rows {
-		row := &p.rows[i]
-		if row.Subagent || row.Role != memory.RoleUser && row.Role != memory.RoleAssistant && row.Role != memory.RolePlan {
-			continue
+	p := newProject(name, author, rows)
+	p.label(func(row *memory.Row, s *sentence) bool {
+		at, terms := place{filepath.Base(row.Source), row.Line}, s.passage().Terms()
+		if visible, ok := seen[at]; !ok || 5*terms.Shared(visible) < 4*len(terms) {
+			return false
 		}
-		m, at := prose.Unscored(row), place{filepath.Base(row.Source), row.Line}
-		p.messages[row.SHA] = m
-		visible, ok := seen[at]
-		first := len(p.sentences)
-		for index, passage := range m.Passages {
-			terms := passage.Terms()
-			s := &sentence{message: m, index: index, verdict: verdictOn(passage.Text)}
-			if !ok || 5*terms.Shared(visible) < 4*len(terms) {
-				if s.verdict != nil {
-					s.labelWanted()
-					p.sentences, p.labelled[spot{row.SHA, index}] = append(p.sentences, s), s
-				}
-				continue
+		for _, c := range cited[at] {
+			shared := terms.Shared(c.terms)
+			whole := 2*shared >= len(c.terms)
+			if shared > 0 && (whole && 3*shared >= len(terms) || shared == len(terms) && shared > 3) && (!s.fact.stands() || c.fact.Grade > s.fact.Grade) {
+				s.fact, s.alone = c.fact, c.alone && whole
 			}
-			for _, c := range cited[at] {
-				shared := terms.Shared(c.terms)
-				whole := 2*shared >= len(c.terms)
-				if shared > 0 && (whole && 3*shared >= len(terms) || shared == len(terms) && shared > 3) && (!s.fact.stands() || c.fact.Grade > s.fact.Grade) {
-					s.fact, s.alone = c.fact, c.alone && whole
-				}
-			}
-			s.label()
-			s.labelWanted()
-			p.sentences, p.labelled[spot{row.SHA, index}] = append(p.sentences, s), s
 		}
-		turns.add(row.Session, p.sentences[first:])
-	}
-	turns.label()
+		return true
+	})
 	return p, nil
-}
-
-// exchanges holds, for each session, the sentences of each speaker's turn.
-type exchanges map[string][][]*sentence
-
-func (e *exchanges) add(session string, said []*sentence) {
-	if len(said) == 0 {
-		return
-	}
-	if *e == nil {
-		*e = exchanges{}
-	}
-	turns := (*e)[session]
-	if n := len(turns); n == 0 || (turns[n-1][0].message.Voice == prose.User) != (said[0].message.Voice == prose.User) {
-		turns = append(turns, nil)
-	}
-	turns[len(turns)-1] = append(turns[len(turns)-1], said...)
-	(*e)[session] = turns
-}
-
-// label sets the targets that follow from the turns before and after.
-func (e exchanges) label() {
-	lasts := func(turn []*sentence) target {
-		return is(slices.ContainsFunc(turn, func(s *sentence) bool { return s.fact.stands() }))
-	}
-	for _, turns := range e {
-		for i := 1; i < len(turns); i++ {
-			for _, s := range turns[i][:min(2, len(turns[i]))] {
-				s.targets[prose.Confirms] = lasts(turns[i-1])
-			}
-			for _, s := range turns[i-1] {
-				if s.message.Voice == prose.User {
-					s.targets[prose.Prompts] = lasts(turns[i])
-				}
-			}
-		}
-	}
 }

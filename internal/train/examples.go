@@ -11,7 +11,7 @@ import (
 )
 
 // exampleWeight is how many of a project's sentences a written example counts for.
-const exampleWeight = 2.0
+const exampleWeight = 6.0
 
 // exampleFiles are named SPEAKER-KIND.txt, and have a message on each line. A "\n" in it is a line break.
 //

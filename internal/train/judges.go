@@ -1,6 +1,8 @@
 package main
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/mem-engine/mem/internal/ledger"
@@ -33,18 +35,31 @@ func fit(projects []*project, examples *project) (prose.Scorer, *ledger.Judges) 
 	for _, fold := range folds(projects) {
 		scorer := fitScorer(append(without(projects, fold), examples))
 		for _, p := range fold {
-			for _, m := range p.messages {
-				scorer.Score(m)
-			}
-			l, w := p.samples()
+			l, w := p.samples(scorer)
 			lasts, worth = append(lasts, l...), append(worth, w...)
 		}
 	}
 	return fitScorer(append(slices.Clone(projects), examples)), &ledger.Judges{Lasts: boost(lasts), Worth: boost(worth)}
 }
 
-// samples reads a scored project into a ledger of each class, and labels the statements for the two judges.
-func (p *project) samples() (lasts, worth []sample) {
+// signsSum returns a checksum of all that the judges see of the projects. It shows, without
+// training again, whether rows are still read, split and weighed as they were for the weights.
+func signsSum(projects []*project, scorer prose.Scorer) string {
+	sum := sha256.New()
+	for _, p := range projects {
+		lasts, _ := p.samples(scorer)
+		for _, s := range lasts {
+			sum.Write(s.signs[:])
+		}
+	}
+	return fmt.Sprintf("%x\n", sum.Sum(nil))
+}
+
+// samples scores a project, reads it into a ledger of each class, and labels the statements for the two judges.
+func (p *project) samples(scorer prose.Scorer) (lasts, worth []sample) {
+	for _, m := range p.messages {
+		scorer.Score(m)
+	}
 	for class := range prose.Classes {
 		l := ledger.Ledger{Class: class, Limit: ledger.Kept}
 		for i := range p.rows {

@@ -13,12 +13,12 @@ import (
 const (
 	// fewestProjects is how many projects must have a word or another feature for it to be
 	// learnt. So nothing that is one project's own gets into the weights.
-	fewestProjects = 3
-	epochs         = 7
+	fewestProjects = 6
+	epochs         = 6
 	// A sentence has few features of shape, and every sentence has them, so they learn slower.
 	wordingRate, shapeRate = 0.5, 0.075
 	// decay draws each weight towards zero, and inertia slows its first steps.
-	decay, inertia = 0.004, 1
+	decay, inertia = 0.002, 1
 	// dropout is the share of a sentence's wording that is hidden at each step.
 	dropout = 0.4
 )

@@ -1,10 +1,11 @@
 // Train fits the scorer of package prose and the judges of package ledger, and writes
 // their weights where those packages embed them. Run it at the top of the repository:
 //
-//	go run ./internal/train DATA
+//	go run ./internal/train DATA PUBLIC
 //
-// DATA holds projects and their labels; docs/scorer.md has its layout. The same data
-// gives the same bytes on every machine.
+// DATA holds projects and their labels, and PUBLIC the transcripts that
+// scripts/training-data.sh fetches; docs/scorer.md has their layout. The same data gives
+// the same bytes on every machine.
 //
 // With -folds FOLDER it leaves the repository alone, and trains once for each of four
 // groups of projects, without that group. `go build -overlay FOLDER/N/overlay.json` then
@@ -20,6 +21,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,21 +33,22 @@ import (
 const (
 	scorerFile = "internal/prose/scorer.bin"
 	judgesFile = "internal/ledger/judges.bin"
+	sumFile    = "internal/train/signs.sum"
 )
 
 func main() {
 	foldsFolder := flag.String("folds", "", "write held-out weights to this `folder` instead")
-	if flag.Parse(); flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./internal/train [-folds FOLDER] DATA")
+	if flag.Parse(); flag.NArg() != 2 {
+		fmt.Fprintln(os.Stderr, "usage: go run ./internal/train [-folds FOLDER] DATA PUBLIC")
 		os.Exit(2)
 	}
-	if err := run(context.Background(), flag.Arg(0), *foldsFolder); err != nil {
+	if err := run(context.Background(), flag.Arg(0), flag.Arg(1), *foldsFolder); err != nil {
 		fmt.Fprintln(os.Stderr, "train:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, data, foldsFolder string) error {
+func run(ctx context.Context, data, publicFolder, foldsFolder string) error {
 	if _, err := os.Stat(scorerFile); err != nil {
 		return fmt.Errorf("run this at the top of the repository: %w", err)
 	}
@@ -53,16 +56,21 @@ func run(ctx context.Context, data, foldsFolder string) error {
 	if err != nil {
 		return err
 	}
+	public, err := loadPublic(ctx, publicFolder)
+	if err != nil {
+		return err
+	}
+	all := slices.Concat(projects, public)
 	examples, err := loadExamples()
 	if err != nil {
 		return err
 	}
 	if foldsFolder == "" {
-		scorer, judges := fit(projects, examples)
-		return save(scorer, judges, scorerFile, judgesFile)
+		scorer, judges := fit(all, examples)
+		return errors.Join(save(scorer, judges, scorerFile, judgesFile), os.WriteFile(sumFile, []byte(signsSum(projects, scorer)), 0o644))
 	}
-	for n, fold := range folds(projects) {
-		scorer, judges := fit(without(projects, fold), examples)
+	for n, fold := range folds(all) {
+		scorer, judges := fit(without(all, fold), examples)
 		if err := saveFold(filepath.Join(foldsFolder, strconv.Itoa(n+1)), scorer, judges, fold); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,17 +13,46 @@ import (
 	"github.com/mem-engine/mem/internal/testenv"
 )
 
-func TestTheBuiltInWeightsAreWhatTrainingGives(t *testing.T) {
+const remedy = "how a row is read or scored has changed: train again, and raise extractive.Version"
+
+func labelledProjects(t *testing.T) []*project {
+	t.Helper()
 	testenv.SkipUnlessLong(t)
 	projects, err := loadProjects(t.Context(), filepath.Dir(testenv.Corpus(t, "..", "projects")))
+	require.NoError(t, err)
+	return projects
+}
+
+func TestRowsAreWeighedAsInTraining(t *testing.T) {
+	want, err := os.ReadFile(filepath.Join(testenv.Root(), sumFile))
+	require.NoError(t, err)
+	assert.Equal(t, string(want), signsSum(labelledProjects(t), prose.Trained()), remedy)
+}
+
+func TestTheBuiltInWeightsAreWhatTrainingGives(t *testing.T) {
+	folder := os.Getenv("MEM_TEST_PUBLIC")
+	if folder == "" {
+		t.Skip("skipping: MEM_TEST_PUBLIC does not name the folder that scripts/training-data.sh filled")
+	}
+	projects := labelledProjects(t)
+	public, err := loadPublic(t.Context(), folder)
 	require.NoError(t, err)
 	examples, err := loadExamples()
 	require.NoError(t, err)
 
-	scorer, judges := fit(projects, examples)
-	const remedy = "how a row is read or scored has changed: train again, and raise extractive.Version"
+	scorer, judges := fit(append(projects, public...), examples)
 	assert.True(t, scorer == prose.Trained(), remedy)
 	assert.True(t, *judges == *ledger.Trained(), remedy)
+}
+
+func TestFactsAreReadByHash(t *testing.T) {
+	cited, err := parseFacts("repository o/n c0ffee MIT\nsession 00/ab/0\nhabit 2 aaaa* bbbb\nstale 1 bbbb cccc\n")
+	require.NoError(t, err)
+	habit := &fact{Kind: "habit", Grade: 2}
+	assert.Equal(t, map[string]citation{"aaaa": {habit, true}, "bbbb": {habit, false}, "cccc": {&fact{Kind: "stale", Grade: 1}, false}}, cited)
+
+	_, err = parseFacts("rumour 2 aaaa\n")
+	assert.ErrorContains(t, err, "rumour")
 }
 
 func TestTheWeightsAreSmall(t *testing.T) {

@@ -32,9 +32,12 @@ var verdicts = sync.OnceValue(func() map[string]*verdict {
 	return all
 })
 
-func verdictOn(sentence string) *verdict {
+func verdictOn(sentence string) *verdict { return verdicts()[hashOf(sentence)] }
+
+// hashOf names a sentence without quoting it.
+func hashOf(sentence string) string {
 	sum := sha256.Sum256([]byte(sentence))
-	return verdicts()[hex.EncodeToString(sum[:5])]
+	return hex.EncodeToString(sum[:5])
 }
 
 func (v *verdict) value() float32 {

@@ -15,15 +15,10 @@ const (
 	firmLead = 0.3
 	// usualLength is the bytes in an ordinary entry.
 	usualLength = 110
-	// leastMerit is what an entry needs to be kept at all, and firmWorth what it needs for the project's memory.
+	// leastMerit is what an entry needs to be kept at all, and firmWorth the worth with which it goes ahead.
 	leastMerit, firmWorth = 0.1, 0.25
-	// firmDiagnosis is the worth that an agent's pitfall needs if only one session tells it: most such faults were mended at once.
-	firmDiagnosis = 0.55
-	// leastSound and firmSound are the same for how much a request that is not repeated must sound like a rule.
-	leastSound, firmSound = 0.15, 0.25
-	// habitSessions is how many sessions must make a request for it to be a habit.
-	habitSessions = 3
-	habitLabel    = "Often asked: "
+	// leastSound is how much a request that is not repeated must sound like a rule.
+	leastSound = 0.18
 )
 
 // statements finds the sentences of one class that last: rules, decisions, pitfalls or open work.
@@ -121,6 +116,7 @@ func (m *statements) entries(room int) []memory.Entry {
 		return r.Lasts * 2 * usualLength / float32(usualLength+len(r.Text)) // what lasts, for the room that it takes
 	}
 	var weaker []memory.Entry
+	var offered []*ledger.Statement
 	ranked := m.Ledger.Rank(ledger.Trained())
 	m.Ledger.Choose(ranked, merit, func(c ledger.Chosen, kept float32) bool {
 		if kept < leastMerit {
@@ -131,8 +127,8 @@ func (m *statements) entries(room int) []memory.Entry {
 		}
 		entry := entryOf(c, wording(c))
 		size := utf8.RuneCountInString(entry.Text)
-		if c.Sure || c.Worth*kept/merit(c.Ranked) >= firmWorth && size <= firmRoom && m.isMeant(c) {
-			firm, firmRoom = append(firm, entry), firmRoom-size
+		if isFirm(c, kept/merit(c.Ranked), m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
+			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)
 		}
@@ -152,19 +148,6 @@ func isRule(c ledger.Chosen) bool {
 	return c.Sure || (c.Wanted() >= leastSound || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
 }
 
-// isMeant reports whether a statement was meant to last, so far as its wording or its repeats show it.
-func (m *statements) isMeant(c ledger.Chosen) bool {
-	switch {
-	case !c.Typed() && c.Class == prose.Pitfall:
-		return c.Worth >= firmDiagnosis || c.Sessions(false) > 1
-	case !c.Typed(), c.Class == prose.Rule && c.Sessions(true) >= habitSessions:
-		return true
-	case c.Class == prose.Rule && !prose.Parse(c.Text).Insists():
-		return c.Wanted() >= firmSound && c.Wanted()*m.Ledger.Youth() >= firmWorth
-	}
-	return c.Wanted() >= firmSound
-}
-
 // wording returns a statement as it is shown.
 func wording(c ledger.Chosen) string {
 	if c.Sure && !c.Typed() {
@@ -181,10 +164,15 @@ func wording(c ledger.Chosen) string {
 	if text = prose.Tidy(prose.Unasked(text)); c.Scope != "" {
 		text = code(c.Scope) + ": " + text
 	}
-	if c.Sessions(true) >= habitSessions && !s.Has(prose.Standing|prose.Negation|prose.Norm) {
-		return habitLabel + text
+	switch sessions := c.Sessions(true); {
+	case sessions == 1 || s.Has(prose.Standing|prose.Negation|prose.Norm):
+		return text
+	case sessions < habitSessions && (s.Insists() || c.Wanted() >= 0.5):
+		return text
+	case sessions < habitSessions:
+		return prose.AskedTwice + text
 	}
-	return text
+	return prose.OftenAsked + text
 }
 
 // entryOf returns the entry for a statement, with its repeats as evidence.

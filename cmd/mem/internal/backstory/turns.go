@@ -25,7 +25,7 @@ const (
 	// alike is the likeness above which two sentences say one thing.
 	alike = 0.5
 	// leastWorth is the chance that a sentence must have of lasting, and of being of its class.
-	leastWorth = 0.3
+	leastWorth = 0.2
 )
 
 // turn is a request, and all that followed up to the next.

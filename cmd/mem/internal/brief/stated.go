@@ -25,7 +25,7 @@ type statement struct {
 }
 
 func statementsIn(passage string) (all []statement) {
-	for _, sentence := range prose.Sentences(Unlabelled(passage)) {
+	for _, sentence := range prose.Sentences(prose.Unlabelled(passage)) {
 		s := prose.Parse(sentence)
 		all = append(all, statement{s.Wording(), s.Limits()})
 	}
@@ -36,9 +36,6 @@ func statementsIn(passage string) (all []statement) {
 func (s statement) equals(other statement) bool {
 	return len(s.Wording) > 0 && s.limits == other.limits && slices.Equal(s.Wording, other.Wording)
 }
-
-// Unlabelled returns an entry without the label that marks a habit.
-func Unlabelled(entry string) string { return strings.ReplaceAll(entry, "Often asked: ", "") }
 
 func parseStated(markdown string) stated {
 	return stated{statementsIn(prose.Unwrapped(unqualified(markdown))), markdown}

@@ -94,7 +94,7 @@ func (all instructions) onRule(rule string) *Instruction {
 }
 
 func subjectOf(sentence string) (terms []prose.Term) {
-	for _, word := range prose.Parse(brief.Unlabelled(sentence)).Words {
+	for _, word := range prose.Parse(prose.Unlabelled(sentence)).Words {
 		if word.Substantial() && !slices.Contains(terms, word.Term()) {
 			terms = append(terms, word.Term())
 		}

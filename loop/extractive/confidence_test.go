@@ -1,0 +1,56 @@
+package extractive_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
+	const (
+		cause   = "The root cause is that the upload proxy silently drops requests over 8 MB."
+		missing = "ModuleNotFoundError: No module named 'shop'"
+	)
+	for _, c := range []struct {
+		name, query string
+		history     history
+		want        []string
+	}{
+		{"a ban", memory.QueryRules, one(user("Do not edit the generated files in `gen/`.")), []string{"Do not edit the generated files in `gen/`."}},
+		{"the bounds of one task", memory.QueryRules, one(user("Don't make any code changes.")), nil},
+		{"a second try at a task", memory.QueryRules,
+			history{on(1, user("create a script to seed the users")), on(2, user("Create a script to seed the users table"))}, nil},
+		{"a habit in a new history", memory.QueryRules, history{
+			on(1, user("can you add a changelog entry?")), on(2, user("please add a changelog entry")), on(3, user("Add an entry to the changelog too")),
+		}, []string{"Often asked: Add a changelog entry."}},
+		{"tasks that are only alike", memory.QueryRules, history{
+			on(1, user("Fix the bug in the cart.")), on(2, user("Fix the bug in the footer.")), on(3, user("Fix the bug in the search.")),
+		}, nil},
+		{"a sentence that breaks off", memory.QueryRules, one(user("We should wrap errors with context everywhere, e.g.")), nil},
+		{"a sentence that points outside itself", memory.QueryRules, one(user("We don't want to expose private data like that in the API.")), nil},
+		{"work that the user puts off", memory.QueryOpenWork,
+			one(user("Let's leave the gift cards for a follow-up.")), []string{"Let's leave the gift cards for a follow-up."}},
+		{"a cause that stands", memory.QueryPitfalls, one(user("Why do uploads fail?"), agent(cause)), []string{"The upload proxy silently drops requests over 8 MB."}},
+		{"a cause that was mended", memory.QueryPitfalls, one(user("Why do uploads fail?"), aside(cause), edit("proxy.conf"), agent("Done.")), nil},
+		{"a repair for something missing", memory.QueryPitfalls, one(broke("pytest", missing), ran("uv run pytest", "3 passed")),
+			[]string{"`pytest` failed (" + missing + "); `uv run pytest` worked"}},
+		{"a command that has moved to a subfolder", memory.QueryCommands, history{
+			on(1, ran("cargo fmt", "")), on(2, ran("cargo fmt", "")), on(3, ran("cd app && cargo test", "")),
+			on(4, ran("cargo build --manifest-path app/Cargo.toml", "")), on(5, ran("cd app && cargo test", "")),
+		}, []string{"`cd app && cargo test`", "`cargo build --manifest-path app/Cargo.toml`"}},
+		{"one tool behind three launchers", memory.QueryCommands, one(
+			ran("npx tsc --noEmit", ""), ran("pnpm exec tsc --noEmit", ""), ran("pnpm typecheck", "> shop@1.0.0 typecheck\n> tsc --noEmit\n"),
+		), []string{"`pnpm typecheck` runs `tsc --noEmit`"}},
+		{"a repair that serves one machine", memory.QueryPitfalls, one(broke("pytest /tmp/try", missing), ran("uv run pytest /tmp/try", "3 passed")), nil},
+	} {
+		var firm []string
+		for _, entry := range c.history.entries(t, c.query) {
+			if !entry.Tentative {
+				firm = append(firm, entry.Text)
+			}
+		}
+		assert.Equal(t, c.want, firm, c.name)
+	}
+}
