@@ -44,6 +44,7 @@ func TestExampleShowsWhatMemIsFor(t *testing.T) {
 	assert.Empty(t, holding(memory.QueryCommands, "`npm"))
 	assert.Len(t, holding(memory.QueryDecisions, "SQLite instead of Postgres, because"), 1)
 	assert.Len(t, holding(memory.QueryPitfalls, "the fix is to open `:memory:`"), 1)
+	assert.Len(t, holding(memory.QueryPitfalls, "is in UTC, so take"), 1)
 	assert.Len(t, holding(memory.QueryOpenWork, "waiting list"), 1)
 	assert.Empty(t, holding(memory.QueryOpenWork, "reminder"))
 

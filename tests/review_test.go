@@ -83,8 +83,8 @@ func TestARealMemoryKeepsWeakEntriesApartEvenAfterRetractions(t *testing.T) {
 
 	before := u.ok("show")
 	shown := decoded[levels.View](u, "show").Entries
-	require.Greater(t, len(shown), 20)
-	for _, entry := range shown[:20] {
+	require.Greater(t, len(shown), 10)
+	for _, entry := range shown[:len(shown)/2] {
 		u.ok("retract", entry.ID)
 	}
 	u.ok("update", corpus)

@@ -101,7 +101,8 @@ func (s *Statement) isEditedBy(edit *memory.Row) bool {
 // Mended reports whether the statement names the cause of a fault, with no way round it, in a
 // turn that edits the code or before one. The fault is then most likely gone.
 func (s *Statement) Mended() bool {
-	return s.Meaning().Diagnoses && s.Signs[signJoined] == 0 && (s.Signs[signEdits] > 0 || s.Signs[signEditsLater] > 0)
+	return s.Meaning().Diagnoses && s.Signs[signJoined] == 0 && (s.Signs[signEdits] > 0 || s.Signs[signEditsLater] > 0) &&
+		!prose.Parse(s.Text).GivesWayRound()
 }
 
 // NamesOneCase reports whether it is about a thing that only its conversation knows.

@@ -86,6 +86,16 @@ func (s Sentence) AsksForWork() bool {
 		s.Words[0].Kind == Plain && isBareVerb(s.Words[0]) && !s.Has(Person|Copula|Negation)
 }
 
+// GivesWayRound reports whether a sentence ends in advice, as in "…, so pass --force".
+func (s Sentence) GivesWayRound() bool {
+	for i, w := range s.Words {
+		if w.Text == "so" && s.From(i+1).SaysFirst("use", "pass", "set", "run", "take", "call", "keep", "avoid", "always", "never", "don't") {
+			return true
+		}
+	}
+	return false
+}
+
 // IsChore reports whether a request only moves a session along, as "commit and push the changes" does.
 func (s Sentence) IsChore() bool {
 	return !s.Has(Negation|Standing) && s.Terms().Within(chores())
