@@ -105,6 +105,3 @@ func endsPhrase(words []Word, i int) bool {
 	return next.Opens || next.Kind == Number || isFunctionWord(next.Text) || next.Cues&(Quoting|Person|Elsewhere) != 0 ||
 		isOneOf(next, texts+"sent below asks ") || strings.HasSuffix(next.Text, "ed") || strings.HasSuffix(next.Text, "ly")
 }
-
-// isOneOf reports whether a word is in a list that has a space on both sides of each.
-func isOneOf(w Word, list string) bool { return strings.Contains(list, " "+w.Text+" ") }

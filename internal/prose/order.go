@@ -60,16 +60,15 @@ func isBareVerb(w Word) bool {
 		lookInflected = " embed feed seed proceed exceed speed bring ping alias focus string "
 		neverOrdered  = " mind again the same get see hit hear forget happen seem fail crash know want end true false null empty "
 	)
-	padded := " " + w.Text + " "
 	_, irregular := irregulars()[w.Text]
 	switch {
 	case w.Kind != Plain:
 		return w.Kind == Name // "always `git pull` first"
-	case strings.Contains(lookInflected, padded) || strings.HasSuffix(w.Text, "ss"):
+	case isOneOf(w, lookInflected) || strings.HasSuffix(w.Text, "ss"):
 		return true
 	case w.Text == "do" || w.Text == "be" || w.Text == "have" || w.Text == "ever":
 		return true
-	case irregular || isFunctionWord(w.Text) || strings.Contains(neverOrdered, padded):
+	case irregular || isFunctionWord(w.Text) || isOneOf(w, neverOrdered):
 		return false
 	}
 	return !strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ed") && !strings.HasSuffix(w.Text, "ing")

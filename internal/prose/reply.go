@@ -32,7 +32,7 @@ func ReplyOf(message string) Reply {
 	}
 	all := words(message)
 	among := func(list string) func(Word) bool {
-		return func(w Word) bool { return strings.Contains(list, " "+w.Text+" ") }
+		return func(w Word) bool { return isOneOf(w, list) }
 	}
 	bare := len(slices.DeleteFunc(slices.Clone(all), among(accepting+agreeing+goingOn))) == 0
 	switch lower := strings.ToLower(message); {

@@ -107,7 +107,7 @@ func capitalize(sentence string) string {
 	inflected := slices.ContainsFunc([]string{"ed", "ing", "ion", "ly", "ment", "ate", "id", "s"}, func(ending string) bool {
 		return len(w.Text) > len(ending)+3 && strings.HasSuffix(w.Text, ending)
 	})
-	if w.Kind != Plain || w.Cues == 0 && !inflected && !strings.Contains(verbs, " "+w.Text+" ") || strings.ContainsAny(w.Text, "-/") {
+	if w.Kind != Plain || w.Cues == 0 && !inflected && !isOneOf(w, verbs) || strings.ContainsAny(w.Text, "-/") {
 		return sentence
 	}
 	return upperFirst(sentence)

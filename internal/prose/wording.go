@@ -3,7 +3,6 @@ package prose
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -27,7 +26,7 @@ func (s Sentence) Wording() Wording {
 		switch {
 		case w.Cues&(Negation|Contrast) != 0 && w.Cues&Filler == 0, w.Text == "without":
 			denied = true
-		case !IsFunctionWord(w.Text) && !strings.Contains(emphasis, " "+w.Text+" "):
+		case !IsFunctionWord(w.Text) && !isOneOf(w, emphasis):
 			wording = append(wording, signedTerm{w.Term(), denied})
 		}
 	}

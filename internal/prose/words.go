@@ -170,3 +170,6 @@ func IsUnspaced(r rune) bool {
 	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
+
+// isOneOf reports whether a word is in a list that has a space on both sides of each.
+func isOneOf(w Word, list string) bool { return strings.Contains(list, " "+w.Text+" ") }

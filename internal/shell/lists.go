@@ -27,6 +27,9 @@ var (
 	// isRunner: words that hand over to the next one, which names the real task.
 	isRunner = text.Set(`run exec x dlx -m npx bunx uvx compose bundle`)
 
+	// isLauncher: programs that find a project's own copy of the tool that they are given.
+	isLauncher = text.Set(`npx bunx pnpm yarn uv uvx poetry bundle`)
+
 	// isCompiler: tools whose "run" runs the project itself.
 	isCompiler = text.Set(`go cargo dotnet swift zig flutter`)
 

@@ -67,7 +67,7 @@ func (c Command) Task() string {
 
 // Job returns a task without the launcher that finds its tool: "tsc" for "npx tsc".
 func Job(task string) string {
-	if program, job, _ := strings.Cut(task, " "); job != "" && slices.Contains([]string{"npx", "bunx", "pnpm", "yarn", "uv", "uvx", "poetry", "bundle"}, program) {
+	if program, job, _ := strings.Cut(task, " "); job != "" && isLauncher(program) {
 		return job
 	}
 	return task

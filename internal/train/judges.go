@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 )
 
@@ -24,16 +25,12 @@ func folds(projects []*project) [][]*project {
 	return groups
 }
 
-func without(projects, others []*project) []*project {
-	return slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return slices.Contains(others, p) })
-}
-
 // fit trains the scorer and the judges. The judges must learn how far to trust the scorer on
 // a project that it has not seen, so each project is scored for them by one fitted without it.
 func fit(projects []*project, examples *project) (prose.Scorer, *ledger.Judges) {
 	var lasts, worth []sample
 	for _, fold := range folds(projects) {
-		scorer := fitScorer(append(without(projects, fold), examples))
+		scorer := fitScorer(append(lists.Without(projects, fold), examples))
 		for _, p := range fold {
 			l, w := p.samples(scorer)
 			lasts, worth = append(lasts, l...), append(worth, w...)

@@ -26,6 +26,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 )
 
@@ -70,7 +71,7 @@ func run(ctx context.Context, data, publicFolder, foldsFolder string) error {
 		return errors.Join(save(scorer, judges, scorerFile, judgesFile), os.WriteFile(sumFile, []byte(signsSum(projects, scorer)), 0o644))
 	}
 	for n, fold := range folds(all) {
-		scorer, judges := fit(without(all, fold), examples)
+		scorer, judges := fit(lists.Without(all, fold), examples)
 		if err := saveFold(filepath.Join(foldsFolder, strconv.Itoa(n+1)), scorer, judges, fold); err != nil {
 			return err
 		}
