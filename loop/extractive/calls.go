@@ -68,6 +68,30 @@ func isShellCall(row *memory.Row) bool {
 	return row.Role == memory.RoleCall && row.Action == memory.ActionRun
 }
 
+// workCalls follows the calls that build, check or run the project.
+type workCalls struct {
+	Open calls
+	// Roots holds the folder that each session began in.
+	Roots threads[string] `json:",omitempty"`
+}
+
+// answered returns the call that the row is the result of. It must see each row, so as to see a session's first.
+func (w *workCalls) answered(row *memory.Row) (call, bool) {
+	root := w.Roots.of(row)
+	if *root == "" {
+		*root = strings.Clone(row.Dir)
+	}
+	if isShellCall(row) {
+		if at := placeOf(row.Dir, *root); len(at.work(row.Text)) > 0 {
+			w.Open.open(row, at)
+		}
+	}
+	if row.Role != memory.RoleResult {
+		return call{}, false
+	}
+	return w.Open.close(row)
+}
+
 // commits finds the commits that an agent makes.
 type commits struct {
 	Open calls `json:",omitempty"`

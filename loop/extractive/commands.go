@@ -35,8 +35,7 @@ const (
 
 // commands finds the commands that succeed, without their pipes and wrappers.
 type commands struct {
-	Open  calls
-	Roots roots `json:",omitempty"`
+	workCalls
 	Moves moves `json:",omitempty"`
 	// Shapes is in order of Shape.
 	Shapes []*usage
@@ -70,17 +69,10 @@ type usage struct {
 }
 
 func (c *commands) read(row *memory.Row) {
-	at := placeOf(row, &c.Roots)
-	if isShellCall(row) && len(at.work(row.Text)) > 0 {
-		c.Open.open(row, at)
-	}
 	if row.Role == memory.RoleUser || row.Role == memory.RolePlan || row.Closing {
 		c.overhear(row)
 	}
-	if row.Role != memory.RoleResult {
-		return
-	}
-	call, ok := c.Open.close(row)
+	call, ok := c.answered(row)
 	if !ok {
 		return
 	}
@@ -163,7 +155,7 @@ func (c *commands) overhear(row *memory.Row) {
 			continue
 		}
 		for _, command := range (place{Root: row.Dir}).work(span) {
-			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Folder == "" && now.Shape == now.Task && !strings.HasSuffix(now.Line, " run") {
+			if now := newUsage(command, supportOf(row)); now.Routine && !now.Aimed && now.Shape == now.Task && !strings.HasSuffix(now.Line, " run") {
 				now.Hearsay = true
 				c.record(now)
 			}
@@ -247,14 +239,17 @@ func (c *commands) worth(u *usage) float64 {
 
 func (c *commands) byWorth(a, b *usage) int { return cmp.Compare(c.worth(b), c.worth(a)) }
 
-func (c *commands) entries(room int) []memory.Entry {
-	type candidate struct {
-		*usage
-		worth float64
-		// minor marks a second way to run a task, or a command of one session among those of many.
-		minor bool
-	}
-	var shown []candidate
+// shownCommand is a command that is worth a line.
+type shownCommand struct {
+	*usage
+	worth float64
+	// minor marks a second way to run a task, a command of one session among those of many, or one that was left behind at the root.
+	minor bool
+}
+
+// shown returns the commands that are worth a line, the best first.
+func (c *commands) shown() []shownCommand {
+	var shown []shownCommand
 	shapes, runners, repeated, narrow := map[string]int{}, map[string]bool{}, 0, false
 	for _, u := range slices.SortedStableFunc(slices.Values(c.Shapes), c.byWorth) {
 		others := shapes[u.Task]
@@ -262,7 +257,7 @@ func (c *commands) entries(room int) []memory.Entry {
 		switch {
 		case u.Absent.After(u.Last), u.Hearsay && !u.Absent.IsZero(), others >= shapesPerTask:
 			continue
-		case slices.ContainsFunc(shown, func(better candidate) bool { return shell.Wraps(u.Line, better.Line) }):
+		case slices.ContainsFunc(shown, func(better shownCommand) bool { return shell.Wraps(u.Line, better.Line) }):
 			continue
 		case u.Narrow && narrow: // one shows how it is done
 			continue
@@ -281,26 +276,37 @@ func (c *commands) entries(room int) []memory.Entry {
 		if others > 0 {
 			worth *= commandVariant
 		}
-		shown = append(shown, candidate{u, worth, others > 0 || u.Sessions == 1 && repeated >= shapesPerTask || c.Moves.left(u)})
+		shown = append(shown, shownCommand{u, worth, others > 0 || u.Sessions == 1 && repeated >= shapesPerTask || c.Moves.left(u)})
 	}
-	slices.SortStableFunc(shown, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
+	slices.SortStableFunc(shown, func(a, b shownCommand) int { return cmp.Compare(b.worth, a.worth) })
+	return shown
+}
 
+// wording returns the command as it is shown.
+func (u *usage) wording() string {
+	line := code(u.Line)
+	if u.Varies && u.File != "" {
+		line = strings.Replace(line, " "+u.File, " …", 1)
+	} else if runs := u.runs(); runs != "" {
+		line += " runs " + code(runs)
+	}
+	if u.Hearsay {
+		line += " (spoken of, not seen to run)"
+	}
+	return line
+}
+
+func (c *commands) entries(room int) []memory.Entry {
+	shown := c.shown()
 	var firm, tentative []memory.Entry
 	var offered []*usage
 	for i, u := range shown {
-		line := code(u.Line)
-		if u.Varies && u.File != "" {
-			line = strings.Replace(line, " "+u.File, " …", 1)
-		} else if runs := u.runs(); runs != "" {
-			line += " runs " + code(runs)
-		}
-		if u.Hearsay {
-			line += " (spoken of, not seen to run)"
-		}
-		entry := u.entry(line)
+		entry := u.entry(u.wording())
 		repeats := slices.ContainsFunc(offered, u.doesJobOf) ||
-			slices.ContainsFunc(shown[i+1:], func(later candidate) bool { return !later.minor && u.isRunBy(later.usage) && later.worth > u.worth/2 })
-		entry.Tentative = u.Hearsay || u.minor || repeats || len(firm) == mostFirmCommands || float64(memory.Size(firm)+len(line)) > firmCommands*float64(room)
+			slices.ContainsFunc(shown[i+1:], func(later shownCommand) bool {
+				return !later.minor && u.isRunBy(later.usage) && later.worth > u.worth/2
+			})
+		entry.Tentative = u.Hearsay || u.minor || repeats || len(firm) == mostFirmCommands || float64(memory.Size(firm)+len(entry.Text)) > firmCommands*float64(room)
 		if entry.Tentative {
 			tentative = append(tentative, entry)
 		} else {

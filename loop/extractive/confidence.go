@@ -45,12 +45,10 @@ func isFirm(c ledger.Chosen, fresh, youth float32) bool {
 		needed = putOff
 	case c.Class == prose.Rule && sessions >= habitSessions:
 		needed = saidOften * (1 - float32(youthEase*youth))
-	case c.Class == prose.Rule && sessions > 1:
+	case c.Class == prose.Rule && (sessions > 1 || prose.Parse(c.Text).Insists()):
 		needed = insistedOn
-	case c.Class != prose.Rule || !prose.Parse(c.Text).Insists():
-		needed = saidInPassing
 	default:
-		needed = insistedOn
+		needed = saidInPassing
 	}
 	return c.Wanted()*max(c.Lasts, c.Worth)*worth >= needed*needed*needed
 }

@@ -4,12 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/memory"
 )
 
 // place is where a command is typed: the folder that its session began in, and
@@ -18,20 +16,13 @@ type place struct {
 	Root, Folder string `json:",omitempty"`
 }
 
-// roots holds the folder that each session began in.
-type roots = threads[string]
-
-// placeOf returns where a row was written. It must see each row, so as to see a session's first.
-func placeOf(row *memory.Row, began *roots) place {
-	root := began.of(row)
-	if *root == "" {
-		*root = strings.Clone(row.Dir)
-	}
-	folder, inside := strings.CutPrefix(row.Dir, *root+"/")
+// placeOf returns the place of an agent that is in dir, in a session that began in root.
+func placeOf(dir, root string) place {
+	folder, inside := strings.CutPrefix(dir, root+"/")
 	if !inside || strings.Contains(folder, "worktrees/") {
-		return place{Root: row.Dir}
+		return place{Root: dir}
 	}
-	return place{*root, folder}
+	return place{root, folder}
 }
 
 // work returns the commands of a line that build, check or run the project,
@@ -89,7 +80,7 @@ func isPortable(command shell.Command) bool {
 		arg = shell.Unquote(arg)
 		outside := text.HasAnyPrefix(arg, "/", "~") && !strings.HasPrefix(arg, "//") // which is a target of Bazel's
 		hidden := strings.HasPrefix(arg, ".") && !strings.HasPrefix(arg, "./") && text.ContainsAny(arg, ".git/", "worktrees/", "/hooks/", "/skills/")
-		return outside || hidden || text.ContainsAny(arg, "REDACTED", "[redacted:")
+		return outside || hidden || redact.Marked(arg) || strings.Contains(arg, "REDACTED")
 	})
 }
 
@@ -99,40 +90,4 @@ func atRoot(command shell.Command) string {
 		return command.String()
 	}
 	return "cd " + command.Dir + " && " + command.String()
-}
-
-const (
-	// movedSessions is how many sessions must run a program only in subfolders for its commands at the root to be doubted.
-	movedSessions = 3
-	keptMoves     = 32
-)
-
-// moves holds the runs of programs in subfolders, the latest last, with one for each session and
-// program. A run at the root clears those before it.
-type moves []move
-
-type move struct {
-	Program string
-	Session ledger.SessionID
-	Time    time.Time `json:",omitzero"`
-}
-
-// note records one run.
-func (m *moves) note(run *usage) {
-	now := move{run.program(), run.Recent[0], run.Last}
-	*m = slices.DeleteFunc(*m, func(old move) bool {
-		return old.Program == now.Program && !old.Time.After(now.Time) && (run.Folder == "" || old.Session == now.Session)
-	})
-	if run.Folder != "" {
-		*m = lastOf(append(*m, now), keptMoves)
-	}
-}
-
-// left reports whether a command is one for the root, and its program has since been run only elsewhere.
-func (m moves) left(u *usage) bool {
-	since := 0
-	for _, moved := range m {
-		since += btoi(u.Folder == "" && moved.Program == u.program() && moved.Time.After(u.Last))
-	}
-	return since >= movedSessions
 }

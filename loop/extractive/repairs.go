@@ -23,8 +23,7 @@ const (
 
 // repairs finds an error followed by a near-identical command that works.
 type repairs struct {
-	Roots roots `json:",omitempty"`
-	Open  calls
+	workCalls
 	// Failures holds each session's last failure, until it is fixed or left behind.
 	Failures threads[failure]
 	// Found has the repairs, the latest last.
@@ -87,13 +86,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	if row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
 		*r.Failures.of(row) = failure{} // what works now may owe it to the edit
 	}
-	if at := placeOf(row, &r.Roots); isShellCall(row) && len(at.work(row.Text)) > 0 {
-		r.Open.open(row, at)
-	}
-	if row.Role != memory.RoleResult {
-		return nil
-	}
-	call, ok := r.Open.close(row)
+	call, ok := r.answered(row)
 	if !ok {
 		return nil
 	}
