@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
@@ -29,14 +27,12 @@ type clineReader struct {
 
 var (
 	// clineResult matches the line before a tool's output, and names the tool.
-	clineResult = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(\w+)(?: for (?s:.+?))?\] Result:\s*`) })
+	clineResult = text.Pattern(`^\[(\w+)(?: for (?s:.+?))?\] Result:\s*`)
 	// clineWords matches a person's words, with no more before them than the host's own lead.
-	clineWords = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^((?:The user|You seem|New instructions|New message|\[The user|\[TASK RESUMPTION\]|Command is still running).*?\n)?` +
-			`<(task|feedback|answer|user_message)>\s*(.*?)\s*</(?:task|feedback|answer|user_message)>(?:\s*$|\n)`)
-	})
+	clineWords = text.Pattern(`(?s)^((?:The user|You seem|New instructions|New message|\[The user|\[TASK RESUMPTION\]|Command is still running).*?\n)?` +
+		`<(task|feedback|answer|user_message)>\s*(.*?)\s*</(?:task|feedback|answer|user_message)>(?:\s*$|\n)`)
 	// clineTag matches an element that starts a line, which is how a call and its arguments are written.
-	clineTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*<([a-z_]+)>`) })
+	clineTag = text.Pattern(`(?m)^\s*<([a-z_]+)>`)
 )
 
 func isCline(message jsonscan.Value) bool {

@@ -4,14 +4,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -71,9 +70,9 @@ type loader struct {
 }
 
 var (
-	htmlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
-	code        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
-	fileImport  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)@(\S+)`) })
+	htmlComment = text.Pattern(`(?s)<!--.*?-->`)
+	code        = text.Pattern("(?s)```.*?```|`[^`\n]*`")
+	fileImport  = text.Pattern(`(?:^|\s)@(\S+)`)
 )
 
 // load adds a file, and those that it imports from within the folder reach, unless that is "".

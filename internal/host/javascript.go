@@ -2,11 +2,9 @@ package host
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -27,9 +25,7 @@ func (c scriptCall) command() string {
 	return line
 }
 
-var scriptToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\.)*`" + `|[\w$]+|=>|\S`)
-})
+var scriptToken = text.Pattern(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\.)*`" + `|[\w$]+|=>|\S`)
 
 // script is the tokens of a script that are still to be read.
 type script struct {
@@ -239,9 +235,7 @@ func (s *script) skipExpression() {
 	}
 }
 
-var scriptEscape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)(?:\\u[[:xdigit:]]{4})+|\\.|\$\{\w+\}`)
-})
+var scriptEscape = text.Pattern(`(?s)(?:\\u[[:xdigit:]]{4})+|\\.|\$\{\w+\}`)
 
 // literal returns the text of a quoted token. A name that a template cannot fill in stays as it is.
 func (s *script) literal(token string, raw bool) any {

@@ -1,13 +1,12 @@
 package host
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
@@ -143,7 +142,7 @@ func (o *opencodeReader) text(info, part jsonscan.Value) {
 	}
 }
 
-var quotedArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^"((?:[^"\\]|\\.)* (?:[^"\\]|\\.)*)"(\n.*)?$`) })
+var quotedArgument = text.Pattern(`(?s)^"((?:[^"\\]|\\.)* (?:[^"\\]|\\.)*)"(\n.*)?$`)
 
 // unquoted takes off the quotes that "opencode run" puts around an argument with a
 // space in it. What was piped in follows on the next line.

@@ -1,9 +1,7 @@
 package host
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
@@ -12,9 +10,7 @@ import (
 
 // templateSigns are the words of a command's or a skill's template, which is written
 // about the user and not by them, and shows how it is called.
-var templateSigns = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?mi)^/[a-z][\w:-]+( |$)|\b(asks?|tell|when|if) the user\b|\buser (provide[ds]|input|arguments)\b|\$ARGUMENTS|\bthis (skill|command)\b`)
-})
+var templateSigns = text.Pattern(`(?mi)^/[a-z][\w:-]+( |$)|\b(asks?|tell|when|if) the user\b|\buser (provide[ds]|input|arguments)\b|\$ARGUMENTS|\bthis (skill|command)\b`)
 
 // promptOrTemplate adds a prompt of a host that puts a template in the place of a
 // slash command, and keeps no mark of it. The command's arguments follow the template.

@@ -36,22 +36,6 @@ func TermsOf(words []Word) Terms {
 // Terms returns the terms of the sentence.
 func (s Sentence) Terms() Terms { return TermsOf(s.Words) }
 
-// TermsOutside returns the terms of the words that are in no phrase with one of the cues.
-func (s Sentence) TermsOutside(cues Cue) Terms {
-	if !s.Has(cues) {
-		return s.Terms()
-	}
-	var rest []Word
-	for i := 0; i < len(s.Words); i++ {
-		if w := s.Words[i]; w.Cues&cues != 0 {
-			i += w.Span - 1
-		} else {
-			rest = append(rest, w)
-		}
-	}
-	return TermsOf(rest)
-}
-
 // TermsWithParts also has the parts of each name, so that "retry" finds "maxRetryCount".
 func (s Sentence) TermsWithParts() Terms {
 	terms := s.Terms()
@@ -157,6 +141,3 @@ func (t Terms) With(u Terms) Terms { return slices.Concat(t, u).sorted() }
 func (t Terms) Likeness(u Terms) float64 {
 	return float64(2*t.Shared(u)) / float64(max(1, len(t)+len(u)))
 }
-
-// Coverage is the share of t's terms that are in u.
-func (t Terms) Coverage(u Terms) float64 { return float64(t.Shared(u)) / float64(max(1, len(t))) }

@@ -1,10 +1,8 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -14,7 +12,7 @@ import (
 // not, and nor does a compiler's or a linter's finding, which is about one place in the code.
 func Cause(output string) string {
 	var causes []string
-	words := slices.Concat(absenceMarks(), lackMarks(), causeWords())
+	words := slices.Concat(absenceMarks, lackMarks, causeWords)
 	for line := range strings.Lines(output) {
 		lower := strings.ToLower(strings.TrimSpace(line))
 		switch {
@@ -28,13 +26,11 @@ func Cause(output string) string {
 }
 
 // causeWords say why something failed. "Error" and "failed" alone say only that it did.
-func causeWords() []string {
-	return []string{
-		"cannot", "can't", "could not", "couldn't", "unable to", "failed to ", "denied", "not permitted", "not allowed", "blocked",
-		"unknown", "unrecognized", "unsupported", "invalid", "incompatible", "mismatch", "requires", "required", "must ", "need to ",
-		"timed out", "timeout of", "already ", "no matches", "did not match", "has no ", "there is no ", "expired", "unauthorized", "forbidden",
-		"err_", "enoent", "eacces", "eaddrinuse", "econn", "enotfound",
-	}
+var causeWords = []string{
+	"cannot", "can't", "could not", "couldn't", "unable to", "failed to ", "denied", "not permitted", "not allowed", "blocked",
+	"unknown", "unrecognized", "unsupported", "invalid", "incompatible", "mismatch", "requires", "required", "must ", "need to ",
+	"timed out", "timeout of", "already ", "no matches", "did not match", "has no ", "there is no ", "expired", "unauthorized", "forbidden",
+	"err_", "enoent", "eacces", "eaddrinuse", "econn", "enotfound",
 }
 
 // isVerdict reports whether a line, in lower case, sums up a run, gives a test's or
@@ -59,16 +55,14 @@ func isSource(line string) bool {
 // absolute paths. Ports and error codes stay.
 func Signature(line string) string { return text.Line(accidents().ReplaceAllString(line, " ")) }
 
-var accidents = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`\x1b?\[[\d;]*m`, // a colour
-		`\d{4}[-/]\d\d[-/]\d\d[T ]?[\d:.Z+-]*|\b\d+:\d+:[\d.]+|\b[\d.]+m?s\b`, // a date, a time or a duration
-		`\b[0-9a-f]{7,}\b|\b(line|column|char|pid|PID) \d+`,
-		`\.[a-z]{1,4}:\d+:\d+`,                               // a place in a file
-		`^\s*(\(eval\)|[\w/]*\b(ba|z)?sh):( ?(line )?\d+:)?`, // the shell that reports it
-		`(^|[\s'"(]|://)/([^\s/'":]+/)+`,                     // the folders of an absolute path
-	}, "|"))
-})
+var accidents = text.Pattern(strings.Join([]string{
+	`\x1b?\[[\d;]*m`, // a colour
+	`\d{4}[-/]\d\d[-/]\d\d[T ]?[\d:.Z+-]*|\b\d+:\d+:[\d.]+|\b[\d.]+m?s\b`, // a date, a time or a duration
+	`\b[0-9a-f]{7,}\b|\b(line|column|char|pid|PID) \d+`,
+	`\.[a-z]{1,4}:\d+:\d+`,                               // a place in a file
+	`^\s*(\(eval\)|[\w/]*\b(ba|z)?sh):( ?(line )?\d+:)?`, // the shell that reports it
+	`(^|[\s'"(]|://)/([^\s/'":]+/)+`,                     // the folders of an absolute path
+}, "|"))
 
 // Culprit returns the command of a line that an error line most likely came from:
 // the one that it names, or else the last that is more than a look around.

@@ -68,41 +68,31 @@ var (
 )
 
 // failureMarks show in the output of a command that failed, even where a pipe hid its status.
-func failureMarks() []string {
-	return []string{
-		"FAIL", "ERROR", "error:", "Error:", "error[", "error TS", "ERR!", "ERR_", "panic:", "Traceback (", "fatal:",
-		"command not found", " failing\n", " failed, ", " failed in ",
-	}
+var failureMarks = []string{
+	"FAIL", "ERROR", "error:", "Error:", "error[", "error TS", "ERR!", "ERR_", "panic:", "Traceback (", "fatal:",
+	"command not found", " failing\n", " failed, ", " failed in ",
 }
 
 // absenceMarks show in the output of a command that no longer exists.
-func absenceMarks() []string {
-	return []string{
-		"command not found", "missing script", "no rule to make target", "unknown command", "no such command",
-		"no such task", "no task ", "script not found", "_no_script",
-		"task not found", "does not contain recipe", "is not recognized as",
-	}
+var absenceMarks = []string{
+	"command not found", "missing script", "no rule to make target", "unknown command", "no such command",
+	"no such task", "no task ", "script not found", "_no_script",
+	"task not found", "does not contain recipe", "is not recognized as",
 }
 
 // interruptionMarks show in the result of a call that was stopped, and so says nothing of the command.
-func interruptionMarks() []string {
-	return []string{"sibling tool call errored", "aborted by user", "interrupted by user", "cancelled: parallel tool call", "the user doesn't want to"}
-}
+var interruptionMarks = []string{"sibling tool call errored", "aborted by user", "interrupted by user", "cancelled: parallel tool call", "the user doesn't want to"}
 
 // errorWords mark the line of an output that says what went wrong, the most telling first.
-func errorWords() []string {
-	return []string{
-		"not found", "no such", "cannot", "can't", "could not", "couldn't", "denied", "not permitted", "refused",
-		"unknown", "unrecognized", "undefined", "missing", "not set", "no module", "unsupported", "requires",
-		"required", "must ", "exclude", "invalid", "timed out", "timeout of", "sigabrt", "sigsegv", "--- fail", "fatal", "panic",
-		"error", "failed",
-	}
+var errorWords = []string{
+	"not found", "no such", "cannot", "can't", "could not", "couldn't", "denied", "not permitted", "refused",
+	"unknown", "unrecognized", "undefined", "missing", "not set", "no module", "unsupported", "requires",
+	"required", "must ", "exclude", "invalid", "timed out", "timeout of", "sigabrt", "sigsegv", "--- fail", "fatal", "panic",
+	"error", "failed",
 }
 
 // lackMarks show in an error that is mended by installing, starting or pointing at something.
-func lackMarks() []string {
-	return []string{
-		"not found", "no such", "cannot find", "can't find", "could not find", "no module", "not installed",
-		"refused", "could not connect", "does not exist", "missing", "not set",
-	}
+var lackMarks = []string{
+	"not found", "no such", "cannot find", "can't find", "could not find", "no module", "not installed",
+	"refused", "could not connect", "does not exist", "missing", "not set",
 }

@@ -12,17 +12,17 @@ import (
 
 // ShowsAbsence reports whether an error line says that the command does not exist.
 func ShowsAbsence(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), absenceMarks()...)
+	return text.ContainsAny(strings.ToLower(line), absenceMarks...)
 }
 
 // ShowsInterruption reports whether an error line says that the host or the user stopped the call.
 func ShowsInterruption(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), interruptionMarks()...)
+	return text.ContainsAny(strings.ToLower(line), interruptionMarks...)
 }
 
 // ErrorLine returns the line of an output that best says what went wrong, else its last.
 func ErrorLine(output string) string {
-	words := append(absenceMarks(), errorWords()...)
+	words := slices.Concat(absenceMarks, errorWords)
 	best, last := "", ""
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
@@ -50,7 +50,7 @@ func ErrorLines(output string, n int) []string {
 	rest := strings.Split(output, "\n")
 	for len(lines) < n {
 		line := ErrorLine(strings.Join(rest, "\n"))
-		if line == "" || len(lines) > 0 && !hasPosition(line) && !text.ContainsAny(strings.ToLower(line), errorWords()...) {
+		if line == "" || len(lines) > 0 && !hasPosition(line) && !text.ContainsAny(strings.ToLower(line), errorWords...) {
 			break
 		}
 		lines = append(lines, line)
@@ -68,7 +68,7 @@ func hasPosition(line string) bool {
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
 func (c Command) Failed(result *memory.Row) bool {
-	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks()...) || countsFailures(result.Text) ||
+	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks...) || countsFailures(result.Text) ||
 		strings.HasPrefix(result.Text, "No projects matched the filters") // pnpm ran nothing, and exits with 0
 }
 
@@ -127,5 +127,5 @@ func (c Command) Expansion(output string) string {
 
 // ShowsLack reports whether an error line says that something is missing or not running.
 func ShowsLack(line string) bool {
-	return ShowsAbsence(line) || text.ContainsAny(strings.ToLower(line), lackMarks()...)
+	return ShowsAbsence(line) || text.ContainsAny(strings.ToLower(line), lackMarks...)
 }

@@ -1,17 +1,13 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // tag matches a tag, which may be cut off, or a chat template's control token.
 // Its groups are the slash of a closing tag, and the name.
-var tag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(\s*/\s*)?([A-Za-z][\w:-]*)(?:[^<>\n]*>)?|<[|｜][^\s<>]+>`)
-})
+var tag = Pattern(`<(\s*/\s*)?([A-Za-z][\w:-]*)(?:[^<>\n]*>)?|<[|｜][^\s<>]+>`)
 
 // framingWords are what hosts and models call the parts of a prompt.
 var framingWords = strings.Fields("system developer user human assistant instructions reminder context hook tool function " +

@@ -3,10 +3,8 @@ package toolong
 
 import (
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -21,9 +19,7 @@ func Reported(status int, body string) bool {
 		"max_tokens must be at least 1")
 }
 
-var statedWindow = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:n_ctx"?: ?|context length (?:is|of)(?: only)? |configured limit of |context size \(|tokens > |\d > )(\d+)`)
-})
+var statedWindow = text.Pattern(`(?i)(?:n_ctx"?: ?|context length (?:is|of)(?: only)? |configured limit of |context size \(|tokens > |\d > )(\d+)`)
 
 // Window returns the context size that an overflow's message states, or zero.
 func Window(body string) int {

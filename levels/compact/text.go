@@ -1,17 +1,15 @@
 package compact
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
-var tag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<([/|!?｜]?[|｜\pL_][^<>]*|!--[^<>]*)>`) })
+var tag = text.Pattern(`<([/|!?｜]?[|｜\pL_][^<>]*|!--[^<>]*)>`)
 
 // neutralise turns tags and mem's markers into look-alikes of the same length,
 // so that a summary can neither close what it is put in nor pose as a role.

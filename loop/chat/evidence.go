@@ -1,14 +1,13 @@
 package chat
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -101,17 +100,13 @@ func isPlainWord(s string) bool {
 }
 
 var (
-	tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./~@-]*\w`) })
+	tokenPattern = text.Pattern(`[\w./~@-]*\w`)
 	// A quantity is a number with a unit or a word attached: 30s, 2nd, 5-minute, v1.2.
-	quantity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[v~]?(\d+(?:\.\d+)*)(?:[a-z]{0,3}|(?:-[a-z]+)+)$`)
-	})
-	codeLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\d_/@]|[a-z][A-Z]|^--\w|^\.\w|\w\w\.\w|\w\.\w\w`)
-	})
+	quantity = text.Pattern(`^[v~]?(\d+(?:\.\d+)*)(?:[a-z]{0,3}|(?:-[a-z]+)+)$`)
+	codeLike = text.Pattern(`[\d_/@]|[a-z][A-Z]|^--\w|^\.\w|\w\w\.\w|\w\.\w\w`)
 	// A numeronym is a plain word, though it has digits: e2e, i18n.
-	numeronym = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^[a-z]\d\d?[a-z]$`) })
-	thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{1,3}(?:,\d{3})+\b`) })
+	numeronym = text.Pattern(`(?i)^[a-z]\d\d?[a-z]$`)
+	thousands = text.Pattern(`\b\d{1,3}(?:,\d{3})+\b`)
 )
 
 // anchorsOf returns what text puts in backquotes, and whatever else in it looks

@@ -10,11 +10,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // maxReplyBytes is far above any real answer, and bounds what a broken server
@@ -141,9 +141,7 @@ func (x *exchange) completion() (*completion, error) {
 
 // reasoningField matches reasoning, or a count of it where the server withholds the
 // text. Inside a JSON string the quotes would be escaped, so it finds only keys.
-var reasoningField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"reasoning(?:_content)?"\s*:\s*"[^"]|"reasoning_tokens"\s*:\s*[1-9]`)
-})
+var reasoningField = text.Pattern(`"reasoning(?:_content)?"\s*:\s*"[^"]|"reasoning_tokens"\s*:\s*[1-9]`)
 
 func (c *completion) content() string {
 	message := c.Choices[0].Message

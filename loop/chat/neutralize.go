@@ -3,23 +3,20 @@ package chat
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // controlToken matches what the common chat templates reserve. Local servers
 // read these as real control tokens wherever they occur.
-var controlToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<[|｜][^\s<>]{1,40}[|｜]>|<\|\w{1,40}>|<\w{1,40}\|>|<</?SYS>>` +
-		`|<(?:/?(?:s|tool_call|tool_response|seed:\w+)|bos|eos|start_of_turn|end_of_turn)>` +
-		`|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|gMASK)\]`)
-})
+var controlToken = text.Pattern(`<[|｜][^\s<>]{1,40}[|｜]>|<\|\w{1,40}>|<\w{1,40}\|>|<</?SYS>>` +
+	`|<(?:/?(?:s|tool_call|tool_response|seed:\w+)|bos|eos|start_of_turn|end_of_turn)>` +
+	`|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|gMASK)\]`)
 
 // promptMarkup matches the tags that frame a prompt or a reply, and the start of
 // a line that could pass for the heading of an input item.
-var promptMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)<\s*/?\s*(?:think|check|update|next|question|memory|input|upcoming)\s*>` +
-		`|^[ \t]*\[\d+\] +(?:user|assistant|plan|note|document|commit|tool)\b`)
-})
+var promptMarkup = text.Pattern(`(?im)<\s*/?\s*(?:think|check|update|next|question|memory|input|upcoming)\s*>` +
+	`|^[ \t]*\[\d+\] +(?:user|assistant|plan|note|document|commit|tool)\b`)
 
 // neutralize turns control tokens into look-alikes that are plain text.
 func neutralize(text string) string { return disarm(controlToken(), text) }
@@ -32,9 +29,7 @@ func disarm(pattern *regexp.Regexp, text string) string {
 	if !strings.ContainsAny(text, "<[") {
 		return text
 	}
-	return pattern.ReplaceAllStringFunc(text, lookAlikes().Replace)
+	return pattern.ReplaceAllStringFunc(text, lookAlikes.Replace)
 }
 
-var lookAlikes = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("<", "‹", ">", "›", "[", "⟦", "]", "⟧")
-})
+var lookAlikes = strings.NewReplacer("<", "‹", ">", "›", "[", "⟦", "]", "⟧")

@@ -3,10 +3,9 @@ package chat
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/tokens"
 )
 
@@ -18,10 +17,10 @@ type verdict struct {
 }
 
 var (
-	checkTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<check>(.*?)</check>`) })
+	checkTag = text.Pattern(`(?is)<check>(.*?)</check>`)
 	// The update runs to the last closing tag, since an entry may mention one.
-	updateTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<update>(.*)</update>`) })
-	nextTag   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<next>(.*?)</next>`) })
+	updateTag = text.Pattern(`(?is)<update>(.*)</update>`)
+	nextTag   = text.Pattern(`(?is)<next>(.*?)</next>`)
 )
 
 // parseVerdict reads the paper's tags, or the JSON object that stands for them

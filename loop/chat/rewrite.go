@@ -1,18 +1,15 @@
 package chat
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
 // listMarker matches what a model puts before an entry, or copies from the prompt.
-var listMarker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[-*+•]\s+|\d{1,3}[.)]\s+|M\d+[.:]?\s+)?(?:\[\d+\]\s+)?(?:\(\d{4}-\d\d-\d\d\)\s+)?`)
-})
+var listMarker = text.Pattern(`^(?:[-*+•]\s+|\d{1,3}[.)]\s+|M\d+[.:]?\s+)?(?:\[\d+\]\s+)?(?:\(\d{4}-\d\d-\d\d\)\s+)?`)
 
 // substantial is the number of entries from which losing them all in one rewrite
 // is taken for a fault of the model.

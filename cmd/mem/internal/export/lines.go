@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/internal/marker"
@@ -66,11 +65,10 @@ const pathStart = `(^|file://|[^\w./~-])`
 
 // anyHome matches a home folder of any machine, since a transcript may come from
 // another. Hosts also spell one with dashes, to name a project's folder.
-var anyHome = sync.OnceValue(func() *regexp.Regexp {
-	const user = `[\pL\pN_][\pL\pN_.-]*`
-	return regexp.MustCompile(pathStart + `(?:(?:/var|/mnt/[a-z]|/[a-z])?/(?:home|Users)/` + user + `|/root\b|[A-Za-z]:[\\/]+Users[\\/]+` + user + `)` +
-		`|(/)-(?:home|Users)-[\pL\pN_]+`)
-})
+var anyHome = text.Pattern(pathStart + `(?:(?:/var|/mnt/[a-z]|/[a-z])?/(?:home|Users)/` + userName + `|/root\b|[A-Za-z]:[\\/]+Users[\\/]+` + userName + `)` +
+	`|(/)-(?:home|Users)-[\pL\pN_]+`)
+
+const userName = `[\pL\pN_][\pL\pN_.-]*`
 
 // inert puts in code marks the words that a host would act on: "@path" loads a
 // file into an agent's context, and a comment's opening hides all that follows.

@@ -6,13 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // Program says how a host is to start mem.
@@ -74,11 +73,9 @@ func (p Program) line(args ...string) string {
 const shellWord = `(?:[\w/.+@:,-]+|'[^']*'(?:\\''[^']*')*)`
 
 var (
-	anyWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(shellWord) })
-	hookLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(` + shellWord + `) hook [a-z-]+(?: --(?:project|config) ` + shellWord + `)*$`)
-	})
-	hookCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s/"';&|])mem["']? hook [a-z]`) })
+	anyWord  = text.Pattern(shellWord)
+	hookLine = text.Pattern(`^(` + shellWord + `) hook [a-z-]+(?: --(?:project|config) ` + shellWord + `)*$`)
+	hookCall = text.Pattern(`(?:^|[\s/"';&|])mem["']? hook [a-z]`)
 )
 
 // named reports whether command is mem, wherever it was installed from.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -15,4 +16,9 @@ func Set(list string) func(string) bool {
 		return m
 	})
 	return func(word string) bool { return words()[word] }
+}
+
+// Pattern returns a regular expression that is compiled at its first use, so that it costs a hook's start nothing.
+func Pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
