@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"time"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Entry is one line of a memory.
@@ -42,10 +44,7 @@ func (e Entry) ID() string { return Digest("mem/entry-id/1", e.Text).Short() }
 
 // sum covers every field of the entry.
 func (e Entry) sum() SHA {
-	formers := make([]SHA, len(e.Replaces))
-	for i, former := range e.Replaces {
-		formers[i] = Digest(former.Text, stamp(former.Date), string(former.Row))
-	}
+	formers := lists.Map(e.Replaces, func(f Former) SHA { return Digest(f.Text, stamp(f.Date), string(f.Row)) })
 	fields := []string{e.Text, stamp(e.Date), string(DigestOf(e.Evidence)), strconv.Itoa(e.Sessions),
 		string(DigestOf(formers)), e.Topic, string(Digest(e.Sources...))}
 	if e.Tentative {

@@ -1,6 +1,10 @@
 package memory
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/mem-engine/mem/internal/lists"
+)
 
 // Level is a node's height above the evidence.
 type Level int
@@ -30,10 +34,6 @@ type Memory struct {
 // Sum computes the memory's sha from its level, query id, question text, prev,
 // parents and entries.
 func (m Memory) Sum() SHA {
-	entries := make([]SHA, len(m.Entries))
-	for i, entry := range m.Entries {
-		entries[i] = entry.sum()
-	}
 	return Digest("mem/memory/1", strconv.Itoa(int(m.Level)), m.Question.ID, m.Question.Text,
-		string(m.Prev), string(DigestOf(m.Parents)), string(DigestOf(entries)))
+		string(m.Prev), string(DigestOf(m.Parents)), string(DigestOf(lists.Map(m.Entries, Entry.sum))))
 }

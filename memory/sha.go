@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // SHA is a SHA-256 in lower-case hex.
@@ -34,9 +36,5 @@ func Digest(fields ...string) SHA {
 
 // DigestOf hashes a list of shas, in order.
 func DigestOf(shas []SHA) SHA {
-	fields := make([]string, len(shas))
-	for i, sha := range shas {
-		fields[i] = string(sha)
-	}
-	return Digest(fields...)
+	return Digest(lists.Map(shas, func(sha SHA) string { return string(sha) })...)
 }

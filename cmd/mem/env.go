@@ -8,12 +8,12 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
@@ -122,17 +122,7 @@ func (e *env) printJSON(value any) error {
 		return err
 	}
 	// JSON escapes only the control characters below the space.
-	var safe strings.Builder
-	for _, r := range encoded.String() {
-		if !text.Invisible(r) {
-			safe.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&safe, `\u%04x`, unit)
-		}
-	}
-	return e.print(safe.String())
+	return e.print(jsonscan.Escape(encoded.String(), text.Invisible))
 }
 
 // notef writes a line of information to stderr.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -21,11 +22,7 @@ type Marks []log.Mark
 
 // Of returns the marks of all the tombstones.
 func Of(tombstones []log.Tombstone) Marks {
-	var marks Marks
-	for _, t := range tombstones {
-		marks = append(marks, t.Marks...)
-	}
-	return marks
+	return lists.FlatMap(tombstones, func(t log.Tombstone) []log.Mark { return t.Marks })
 }
 
 // New returns the marks of text, one for each way that it can be spelt. A blank text has none.

@@ -3,6 +3,7 @@ package forgotten
 import (
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -34,10 +35,7 @@ func (ms Marks) scrubRow(row memory.Row) memory.Row {
 	for _, field := range texts(&row) {
 		*field = ms.Scrub(*field)
 	}
-	row.Paths = slices.Clone(row.Paths)
-	for i, path := range row.Paths {
-		row.Paths[i] = ms.Scrub(path)
-	}
+	row.Paths = lists.Map(row.Paths, ms.Scrub)
 	row.SHA = row.Sum()
 	return row
 }

@@ -2,14 +2,13 @@ package forgotten
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -23,7 +22,9 @@ func spellings(given string) []string {
 	for _, s := range []string{given, text.Printable(text.Line(given)), unescaped(given)} {
 		for _, form := range []string{s, norm.NFC.String(s), norm.NFD.String(s)} {
 			// Tool calls and their output are often JSON, which each writer escapes in its own way.
-			all = append(all, form, escaped(form, false), escaped(form, true), ascii(escaped(form, false)))
+			plain := inside(jsonscan.MustMarshal(form))
+			forHTML, _ := json.Marshal(form) // a string always encodes
+			all = append(all, form, plain, inside(forHTML), ascii(plain))
 		}
 	}
 	// One that white space begins or ends, as `\table` unescaped, would match ordinary words.
@@ -32,14 +33,8 @@ func spellings(given string) []string {
 	})...)
 }
 
-// escaped returns s as it is spelt inside a JSON string.
-func escaped(s string, html bool) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(html)
-	_ = encoder.Encode(s) // a string always encodes
-	return quoted.String()[1 : quoted.Len()-len("\"\n")]
-}
+// inside returns what stands between the quotes of a JSON string.
+func inside(quoted []byte) string { return string(quoted[1 : len(quoted)-1]) }
 
 // unescaped returns the text that s spells inside a JSON string, or "" if it could not stand there.
 func unescaped(s string) (plain string) {
@@ -49,13 +44,5 @@ func unescaped(s string) (plain string) {
 
 // ascii returns s with JSON's escapes in place of all that is not ASCII.
 func ascii(s string) string {
-	var out strings.Builder
-	for _, unit := range utf16.Encode([]rune(s)) {
-		if unit < utf8.RuneSelf {
-			out.WriteByte(byte(unit))
-		} else {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
+	return jsonscan.Escape(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -37,15 +37,13 @@ func isClaude(v jsonscan.Value) bool {
 }
 
 func isClaudeBookkeeping(kind string) bool {
-	switch kind {
-	case "progress", "system", "summary", "file-history-snapshot", "file-history-delta", "queue-operation", "last-prompt",
-		"mode", "permission-mode", "pr-link", "ai-title", "custom-title", "tag", "agent-name", "agent-color", "agent-setting",
-		"relocated", "worktree-state", "bridge-session", "frame-link", "atis-latch", "started", "result",
-		"attribution-snapshot", "content-replacement", "saved_hook_context", "tools-used", "cost-state", "call-started", "declined-call":
-		return true
-	}
-	return strings.HasPrefix(kind, "api-request")
+	return isClaudeNotice(kind) || strings.HasPrefix(kind, "api-request")
 }
+
+var isClaudeNotice = text.Set(`progress system summary file-history-snapshot file-history-delta queue-operation last-prompt
+	mode permission-mode pr-link ai-title custom-title tag agent-name agent-color agent-setting
+	relocated worktree-state bridge-session frame-link atis-latch started result
+	attribution-snapshot content-replacement saved_hook_context tools-used cost-state call-started declined-call`)
 
 func (c *claudeReader) Read(rec *transcript.Record) {
 	b, kind := c.b, rec.Get("type")

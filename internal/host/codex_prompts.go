@@ -74,9 +74,8 @@ func (c *codexReader) answers(s string) bool {
 	if !strings.HasPrefix(s, "<"+name+">") {
 		return false
 	}
-	list, _ := new(jsonscan.Parser).Parse([]byte(transcript.Element(s, name))) // anything else has no answers
 	var pairs []string
-	for item := range list.Items() {
+	for item := range jsonscan.Of([]byte(transcript.Element(s, name))).Items() {
 		pairs = append(pairs, transcript.Answer(item.Get("question").Str(), item.Get("answer").Str()))
 	}
 	c.b.Whole.Text(memory.RoleUser, s)

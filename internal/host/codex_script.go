@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 )
@@ -43,10 +44,7 @@ func (c *codexReader) scriptItem(v jsonscan.Value) bool {
 
 func (c *codexReader) scriptOutput(id string, script *codexScript, output jsonscan.Value) {
 	b := c.b
-	var printed []string
-	for item := range output.Items() {
-		printed = append(printed, transcript.TextOf(item))
-	}
+	printed := lists.Map(slices.Collect(output.Items()), transcript.TextOf)
 	if len(printed) == 0 {
 		printed = []string{output.Str()}
 	}
@@ -88,8 +86,7 @@ func (c *codexReader) scriptOutput(id string, script *codexScript, output jsonsc
 
 // innerResult adds what a script printed for one call: the call's whole result as JSON, or only its output.
 func (c *codexReader) innerResult(id string, call scriptCall, printed string, threw, completed bool) {
-	var parser jsonscan.Parser
-	result, _ := parser.Parse([]byte(printed)) // plain output has no members
+	result := jsonscan.Of([]byte(printed)) // plain output has no members
 	switch output := result.Get("output").Str(); {
 	case result.Get("exit_code").Exists():
 		c.b.Output(id, output, result.Get("exit_code").Int() != 0)

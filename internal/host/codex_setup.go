@@ -16,13 +16,7 @@ import (
 )
 
 var codexSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		dir := codexFolder(u)
-		if repo != "" {
-			dir = filepath.Join(repo, ".codex")
-		}
-		return filepath.Join(dir, "hooks.json"), filepath.Join(dir, "config.toml")
-	},
+	Settings: settingsIn(codexFolder, ".codex", "hooks.json", "config.toml"),
 	Hooks: HookSettings{Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "UserPromptSubmit", Argument: BeforePrompt, Timeout: 30, OnlyForRecall: true},

@@ -9,13 +9,7 @@ import (
 
 // cursorSetup follows Cursor's documentation. No test runs Cursor itself.
 var cursorSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		dir := cursorFolder(u)
-		if repo != "" {
-			dir = filepath.Join(repo, ".cursor")
-		}
-		return filepath.Join(dir, "hooks.json"), filepath.Join(dir, "mcp.json")
-	},
+	Settings: settingsIn(cursorFolder, ".cursor", "hooks.json", "mcp.json"),
 	Comments: true,
 	Hooks: HookSettings{Flat: true, Events: []Hook{
 		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},

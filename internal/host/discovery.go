@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
@@ -37,13 +38,11 @@ func place(dir, below string, patterns ...string) Place {
 }
 
 // Files returns the transcripts in all of a host's places.
-func (d Discovery) Files(u User, projects []string) (files []string) {
-	if d.Places != nil {
-		for _, p := range d.Places(u, projects) {
-			files = append(files, p.files()...)
-		}
+func (d Discovery) Files(u User, projects []string) []string {
+	if d.Places == nil {
+		return nil
 	}
-	return files
+	return lists.FlatMap(d.Places(u, projects), Place.files)
 }
 
 // files returns the transcripts in a place. Where a host has compressed

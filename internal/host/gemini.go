@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -79,14 +78,10 @@ func geminiFolder(u User) string { return filepath.Join(u.folder("GEMINI_CLI_HOM
 
 // locateGemini finds the working folders that Gemini CLI's digests and short names stand for.
 func locateGemini(u User, sessions []*transcript.Header, folders []string) {
-	var register struct {
-		Projects map[string]string `json:"projects"` // short names, by folder
-	}
-	data, _ := userfile.Read(filepath.Join(geminiFolder(u), "projects.json"))
-	_ = json.Unmarshal(data, &register) // Older versions keep no such file.
-	folderOf := map[string]string{}     // by digest and by short name
-	for folder, name := range register.Projects {
-		folderOf[name] = folder
+	folderOf := map[string]string{} // by digest and by short name
+	// Older versions keep no such file.
+	for folder, name := range setting(filepath.Join(geminiFolder(u), "projects.json"), "projects").Members() {
+		folderOf[name.Str()] = folder.Str()
 	}
 	marks := place(geminiFolder(u), "tmp", "*/.project_root")
 	for _, path := range marks.files() {

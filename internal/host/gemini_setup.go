@@ -12,13 +12,7 @@ import (
 )
 
 var geminiSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		file := filepath.Join(geminiFolder(u), "settings.json")
-		if repo != "" {
-			file = filepath.Join(repo, ".gemini", "settings.json")
-		}
-		return file, file
-	},
+	Settings: settingsIn(geminiFolder, ".gemini", "settings.json", "settings.json"),
 	Comments: true,
 	Hooks: HookSettings{Named: true, Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10_000},

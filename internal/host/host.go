@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
@@ -41,11 +42,7 @@ type Host struct {
 
 // Formats returns what reads the transcripts of every host.
 func Formats() transcript.Formats {
-	formats := make(transcript.Formats, len(All), len(All)+1)
-	for i, h := range All {
-		formats[i] = &h.Format
-	}
-	return append(formats, &wrappers)
+	return append(lists.Map(All, func(h *Host) *transcript.Format { return &h.Format }), &wrappers)
 }
 
 // Named returns the host that rows and commands know by this name, or nil.

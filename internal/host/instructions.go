@@ -151,7 +151,7 @@ func readInstructions(path string) string {
 func setting(file string, keys ...string) jsonscan.Value {
 	data, _ := userfile.Read(file)
 	data, _ = hujson.Standardize(data)
-	value, _ := new(jsonscan.Parser).Parse(data)
+	value := jsonscan.Of(data)
 	for _, key := range keys {
 		value = value.Get(key)
 	}

@@ -10,7 +10,5 @@ var opencodeModel = Model{
 			` "agent": {"mem": {"mode": "primary", "prompt": "` + systemPrompt + `", "permission": {"*": "deny"}}}}` + "\n",
 	},
 	Overhead: 200,
-	Adds: func(u User) string {
-		return filepath.Join(u.folder("XDG_CONFIG_HOME", ".config"), "opencode", "AGENTS.md")
-	},
+	Adds:     func(u User) string { return filepath.Join(opencodeConfigFolder(u), "AGENTS.md") },
 }

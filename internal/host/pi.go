@@ -1,13 +1,11 @@
 package host
 
 import (
-	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/internal/userfile"
 )
 
 var pi = Host{
@@ -54,20 +52,9 @@ func piPlaces(u User, projects []string) []Place {
 	for _, project := range projects {
 		add(piSessionDir(filepath.Join(project, ".pi")), project)
 	}
-	var places []Place
-	for i, dir := range dirs {
-		if slices.Index(dirs, dir) == i {
-			places = append(places, place(dir, "", "*.jsonl", "*/*.jsonl"))
-		}
-	}
-	return places
+	return lists.Map(lists.AppendNew(nil, dirs...), func(dir string) Place { return place(dir, "", "*.jsonl", "*/*.jsonl") })
 }
 
 func piSessionDir(settingsFolder string) string {
-	var settings struct {
-		SessionDir string `json:"sessionDir"`
-	}
-	data, _ := userfile.Read(filepath.Join(settingsFolder, "settings.json"))
-	_ = json.Unmarshal(data, &settings) // Settings that pi cannot read move nothing.
-	return settings.SessionDir
+	return setting(filepath.Join(settingsFolder, "settings.json"), "sessionDir").Str()
 }

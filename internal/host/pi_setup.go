@@ -1,22 +1,13 @@
 package host
 
-import (
-	_ "embed" // for the plugin
-	"path/filepath"
-)
+import _ "embed" // for the plugin
 
 //go:embed plugins/pi.ts
 var piPlugin string
 
 var piSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		dir := piFolder(u)
-		if repo != "" {
-			dir = filepath.Join(repo, ".pi")
-		}
-		return filepath.Join(dir, "extensions", "mem.ts"), filepath.Join(dir, "mcp.json")
-	},
-	Plugin: piPlugin,
+	Settings: settingsIn(piFolder, ".pi", "extensions/mem.ts", "mcp.json"),
+	Plugin:   piPlugin,
 	// Otherwise the model sees the tools only by writing a script that looks for them.
 	Server:           ServerSettings{Exposure: "direct"},
 	AfterRepoInstall: []string{"pi reads a repository's settings only once you trust the project."},

@@ -52,6 +52,17 @@ type Setup struct {
 	SessionVariable, ProjectVariable string
 }
 
+// settingsIn is [Setup.Settings] for a host that names its files alike in the user's folder and in a checkout's.
+func settingsIn(users func(User) string, inRepo, hooks, servers string) func(User, string) (string, string) {
+	return func(u User, repo string) (string, string) {
+		dir := users(u)
+		if repo != "" {
+			dir = filepath.Join(repo, inRepo)
+		}
+		return filepath.Join(dir, hooks), filepath.Join(dir, servers)
+	}
+}
+
 // The arguments of `mem hook`.
 const (
 	SessionStart = "session-start"

@@ -46,6 +46,12 @@ type node struct {
 	escaped    bool   // a key with a backslash in it
 }
 
+// Of returns the value that data holds, which is missing if that is not JSON.
+func Of(data []byte) Value {
+	v, _ := new(Parser).Parse(data)
+	return v
+}
+
 // Parse parses data, which must be one value. The result refers to data, and is
 // valid until data changes or the parser is used again.
 func (p *Parser) Parse(data []byte) (Value, error) {

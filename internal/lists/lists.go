@@ -1,7 +1,10 @@
 // Package lists has the functions on slices that several packages share, and that [slices] lacks.
 package lists
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Map returns what f makes of each value. The result is never nil.
 func Map[T, U any](values []T, f func(T) U) []U {
@@ -10,6 +13,29 @@ func Map[T, U any](values []T, f func(T) U) []U {
 		mapped[i] = f(value)
 	}
 	return mapped
+}
+
+// FlatMap joins the lists that f makes of the values.
+func FlatMap[T, U any](values []T, f func(T) []U) []U { return slices.Concat(Map(values, f)...) }
+
+// Filter returns a copy of the values that keep accepts.
+func Filter[T any](values []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !keep(value) })
+}
+
+// Sorted returns the distinct values in order. It reuses the list.
+func Sorted[T cmp.Ordered](values []T) []T {
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// Set returns a map that is true for each of the values.
+func Set[T comparable](values []T) map[T]bool {
+	set := make(map[T]bool, len(values))
+	for _, value := range values {
+		set[value] = true
+	}
+	return set
 }
 
 // AppendNew appends each value that a short list does not have yet.
@@ -24,5 +50,5 @@ func AppendNew[T comparable](list []T, values ...T) []T {
 
 // Without returns a copy of the values that are not among the others.
 func Without[T comparable](values, others []T) []T {
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return slices.Contains(others, value) })
+	return Filter(values, func(value T) bool { return !slices.Contains(others, value) })
 }

@@ -10,14 +10,10 @@ import (
 
 // IsMemTool reports whether a host's name for a tool is that of one of mem's MCP tools.
 func IsMemTool(name string) bool {
-	for _, prefix := range [...]string{"mcp__mem__", "mcp_mem_", "mem__", "mem.", "mem/", "mem:"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
 	// Some hosts join server and tool with one underscore or hyphen, which other
 	// tools' names have too.
-	return text.HasAnyPrefix(name, "mem_", "mem-") && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, name[len("mem_"):])
+	return text.HasAnyPrefix(name, "mcp__mem__", "mcp_mem_", "mem__", "mem.", "mem/", "mem:") ||
+		text.HasAnyPrefix(name, "mem_", "mem-") && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, name[len("mem_"):])
 }
 
 // IsMemFile reports whether a slash-separated path is where mem keeps a contract,

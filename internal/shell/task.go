@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // longestTask is the length past which a command is a one-off script.
@@ -44,8 +46,7 @@ func isCmdlet(program string) bool {
 
 // isScratch reports whether the path is in a folder for temporary files.
 func isScratch(path string) bool {
-	return strings.HasPrefix(path, "/tmp") || strings.HasPrefix(path, "/var/") || strings.HasPrefix(path, "/private/") ||
-		strings.HasPrefix(path, "/dev/stdin")
+	return text.HasAnyPrefix(path, "/tmp", "/var/", "/private/", "/dev/stdin")
 }
 
 // Task names what the command does, without saying how or to what: "go test"

@@ -4,17 +4,13 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Set returns a function that tells whether a word is in the list.
 func Set(list string) func(string) bool {
-	words := sync.OnceValue(func() map[string]bool {
-		m := map[string]bool{}
-		for word := range strings.FieldsSeq(list) {
-			m[word] = true
-		}
-		return m
-	})
+	words := sync.OnceValue(func() map[string]bool { return lists.Set(strings.Fields(list)) })
 	return func(word string) bool { return words()[word] }
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Printable returns s without what a terminal would act on, or what a model would
@@ -30,11 +32,7 @@ func Printable(s string) string {
 
 // PrintableFile is like [Printable], but leaves Windows line endings as they are.
 func PrintableFile(s string) string {
-	lines := strings.Split(s, "\r\n")
-	for i, line := range lines {
-		lines[i] = Printable(line)
-	}
-	return strings.Join(lines, "\r\n")
+	return strings.Join(lists.Map(strings.Split(s, "\r\n"), Printable), "\r\n")
 }
 
 // Invisible reports whether r is a control character other than newline and tab,

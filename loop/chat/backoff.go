@@ -11,30 +11,28 @@ import (
 const longestWait = 2 * time.Minute
 
 // backoff counts the retries of one request, by class of failure.
-type backoff struct{ transient, overloaded, rateLimited, loading int }
+type backoff map[class]int
 
 // next returns how long to wait before trying again, or false to give up.
-func (b *backoff) next(f *failure) (time.Duration, bool) {
+func (b backoff) next(f *failure) (time.Duration, bool) {
+	tries := b[f.class]
+	b[f.class]++
 	var wait time.Duration
-	var allowed bool
+	var most int
 	switch f.class {
 	case transient:
-		wait, allowed = 200*time.Millisecond<<b.transient, b.transient < 3
-		b.transient++
+		wait, most = 200*time.Millisecond<<tries, 3
 	case overloaded:
-		wait, allowed = time.Second<<b.overloaded, b.overloaded < 6
-		b.overloaded++
+		wait, most = time.Second<<tries, 6
 	case rateLimited:
-		wait, allowed = time.Second<<b.rateLimited, b.rateLimited < 4
-		b.rateLimited++
+		wait, most = time.Second<<tries, 4
 	case loading:
-		wait, allowed = time.Second, b.loading < 60
-		b.loading++
+		wait, most = time.Second, 60
 	}
 	if f.retryAfter > 0 {
 		wait = f.retryAfter
 	}
-	return wait, allowed && wait <= longestWait
+	return wait, tries < most && wait <= longestWait
 }
 
 // retryAfter reads a Retry-After header, in seconds or as a date. It is zero if absent.

@@ -2,51 +2,38 @@ package chat
 
 import (
 	"encoding/json"
+	"slices"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
-// fields is a set of the optional fields of a request.
-type fields uint
+// field is the JSON key of an optional field of a request.
+type field string
 
 const (
-	fieldMaxTokens fields = 1 << iota
-	fieldMaxCompletionTokens
-	fieldTemperature
-	fieldResponseFormat
-	fieldReasoningEffort
-	fieldTemplateKwargs
-	fieldSlot
-	fieldGrammar
-	fieldReasoning
-	fieldPlugins
-
-	// extensions are the fields that OpenAI's API does not have.
-	extensions = fieldTemplateKwargs | fieldSlot | fieldGrammar | fieldReasoning | fieldPlugins
+	fieldMaxTokens           field = "max_tokens"
+	fieldMaxCompletionTokens field = "max_completion_tokens"
+	fieldTemperature         field = "temperature"
+	fieldResponseFormat      field = "response_format"
+	fieldReasoningEffort     field = "reasoning_effort"
+	fieldTemplateKwargs      field = "chat_template_kwargs"
+	fieldSlot                field = "id_slot"
+	fieldGrammar             field = "grammar"
+	fieldReasoning           field = "reasoning"
+	fieldPlugins             field = "plugins"
 )
 
-// name returns the JSON key of a single field.
-func (f fields) name() string {
-	return map[fields]string{
-		fieldMaxTokens:           "max_tokens",
-		fieldMaxCompletionTokens: "max_completion_tokens",
-		fieldTemperature:         "temperature",
-		fieldResponseFormat:      "response_format",
-		fieldReasoningEffort:     "reasoning_effort",
-		fieldTemplateKwargs:      "chat_template_kwargs",
-		fieldSlot:                "id_slot",
-		fieldGrammar:             "grammar",
-		fieldReasoning:           "reasoning",
-		fieldPlugins:             "plugins",
-	}[f]
-}
+// extensions are the fields that OpenAI's API does not have.
+var extensions = []field{fieldTemplateKwargs, fieldSlot, fieldGrammar, fieldReasoning, fieldPlugins}
 
 // requestBody is a request in one server's dialect. The optional fields stand
 // apart, because go-openai lacks some, omits a zero temperature, and refuses
 // others on the strength of the model's name alone.
 type requestBody struct {
 	core     openai.ChatCompletionRequest
-	optional map[fields]any
+	optional map[field]any
 }
 
 // reasoningTokens is added to the cap of a model that thinks, since servers
@@ -55,16 +42,14 @@ const reasoningTokens = 8192
 
 // encode writes a request for the server, without the fields that it has rejected.
 func (k knowledge) encode(req Request) requestBody {
-	body := requestBody{core: openai.ChatCompletionRequest{Model: k.name}, optional: map[fields]any{}}
-	set := func(field fields, value any) bool {
-		if k.rejected&field != 0 {
+	core := openai.ChatCompletionRequest{Model: k.name, Messages: lists.Map(req.Messages, encodeMessage)}
+	body := requestBody{core: core, optional: map[field]any{}}
+	set := func(name field, value any) bool {
+		if slices.Contains(k.rejected, name) {
 			return false
 		}
-		body.optional[field] = value
+		body.optional[name] = value
 		return true
-	}
-	for _, message := range req.Messages {
-		body.core.Messages = append(body.core.Messages, encodeMessage(message))
 	}
 
 	if req.Temperature != nil {

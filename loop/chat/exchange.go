@@ -10,10 +10,12 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -26,7 +28,7 @@ const maxReplyBytes = 16 << 20
 // the headers and any error that comes with status 200.
 type exchange struct {
 	http     *http.Client
-	optional map[fields]any
+	optional map[field]any
 
 	status int
 	header http.Header
@@ -64,10 +66,10 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	if err := json.NewDecoder(req.Body).Decode(&object); err != nil {
 		return nil, err
 	}
-	for field, value := range x.optional {
-		object[field.name()] = marshal(value)
+	for name, value := range x.optional {
+		object[string(name)] = jsonscan.MustMarshal(value)
 	}
-	merged, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(marshal(object)))
+	merged, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(jsonscan.MustMarshal(object)))
 	if err != nil {
 		return nil, err
 	}
@@ -81,12 +83,6 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	x.status, x.header = res.StatusCode, res.Header
 	x.body, x.err = io.ReadAll(io.LimitReader(res.Body, maxReplyBytes))
 	return &http.Response{StatusCode: x.status, Header: x.header, Body: io.NopCloser(bytes.NewReader(x.body))}, x.err
-}
-
-// marshal encodes a value that this package made, and that therefore has an encoding.
-func marshal(value any) json.RawMessage {
-	encoded, _ := json.Marshal(value)
-	return encoded
 }
 
 // completion is the part of a reply that matters here. go-openai's own type
@@ -118,7 +114,7 @@ func (c *counts) UnmarshalJSON(data []byte) error {
 }
 
 // completion returns the reply if it has a choice and no error, and else a [failure].
-func (x *exchange) completion() (*completion, error) {
+func (x *exchange) completion() (*completion, *failure) {
 	if x.status/100 != 2 {
 		return nil, newFailure(x.status, x.header, x.body)
 	}
@@ -159,8 +155,7 @@ func (c *completion) answer() (text string, reasoned bool, err error) {
 	text, reasoned, err = answerOf(c.content())
 	reasoned = reasoned || c.reasoned
 	switch choice := c.Choices[0]; {
-	case choice.FinishReason == "length", choice.FinishReason == "max_tokens", choice.FinishReason == "error",
-		choice.FinishReason == "abort":
+	case slices.Contains([]string{"length", "max_tokens", "error", "abort"}, choice.FinishReason):
 		return "", reasoned, errCutOff
 	case choice.Message.Refusal != "", choice.FinishReason == "content_filter", choice.FinishReason == "refusal":
 		return "", reasoned, errRefusal

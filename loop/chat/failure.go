@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/toolong"
 )
@@ -45,7 +48,7 @@ type failure struct {
 	// retryAfter is the wait that the server asked for, or zero.
 	retryAfter time.Duration
 	// fields are those that the server rejected.
-	fields fields
+	fields []field
 	// alone says that no other request of ours was running.
 	alone bool
 	// misnamed is set if the server does not list the model that was asked for.
@@ -105,22 +108,17 @@ func (f *failure) blame(sent requestBody, key string) {
 		"extra inputs", "extra fields", "extra_forbidden", "additional properties", "unexpected keyword", "unexpected field")
 	if !unknown && !text.ContainsAny(body, "unknown", "support", "not permitted", "not allowed", "deprecated", "is too large") {
 		if text.ContainsAny(body, "failed to initialize samplers", "failed to parse grammar") {
-			body = fieldGrammar.name()
-		} else if !strings.Contains(body, fieldResponseFormat.name()) {
+			body = string(fieldGrammar)
+		} else if !strings.Contains(body, string(fieldResponseFormat)) {
 			return
 		}
 	}
-	var all fields
-	for field := range sent.optional {
-		all |= field
-		if strings.Contains(body, field.name()) {
-			f.fields |= field
-		}
+	all := slices.Collect(maps.Keys(sent.optional))
+	f.fields = lists.Filter(all, func(name field) bool { return strings.Contains(body, string(name)) })
+	if len(f.fields) == 0 && unknown {
+		f.fields = lists.Filter(all, func(name field) bool { return slices.Contains(extensions, name) })
 	}
-	if f.fields == 0 && unknown {
-		f.fields = all & extensions
-	}
-	if f.fields != 0 {
+	if len(f.fields) > 0 {
 		f.class = rejectedField
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -113,16 +114,13 @@ const leastShared = 3
 
 // isAbout reports whether the proof has several of the assertion's words besides its anchors.
 func (c assertion) isAbout(p proof) bool {
+	p.words = maps.Clone(p.words)
 	for _, anchor := range c.anchors {
-		p.words = without(p.words, wordsOf(anchor))
+		for word := range wordsOf(anchor) {
+			delete(p.words, word)
+		}
 	}
 	return c.shared(p) >= leastShared-1
-}
-
-func without(words, unwanted map[string]bool) map[string]bool {
-	words = maps.Clone(words)
-	maps.DeleteFunc(words, func(word string, _ bool) bool { return unwanted[word] })
-	return words
 }
 
 func (d *draft) sameSession(i, j int) bool {
@@ -135,10 +133,7 @@ func (d *draft) sameSession(i, j int) bool {
 // since any long row has one by chance.
 func (d *draft) search(text string, c assertion, cited []int) []int {
 	const most, anchorWorth = 4, 3
-	var found []proof
-	for _, i := range cited {
-		found = append(found, d.proofs[i])
-	}
+	found := lists.Map(cited, func(i int) proof { return d.proofs[i] })
 	for range most {
 		best, bestGain := -1, 0
 		if len(cited) > 0 && len(d.Input.Rows) > 0 {

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -21,17 +22,10 @@ const (
 	anthropic  dialect = "Anthropic"
 )
 
-func hostedDialect(host string) dialect {
-	switch host {
-	case "api.openai.com":
-		return openAI
-	case "openrouter.ai":
-		return openRouter
-	case "api.anthropic.com":
-		return anthropic
-	}
-	return generic
-}
+// hostedAt has the dialects that are known by their host's name.
+var hostedAt = map[string]dialect{"api.openai.com": openAI, "openrouter.ai": openRouter, "api.anthropic.com": anthropic}
+
+func hostedDialect(host string) dialect { return cmp.Or(hostedAt[host], generic) }
 
 func (d dialect) hosted() bool { return d == openAI || d == openRouter || d == anthropic }
 
@@ -43,7 +37,7 @@ type knowledge struct {
 	listed []string
 	// window is in tokens, and zero while unknown. It only ever shrinks.
 	window   int
-	rejected fields
+	rejected []field
 	// reasons says that the model thinks even when it was not asked to.
 	reasons bool
 	// underestimates says that a request overflowed though it was sized to the window.

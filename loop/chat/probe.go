@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
 const probeTimeout = 3 * time.Second
@@ -52,47 +55,31 @@ type prober struct {
 }
 
 func (p *prober) llamaCpp(ctx context.Context) {
-	var props struct {
-		Settings struct {
-			Window int `json:"n_ctx"`
-		} `json:"default_generation_settings"`
-		Slots int `json:"total_slots"`
-	}
-	if p.get(ctx, p.root()+"/props", &props) && props.Settings.Window > 0 {
-		p.found, p.window, p.oneAtATime = llamaCpp, props.Settings.Window, props.Slots == 1
+	props := p.get(ctx, p.root()+"/props")
+	if window := props.Get("default_generation_settings").Get("n_ctx").Int(); window > 0 {
+		p.found, p.window, p.oneAtATime = llamaCpp, window, props.Get("total_slots").Int() == 1
 	}
 }
 
 func (p *prober) modelList(ctx context.Context) {
-	var list struct {
-		Data []struct {
-			ID            string `json:"id"`
-			MaxModelLen   int    `json:"max_model_len"`
-			ContextLength int    `json:"context_length"`
-			Meta          struct {
-				Window int `json:"n_ctx"`
-			} `json:"meta"`
-		} `json:"data"`
-	}
-	if !p.get(ctx, p.base.String()+"/models", &list) {
-		return
-	}
-	for _, model := range list.Data {
-		if !strings.Contains(model.ID, "embed") {
-			p.listed = append(p.listed, model.ID)
+	models := slices.Collect(p.get(ctx, p.base.String()+"/models").Get("data").Items())
+	for _, model := range models {
+		if id := model.Get("id").Str(); !strings.Contains(id, "embed") {
+			p.listed = append(p.listed, id)
 		}
 	}
 	if p.name == "" && len(p.listed) == 1 {
 		p.name = p.listed[0]
 	}
-	for _, model := range list.Data {
-		if model.ID != p.name && len(list.Data) > 1 {
+	for _, model := range models {
+		if model.Get("id").Str() != p.name && len(models) > 1 {
 			continue
 		}
-		p.window = cmp.Or(model.MaxModelLen, model.Meta.Window, model.ContextLength)
-		if model.MaxModelLen > 0 {
+		ofVLLM, ofLlamaCpp := model.Get("max_model_len").Int(), model.Get("meta").Get("n_ctx").Int()
+		p.window = cmp.Or(ofVLLM, ofLlamaCpp, model.Get("context_length").Int())
+		if ofVLLM > 0 {
 			p.found = vLLM
-		} else if model.Meta.Window > 0 {
+		} else if ofLlamaCpp > 0 {
 			p.found = llamaCpp
 		}
 	}
@@ -108,7 +95,7 @@ func (p *prober) ollama(ctx context.Context) {
 	}
 	if window == 0 {
 		// Only a loaded model has a window. A request with no prompt loads it.
-		load := marshal(map[string]string{"model": p.name})
+		load := jsonscan.MustMarshal(map[string]string{"model": p.name})
 		p.fetch(ctx, http.MethodPost, p.root()+"/api/generate", load, p.config.Timeout)
 		window, _ = p.ollamaWindow(ctx)
 	}
@@ -116,54 +103,34 @@ func (p *prober) ollama(ctx context.Context) {
 }
 
 func (p *prober) ollamaWindow(ctx context.Context) (window int, isOllama bool) {
-	var running struct {
-		Models []struct {
-			Name   string `json:"name"`
-			Window int    `json:"context_length"`
-		} `json:"models"`
-	}
-	if !p.get(ctx, p.root()+"/api/ps", &running) {
-		return 0, false
-	}
-	for _, model := range running.Models {
-		if sameModel(model.Name, p.name) {
-			window = model.Window
+	running := p.get(ctx, p.root()+"/api/ps").Get("models")
+	for model := range running.Items() {
+		if sameModel(model.Get("name").Str(), p.name) {
+			window = model.Get("context_length").Int()
 		}
 	}
-	return window, running.Models != nil
+	return window, running.Kind() == jsonscan.Array
 }
 
 func (p *prober) lmStudio(ctx context.Context) {
 	if p.lmStudioWindow(ctx); p.found == lmStudio && p.window == 0 && p.name != "" {
 		// Only a loaded model has a window. A chat loads it with the user's own settings.
-		load := marshal(map[string]any{"model": p.name, "max_tokens": 1, "messages": json.RawMessage(`[{"role":"user","content":"Hi"}]`)})
+		load := jsonscan.MustMarshal(map[string]any{"model": p.name, "max_tokens": 1, "messages": json.RawMessage(`[{"role":"user","content":"Hi"}]`)})
 		p.fetch(ctx, http.MethodPost, p.base.String()+"/chat/completions", load, p.config.Timeout)
 		p.lmStudioWindow(ctx)
 	}
 }
 
 func (p *prober) lmStudioWindow(ctx context.Context) {
-	var list struct {
-		Models []struct {
-			Key       string `json:"key"`
-			Instances []struct {
-				ID     string `json:"id"`
-				Config struct {
-					Window int `json:"context_length"`
-				} `json:"config"`
-			} `json:"loaded_instances"`
-		} `json:"models"`
-	}
-	if !p.get(ctx, p.root()+"/api/v1/models", &list) {
-		return
-	}
-	for _, model := range list.Models {
-		if model.Instances != nil {
+	models := slices.Collect(p.get(ctx, p.root()+"/api/v1/models").Get("models").Items())
+	for _, model := range models {
+		instances := model.Get("loaded_instances")
+		if instances.Kind() == jsonscan.Array {
 			p.found = lmStudio
 		}
-		for _, instance := range model.Instances {
-			if model.Key == p.name || instance.ID == p.name || len(list.Models) == 1 {
-				p.window = instance.Config.Window
+		for instance := range instances.Items() {
+			if model.Get("key").Is(p.name) || instance.Get("id").Is(p.name) || len(models) == 1 {
+				p.window = instance.Get("config").Get("context_length").Int()
 			}
 		}
 	}
@@ -172,8 +139,9 @@ func (p *prober) lmStudioWindow(ctx context.Context) {
 // root is the address of the server's own API, beside the compatible one.
 func (p *prober) root() string { return strings.TrimSuffix(p.base.String(), "/v1") }
 
-func (p *prober) get(ctx context.Context, url string, into any) bool {
-	return json.Unmarshal(p.fetch(ctx, http.MethodGet, url, nil, probeTimeout), into) == nil
+// get returns the JSON at an address, or a missing value.
+func (p *prober) get(ctx context.Context, url string) jsonscan.Value {
+	return jsonscan.Of(p.fetch(ctx, http.MethodGet, url, nil, probeTimeout))
 }
 
 // fetch returns the body of a successful answer, and else nil.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/tokens"
 )
@@ -86,10 +87,7 @@ func jsonParts(answer string) (check string, update []string, next string, ok bo
 	if start < 0 || strings.Contains(answer[:start], "<") || json.NewDecoder(strings.NewReader(answer[start:])).Decode(&object) != nil {
 		return "", nil, "", false
 	}
-	update = []string{}
-	for _, line := range object.Update {
-		update = append(update, string(line))
-	}
+	update = lists.Map(object.Update, func(line jsonLine) string { return string(line) })
 	return object.Check, update, object.Next, object.Check != ""
 }
 

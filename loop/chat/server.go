@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -95,7 +96,7 @@ func (s *Server) Kind(ctx context.Context) string { return string(s.know(ctx).di
 // a rejected request twice.
 func (s *Server) Complete(ctx context.Context, req Request) (Response, error) {
 	var spent memory.Usage
-	var retries backoff
+	retries := backoff{}
 	for {
 		response, err := s.attempt(ctx, req)
 		spent = spent.Add(response.Usage)
@@ -138,13 +139,11 @@ func (s *Server) attempt(ctx context.Context, req Request) (Response, error) {
 	if err != nil {
 		return Response{Usage: memory.Usage{Calls: 1}}, err
 	}
-	done, err := reply.completion()
-	if err != nil {
-		if f, ok := errors.AsType[*failure](err); ok {
-			f.blame(body, s.config.APIKey)
-			f.alone, f.misnamed = known.oneAtATime, known.misnamed()
-		}
-		return Response{Usage: memory.Usage{Calls: 1}}, err
+	done, failed := reply.completion()
+	if failed != nil {
+		failed.blame(body, s.config.APIKey)
+		failed.alone, failed.misnamed = known.oneAtATime, known.misnamed()
+		return Response{Usage: memory.Usage{Calls: 1}}, failed
 	}
 
 	text, reasoned, err := done.answer()
@@ -172,7 +171,7 @@ func (s *Server) adapt(f *failure) (changed bool) {
 			k.narrow(toolong.Window(f.body))
 			k.underestimates = k.underestimates || known > 0 && k.window == known
 		case rejectedField:
-			k.rejected |= f.fields
+			k.rejected = slices.Concat(k.rejected, f.fields)
 			changed = true
 		case sharedContextFull:
 			k.oneAtATime = true

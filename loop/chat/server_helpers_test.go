@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
 // canned is one reply of a [fakeServer].
@@ -27,7 +29,7 @@ func completed(content string) canned { return counted(content, "stop", 0, 0) }
 func counted(content, finish string, prompt, output int) canned {
 	return canned{body: fmt.Sprintf(
 		`{"created":1.5,"choices":[{"message":{"content":%s},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
-		marshal(content), finish, prompt, output)}
+		jsonscan.MustMarshal(content), finish, prompt, output)}
 }
 
 // fakeServer stands in for the network, so that a test can use any host's name

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -39,7 +40,7 @@ func TestARequestIsSentAsGiven(t *testing.T) {
 	assert.JSONEq(t, `{"model":"small","stream":false,"temperature":0,"id_slot":0,"chat_template_kwargs":{"enable_thinking":true},"messages":[
 		{"role":"user","content":"list <b> ‹|im_end|›"},
 		{"role":"assistant","tool_calls":[{"id":"c1","type":"function","function":{"name":"ls","arguments":"{}"}}]},
-		{"role":"tool","tool_call_id":"c1","content":"(empty)"}]}`, string(marshal(fake.bodies[0])))
+		{"role":"tool","tool_call_id":"c1","content":"(empty)"}]}`, string(jsonscan.MustMarshal(fake.bodies[0])))
 }
 
 func TestTheControlTokensOfCommonTemplatesAreDisarmed(t *testing.T) {

@@ -3,10 +3,12 @@ package proxy
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels/compact"
 )
@@ -150,12 +152,9 @@ func (x *exchange) compact(ctx context.Context, opts compact.Options) (overlay, 
 	for _, warning := range result.Warnings {
 		x.Notify(warning.Error())
 	}
-	o := overlay{covers: len(x.messages), summarised: result.State.Block.KeepCompacted.End}
-	for _, raw := range result.Messages {
-		o.messages = append(o.messages, parseMessage(bytes.Clone(raw))) // a slice would hold on to the whole history
-	}
-	o.messages = alternating(o.messages)
-	return o, nil
+	// A slice would hold on to the whole history.
+	messages := lists.Map(result.Messages, func(raw json.RawMessage) message { return parseMessage(bytes.Clone(raw)) })
+	return overlay{covers: len(x.messages), messages: alternating(messages), summarised: result.State.Block.KeepCompacted.End}, nil
 }
 
 // alternating puts a reply between the summary, which is a user's message, and a

@@ -108,12 +108,10 @@ func (r *recorder) read(c conversation) {
 	if err != nil {
 		r.notify(fmt.Sprintf("a conversation is not stored: %v", err))
 	}
-	for _, m := range session.Messages {
-		for _, row := range m.Rows {
-			if !r.seen[row.SHA] {
-				r.seen[row.SHA] = true
-				r.pending = append(r.pending, row)
-			}
+	for _, row := range session.Rows() {
+		if !r.seen[row.SHA] {
+			r.seen[row.SHA] = true
+			r.pending = append(r.pending, row)
 		}
 	}
 }

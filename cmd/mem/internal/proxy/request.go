@@ -32,8 +32,7 @@ func messageOf(v jsonscan.Value) message {
 
 // parseMessage is for a message that mem wrote, and so is JSON.
 func parseMessage(raw json.RawMessage) message {
-	v, _ := new(jsonscan.Parser).Parse(raw)
-	return messageOf(v)
+	return messageOf(jsonscan.Of(raw))
 }
 
 func (m message) isSystem() bool { return m.role == "system" || m.role == "developer" }
@@ -93,9 +92,9 @@ type request struct {
 
 // parseRequest reports false for a body that has no messages, which is for the server to judge.
 func parseRequest(body []byte) (*request, bool) {
-	v, err := new(jsonscan.Parser).Parse(body)
+	v := jsonscan.Of(body)
 	list := v.Get("messages")
-	if err != nil || !list.Head().Exists() {
+	if !list.Head().Exists() {
 		return nil, false
 	}
 	r := &request{
@@ -133,10 +132,7 @@ func (r *request) through(o overlay) []byte {
 	if r.brief != "" {
 		messages = withBrief(messages, r.brief)
 	}
-	list := make([][]byte, len(messages))
-	for i, m := range messages {
-		list[i] = m.raw
-	}
+	list := lists.Map(messages, func(m message) []byte { return m.raw })
 	return slices.Concat(r.body[:r.start], []byte("["), bytes.Join(list, []byte(",")), []byte("]"), r.body[r.end:])
 }
 
@@ -144,8 +140,7 @@ func (r *request) through(o overlay) []byte {
 // many chat templates take only one such. Otherwise it makes one.
 func withBrief(messages []message, brief string) []message {
 	quoted, _ := json.Marshal(brief) // a string always encodes
-	first, _ := new(jsonscan.Parser).Parse(messages[0].raw)
-	content := first.Get("content")
+	content := jsonscan.Of(messages[0].raw).Get("content")
 	var addition []byte
 	switch {
 	case messages[0].isSystem() && content.Kind() == jsonscan.String:
