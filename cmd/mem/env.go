@@ -33,8 +33,8 @@ type env struct {
 
 // action makes a command's action. It checks the number of arguments, and finds the workspace.
 func action(minArgs, maxArgs int, do func(*env) error) cli.ActionFunc {
-	return plainAction(minArgs, maxArgs, func(e *env) (err error) {
-		if e.ws, err = app.Find(e.request()); err != nil {
+	return plainAction(minArgs, maxArgs, func(e *env) error {
+		if err := e.find(); err != nil {
 			return err
 		}
 		return do(e)
@@ -67,6 +67,15 @@ func (e *env) request() app.Request {
 	}
 }
 
+// find sets the workspace, by the settings and the register as they are now. On an error it stays as it was.
+func (e *env) find() error {
+	ws, err := app.Find(e.request())
+	if err == nil {
+		e.ws = ws
+	}
+	return err
+}
+
 // withProject opens the project, which must exist, for the length of do.
 func (e *env) withProject(do func(*levels.Project) error) error {
 	return e.ws.Do(e.cli.Context, store.Existing, do)
@@ -80,15 +89,6 @@ func (e *env) withModel(do func(*levels.Project) error) error {
 		}
 		return do(p)
 	})
-}
-
-// report gets a result from the project, and prints it: as JSON with --json, else in its human form.
-func report[T any](e *env, get func(*levels.Project) (T, error), human func(T) string) error {
-	value, err := app.Get(e.cli.Context, e.ws, store.Existing, get)
-	if err != nil {
-		return err
-	}
-	return e.say(value, human(value))
 }
 
 // say is like result, for a human form that is at hand.
@@ -134,6 +134,8 @@ func (e *env) notef(format string, args ...any) {
 // warnf writes a warning to stderr.
 func (e *env) warnf(format string, args ...any) { e.notef("mem: "+format, args...) }
 
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
 // answer asks a question on stderr, and returns the line that is typed on in, in
 // lower case. It reports false if the input ends or the command is interrupted.
 func (e *env) answer(question string, in *os.File) (string, bool) {
@@ -148,7 +150,7 @@ func (e *env) answer(question string, in *os.File) (string, bool) {
 	case line = <-lines:
 	case <-e.cli.Done():
 	}
-	if line == "" || !term.IsTerminal(int(in.Fd())) {
+	if line == "" || !isTerminal(in) {
 		fmt.Fprintln(os.Stderr)
 	}
 	return strings.ToLower(strings.TrimSpace(line)), line != ""

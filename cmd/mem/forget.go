@@ -147,7 +147,7 @@ func (e *env) previewErasure(target app.Target, outcome app.Erasure) {
 // confirmErasure asks on stdin or, where that held the text, on the terminal.
 func (e *env) confirmErasure() error {
 	in := os.Stdin
-	if e.cli.String("text") == "-" && term.IsTerminal(int(os.Stderr.Fd())) {
+	if e.cli.String("text") == "-" && isTerminal(os.Stderr) {
 		if terminal, err := os.Open("/dev/tty"); err == nil {
 			defer terminal.Close()
 			in = terminal

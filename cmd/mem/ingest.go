@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 )
@@ -47,11 +48,7 @@ func runIngest(e *env) error {
 // To find nothing at all to read is a [app.NoTranscriptsError].
 func (e *env) inputPaths() ([]string, error) {
 	if e.cli.NArg() > 0 {
-		paths := e.cli.Args().Slice()
-		for i, path := range paths {
-			paths[i] = orStdin(path)
-		}
-		return paths, nil
+		return lists.Map(e.cli.Args().Slice(), orStdin), nil
 	}
 	search, err := e.ws.Transcripts(e.cli.Context)
 	if err != nil {

@@ -85,11 +85,11 @@ func runInit(e *env) (err error) {
 	})
 }
 
-func (e *env) initModel(model config.Model, out initialized) (err error) {
+func (e *env) initModel(model config.Model, out initialized) error {
 	if err := config.AddModel(out.Config, model); err != nil {
 		return err
 	}
-	if e.ws, err = app.Find(e.request()); err != nil {
+	if err := e.find(); err != nil {
 		return err
 	}
 	if model.APIKeyEnv != "" && os.Getenv(model.APIKeyEnv) == "" {

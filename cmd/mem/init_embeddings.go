@@ -4,15 +4,12 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/term"
-
-	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/embed"
 )
 
 // initEmbeddings downloads the model and sets it, and returns its folder.
 func (e *env) initEmbeddings() (folder string, err error) {
-	if e.ws, err = app.Find(e.request()); err != nil {
+	if err := e.find(); err != nil {
 		return "", err
 	}
 	if folder, err = e.ws.DownloadEmbeddings(e.cli.Context); err != nil {
@@ -29,7 +26,7 @@ func (e *env) offerEmbeddings() {
 		return
 	}
 	offer := fmt.Sprintf("Search can find things by meaning too, with a model of %d MB that runs on this machine.", embed.MiniLM.Size()/1_000_000)
-	if term.IsTerminal(int(os.Stdin.Fd())) && !e.cli.Bool("yes") && !e.cli.Bool("json") {
+	if isTerminal(os.Stdin) && !e.cli.Bool("yes") && !e.cli.Bool("json") {
 		if answer, _ := e.answer("\n"+offer+"\nDownload it from Hugging Face? [y/N] ", os.Stdin); answer == "y" || answer == "yes" {
 			if _, err := e.initEmbeddings(); err != nil {
 				e.warnf("%v; `mem init --embeddings` tries again", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -151,9 +152,7 @@ func (e *env) changeHost(plan func(string, install.Target, install.Program) (*in
 	for _, warning := range changes.Warnings {
 		e.warnf("%s", warning)
 	}
-	for _, change := range changes.Changes {
-		out.Files = append(out.Files, changedFile{change.Path, change.Diff()})
-	}
+	out.Files = lists.Map(changes.Changes, func(c install.Change) changedFile { return changedFile{c.Path, c.Diff()} })
 	if out.DryRun {
 		return target, out, nil
 	}

@@ -6,8 +6,6 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -16,11 +14,10 @@ import (
 func (e *env) firstBrief(withModel bool) (string, error) {
 	historyErr := e.readHistory(withModel)
 	// Reading may have given this folder's name to another project.
-	ws, err := app.Find(e.request())
-	if err != nil {
+	if err := e.find(); err != nil {
 		return "", errors.Join(historyErr, err)
 	}
-	if e.ws = ws; withModel {
+	if withModel {
 		historyErr = errors.Join(historyErr, e.writeWithModel())
 	}
 	b, err := e.brief(e.cli.Args().First())
@@ -44,7 +41,7 @@ func (e *env) readHistory(agreed bool) error {
 	found := fmt.Sprintf("Found %s of %s.", text.Count(transcripts, "transcript"), text.Count(projects, "project"))
 	const later = "`mem update --all` reads every project's, before the agents delete them."
 
-	asks := term.IsTerminal(int(os.Stdin.Fd())) && !e.cli.Bool("yes")
+	asks := isTerminal(os.Stdin) && !e.cli.Bool("yes")
 	switch {
 	case e.cli.Bool("repo") || !asks && !e.cli.Bool("yes"):
 		// This much the next session here would read in any case.

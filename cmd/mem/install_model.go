@@ -7,8 +7,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/internal/host"
@@ -27,7 +25,7 @@ type modelOffer struct {
 // --model, whatever stands in the way is an error, before anything is changed.
 func (e *env) offeredModel() (*modelOffer, error) {
 	h, set, wanted := host.Named(strings.ToLower(e.cli.Args().First())), e.ws.Config.Model, e.cli.Bool("model")
-	asks := term.IsTerminal(int(os.Stdin.Fd())) && !e.cli.Bool("yes") && !e.cli.Bool("dry-run") && set == nil
+	asks := isTerminal(os.Stdin) && !e.cli.Bool("yes") && !e.cli.Bool("dry-run") && set == nil
 	if h == nil || !wanted && !asks {
 		return nil, nil
 	}
@@ -82,7 +80,7 @@ of your sessions, whichever agent they were with, under your own login and with 
 		}
 	}
 
-	path, _ := config.Path(e.cli.String("config"))
+	path := e.ws.Config.Path
 	if _, err := config.Create(path); err != nil {
 		return false, err
 	}
@@ -91,11 +89,7 @@ of your sessions, whichever agent they were with, under your own login and with 
 	}
 	out.Model = app.ModelName(&offer.model)
 	e.notef("%s now sets the model %s, with model.background on.", path, out.Model)
-	ws, err := app.Find(e.request())
-	if err == nil {
-		e.ws = ws
-	}
-	return err == nil, err
+	return true, e.find()
 }
 
 // modelReadsAll reports whether the model is to read every project now, and not only this one.

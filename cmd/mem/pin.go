@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -58,14 +58,7 @@ func listPins(e *env) error {
 	if err != nil {
 		return err
 	}
-	return e.result(pins, func(w io.Writer) {
-		for _, pin := range pins {
-			fmt.Fprint(w, render.Pin(pin))
-		}
-		if len(pins) == 0 {
-			fmt.Fprintln(w, "Nothing is pinned.")
-		}
-	})
+	return e.say(pins, cmp.Or(render.Pins(pins), "Nothing is pinned.\n"))
 }
 
 // pinsOwner returns the workspace whose pins the command is about.

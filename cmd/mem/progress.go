@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/mem-engine/mem/levels"
 )
 
@@ -23,7 +21,7 @@ type progress struct {
 }
 
 func newProgress(out *os.File) *progress {
-	terminal := term.IsTerminal(int(out.Fd())) && os.Getenv("TERM") != "dumb"
+	terminal := isTerminal(out) && os.Getenv("TERM") != "dumb"
 	return &progress{out: out, terminal: terminal, next: time.Now().Add(300 * time.Millisecond)}
 }
 

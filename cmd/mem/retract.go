@@ -21,8 +21,11 @@ Examples:
 }
 
 func runRetract(e *env) error {
-	retract := func(p *levels.Project) ([]levels.EntryView, error) {
-		return p.Retract(e.cli.Context, e.cli.Args().First())
-	}
-	return report(e, retract, func(entries []levels.EntryView) string { return "Retracted:\n" + render.Entries(entries) })
+	return e.withProject(func(p *levels.Project) error {
+		entries, err := p.Retract(e.cli.Context, e.cli.Args().First())
+		if err != nil {
+			return err
+		}
+		return e.say(entries, "Retracted:\n"+render.Entries(entries))
+	})
 }

@@ -4,11 +4,8 @@ import (
 	"os"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/review"
-	"github.com/mem-engine/mem/levels"
-	"github.com/mem-engine/mem/store"
 )
 
 func reviewCommand() *cli.Command {
@@ -35,11 +32,5 @@ func runReview(e *env) error {
 	if e.cli.Bool("json") {
 		return e.printJSON(entries)
 	}
-	return review.Walk{
-		In:         os.Stdin,
-		Echo:       !term.IsTerminal(int(os.Stdin.Fd())),
-		Print:      e.print,
-		With:       e.withProject,
-		WithGlobal: func(do func(*levels.Project) error) error { return e.ws.Global().Do(e.cli.Context, store.Create, do) },
-	}.Run(e.cli.Context, entries)
+	return review.Walk{In: os.Stdin, Echo: !isTerminal(os.Stdin), Print: e.print, Workspace: e.ws}.Run(e.cli.Context, entries)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -57,9 +58,7 @@ func newApp() *cli.App {
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
 	groups := commandGroups()
-	for _, g := range groups {
-		root.Commands = append(root.Commands, g.commands...)
-	}
+	root.Commands = lists.FlatMap(groups, func(g group) []*cli.Command { return g.commands })
 	prepare(root.Commands)
 	root.CustomAppHelpTemplate = appHelp(groups)
 	return root

@@ -66,8 +66,8 @@ func runStatus(e *env) error {
 	}))
 }
 
-func (e *env) fillStatus(report *statusReport) (err error) {
-	if e.ws, err = app.Find(e.request()); err != nil {
+func (e *env) fillStatus(report *statusReport) error {
+	if err := e.find(); err != nil {
 		return err
 	}
 	return e.withProject(func(p *levels.Project) error {

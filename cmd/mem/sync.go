@@ -12,6 +12,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/replica"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/store"
 )
@@ -96,10 +97,7 @@ func (e *env) announceSync(folder string, encrypted bool) {
 // warnPassedOver names the files that a sync could not use, and reports whether there are any.
 func (e *env) warnPassedOver(synced app.Synced) bool {
 	const named = 20
-	skipped := slices.Clone(synced.Skipped)
-	for _, p := range synced.Projects {
-		skipped = append(skipped, p.Skipped...)
-	}
+	skipped := slices.Concat(synced.Skipped, lists.FlatMap(synced.Projects, func(p app.ProjectSync) []replica.Skipped { return p.Skipped }))
 	for _, s := range skipped[:min(len(skipped), named)] {
 		e.warnf("passed over %s: %s", s.File, s.Reason)
 	}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/viewer"
 	"github.com/mem-engine/mem/internal/userfile"
@@ -60,7 +59,7 @@ func runView(e *env) error {
 	if err := e.say(written, written.Path+"\n"); err != nil {
 		return err
 	}
-	if !e.cli.Bool("no-open") && term.IsTerminal(int(os.Stdout.Fd())) {
+	if !e.cli.Bool("no-open") && isTerminal(os.Stdout) {
 		if err := viewer.Open(written.Path); err != nil {
 			e.warnf("no browser was opened (%v); open the file above in one", err)
 		}

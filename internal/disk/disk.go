@@ -46,6 +46,20 @@ type File struct{ f *os.File }
 // Create makes a file that must not exist yet. The caller syncs its folder.
 func Create(path string) (*File, error) { return open("create", path, os.O_CREATE|os.O_EXCL) }
 
+// Mark makes an empty file, and its folder, and reports whether the file is new. Of several at once, one is first.
+func Mark(path string) (first bool, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
+		return false, err
+	}
+	f, err := Create(path)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return true, f.Close()
+}
+
 // Open opens an existing file.
 func Open(path string) (*File, error) { return open("open", path, 0) }
 

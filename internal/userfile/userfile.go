@@ -3,6 +3,7 @@
 package userfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,6 +33,23 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return nil
+}
+
+// ReadJSON returns the value that a file of mem's own holds, and the zero value if it is missing or damaged.
+func ReadJSON[T any](path string) (value T) {
+	if data, err := Read(path); err != nil || json.Unmarshal(data, &value) != nil {
+		return *new(T)
+	}
+	return value
+}
+
+// WriteJSON is [Write] for a private file that holds a value.
+func WriteJSON(path string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return Write(path, append(data, '\n'), 0o600)
 }
 
 // Target returns the file that path leads to, which need not exist.

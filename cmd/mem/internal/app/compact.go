@@ -3,9 +3,9 @@ package app
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/loop/chat"
@@ -23,12 +23,8 @@ func (w *Workspace) Handover() carryover.Handover { return carryover.HandoverAt(
 // ModelFor returns the model that may be sent the session read from path, or nil.
 func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, error) {
 	places := []string{path}
-	for _, m := range session.Messages {
-		for i := range m.Rows {
-			if dir := m.Rows[i].Dir; dir != "" && !slices.Contains(places, dir) {
-				places = append(places, dir)
-			}
-		}
+	for _, row := range session.Rows() {
+		places = lists.AppendNew(places, row.Dir)
 	}
 	engine, err := w.engine(places...)
 	if engine == nil || err != nil {

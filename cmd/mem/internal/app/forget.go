@@ -3,10 +3,10 @@ package app
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
@@ -66,14 +66,10 @@ const maxSamples = 5
 
 func describeErasure(erasure store.Erasure, samples []memory.Row, marks forgotten.Marks) Erasure {
 	e := Erasure{
-		Rows: len(erasure.Rows), Sources: []string{}, Memories: erasure.Memories, Answers: erasure.Answers, Summaries: erasure.Summaries,
-		Detail: erasure,
+		Rows: len(erasure.Rows), Memories: erasure.Memories, Answers: erasure.Answers, Summaries: erasure.Summaries,
+		Sources: lists.Sorted(lists.Map(erasure.Rows, func(row store.RowInfo) string { return row.Source })),
+		Detail:  erasure,
 	}
-	for _, row := range erasure.Rows {
-		e.Sources = append(e.Sources, row.Source)
-	}
-	slices.Sort(e.Sources)
-	e.Sources = slices.Compact(e.Sources)
 	for _, row := range samples {
 		e.Samples = append(e.Samples, fmt.Sprintf("%s:%d %s: %s", marks.Scrub(row.Source), row.Line, row.Role, excerpt(marks.Scrub(row.Text))))
 	}

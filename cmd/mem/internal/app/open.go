@@ -59,7 +59,7 @@ func (w *Workspace) open(ctx context.Context, mode store.Mode, do func(*levels.P
 		return err
 	}
 	p := &levels.Project{
-		Store: st, Queries: w.Config.StandingQueries(), Synthesis: levels.Synthesis(w.Config.Synthesis),
+		Store: st, Queries: w.Config.StandingQueries(), Synthesis: w.Config.Synthesis,
 		ChunkChars: w.Config.ChunkChars, Progress: w.request.Progress, Shared: w.shared,
 	}
 	return errors.Join(do(p), st.Close())

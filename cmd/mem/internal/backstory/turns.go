@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -160,22 +161,20 @@ func (h history) describe(t turn) (Request, error) {
 func gist(row *memory.Row) string {
 	start := text.Cut(row.Text, 4*quoteChars)
 	if row.Role == memory.RolePlan {
-		var parts []string
-		for _, paragraph := range prose.Paragraphs(start) {
-			parts = append(parts, strings.TrimRight(paragraph.Text, ".:"))
-		}
-		start = strings.Join(parts, ". ")
+		start = strings.Join(lists.Map(prose.Paragraphs(start), func(p prose.Paragraph) string { return strings.TrimRight(p.Text, ".:") }), ". ")
 	}
 	return text.Shorten(text.Line(start), quoteChars)
-}
-
-func namesAny(s string, files []string) bool {
-	return slices.ContainsFunc(files, func(file string) bool { return strings.Contains(s, path.Base(file)) })
 }
 
 // entriesOf returns the entries of today's memories that name a file, or that rest on a commit's turns.
 func (h history) entriesOf(story Story, turns []turn) ([]levels.EntryView, error) {
 	entries := []levels.EntryView{}
+	inTurns := map[memory.SHA]bool{}
+	for _, t := range turns {
+		for _, row := range t.rows {
+			inTurns[row.SHA] = true
+		}
+	}
 	for _, query := range h.Queries {
 		if id := query.Question.ID; id == memory.QueryCodeMap || id == memory.QueryTimeline || id == memory.QueryCommands {
 			continue
@@ -187,12 +186,8 @@ func (h history) entriesOf(story Story, turns []turn) ([]levels.EntryView, error
 			return nil, err
 		}
 		for _, entry := range view.Entries {
-			cites := slices.ContainsFunc(turns, func(t turn) bool {
-				return slices.ContainsFunc(entry.Evidence, func(e levels.Evidence) bool {
-					return slices.ContainsFunc(t.rows, func(r store.RowInfo) bool { return r.SHA == e.SHA })
-				})
-			})
-			if story.Kind == "file" && namesAny(entry.Text, []string{story.Subject}) || story.Kind == "commit" && cites {
+			cites := slices.ContainsFunc(entry.Evidence, func(e levels.Evidence) bool { return inTurns[e.SHA] })
+			if story.Kind == "file" && strings.Contains(entry.Text, path.Base(story.Subject)) || story.Kind == "commit" && cites {
 				entries = append(entries, entry)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -19,10 +20,7 @@ func Beyond(ctx context.Context, ws *app.Workspace, mode store.Mode, reader Read
 	if err != nil {
 		return nil, err
 	}
-	given := map[string]bool{}
-	for _, entry := range m.Entries {
-		given[entry.ID] = true
-	}
+	given := lists.Set(lists.Map(m.Entries, func(entry levels.EntryView) string { return entry.ID }))
 	for _, omission := range m.Write(ws.Config.Context.Bytes).LeftOut {
 		delete(given, omission.ID)
 	}

@@ -1,7 +1,6 @@
 package brief
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
-	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -106,18 +104,7 @@ func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 	if err != nil || len(m.Entries) == 0 {
 		return err
 	}
-	// A project that was only ever named is taken to be that of the repository it is asked for in.
-	_, inGit := git.At(checkout.Root)
-	own := !checkout.Gone() && (checkout.Name == ws.Project.Name || inGit)
-	var outdated []string
-	wait := meanwhile(func() {
-		if own {
-			outdated = lastSurvey(ws).outdated(checkout.Root, m.Entries, cmp.Or(reader.Patience, recheckTime))
-		}
-	})
-	t := look(checkout.Root, reader.instructions(checkout.Root), checkout.Folders, own, time.Now(), m.Entries)
-	wait()
-	t.outdated = outdated
+	t := look(ws, checkout, reader, m.Entries)
 	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
 		reason := t.objection(entry)
 		if reason != "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -110,10 +111,9 @@ func (l *layout) addPointers(m Material) {
 	if m.Command != "" && (len(l.sections) > 0 || len(lines) > 0) {
 		lines = append(lines, "In this session, run `mem` as `"+m.Command+"`.")
 	}
-	var items []*item
-	for _, pointer := range lines {
-		items = append(items, &item{text: line(text.Line(pointer)), rank: rankOwn, turn: pointersTurn})
-	}
+	items := lists.Map(lines, func(pointer string) *item {
+		return &item{text: line(text.Line(pointer)), rank: rankOwn, turn: pointersTurn}
+	})
 	if len(m.Entries) > 0 {
 		// This is of no use without some entries.
 		const hint = "Entries are from earlier sessions. `mem why ID` gives an entry's evidence, and `mem search TEXT` finds more."

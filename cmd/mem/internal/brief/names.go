@@ -3,7 +3,6 @@ package brief
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -14,8 +13,8 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
-	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
@@ -43,12 +42,7 @@ type survey struct {
 func surveyFile(ws *app.Workspace) string { return filepath.Join(ws.CacheDir(), "names.json") }
 
 // lastSurvey returns the empty survey if none can be read.
-func lastSurvey(ws *app.Workspace) (s survey) {
-	if data, err := os.ReadFile(surveyFile(ws)); err != nil || json.Unmarshal(data, &s) != nil {
-		return survey{}
-	}
-	return s
-}
+func lastSurvey(ws *app.Workspace) survey { return userfile.ReadJSON[survey](surveyFile(ws)) }
 
 // SurveyNames searches the checkout for the names in the brief's entries, and saves
 // the result for later briefs. That is too slow for the start of a session. If it
@@ -75,8 +69,7 @@ func SurveyNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
 		if err := now.readMemory(p); err != nil || !allAmong(s.Absent, namesOf(now.Entries)) {
 			return err
 		}
-		data, err := json.Marshal(s)
-		return errors.Join(err, os.MkdirAll(ws.CacheDir(), disk.DirMode), userfile.Write(surveyFile(ws), data, 0o600))
+		return userfile.WriteJSON(surveyFile(ws), s)
 	})
 }
 
@@ -110,7 +103,7 @@ func (s survey) outdated(root string, entries []levels.EntryView, patience time.
 	if !inGit || len(s.Removed) == 0 {
 		return nil
 	}
-	suspects := slices.DeleteFunc(slices.Clone(entries), func(entry levels.EntryView) bool { return !s.outlived(entry) })
+	suspects := lists.Filter(entries, s.outlived)
 	if len(suspects) == 0 {
 		return nil
 	}
@@ -120,7 +113,7 @@ func (s survey) outdated(root string, entries []levels.EntryView, patience time.
 	if err != nil {
 		return nil
 	}
-	gone := absentFrom(root, distinct(append(changed, s.Changed...)), namesOf(suspects))
+	gone := absentFrom(root, lists.Sorted(append(changed, s.Changed...)), namesOf(suspects))
 	for _, entry := range suspects {
 		if allAmong(namesIn(entry), gone) {
 			ids = append(ids, entry.ID)
@@ -160,11 +153,8 @@ func absentFrom(root string, files, names []string) []string {
 	return names
 }
 
-func namesOf(entries []levels.EntryView) (names []string) {
-	for _, entry := range entries {
-		names = append(names, namesIn(entry)...)
-	}
-	return distinct(names)
+func namesOf(entries []levels.EntryView) []string {
+	return lists.Sorted(lists.FlatMap(entries, namesIn))
 }
 
 // namesIn returns the identifiers that an entry takes to be in the code. It has none

@@ -1,10 +1,14 @@
 package brief
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
@@ -27,7 +31,6 @@ const (
 
 // today is the checkout as it is now, against which entries are tested.
 type today struct {
-	now    time.Time
 	stated stated
 	// folders are the places where the project has been.
 	folders []string
@@ -38,17 +41,23 @@ type today struct {
 	outdated []string
 }
 
-// look learns what is needed to judge the entries. With own false, root is
-// another project's checkout, whose files and branches say nothing of them.
-func look(root, instructions string, folders []string, own bool, now time.Time, entries []levels.EntryView) *today {
-	t := today{now: now, folders: folders}
-	if own {
+// look learns what is needed to judge the entries.
+func look(ws *app.Workspace, checkout project.Project, reader Reader, entries []levels.EntryView) *today {
+	t, root := today{folders: checkout.Folders}, checkout.Root
+	// A project that was only ever named is taken to be that of the repository it is asked for in.
+	// The files and branches of any other checkout say nothing of the entries.
+	if _, inGit := git.At(root); !checkout.Gone() && (checkout.Name == ws.Project.Name || inGit) {
 		// Each of these may wait for git.
-		defer meanwhile(func() { t.missing = missingFiles(root, folders, entries) })()
+		defer meanwhile(func() { t.missing = missing(root, lists.Sorted(lists.FlatMap(entries, t.filesOf))) })()
 		defer meanwhile(func() { t.unmerged = unmergedBranches(root, entries) })()
+		defer meanwhile(func() { t.outdated = lastSurvey(ws).outdated(root, entries, cmp.Or(reader.Patience, recheckTime)) })()
 	}
-	t.stated = parseStated(instructions)
+	t.stated = parseStated(reader.instructions(root))
 	return &t
+}
+
+func (t *today) filesOf(entry levels.EntryView) []string {
+	return filesIn(entry.Text, t.folders)
 }
 
 // meanwhile starts fn, and returns a function that waits for it. A panic in fn
@@ -66,35 +75,23 @@ func meanwhile(fn func()) (wait func()) {
 	}
 }
 
-func missingFiles(root string, folders []string, entries []levels.EntryView) []string {
-	var files []string
-	for _, entry := range entries {
-		files = append(files, filesIn(entry.Text, folders)...)
-	}
-	return missing(root, distinct(files))
-}
-
 func unmergedBranches(root string, entries []levels.EntryView) []string {
 	checkout, ok := git.At(root)
 	if !ok {
 		return nil
 	}
-	var branches []string
-	for _, entry := range entries {
-		branches = append(branches, branchesOf(entry)...)
-	}
-	here := checkout.Branch()
-	return checkout.Unmerged(slices.DeleteFunc(distinct(branches), func(b string) bool { return b == here || git.IsTrunk(b) }))
+	here, branches := checkout.Branch(), lists.Sorted(lists.FlatMap(entries, branchesOf))
+	return checkout.Unmerged(slices.DeleteFunc(branches, func(b string) bool { return b == here || git.IsTrunk(b) }))
 }
 
 // objection returns why an entry does not belong in today's brief, or "".
 func (t *today) objection(entry levels.EntryView) Reason {
 	switch {
-	case entry.Topic == memory.QueryOpenWork && !entry.Date.IsZero() && t.now.Sub(entry.Date) > staleAfter:
+	case entry.Topic == memory.QueryOpenWork && !entry.Date.IsZero() && time.Since(entry.Date) > staleAfter:
 		return Stale
 	case allAmong(branchesOf(entry), t.unmerged):
 		return OtherBranch
-	case len(t.missing) > 0 && allAmong(filesIn(entry.Text, t.folders), t.missing):
+	case len(t.missing) > 0 && allAmong(t.filesOf(entry), t.missing):
 		return MissingFile
 	case slices.Contains(t.outdated, entry.ID):
 		return MissingName
@@ -123,9 +120,4 @@ func branchesOf(entry levels.EntryView) (branches []string) {
 // allAmong reports whether there are values, and all are in set.
 func allAmong(values, set []string) bool {
 	return len(values) > 0 && !slices.ContainsFunc(values, func(v string) bool { return !slices.Contains(set, v) })
-}
-
-func distinct(values []string) []string {
-	slices.Sort(values)
-	return slices.Compact(values)
 }

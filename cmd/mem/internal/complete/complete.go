@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -131,17 +132,14 @@ func (l *line) next(ctx context.Context, typed string) Reply {
 	return l.argumentValues(ctx)
 }
 
-func (l *line) flags() (choices []Choice) {
-	for _, flag := range described(append(l.command.VisibleFlags(), cli.HelpFlag)) {
-		choices = append(choices, Choice{"--" + flag.Names()[0], strings.ReplaceAll(flag.GetUsage(), "`", "")})
-	}
-	return choices
+func (l *line) flags() []Choice {
+	return lists.Map(described(append(l.command.VisibleFlags(), cli.HelpFlag)), func(flag cli.DocGenerationFlag) Choice {
+		return Choice{"--" + flag.Names()[0], strings.ReplaceAll(flag.GetUsage(), "`", "")}
+	})
 }
 
-func (l *line) subcommands() (choices []Choice) {
-	for _, command := range l.command.VisibleCommands() {
-		choices = append(choices, Choice{command.Name, command.Usage})
-	}
+func (l *line) subcommands() []Choice {
+	choices := lists.Map(l.command.VisibleCommands(), func(c *cli.Command) Choice { return Choice{c.Name, c.Usage} })
 	if l.command == l.root && !l.help {
 		choices = append(choices, Choice{"help", "show a command's flags and examples"})
 	}

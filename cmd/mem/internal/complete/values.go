@@ -12,6 +12,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/hook"
 	"github.com/mem-engine/mem/cmd/mem/internal/install"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
@@ -62,15 +63,11 @@ func (l *line) valuesOf(ctx context.Context, placeholder string) Reply {
 	case "PROJECT":
 		choices = projects()
 	case "QUERY":
-		choices = l.queries()
+		choices = lists.Map(l.queries(), func(q levels.Query) Choice { return about(q.Question.ID, q.Question.Text) })
 	case "ENTRY":
-		for _, entry := range l.memory(ctx).Entries {
-			choices = append(choices, Choice{entry.ID, text.Shorten(entry.Text, aboutChars)})
-		}
+		choices = lists.Map(l.memory(ctx).Entries, func(entry levels.EntryView) Choice { return about(entry.ID, entry.Text) })
 	case "PIN":
-		for _, pin := range l.memory(ctx).Pins {
-			choices = append(choices, Choice{pin.ID, text.Shorten(pin.Text, aboutChars)})
-		}
+		choices = lists.Map(l.memory(ctx).Pins, func(pin levels.Pin) Choice { return about(pin.ID, pin.Text) })
 	}
 	return Reply{Choices: choices}
 }
@@ -85,11 +82,7 @@ func listed(list string) []Choice {
 }
 
 func plain(words ...string) []Choice {
-	choices := make([]Choice, len(words))
-	for i, word := range words {
-		choices[i].Word = word
-	}
-	return choices
+	return lists.Map(words, func(word string) Choice { return Choice{Word: word} })
 }
 
 func projects() []Choice {
@@ -106,15 +99,14 @@ func (l *line) workspace() (*app.Workspace, error) {
 	return app.Find(app.Request{Project: l.values["project"], Config: l.values["config"], Wait: storeWait})
 }
 
-func (l *line) queries() (choices []Choice) {
+func about(id, meaning string) Choice { return Choice{id, text.Shorten(meaning, aboutChars)} }
+
+func (l *line) queries() []levels.Query {
 	ws, err := l.workspace()
 	if err != nil {
 		return nil
 	}
-	for _, query := range ws.Config.StandingQueries() {
-		choices = append(choices, Choice{query.Question.ID, text.Shorten(query.Question.Text, aboutChars)})
-	}
-	return choices
+	return ws.Config.StandingQueries()
 }
 
 // memory returns the project's memory, or an empty one if it cannot be read at once.

@@ -14,6 +14,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/mem-engine/mem/levels"
 )
 
 // maxSize is far above any real settings file.
@@ -27,8 +29,8 @@ type Config struct {
 	// ChunkChars is the size of the chunks that a model is sent.
 	ChunkChars int `toml:"chunk_chars"`
 	// MemoryChars is the size of each query's memory.
-	MemoryChars int       `toml:"memory_chars"`
-	Synthesis   Synthesis `toml:"synthesis"`
+	MemoryChars int              `toml:"memory_chars"`
+	Synthesis   levels.Synthesis `toml:"synthesis"`
 
 	// Model is nil when the embedded client does all the work.
 	Model   *Model  `toml:"model"`

@@ -26,7 +26,8 @@ type Model struct {
 	Command   []string `toml:"command"`
 
 	Protocol chat.Protocol `toml:"protocol"`
-	Prompts  Prompts       `toml:"prompts"`
+	// Prompts has the files that replace the built-in prompts.
+	Prompts chat.Prompts `toml:"prompts"`
 	// Window is the context size in tokens, where the server does not tell it.
 	Window         int `toml:"window"`
 	Parallel       int `toml:"parallel"`
@@ -41,15 +42,6 @@ type Model struct {
 	// The caps are nil for the default, and zero for none.
 	MaxRunTokens *int `toml:"max_run_tokens"`
 	MaxDayTokens *int `toml:"max_day_tokens"`
-}
-
-// Prompts is the [model.prompts] table: files that replace the built-in prompts.
-type Prompts struct {
-	Extract    string `toml:"extract"`
-	Synthesize string `toml:"synthesize"`
-	Ask        string `toml:"ask"`
-	Edits      string `toml:"edits"`
-	Rewrite    string `toml:"rewrite"`
 }
 
 // Program returns the name of the command's program, or "" for a server.

@@ -22,13 +22,6 @@ type Query struct {
 	Chars  int    `toml:"chars"`
 }
 
-// Synthesis is the [synthesis] table.
-type Synthesis struct {
-	Question string   `toml:"question"`
-	Needs    []string `toml:"needs"`
-	Chars    int      `toml:"chars"`
-}
-
 var kinds = []memory.Kind{memory.KindUser, memory.KindAssistant, memory.KindClosing,
 	memory.KindCall, memory.KindResult, memory.KindError, memory.KindDocument}
 

@@ -90,17 +90,21 @@ func AddBackgroundModel(path string, m Model) error {
 // source returns the lines of a [model] table that say which model it is.
 func (m *Model) source() string {
 	var lines strings.Builder
-	// JSON's strings and lists of strings are TOML too.
 	for _, setting := range [][2]string{{"base_url", m.BaseURL}, {"name", m.Name}, {"api_key_env", m.APIKeyEnv}} {
 		if setting[1] != "" {
-			fmt.Fprintf(&lines, "%s = %s\n", setting[0], jsonscan.MustMarshal(setting[1]))
+			fmt.Fprintln(&lines, Line(setting[0], setting[1]))
 		}
 	}
 	if m.Command != nil {
-		fmt.Fprintf(&lines, "command = %s\n", jsonscan.MustMarshal(m.Command))
+		fmt.Fprintln(&lines, Line("command", m.Command))
 	}
 	if m.Parallel != 0 {
-		fmt.Fprintf(&lines, "parallel = %d\n", m.Parallel)
+		fmt.Fprintln(&lines, Line("parallel", m.Parallel))
 	}
 	return lines.String()
+}
+
+// Line returns the line of TOML that sets a key. TOML reads these values in JSON's spelling.
+func Line[T string | []string | int](key string, value T) string {
+	return key + " = " + string(jsonscan.MustMarshal(value))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -31,11 +32,7 @@ func (a Authorship) path(exported string) string {
 
 func (a Authorship) read(exported string) (map[string]bool, error) {
 	data, err := userfile.Read(a.path(exported))
-	ids := map[string]bool{}
-	for id := range strings.FieldsSeq(string(data)) {
-		ids[id] = true
-	}
-	return ids, err
+	return lists.Set(strings.Fields(string(data))), err
 }
 
 func (a Authorship) write(exported string, ids map[string]bool) error {

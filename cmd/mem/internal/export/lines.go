@@ -37,12 +37,10 @@ func (m Memory) lines() []line {
 			lines = append(lines, line{pinned, m.shareable(pin.Text)})
 		}
 	}
-	entries := slices.Clone(m.View.Entries)
+	entries := render.Unpinned(m.View)
 	slices.SortStableFunc(entries, func(a, b levels.EntryView) int { return cmp.Compare(a.Topic, b.Topic) })
 	for _, entry := range entries {
-		if !slices.ContainsFunc(m.View.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID }) {
-			lines = append(lines, line{render.Title(entry.Topic), m.shareable(text.Line(entry.Text))})
-		}
+		lines = append(lines, line{render.Title(entry.Topic), m.shareable(text.Line(entry.Text))})
 	}
 	return lines
 }

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/cmd/mem/internal/recall"
@@ -156,13 +154,8 @@ func (c *call) give(b brief.Brief) error {
 // record makes an empty file of the session's, and reports false if it was there.
 // Where none can be made, a brief too many is the lesser harm.
 func (c *call) record(name string) (isNew bool) {
-	path := c.sessionFile(name)
-	_ = os.MkdirAll(filepath.Dir(path), disk.DirMode)
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, disk.FileMode)
-	if err == nil {
-		_ = file.Close()
-	}
-	return !errors.Is(err, fs.ErrExist)
+	first, err := disk.Mark(c.sessionFile(name))
+	return first || err != nil
 }
 
 // hasBrief reports whether a resumed session has had a brief. The transcript

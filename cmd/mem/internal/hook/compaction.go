@@ -111,10 +111,9 @@ func (c *call) save(ctx context.Context) error {
 	if result.Summary == "" && result.Contract == "" {
 		return err
 	}
-	parts, marshalErr := json.Marshal(saved{result.Parts, result.Contract})
 	markdown := marker.Wrap(strings.TrimLeft(strings.TrimSpace(result.Summary)+"\n\n"+result.Contract, "\n")) + "\n"
-	return errors.Join(err, marshalErr, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
-		userfile.Write(c.sessionFile(partsFile), parts, disk.FileMode))
+	return errors.Join(err, userfile.Write(c.sessionFile(contextFile), []byte(markdown), disk.FileMode),
+		userfile.WriteJSON(c.sessionFile(partsFile), saved{result.Parts, result.Contract}))
 }
 
 // pinnedChars returns the room that the pins take in a summary. They get it on

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -50,10 +49,7 @@ func failuresFile(home string) string { return filepath.Join(home, "cache", "_ho
 
 // Failures returns the hooks' recent failures in all projects, the latest first.
 func Failures(home string) []Failure {
-	failures := []Failure{}
-	if data, err := userfile.Read(failuresFile(home)); err != nil || json.Unmarshal(data, &failures) != nil {
-		return []Failure{}
-	}
+	failures := append([]Failure{}, userfile.ReadJSON[[]Failure](failuresFile(home))...)
 	return slices.DeleteFunc(failures, func(f Failure) bool {
 		return time.Since(f.Time) > shownFor || f.Mended && time.Since(f.Time) > shownMendedFor
 	})
@@ -83,11 +79,7 @@ func note(home, event, dir string, failure error) error {
 			Event: event, Dir: dir, Error: text.Shorten(text.Line(strings.ReplaceAll(failure.Error(), "\n", "; ")), 500), Count: 1, Time: time.Now().UTC(),
 		})
 	}
-	data, err := json.MarshalIndent(failures, "", "  ")
-	if err != nil {
-		return err
-	}
-	return userfile.Write(failuresFile(home), data, disk.FileMode)
+	return userfile.WriteJSON(failuresFile(home), failures)
 }
 
 // withFailure puts a failure first, in place of an earlier one like it.

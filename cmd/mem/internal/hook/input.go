@@ -37,7 +37,8 @@ func readInput(stream io.Reader) (input, error) {
 		var r result
 		var data json.RawMessage
 		if r.err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&data); r.err == nil {
-			r.in.Call, r.err = host.ReadCall(data, currentUser())
+			user, _ := host.CurrentUser() // With no home folder, the hosts' files are just not found.
+			r.in.Call, r.err = host.ReadCall(data, user)
 		}
 		read <- r
 	}()
@@ -56,12 +57,6 @@ func readInput(stream io.Reader) (input, error) {
 	r.in.Transcript = r.in.transcriptPath()
 	r.in.Dir = r.in.workingDir()
 	return r.in, r.err
-}
-
-// currentUser needs no home folder: without one, the hosts' files are just not found.
-func currentUser() host.User {
-	user, _ := host.CurrentUser()
-	return user
 }
 
 // transcriptPath returns the transcript's absolute path, or "". Hosts' own

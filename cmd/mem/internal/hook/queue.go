@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -77,12 +78,9 @@ func link(path, transcript string) error {
 	return nil
 }
 
-func linksIn(dir string) (links []string) {
+func linksIn(dir string) []string {
 	entries, _ := os.ReadDir(dir) // No folder is no link.
-	for _, entry := range entries {
-		links = append(links, filepath.Join(dir, entry.Name()))
-	}
-	return links
+	return lists.Map(entries, func(entry fs.DirEntry) string { return filepath.Join(dir, entry.Name()) })
 }
 
 // serve calls update until there are no requests, unless another process is doing that.

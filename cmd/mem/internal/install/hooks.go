@@ -5,6 +5,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/jsonedit"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // group and handler are a hook's entry in a host's settings.
@@ -44,14 +45,11 @@ func (t Target) commands(doc *jsonedit.Document, event string) []command {
 	return found
 }
 
-func (t Target) handlerLists(doc *jsonedit.Document, event jsonedit.Path) (lists []jsonedit.Path) {
+func (t Target) handlerLists(doc *jsonedit.Document, event jsonedit.Path) []jsonedit.Path {
 	if t.Hooks.Flat {
 		return []jsonedit.Path{event}
 	}
-	for _, group := range doc.Keys(event) {
-		lists = append(lists, event.Key(group).Key("hooks"))
-	}
-	return lists
+	return lists.Map(doc.Keys(event), func(group string) jsonedit.Path { return event.Key(group).Key("hooks") })
 }
 
 // wanted returns the hooks that an install of the program has.
@@ -81,7 +79,7 @@ func (p *Plan) addHooks(doc *jsonedit.Document) error {
 }
 
 func (p *Plan) addHook(doc *jsonedit.Document, hook host.Hook) error {
-	line := p.program.hookLine(hook.Argument)
+	line := p.program.line("hook", hook.Argument)
 	for _, old := range p.host.commands(doc, hook.Event) {
 		switch {
 		case old.line == line:

@@ -2,22 +2,22 @@ package install
 
 import (
 	"os/exec"
-	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/jsonedit"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
 // Installation is mem's place in one host's settings.
 type Installation struct {
-	Host string `json:"host"`
-	File string `json:"file"`
+	Host, File string
 	// Program is what the hooks start, and Found says that it is still there.
-	Program string `json:"program"`
-	Found   bool   `json:"found"`
+	Program string
+	Found   bool
 	// Untrusted says that the host skips a hook of mem's, which the user has not approved.
-	Untrusted bool `json:"untrusted,omitempty"`
+	Untrusted bool
 
 	target Target
 	flags  []string
@@ -97,11 +97,5 @@ func (in Installation) Command() string {
 
 // shellWords undoes [Program.line].
 func shellWords(line string) []string {
-	words := anyWord().FindAllString(line, -1)
-	for i, word := range words {
-		if strings.HasPrefix(word, "'") {
-			words[i] = strings.ReplaceAll(word[1:len(word)-1], `'\''`, "'")
-		}
-	}
-	return words
+	return lists.Map(shell.Parse(line)[0].Args, shell.Unquote)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -38,11 +39,8 @@ func Self(flags []string) (Program, error) {
 	if onPath, err := exec.LookPath("mem"); err == nil && sameFile(onPath, path) {
 		program.Command = "mem"
 	}
-	for _, name := range []string{"MEM_HOME", "MEM_CONFIG", "XDG_DATA_HOME", "XDG_CONFIG_HOME"} {
-		if os.Getenv(name) != "" {
-			program.Env = append(program.Env, name)
-		}
-	}
+	program.Env = lists.Filter([]string{"MEM_HOME", "MEM_CONFIG", "XDG_DATA_HOME", "XDG_CONFIG_HOME"},
+		func(name string) bool { return os.Getenv(name) != "" })
 	return program, nil
 }
 
@@ -53,9 +51,6 @@ func sameFile(a, b string) bool {
 }
 
 func (p Program) args(args ...string) []string { return append(args, p.Flags...) }
-
-// hookLine returns the shell command for a hook.
-func (p Program) hookLine(argument string) string { return p.line("hook", argument) }
 
 // Spelling returns how a shell runs the same mem, with the same flags, or "" if that is plain "mem".
 func (p Program) Spelling() string {
@@ -73,7 +68,6 @@ func (p Program) line(args ...string) string {
 const shellWord = `(?:[\w/.+@:,-]+|'[^']*'(?:\\''[^']*')*)`
 
 var (
-	anyWord  = text.Pattern(shellWord)
 	hookLine = text.Pattern(`^(` + shellWord + `) hook [a-z-]+(?: --(?:project|config) ` + shellWord + `)*$`)
 	hookCall = text.Pattern(`(?:^|[\s/"';&|])mem["']? hook [a-z]`)
 )

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,10 +24,9 @@ type receipt struct {
 
 // loadReceipt never fails: without a receipt, an emptied file is just left behind.
 func loadReceipt(home string) receipt {
-	r := receipt{file: filepath.Join(home, "installed.json")}
-	if data, err := userfile.Read(r.file); err != nil || json.Unmarshal(data, &r) != nil {
-		r = receipt{file: r.file}
-	}
+	file := filepath.Join(home, "installed.json")
+	r := userfile.ReadJSON[receipt](file)
+	r.file = file
 	return r
 }
 
@@ -64,9 +62,5 @@ func (r *receipt) save() error {
 	if !r.changed {
 		return nil
 	}
-	data, err := json.MarshalIndent(r, "", "  ")
-	if err != nil {
-		return err
-	}
-	return userfile.Write(r.file, append(data, '\n'), 0o600)
+	return userfile.WriteJSON(r.file, r)
 }

@@ -2,7 +2,6 @@ package install
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -28,58 +28,59 @@ type codexConfig struct {
 const serverTable = "mcp_servers.mem"
 
 func parseCodex(data []byte) (codexConfig, error) {
-	var config codexConfig
-	err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &config)
+	var codex codexConfig
+	err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &codex)
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
-		return config, fmt.Errorf("cannot parse it: line %d: %w", line, err)
+		return codex, fmt.Errorf("cannot parse it: line %d: %w", line, err)
 	} else if err != nil {
-		return config, fmt.Errorf("cannot parse it: %w", err)
+		return codex, fmt.Errorf("cannot parse it: %w", err)
 	}
-	return config, nil
+	return codex, nil
 }
 
 func (p *Plan) addServerTable(data []byte) ([]byte, error) {
-	config, err := parseCodex(data)
+	codex, err := parseCodex(data)
 	if err != nil {
 		return nil, err
 	}
-	if on := config.Features.Hooks; on != nil && !*on {
+	if on := codex.Features.Hooks; on != nil && !*on {
 		p.warn("%s sets features.hooks = false, so mem's hooks will not run", p.host.serversFile)
 	}
 	want := p.program.server()
-	switch old := config.Servers.Mem; {
+	switch old := codex.Servers.Mem; {
 	case old == nil:
 		data = appendTable(data, want)
 	case !p.program.serves(*old):
 		p.warnServerTaken()
 		return data, nil
 	default:
+		command := config.Line("command", want.Command)
 		if old.Command != want.Command {
-			data = replaceLine(data, serverTable+".command", "command = "+tomlValue(want.Command))
+			data = replaceLine(data, "command", command)
 		}
 		if want.Args = p.program.keepArgs(*old); !slices.Equal(want.Args, old.Args) {
-			data = replaceLine(data, serverTable+".args", "args = "+tomlValue(want.Args))
+			data = replaceLine(data, "args", config.Line("args", want.Args))
 		}
 		if missing := lists.Without(want.EnvVars, old.EnvVars); len(missing) > 0 {
-			line := "env_vars = " + tomlValue(append(old.EnvVars, missing...))
+			line := config.Line("env_vars", append(old.EnvVars, missing...))
 			if old.EnvVars == nil {
 				// The line that is sure to be there makes way for both.
-				data = replaceLine(data, serverTable+".command", "command = "+tomlValue(want.Command)+text.Newline(data)+line)
+				data = replaceLine(data, "command", command+text.Newline(data)+line)
 			} else {
-				data = replaceLine(data, serverTable+".env_vars", line)
+				data = replaceLine(data, "env_vars", line)
 			}
 		}
 	}
-	if config, err := parseCodex(data); err != nil || config.Servers.Mem == nil || config.Servers.Mem.Command != want.Command {
+	if codex, err := parseCodex(data); err != nil || codex.Servers.Mem == nil || codex.Servers.Mem.Command != want.Command {
 		return nil, errors.New("its MCP servers are written inline; give each a [mcp_servers.NAME] table")
 	}
 	return data, nil
 }
 
 func (p *Plan) removeServerTable(data []byte) ([]byte, error) {
-	config, err := parseCodex(data)
-	if err != nil || config.Servers.Mem == nil || !p.program.serves(*config.Servers.Mem) {
+	codex, err := parseCodex(data)
+	if err != nil || codex.Servers.Mem == nil || !p.program.serves(*codex.Servers.Mem) {
 		return data, err
 	}
 	newline, endsLine := text.Newline(data), bytes.HasSuffix(data, []byte("\n"))
@@ -96,16 +97,16 @@ func (p *Plan) removeServerTable(data []byte) ([]byte, error) {
 	if !endsLine {
 		data = bytes.TrimSuffix(data, []byte(newline))
 	}
-	if config, err := parseCodex(data); err != nil || config.Servers.Mem != nil {
+	if codex, err := parseCodex(data); err != nil || codex.Servers.Mem != nil {
 		return nil, errors.New("its MCP servers are written inline; remove mem from mcp_servers by hand")
 	}
 	return data, nil
 }
 
 func appendTable(data []byte, s server) []byte {
-	table := fmt.Sprintf("[%s]\ncommand = %s\nargs = %s\n", serverTable, tomlValue(s.Command), tomlValue(s.Args))
+	table := fmt.Sprintf("[%s]\n%s\n%s\n", serverTable, config.Line("command", s.Command), config.Line("args", s.Args))
 	if len(s.EnvVars) > 0 {
-		table += "env_vars = " + tomlValue(s.EnvVars) + "\n"
+		table += config.Line("env_vars", s.EnvVars) + "\n"
 	}
 	if bytes.HasSuffix(data, []byte("\n")) {
 		table = "\n" + table
@@ -117,7 +118,7 @@ func appendTable(data []byte, s server) []byte {
 
 func replaceLine(data []byte, key, line string) []byte {
 	for _, s := range statements(data) {
-		if s.key == key && s.table == serverTable {
+		if s.key == serverTable+"."+key && s.table == serverTable {
 			return slices.Concat(data[:s.start], []byte(line+text.Newline(data)), data[s.end:])
 		}
 	}
@@ -163,10 +164,4 @@ func statements(data []byte) []statement {
 		all = append(all, statement{strings.Join(table, "."), strings.Join(slices.Concat(table, key), "."), header, bom + start, bom + end})
 	}
 	return all
-}
-
-// tomlValue spells a string or a list of strings, which TOML reads in JSON's spelling.
-func tomlValue[T string | []string](value T) string {
-	encoded, _ := json.Marshal(value) // Strings always encode.
-	return string(encoded)
 }

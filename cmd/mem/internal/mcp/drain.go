@@ -7,6 +7,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mem-engine/mem/internal/disk"
 )
 
 // drainWait is how long calls may go on once the client has closed its end.
@@ -22,12 +24,11 @@ func (d draining) Connect(ctx context.Context) (sdk.Connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &drainingConn{Connection: conn, open: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}, nil
+	return &drainingConn{Connection: conn, open: map[jsonrpc.ID]bool{}}, nil
 }
 
 type drainingConn struct {
 	sdk.Connection
-	answered chan struct{}
 
 	mu   sync.Mutex
 	open map[jsonrpc.ID]bool
@@ -53,10 +54,6 @@ func (c *drainingConn) Write(ctx context.Context, message jsonrpc.Message) error
 		c.mu.Lock()
 		delete(c.open, response.ID)
 		c.mu.Unlock()
-		select {
-		case c.answered <- struct{}{}:
-		default:
-		}
 	}
 	return err
 }
@@ -64,16 +61,9 @@ func (c *drainingConn) Write(ctx context.Context, message jsonrpc.Message) error
 func (c *drainingConn) drain(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, drainWait)
 	defer cancel()
-	for ctx.Err() == nil {
+	_ = disk.Poll(ctx, func() (bool, error) { // What is still open then goes unanswered.
 		c.mu.Lock()
-		idle := len(c.open) == 0
-		c.mu.Unlock()
-		if idle {
-			return
-		}
-		select {
-		case <-c.answered:
-		case <-ctx.Done():
-		}
-	}
+		defer c.mu.Unlock()
+		return len(c.open) == 0, nil
+	})
 }

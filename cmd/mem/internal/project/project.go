@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Project is a repository with all its checkouts, or a folder outside git.
@@ -78,11 +80,9 @@ func List(home string) ([]Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	projects := make([]Project, len(reg.Projects))
-	for i, rec := range reg.Projects {
-		projects[i] = reg.project(rec, rec.Folders[max(0, slices.IndexFunc(rec.Folders, isDir))])
-	}
-	return projects, nil
+	return lists.Map(reg.Projects, func(rec *record) Project {
+		return reg.project(rec, rec.Folders[max(0, slices.IndexFunc(rec.Folders, isDir))])
+	}), nil
 }
 
 // canonical returns the absolute path of a folder, without symbolic links.

@@ -86,11 +86,7 @@ func amend(home string, change func(*register)) error {
 	if change(reg); !reg.changed {
 		return nil
 	}
-	data, err := json.MarshalIndent(reg, "", "  ")
-	if err != nil {
-		return err
-	}
-	return userfile.Write(path, append(data, '\n'), 0o600)
+	return userfile.WriteJSON(path, reg)
 }
 
 // enter returns the sighting's project, which it adds or brings up to date.

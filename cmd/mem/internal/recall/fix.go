@@ -186,7 +186,7 @@ func (f failure) isReplacedBy(c shell.Command) bool {
 		return false
 	}
 	args := f.culprit.Args[1:]
-	shared := len(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !slices.Contains(c.Args, arg) }))
+	shared := len(args) - len(lists.Without(args, c.Args))
 	if !f.culprit.IsAbsent(f.cause) {
 		return c.Task() == f.culprit.Task() && 3*shared >= len(args)
 	}

@@ -6,8 +6,6 @@ package recall
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
@@ -50,22 +48,8 @@ func unlessNew(err error) error {
 	return err
 }
 
-// toldFile exists, and is empty, once the session has been told a thing.
-func (s Session) toldFile(thing string) string {
-	return filepath.Join(s.Dir, "told-"+string(memory.Digest(thing)))
-}
-
 // tell records that the session is told a thing, and reports whether this is the
 // first time. Of several hooks at once, one is first.
 func (s Session) tell(thing string) (first bool, err error) {
-	if err := os.MkdirAll(s.Dir, disk.DirMode); err != nil {
-		return false, err
-	}
-	file, err := disk.Create(s.toldFile(thing))
-	if errors.Is(err, fs.ErrExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	return true, file.Close()
+	return disk.Mark(filepath.Join(s.Dir, "told-"+string(memory.Digest(thing))))
 }

@@ -7,31 +7,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
 
-// Title returns the heading for a query's entries.
-func Title(queryID string) string {
-	switch queryID {
-	case memory.QueryRules:
-		return "Rules"
-	case memory.QueryCommands:
-		return "Commands"
-	case memory.QueryDecisions:
-		return "Decisions"
-	case memory.QueryPitfalls:
-		return "Pitfalls"
-	case memory.QueryOpenWork:
-		return "Open work"
-	case memory.QueryCodeMap:
-		return "Code map"
-	case memory.QueryTimeline:
-		return "Timeline"
-	}
-	return cmp.Or(queryID, "Other")
+var titles = map[string]string{
+	memory.QueryRules:     "Rules",
+	memory.QueryCommands:  "Commands",
+	memory.QueryDecisions: "Decisions",
+	memory.QueryPitfalls:  "Pitfalls",
+	memory.QueryOpenWork:  "Open work",
+	memory.QueryCodeMap:   "Code map",
+	memory.QueryTimeline:  "Timeline",
 }
+
+// Title returns the heading for a query's entries.
+func Title(queryID string) string { return cmp.Or(titles[queryID], queryID, "Other") }
 
 // Entry returns an entry as a list item, with its id and date, and a newline.
 func Entry(entry levels.EntryView) string {
@@ -39,17 +32,20 @@ func Entry(entry levels.EntryView) string {
 }
 
 // Entries returns entries as a list.
-func Entries(entries []levels.EntryView) string {
-	var b strings.Builder
-	for _, entry := range entries {
-		b.WriteString(Entry(entry))
-	}
-	return b.String()
+func Entries(entries []levels.EntryView) string { return strings.Join(lists.Map(entries, Entry), "") }
+
+// Pins returns pins as a list.
+func Pins(pins []levels.Pin) string { return strings.Join(lists.Map(pins, Pin), "") }
+
+// Unpinned returns a copy of the entries of a memory that are not among its pins.
+func Unpinned(view levels.View) []levels.EntryView {
+	return lists.Filter(view.Entries, func(entry levels.EntryView) bool {
+		return !slices.ContainsFunc(view.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID })
+	})
 }
 
 // sections returns entries under a heading for each topic, in order of query id.
 func sections(entries []levels.EntryView) string {
-	entries = slices.Clone(entries)
 	slices.SortStableFunc(entries, func(a, b levels.EntryView) int {
 		// What has no topic goes last.
 		return cmp.Compare(cmp.Or(a.Topic, "\xff"), cmp.Or(b.Topic, "\xff"))
@@ -68,10 +64,7 @@ func sections(entries []levels.EntryView) string {
 func Memory(project string, view levels.View) string {
 	var b strings.Builder
 	if view.QueryID == nil {
-		unpinned := slices.DeleteFunc(slices.Clone(view.Entries), func(entry levels.EntryView) bool {
-			return slices.ContainsFunc(view.Pins, func(pin levels.Pin) bool { return pin.ID == entry.ID })
-		})
-		fmt.Fprintf(&b, "# Memory of %s\n%s%s", project, pinned(view.Pins), sections(unpinned))
+		fmt.Fprintf(&b, "# Memory of %s\n%s%s", project, under("\n## Pinned\n\n", Pins(view.Pins)), sections(Unpinned(view)))
 	} else {
 		b.WriteString(answer(project, view))
 	}
@@ -81,37 +74,22 @@ func Memory(project string, view levels.View) string {
 	return b.String()
 }
 
-func pinned(pins []levels.Pin) string {
-	var b strings.Builder
-	for i, pin := range pins {
-		if i == 0 {
-			b.WriteString("\n## Pinned\n\n")
-		}
-		b.WriteString(Pin(pin))
+// under returns a list after its heading, or "" if it is empty.
+func under(heading, list string) string {
+	if list == "" {
+		return ""
 	}
-	return b.String()
+	return heading + list
 }
 
 func answer(project string, view levels.View) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# %s: %s\n\n%s\n", project, Title(*view.QueryID), text.Line(view.Question))
 	entries := slices.Clone(view.Entries)
 	if *view.QueryID == memory.QueryTimeline {
 		slices.SortStableFunc(entries, func(a, b levels.EntryView) int { return b.Date.Compare(a.Date) })
 	}
-	var sure, lessSure []levels.EntryView
-	for _, entry := range entries {
-		if entry.Tentative {
-			lessSure = append(lessSure, entry)
-		} else {
-			sure = append(sure, entry)
-		}
-	}
-	if len(sure) > 0 {
-		b.WriteString("\n" + Entries(sure))
-	}
-	if len(lessSure) > 0 {
-		b.WriteString("\n## Less sure\n\nA search finds these, but no brief has them. `mem pin ID` keeps one.\n\n" + Entries(lessSure))
-	}
-	return b.String()
+	sure := lists.Filter(entries, func(entry levels.EntryView) bool { return !entry.Tentative })
+	lessSure := lists.Filter(entries, func(entry levels.EntryView) bool { return entry.Tentative })
+	return fmt.Sprintf("# %s: %s\n\n%s\n", project, Title(*view.QueryID), text.Line(view.Question)) +
+		under("\n", Entries(sure)) +
+		under("\n## Less sure\n\nA search finds these, but no brief has them. `mem pin ID` keeps one.\n\n", Entries(lessSure))
 }

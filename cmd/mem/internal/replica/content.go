@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -111,23 +112,11 @@ func (c content) forgottenOutside(s items) content {
 	return content{Erased: lacking(s, c.Erased, erasureItem), Marks: lacking(s, c.Marks, markItem), Sessions: lacking(s, c.Sessions, sessionItem)}
 }
 
-func (c content) items() (all []item) {
-	for _, row := range c.Erased {
-		all = append(all, erasureItem(row))
-	}
-	for _, mark := range c.Marks {
-		all = append(all, markItem(mark))
-	}
-	for _, mark := range c.Sessions {
-		all = append(all, sessionItem(mark))
-	}
-	for _, correction := range c.Corrections {
-		all = append(all, correction.item())
-	}
-	for i := range c.Rows {
-		all = append(all, rowItem(c.Rows[i].SHA, c.Rows[i].Closing))
-	}
-	return all
+func (c content) items() []item {
+	return slices.Concat(
+		lists.Map(c.Erased, erasureItem), lists.Map(c.Marks, markItem), lists.Map(c.Sessions, sessionItem),
+		lists.Map(c.Corrections, correction.item),
+		lists.Map(c.Rows, func(row memory.Row) item { return rowItem(row.SHA, row.Closing) }))
 }
 
 func (s items) add(all ...item) {

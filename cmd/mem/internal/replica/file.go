@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
 // A file is named KIND-TIME-DIGEST.json, with .age after that if it is encrypted. The
@@ -112,12 +112,9 @@ func (f *Folder) read(file file) (content, error) {
 
 // write adds a file to a shelf. Others see all of it or none.
 func (f *Folder) write(shelf string, kind kind, c content) (file, error) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false) // so that grep finds what is in it
 	c.Format = format
-	err := encoder.Encode(c)
-	data, extension := encoded.Bytes(), ".json"
+	data, err := jsonscan.Marshal(c)
+	data, extension := append(data, '\n'), ".json"
 	if err == nil && f.key != nil {
 		data, err = f.key.encrypt(data)
 		extension += ".age"

@@ -117,7 +117,7 @@ func (f *Folder) list(shelf string) (files []file, foreign []Skipped, err error)
 // Projects returns the identities of the projects in the folder, in order of name.
 func (f *Folder) Projects() []Identity {
 	var all []Identity
-	for _, shelf := range f.shelfNames() {
+	for _, shelf := range slices.Sorted(maps.Keys(f.shelves)) {
 		if id := f.shelves[shelf]; !slices.ContainsFunc(all, id.Is) {
 			all = append(all, id)
 		}
@@ -125,5 +125,3 @@ func (f *Folder) Projects() []Identity {
 	slices.SortStableFunc(all, func(a, b Identity) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }
-
-func (f *Folder) shelfNames() []string { return slices.Sorted(maps.Keys(f.shelves)) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -245,9 +246,5 @@ func inOrder(rows []memory.Row) []memory.Row {
 		slices.SortStableFunc(part, func(a, b memory.Row) int { return cmp.Compare(a.Line, b.Line) })
 	}
 	slices.SortStableFunc(order, func(a, b transcript) int { return parts[a][0].Time.Compare(parts[b][0].Time) })
-	rows = rows[:0]
-	for _, t := range order {
-		rows = append(rows, parts[t]...)
-	}
-	return rows
+	return lists.FlatMap(order, func(t transcript) []memory.Row { return parts[t] })
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -152,8 +153,7 @@ func (x *exchange) survey() error {
 	for name := range x.inventory.Files {
 		x.shelves = append(x.shelves, filepath.Dir(name))
 	}
-	slices.Sort(x.shelves)
-	x.shelves = slices.Compact(x.shelves)
+	x.shelves = lists.Sorted(x.shelves)
 	for _, shelf := range x.shelves {
 		files, foreign, err := x.list(shelf)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/cmd/mem/internal/recall"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/shell"
@@ -105,10 +106,7 @@ func subjectOf(sentence string) (terms []prose.Term) {
 // onError returns the line that asks for the command that cannot work, or else
 // one that warns of the error or gives its remedy, or else one that only has the command.
 func (all instructions) onError(r recall.Recurring) *Instruction {
-	var remedies []shell.Command
-	for _, line := range r.Remedy {
-		remedies = append(remedies, shell.Parse(line)...)
-	}
+	remedies := lists.FlatMap(r.Remedy, shell.Parse)
 	// The error is the command's own fault if that is missing, or has an argument that the error names.
 	words := shell.Words(r.Cause)
 	atFault := func(c shell.Command) bool {

@@ -9,9 +9,11 @@ import (
 	"io"
 	"strings"
 
+	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/store"
 )
 
 const (
@@ -27,11 +29,8 @@ type Walk struct {
 	// Echo prints each answer, as a terminal would.
 	Echo  bool
 	Print func(string) error
-	// With opens the project for the length of a step, so that the store is
-	// not held while a person thinks.
-	With func(do func(*levels.Project) error) error
-	// WithGlobal does the same for the global pins.
-	WithGlobal func(do func(*levels.Project) error) error
+	// Workspace is opened for the length of each step, so that the store is not held while a person thinks.
+	Workspace *app.Workspace
 }
 
 // dialogue is a walk under way.
@@ -68,11 +67,7 @@ func (d dialogue) review(ctx context.Context, entry Entry, place string) (settle
 	if entry.Error != nil {
 		return d.reviewError(ctx, entry, place)
 	}
-	var why levels.Explanation
-	err = d.With(func(p *levels.Project) (err error) {
-		why, err = p.Why(entry.ID)
-		return err
-	})
+	why, err := app.Get(ctx, d.Workspace, store.Existing, func(p *levels.Project) (levels.Explanation, error) { return p.Why(entry.ID) })
 	if err != nil || why.Standing != levels.IsCurrent { // an earlier answer has settled this one too
 		return err == nil, err
 	}
@@ -96,16 +91,16 @@ func (d dialogue) review(ctx context.Context, entry Entry, place string) (settle
 		}
 		switch verb, wording, _ := strings.Cut(answer, " "); strings.ToLower(verb) {
 		case "k", "keep":
-			return true, d.save("Kept.", func(p *levels.Project) error { return p.Keep(ctx, entry.ID) })
+			return true, d.save(ctx, "Kept.", func(p *levels.Project) error { return p.Keep(ctx, entry.ID) })
 		case "p", "pin":
-			return true, d.save("Pinned.", pin)
+			return true, d.save(ctx, "Pinned.", pin)
 		case "g", "global":
-			if err := d.WithGlobal(pin); err != nil {
+			if err := d.Workspace.Global().Do(ctx, store.Create, pin); err != nil {
 				return false, err
 			}
 			return true, d.Print("Pinned for every project.\n")
 		case "r", "retract":
-			return true, d.save("Retracted.", func(p *levels.Project) error {
+			return true, d.save(ctx, "Retracted.", func(p *levels.Project) error {
 				_, err := p.Retract(ctx, entry.ID)
 				return err
 			})
@@ -134,14 +129,14 @@ func (d dialogue) reviewError(ctx context.Context, entry Entry, place string) (s
 		}
 		switch verb, wording, _ := strings.Cut(answer, " "); strings.ToLower(verb) {
 		case "d", "dismiss", "k", "keep", "r", "retract":
-			return true, d.save("Dismissed.", dismiss)
+			return true, d.save(ctx, "Dismissed.", dismiss)
 		case "w", "write", "reword":
 			if wording == "" {
 				if wording, err = d.ask(ctx, "Your wording: "); wording == "" {
 					return false, err
 				}
 			}
-			return true, d.save("Pinned.", func(p *levels.Project) error {
+			return true, d.save(ctx, "Pinned.", func(p *levels.Project) error {
 				if _, err := p.Pin(ctx, wording); err != nil {
 					return err
 				}
@@ -164,14 +159,14 @@ func (d dialogue) reword(ctx context.Context, entry Entry, wording string) (sett
 			return false, err
 		}
 	}
-	return true, d.save("Your wording is pinned in its place.", func(p *levels.Project) error {
+	return true, d.save(ctx, "Your wording is pinned in its place.", func(p *levels.Project) error {
 		_, err := p.Reword(ctx, entry.ID, wording)
 		return err
 	})
 }
 
-func (d dialogue) save(done string, change func(*levels.Project) error) error {
-	if err := d.With(change); err != nil {
+func (d dialogue) save(ctx context.Context, done string, change func(*levels.Project) error) error {
+	if err := d.Workspace.Do(ctx, store.Existing, change); err != nil {
 		return err
 	}
 	return d.Print(done + "\n")

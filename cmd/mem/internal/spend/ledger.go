@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -120,12 +121,7 @@ func total(bookings []booking, project string) (sum memory.Usage) {
 // blocked reports whether a call that was refused on that day would still be refused.
 func blocked(bookings []booking, limit int) bool {
 	spent := Tokens(total(bookings, ""))
-	for _, b := range bookings {
-		if limit > 0 && spent+b.Refused > limit {
-			return true
-		}
-	}
-	return false
+	return limit > 0 && slices.ContainsFunc(bookings, func(b booking) bool { return spent+b.Refused > limit })
 }
 
 // Report is what has been spent.

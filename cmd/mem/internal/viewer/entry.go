@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
@@ -33,11 +34,7 @@ func (e entry) Revised() bool {
 
 // SessionsShown counts the sessions that the entry's passages are from.
 func (e entry) SessionsShown() int {
-	sessions := map[string]bool{}
-	for _, p := range e.Passages {
-		sessions[cmp.Or(p.Session, p.Source)] = true
-	}
-	return len(sessions)
+	return len(lists.Sorted(lists.Map(e.Passages, func(p passage) string { return cmp.Or(p.Session, p.Source) })))
 }
 
 // entries returns the entries of a memory of either level. Those of the

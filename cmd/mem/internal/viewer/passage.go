@@ -3,6 +3,7 @@ package viewer
 import (
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -58,11 +59,7 @@ func (g *gatherer) passage(statement string, cited store.RowInfo) (passage, erro
 		near = []store.RowInfo{cited} // it is disowned itself
 	}
 	rows := choose(near, cited)
-	infos := make([]store.RowInfo, len(rows))
-	for i, r := range rows {
-		infos[i] = r.RowInfo
-	}
-	read, err := g.project.Store.ReadRows(infos)
+	read, err := g.project.Store.ReadRows(lists.Map(rows, func(r row) store.RowInfo { return r.RowInfo }))
 	if err != nil {
 		return passage{}, err
 	}
