@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/log"
@@ -45,10 +46,7 @@ func (p *Project) Compact(ctx context.Context, session compact.Session, opts com
 	if err != nil {
 		return compact.Result{}, err
 	}
-	opts.Pins = slices.Clone(opts.Pins)
-	for _, pin := range pins {
-		opts.Pins = append(opts.Pins, pin.Text)
-	}
+	opts.Pins = slices.Concat(opts.Pins, lists.Map(pins, func(pin Pin) string { return pin.Text }))
 	if session, opts, err = p.withoutForgotten(session, opts); err != nil {
 		return compact.Result{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -18,10 +19,7 @@ func (p *Project) Embed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	texts := make([]string, len(entries))
-	for i, e := range entries {
-		texts[i] = e.Text
-	}
+	texts := lists.Map(entries, func(e held) string { return e.Text })
 	if err := p.Store.Embed(ctx, p.Embedder, texts, func(done, total int) { p.report("embed", done, total) }); err != nil {
 		return fmt.Errorf("embed: %w", err)
 	}

@@ -1,11 +1,13 @@
 package levels
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -25,14 +27,10 @@ type held struct {
 }
 
 func heldBy(m memory.Memory) []held {
-	entries := make([]held, len(m.Entries))
-	for i, entry := range m.Entries {
-		if entry.Topic == "" {
-			entry.Topic = m.Question.ID
-		}
-		entries[i] = held{Entry: entry, id: entry.ID(), node: m.SHA, level: m.Level}
-	}
-	return entries
+	return lists.Map(m.Entries, func(entry memory.Entry) held {
+		entry.Topic = cmp.Or(entry.Topic, m.Question.ID)
+		return held{Entry: entry, id: entry.ID(), node: m.SHA, level: m.Level}
+	})
 }
 
 // standing returns the entries that are shown today: the project's, and then
@@ -103,7 +101,7 @@ func ambiguous(ref, first, second string) error {
 
 // pickEntry returns the first of the entries that ref names, or [store.ErrNotFound].
 func pickEntry(ref string, entries []held) (held, error) {
-	named := distinctEntries(slices.DeleteFunc(slices.Clone(entries), func(e held) bool { return !names(ref, e.id) }))
+	named := distinctEntries(lists.Filter(entries, func(e held) bool { return names(ref, e.id) }))
 	switch len(named) {
 	case 0:
 		return held{}, fmt.Errorf("entry %q: %w; `mem show` and `mem search` print the ids", ref, store.ErrNotFound)

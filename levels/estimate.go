@@ -5,6 +5,7 @@ import (
 	"errors"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/sieve"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -95,11 +96,7 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 	var coming []comingRow
 	seen := map[memory.SHA]bool{}
 	for read := range readAhead(ctx, sources) {
-		shas := make([]memory.SHA, len(read.file.Rows))
-		for i := range shas {
-			shas[i] = read.file.Rows[i].SHA
-		}
-		known, err := p.Store.KnownRows(shas)
+		known, err := p.Store.KnownRows(lists.Map(read.file.Rows, func(row memory.Row) memory.SHA { return row.SHA }))
 		if err := errors.Join(ctx.Err(), err); err != nil {
 			return nil, err
 		}

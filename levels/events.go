@@ -66,10 +66,7 @@ func (p *Project) timelineOf(ctx context.Context, rows []store.RowInfo) (events 
 // firstRequests returns what the user first asked for in each session that has
 // no event, since it changed no file.
 func (p *Project) firstRequests(rows []store.RowInfo, events []event) (requests []event, err error) {
-	told := map[string]bool{}
-	for _, e := range events {
-		told[e.row.Session] = true
-	}
+	told := lists.Set(lists.Map(events, func(e event) string { return e.row.Session }))
 	for _, info := range rows {
 		if told[info.Session] || info.Role != memory.RoleUser {
 			continue

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/clock"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -47,7 +48,7 @@ func (p *Project) withReplacements(retractions []log.Correction, gone withdrawn)
 	retractions = slices.Clone(retractions)
 	for i := range retractions {
 		evidence := &retractions[i].Entry.Evidence
-		lost := slices.DeleteFunc(slices.Clone(*evidence), func(sha memory.SHA) bool { return !gone[sha] })
+		lost := lists.Filter(*evidence, func(sha memory.SHA) bool { return gone[sha] })
 		if len(lost) == 0 {
 			continue
 		}
@@ -92,14 +93,7 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	if !named && (!sharesEvidence(entry, r.Entry) || slices.Contains(r.Spared, id)) {
 		return false, nil
 	}
-	var shared, other []memory.SHA
-	for _, sha := range entry.Evidence {
-		if slices.Contains(r.Entry.Evidence, sha) {
-			shared = append(shared, sha)
-		} else {
-			other = append(other, sha)
-		}
-	}
+	other := lists.Without(entry.Evidence, r.Entry.Evidence)
 	if len(other) > 0 {
 		rows, err := p.Store.RowsBySHA(other)
 		synced, syncedErr := p.Store.Synced()
@@ -110,7 +104,7 @@ func (p *Project) bars(r log.Correction, entry memory.Entry, id string) (bool, e
 	if named || quotes(entry.Text, r.Entry.Text) {
 		return true, nil
 	}
-	source, err := p.textOfRows(shared)
+	source, err := p.textOfRows(lists.Without(entry.Evidence, other))
 	same, different := prose.Restates(entry.Text, r.Entry.Text, source)
 	// With no word to go by, an entry that has no other evidence is taken for a rewording.
 	return same >= different && (same > 0 || len(other) == 0), err

@@ -39,7 +39,8 @@ func (p *Project) SelectSession(ctx context.Context, ref string) (store.Selectio
 	if len(stored) == 0 {
 		return selection, p.requireForgotten(selection, fmt.Errorf("session %q: %w; `mem sessions` lists them", ref, store.ErrNotFound))
 	}
-	unstored, err := rowsAt(ctx, sourcesOf(stored), func(row *memory.Row) bool { return row.Session == id })
+	sources := lists.Sorted(lists.Map(stored, func(row store.RowInfo) string { return row.Source }))
+	unstored, err := rowsAt(ctx, sources, func(row *memory.Row) bool { return row.Session == id })
 	selection.Rows, selection.Sessions = append(selection.Rows, unstored...), []log.SessionMark{log.MarkSession(id, time.Now())}
 	return selection, err
 }
@@ -111,14 +112,6 @@ func rowsAt(ctx context.Context, paths []string, choose func(*memory.Row) bool) 
 
 func shasOf(rows []store.RowInfo) []memory.SHA {
 	return lists.Map(rows, func(row store.RowInfo) memory.SHA { return row.SHA })
-}
-
-func sourcesOf(rows []store.RowInfo) []string {
-	var sources []string
-	for _, row := range rows {
-		sources = lists.AppendNew(sources, row.Source)
-	}
-	return sources
 }
 
 // forgottenFilter returns all that the project was told to forget.

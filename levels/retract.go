@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -62,13 +63,8 @@ func (p *Project) retractAll(ctx context.Context, targets, standing []held) ([]m
 
 // withSources returns an entry and then those that it was made of.
 func withSources(entry held, standing []held) []held {
-	all := []held{entry}
-	for _, e := range standing {
-		if slices.Contains(entry.Sources, e.id) {
-			all = append(all, e)
-		}
-	}
-	return distinctEntries(all)
+	sources := lists.Filter(standing, func(e held) bool { return slices.Contains(entry.Sources, e.id) })
+	return distinctEntries(append([]held{entry}, sources...))
 }
 
 // retraction returns the record that retracts an entry. It has the evidence of
@@ -83,8 +79,7 @@ func retraction(target held, standing []held, rows int) log.Correction {
 			r.Entry.Evidence = append(r.Entry.Evidence, e.Evidence...)
 		}
 	}
-	slices.Sort(r.Entry.Evidence)
-	r.Entry.Evidence = slices.Compact(r.Entry.Evidence)
+	r.Entry.Evidence = lists.Sorted(r.Entry.Evidence)
 
 	for _, e := range distinctEntries(standing) {
 		if sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -38,10 +39,7 @@ func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
 
 	views, err := p.entryViews(entries, "")
 	for i, view := range views {
-		sessions := map[string]bool{}
-		for _, evidence := range view.Evidence {
-			sessions[evidence.Session] = true
-		}
+		sessions := lists.Set(lists.Map(view.Evidence, func(e Evidence) string { return e.Session }))
 		views[i].Sessions = max(view.Sessions, len(sessions))
 	}
 	slices.SortStableFunc(views, func(a, b EntryView) int {
@@ -62,10 +60,7 @@ func (p *Project) Settled() (map[string]bool, error) {
 		return nil, err
 	}
 	pins, err := p.Pins()
-	ids := map[string]bool{}
-	for _, review := range reviews {
-		ids[review.Target] = true
-	}
+	ids := lists.Set(lists.Map(reviews, func(review log.Correction) string { return review.Target }))
 	for _, pin := range pins {
 		ids[pin.ID] = true
 	}

@@ -1,10 +1,12 @@
 package levels
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -106,11 +108,7 @@ func (p *Project) viewOf(m memory.Memory) (View, error) {
 
 // entryViews finds the evidence of entries. Those without a topic get the one given.
 func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView, error) {
-	var cited []memory.SHA
-	for _, entry := range entries {
-		cited = append(cited, entry.Evidence...)
-	}
-	rows, err := p.Store.RowsBySHA(cited)
+	rows, err := p.Store.RowsBySHA(lists.FlatMap(entries, func(entry memory.Entry) []memory.SHA { return entry.Evidence }))
 	if err != nil {
 		return nil, err
 	}
@@ -121,10 +119,7 @@ func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView,
 
 	views := make([]EntryView, len(entries))
 	for i, entry := range entries {
-		views[i] = EntryView{entry.ID(), entry.Text, entry.Date, entry.Topic, entry.Sessions, []Evidence{}, entry.Tentative}
-		if entry.Topic == "" {
-			views[i].Topic = topic
-		}
+		views[i] = EntryView{entry.ID(), entry.Text, entry.Date, cmp.Or(entry.Topic, topic), entry.Sessions, []Evidence{}, entry.Tentative}
 		for _, sha := range entry.Evidence {
 			if place, ok := places[sha]; ok {
 				views[i].Evidence = append(views[i].Evidence, place)

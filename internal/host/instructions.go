@@ -32,26 +32,21 @@ func (s Start) downFrom(top string) []string {
 	}
 }
 
-// usualFiles are those at the top of a checkout that the commonest hosts load.
-var usualFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
-
-// UsualFiles returns the instruction files that the commonest hosts load, from the top of a checkout.
-func UsualFiles() []string { return slices.Clone(usualFiles) }
+// UsualFiles are the instruction files that the commonest hosts load, from the top of a checkout.
+var UsualFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
 // InstructionPatterns match the files of a checkout in which a team may keep instructions for any host.
-func InstructionPatterns() []string {
-	return []string{"*.md", ".claude/*.md", ".github/*.md", ".cursor/rules/*.md*"}
-}
+var InstructionPatterns = []string{"*.md", ".claude/*.md", ".github/*.md", ".cursor/rules/*.md*"}
 
 // IsInstructions reports whether name is that of a usual instruction file, in any case.
 func IsInstructions(name string) bool {
-	return slices.ContainsFunc(usualFiles, func(file string) bool { return strings.EqualFold(file, name) })
+	return slices.ContainsFunc(UsualFiles, func(file string) bool { return strings.EqualFold(file, name) })
 }
 
 // UsualInstructions stands in for [Setup.Instructions] where no host is named.
 func UsualInstructions(s Start) string {
 	var l loader
-	for _, name := range usualFiles {
+	for _, name := range UsualFiles {
 		l.load(filepath.Join(s.Root, name), "")
 	}
 	return l.String()

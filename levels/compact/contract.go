@@ -1,6 +1,7 @@
 package compact
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -80,11 +81,8 @@ func (s *session) actionOf(call *wire.Part) memory.Action {
 			return row.Action
 		}
 	}
-	name := strings.ToLower(call.Name())
-	for _, verb := range []string{"write", "edit", "patch", "create", "replace"} {
-		if strings.Contains(name, verb) {
-			return memory.ActionEdit
-		}
+	if text.ContainsAny(strings.ToLower(call.Name()), "write", "edit", "patch", "create", "replace") {
+		return memory.ActionEdit
 	}
 	return ""
 }
@@ -113,9 +111,7 @@ func apply(terms *memory.Terms, args []string) bool {
 		name, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		switch {
 		case !strings.HasPrefix(args[i], "-"):
-			if verb == "" {
-				verb = args[i]
-			}
+			verb = cmp.Or(verb, args[i])
 		case joined || name == "json":
 			flags[name] = value
 		case i+1 < len(args):

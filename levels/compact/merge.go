@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/tokens"
 	"github.com/mem-engine/mem/loop"
@@ -117,10 +118,7 @@ type merger struct {
 func (m *merger) Step(ctx context.Context, req loop.Request) (loop.Reply, error) {
 	standing := paragraphs(m.inherited, summary.Text(req.Entries))
 	m.inherited = ""
-	var epochs []string
-	for _, epoch := range req.Input.Memories {
-		epochs = append(epochs, summary.Text(epoch.Entries))
-	}
+	epochs := lists.Map(req.Input.Memories, func(epoch memory.Memory) string { return summary.Text(epoch.Entries) })
 
 	reply := loop.Reply{Update: true}
 	for len(epochs) > 0 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
@@ -74,10 +75,7 @@ func (c *compaction) requestLimit(ctx context.Context) int {
 // prompt and the carried summary.
 func (c *compaction) context() []chat.Message {
 	var messages []chat.Message
-	var system []string
-	for _, m := range c.conversation.System {
-		system = append(system, m.Text())
-	}
+	system := lists.Map(c.conversation.System, (*wire.Message).Text)
 	if prompt := c.scrub(marker.Strip(strings.Join(system, "\n\n"))); strings.TrimSpace(prompt) != "" {
 		messages = append(messages, chat.Message{Role: "system", Content: prompt})
 	}
@@ -146,10 +144,7 @@ func (c *compaction) spoken(t turn) []chat.Message {
 			calls = slices.Delete(calls, i, i+1)
 		default:
 			replied = replied || row.Role != memory.RolePlan
-			if reply.Content != "" {
-				reply.Content += "\n\n"
-			}
-			reply.Content += row.Text
+			reply.Content = paragraphs(reply.Content, row.Text)
 		}
 	}
 	if reply.Content != "" || len(reply.Calls) > 0 {

@@ -58,11 +58,7 @@ func NewSession(messages []json.RawMessage) (Session, error) {
 
 // Rows returns a copy of the rows of all the messages, in order.
 func (s Session) Rows() []memory.Row {
-	lists := make([][]memory.Row, len(s.Messages))
-	for i, m := range s.Messages {
-		lists[i] = m.Rows
-	}
-	return slices.Concat(lists...)
+	return lists.FlatMap(s.Messages, func(m Message) []memory.Row { return m.Rows })
 }
 
 // session is a Session in turns.
@@ -144,10 +140,7 @@ func scrubbed(messages []Message, scrub func(string) string) []Message {
 				row.Text = text
 				row.SHA = row.Sum()
 			}
-			row.Paths = slices.Clone(row.Paths)
-			for k, path := range row.Paths {
-				row.Paths[k] = scrub(path)
-			}
+			row.Paths = lists.Map(row.Paths, scrub)
 		}
 	}
 	return messages
@@ -208,15 +201,7 @@ func (s *session) resultRow(result *wire.Part) *memory.Row {
 func (s *session) name() memory.SHA { return s.hashes[0] }
 
 func rowsIn(turns []turn) []memory.Row {
-	size := 0
-	for _, t := range turns {
-		size += len(t.rows)
-	}
-	rows := make([]memory.Row, 0, size)
-	for _, t := range turns {
-		rows = append(rows, t.rows...)
-	}
-	return rows
+	return lists.FlatMap(turns, func(t turn) []memory.Row { return t.rows })
 }
 
 // asks reports whether the user asks for something new in any of the turns.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -148,7 +149,7 @@ func findSession(all []store.Session, id string) (store.Session, error) {
 	if i := slices.IndexFunc(all, func(s store.Session) bool { return s.ID == id }); i >= 0 {
 		return all[i], nil
 	}
-	all = slices.DeleteFunc(slices.Clone(all), func(s store.Session) bool { return !strings.HasPrefix(s.ID, id) })
+	all = lists.Filter(all, func(s store.Session) bool { return strings.HasPrefix(s.ID, id) })
 	switch len(all) {
 	case 0:
 		return store.Session{}, fmt.Errorf("session %q: %w; `mem sessions` lists them", id, store.ErrNotFound)

@@ -153,9 +153,6 @@ func (t syncTarget) sync(ctx context.Context, folder *replica.Folder, announce f
 
 // identity returns what other machines know the workspace's project by.
 func (w *Workspace) identity() (replica.Identity, error) {
-	if w.here.Name == w.Project.Name {
-		return identityOf(w.here), nil
-	}
 	checkout, err := w.Checkout()
 	if checkout.Name != w.Project.Name {
 		checkout = project.Project{Name: w.Project.Name}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -42,7 +43,7 @@ type edit struct {
 
 // editsIn returns the edits among some rows, with each file counted from the top of its checkout if that is known.
 func (h history) editsIn(infos []store.RowInfo) ([]edit, error) {
-	infos = slices.DeleteFunc(slices.Clone(infos), func(r store.RowInfo) bool { return r.Role != memory.RoleCall })
+	infos = lists.Filter(infos, func(r store.RowInfo) bool { return r.Role == memory.RoleCall })
 	rows, err := h.Store.ReadRows(infos)
 	var edits []edit
 	for i, row := range rows {
@@ -95,7 +96,7 @@ func (h history) ofFile(dir, name string) (Story, error) {
 	if err != nil {
 		return Story{}, err
 	}
-	edits := slices.DeleteFunc(slices.Clone(named), func(e edit) bool { return !e.isOf(file) })
+	edits := lists.Filter(named, func(e edit) bool { return e.isOf(file) })
 	info, err := os.Stat(filepath.Join(h.checkout.Root, file))
 	if exists := err == nil && !info.IsDir(); len(edits) == 0 && !exists {
 		edits = slices.DeleteFunc(named, func(e edit) bool { return !strings.HasSuffix("/"+e.file, "/"+filepath.Clean(name)) })

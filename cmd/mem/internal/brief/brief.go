@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -94,7 +95,7 @@ func account(leftOut []Omission) string {
 		{NoRoom, "for lack of room"}, {AlreadyStated, "already in the instruction files"}, {MissingFile, "about files that are gone"},
 		{MissingName, "about code that is gone"}, {Stale, "open but untouched for 30 days"}, {OtherBranch, "from unmerged branches"},
 	} {
-		if n := len(slices.DeleteFunc(slices.Clone(leftOut), func(o Omission) bool { return o.Reason != reason.Reason })); n > 0 {
+		if n := len(lists.Filter(leftOut, func(o Omission) bool { return o.Reason == reason.Reason })); n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", reason.words))
 		}
 	}

@@ -17,7 +17,7 @@ const defaultContract = ".temp/state/skill-contract.md"
 var ErrKeepLines = errors.New("--keep must be one line, since it stays verbatim on the contract's preserve: line")
 
 // Contract is the contract file of one checkout.
-type Contract struct{ file file }
+type Contract struct{ file }
 
 // ContractAt returns the contract at path, which counts from root. An empty
 // path means [defaultContract].
@@ -32,14 +32,11 @@ type Beginning struct {
 }
 
 // beginning is kept beside the contract, which does not exist until the first phase ends.
-func (c Contract) beginning() file { return c.file.with(".begin") }
-
-// Path returns where the contract is, or would be.
-func (c Contract) Path() string { return c.file.path() }
+func (c Contract) beginning() file { return c.with(".begin") }
 
 // Read returns the contract, which is the zero value if there is none.
 func (c Contract) Read() (memory.Contract, error) {
-	text, err := c.file.read()
+	text, err := c.read()
 	if text == "" {
 		return memory.Contract{}, err
 	}
@@ -71,7 +68,7 @@ func (c Contract) Set(terms memory.Terms) (memory.Contract, error) {
 	}
 	if data != "" {
 		if err := json.Unmarshal([]byte(data), &b); err != nil {
-			return memory.Contract{}, fmt.Errorf("read %s: %w; run mem contract begin again", c.beginning().path(), err)
+			return memory.Contract{}, fmt.Errorf("read %s: %w; run mem contract begin again", c.beginning().Path(), err)
 		}
 	}
 	terms.Owner = cmp.Or(terms.Owner, b.Owner)
@@ -83,7 +80,7 @@ func (c Contract) Set(terms memory.Terms) (memory.Contract, error) {
 		terms.Preserve = b.Keep + "; " + terms.Preserve
 	}
 	contract := memory.Contract{Path: c.Path(), Text: terms.String()}
-	return contract, c.file.write(contract.Text)
+	return contract, c.write(contract.Text)
 }
 
 // Refresh is like Set, but a term that is not given stays as it is.
@@ -106,7 +103,7 @@ func (c Contract) Refresh(terms memory.Terms) (memory.Contract, error) {
 
 // Clear ends the work, and reports whether there was a contract.
 func (c Contract) Clear() (bool, error) {
-	existed, err := c.file.remove()
+	existed, err := c.remove()
 	if err == nil {
 		_, err = c.beginning().remove()
 	}

@@ -36,7 +36,8 @@ func fileAt(root, path string) file {
 	return file{filepath.Dir(path), filepath.Base(path)}
 }
 
-func (f file) path() string { return filepath.Join(f.root, f.name) }
+// Path returns where the file is, or would be.
+func (f file) Path() string { return filepath.Join(f.root, f.name) }
 
 func (f file) with(suffix string) file { return file{f.root, f.name + suffix} }
 
@@ -48,7 +49,7 @@ func (f file) do(verb string, op func(*os.Root) error) error {
 		err = op(root)
 	}
 	if err != nil {
-		return fmt.Errorf("%s %s: %w", verb, f.path(), err)
+		return fmt.Errorf("%s %s: %w", verb, f.Path(), err)
 	}
 	return nil
 }
@@ -75,7 +76,7 @@ func (f file) read() (string, error) {
 // write replaces the file in one step, having first told git to ignore it.
 func (f file) write(text string) error {
 	if len(text) > maxBytes {
-		return fmt.Errorf("write %s: larger than %d KB", f.path(), maxBytes>>10)
+		return fmt.Errorf("write %s: larger than %d KB", f.Path(), maxBytes>>10)
 	}
 	if err := errors.Join(f.keepOutOfGit(), os.MkdirAll(f.root, 0o700)); err != nil {
 		return err
@@ -113,7 +114,7 @@ func (f file) keepOutOfGit() error {
 	if !ok {
 		return nil
 	}
-	name, err := filepath.Rel(checkout.Root, f.path())
+	name, err := filepath.Rel(checkout.Root, f.Path())
 	if err != nil || !filepath.IsLocal(name) {
 		return err
 	}

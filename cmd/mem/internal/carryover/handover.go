@@ -6,26 +6,23 @@ import (
 )
 
 // Handover is the note that one session leaves in a checkout for the next.
-type Handover struct{ file file }
+type Handover struct{ file }
 
 // HandoverAt returns the handover of the checkout at root.
 func HandoverAt(root string) Handover {
 	return Handover{fileAt(root, ".claude/state/session/handover.md")}
 }
 
-// Path returns where the handover is, or would be.
-func (h Handover) Path() string { return h.file.path() }
-
 // Write makes text the pending handover.
-func (h Handover) Write(text string) error { return h.file.write(text) }
+func (h Handover) Write(text string) error { return h.write(text) }
 
 // Peek returns the pending handover, or "" if there is none, and leaves it pending.
-func (h Handover) Peek() (string, error) { return h.file.read() }
+func (h Handover) Peek() (string, error) { return h.read() }
 
 // Take hands the pending handover, if any, to deliver and then deletes it. Of
 // several callers at once, one gets it. If deliver fails, it is pending again.
 func (h Handover) Take(deliver func(text string) error) (taken bool, err error) {
-	claim := h.file.with("." + rand.Text())
+	claim := h.with("." + rand.Text())
 	rename := func(from, to file) error {
 		return from.do("take", func(root *os.Root) error { return root.Rename(from.name, to.name) })
 	}

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/host"
@@ -18,7 +19,7 @@ import (
 func (a Authorship) Shared() []levels.SharedEntry {
 	const largest = 1 << 20
 	var entries []levels.SharedEntry
-	for _, pattern := range append(host.InstructionPatterns(), "docs/memory.md") {
+	for _, pattern := range slices.Concat(host.InstructionPatterns, []string{"docs/memory.md"}) {
 		names, _ := fs.Glob(os.DirFS(a.Root), pattern) // the patterns are well formed
 		for _, name := range names {
 			path := filepath.Join(a.Root, name)

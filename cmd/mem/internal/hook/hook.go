@@ -17,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -34,10 +35,10 @@ func Main(args []string) int {
 		return asChild(ctx, line)
 	}
 
-	var in input
+	var in host.Call
 	var inputErr error
 	if line.event == catchUp || term.IsTerminal(int(os.Stdin.Fd())) {
-		in.Dir = in.workingDir()
+		in.Dir = workingDir(in)
 	} else {
 		in, inputErr = readInput(os.Stdin)
 	}

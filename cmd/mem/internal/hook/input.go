@@ -15,9 +15,6 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-// input is what a host tells a hook.
-type input struct{ host.Call }
-
 const (
 	// inputWait is how long a host has to write its input.
 	inputWait = 500 * time.Millisecond
@@ -27,9 +24,9 @@ const (
 
 // readInput reads one JSON object, and does not wait for the stream to close.
 // When it fails, the input still names the working folder.
-func readInput(stream io.Reader) (input, error) {
+func readInput(stream io.Reader) (host.Call, error) {
 	type result struct {
-		in  input
+		in  host.Call
 		err error
 	}
 	read := make(chan result, 1)
@@ -38,7 +35,7 @@ func readInput(stream io.Reader) (input, error) {
 		var data json.RawMessage
 		if r.err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&data); r.err == nil {
 			user, _ := host.CurrentUser() // With no home folder, the hosts' files are just not found.
-			r.in.Call, r.err = host.ReadCall(data, user)
+			r.in, r.err = host.ReadCall(data, user)
 		}
 		read <- r
 	}()
@@ -54,14 +51,14 @@ func readInput(stream io.Reader) (input, error) {
 	if r.err != nil {
 		r.err = fmt.Errorf("read the host's input: %w", r.err)
 	}
-	r.in.Transcript = r.in.transcriptPath()
-	r.in.Dir = r.in.workingDir()
+	r.in.Transcript = transcriptPath(r.in)
+	r.in.Dir = workingDir(r.in)
 	return r.in, r.err
 }
 
 // transcriptPath returns the transcript's absolute path, or "". Hosts' own
 // examples of their input have one that starts with ~.
-func (in input) transcriptPath() string {
+func transcriptPath(in host.Call) string {
 	path := config.UnderHome(in.Transcript)
 	if path != "" && !filepath.IsAbs(path) {
 		path, _ = filepath.Abs(filepath.Join(in.Dir, path)) // With no working folder, there is no such file.
@@ -71,7 +68,7 @@ func (in input) transcriptPath() string {
 
 // workingDir returns the folder that says which project a session is in. An
 // agent can change folder, but its transcript belongs to where it started.
-func (in input) workingDir() string {
+func workingDir(in host.Call) string {
 	dir, _ := filepath.Abs(in.Dir) // If that fails, the project cannot be found, which is reported.
 	start := host.ProjectDir()
 	if !filepath.IsAbs(start) || start == dir {

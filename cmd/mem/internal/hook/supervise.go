@@ -19,7 +19,7 @@ const childVariable = "MEM_HOOK_CHILD"
 
 // supervise does a hook's work within its deadline, which is less than the
 // timeout that an install gives the host. The output may be of use even with an error.
-func supervise(ctx context.Context, line commandLine, in input) ([]byte, error) {
+func supervise(ctx context.Context, line commandLine, in host.Call) ([]byte, error) {
 	// Work on a whole transcript can fail in ways that only another process can
 	// survive, such as by running out of memory. The rest is small, and too
 	// urgent to start a process for; it must keep its panics to one goroutine.
@@ -37,7 +37,7 @@ func supervise(ctx context.Context, line commandLine, in input) ([]byte, error) 
 	return run(ctx, line, in)
 }
 
-func inProcess(ctx context.Context, line commandLine, in input) ([]byte, error) {
+func inProcess(ctx context.Context, line commandLine, in host.Call) ([]byte, error) {
 	var out bytes.Buffer
 	if err := contain(ctx, func() error { return work(ctx, line, in, &out) }); ctx.Err() == nil {
 		return out.Bytes(), err
@@ -64,7 +64,7 @@ func contain(ctx context.Context, fn func() error) error {
 	}
 }
 
-func inChild(ctx context.Context, line commandLine, in input) ([]byte, error) {
+func inChild(ctx context.Context, line commandLine, in host.Call) ([]byte, error) {
 	self, selfErr := os.Executable()
 	encoded, encodeErr := json.Marshal(in)
 	if err := errors.Join(selfErr, encodeErr); err != nil {
@@ -93,7 +93,7 @@ func inChild(ctx context.Context, line commandLine, in input) ([]byte, error) {
 // asChild is the other side of inChild, and returns the exit code.
 func asChild(ctx context.Context, line commandLine) int {
 	// What this process starts in turn is no child of a hook in this sense.
-	var in input
+	var in host.Call
 	err := errors.Join(os.Unsetenv(childVariable), json.NewDecoder(os.Stdin).Decode(&in))
 	if err == nil {
 		err = work(ctx, line, in, os.Stdout)

@@ -18,14 +18,14 @@ import (
 // call is one hook at work.
 type call struct {
 	commandLine
-	in   input
+	in   host.Call
 	host *host.Host
 	out  io.Writer
 	ws   *app.Workspace
 }
 
 // work does what a command line asks, and writes to out what is for the host.
-func work(ctx context.Context, line commandLine, in input, out io.Writer) error {
+func work(ctx context.Context, line commandLine, in host.Call, out io.Writer) error {
 	c := &call{commandLine: line, in: in, host: in.Caller(), out: out}
 	var err error
 	// A project that is named needs no folder to be found by.

@@ -184,11 +184,20 @@ func TestAPathStaysOneWordInTheShell(t *testing.T) {
 	program := Program{Command: filepath.Join(t.TempDir(), `it's $a "b"`, "mem"), Flags: []string{"--project", "p", "--config", "/a b/c.toml"}}
 	require.NoError(t, os.MkdirAll(filepath.Dir(program.Command), 0o755))
 	require.NoError(t, os.WriteFile(program.Command, []byte("#!/bin/sh\nprintf '%s|' \"$@\"\n"), 0o755))
-	line := program.hookLine("session-end")
+	line := program.line("hook", "session-end")
 	out, err := exec.Command("sh", "-c", line).Output()
 	require.NoError(t, err)
 	assert.Equal(t, "hook|session-end|--project|p|--config|/a b/c.toml|", string(out))
 	assert.True(t, Program{Command: "mem"}.wroteHook(line))
+}
+
+func TestAPathIsWrittenAsItIsAndReadBack(t *testing.T) {
+	u := newUser(t, nil)
+	u.program = Program{Command: "/opt/R&D's tools/mem", Flags: []string{"--config", "/a b/c.toml"}}
+	u.apply(Add, "codex")
+	assert.Contains(t, u.files()[".codex/config.toml"], `command = "/opt/R&D's tools/mem"`)
+	installed := u.inspect()
+	assert.Equal(t, u.program, Program{Command: installed.Program, Flags: installed.flags})
 }
 
 func (u *user) inspect() Installation {

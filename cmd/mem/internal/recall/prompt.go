@@ -9,6 +9,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
@@ -58,7 +59,7 @@ type topic struct{ terms, names prose.Terms }
 func topicOf(s string) (t topic) {
 	for _, line := range prose.Sentences(s) {
 		sentence := prose.Parse(line)
-		names := slices.DeleteFunc(slices.Clone(sentence.Words), func(w prose.Word) bool { return w.Kind != prose.Name })
+		names := lists.Filter(sentence.Words, func(w prose.Word) bool { return w.Kind == prose.Name })
 		t.terms, t.names = t.terms.With(sentence.TermsWithParts()), t.names.With(prose.TermsOf(names))
 	}
 	return t

@@ -44,7 +44,7 @@ func Unpinned(view levels.View) []levels.EntryView {
 	})
 }
 
-// sections returns entries under a heading for each topic, in order of query id.
+// sections returns entries under a heading for each topic, in order of query id. It sorts them in place.
 func sections(entries []levels.EntryView) string {
 	slices.SortStableFunc(entries, func(a, b levels.EntryView) int {
 		// What has no topic goes last.

@@ -54,7 +54,7 @@ type instructions []Instruction
 
 // readInstructions leaves out a file that cannot be read, and the block that mem exported.
 func readInstructions(root string) (all instructions) {
-	for _, file := range host.UsualFiles() {
+	for _, file := range host.UsualFiles {
 		path := filepath.Join(root, file)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
@@ -89,7 +89,7 @@ func (all instructions) onRule(rule string) *Instruction {
 	subject := subjectOf(rule)
 	return all.find(Related, func(line string) bool {
 		words := subjectOf(line)
-		shared := len(slices.DeleteFunc(slices.Clone(subject), func(term prose.Term) bool { return !slices.Contains(words, term) }))
+		shared := len(lists.Filter(subject, func(term prose.Term) bool { return slices.Contains(words, term) }))
 		return shared >= 2 && 3*shared >= 2*len(subject)
 	})
 }

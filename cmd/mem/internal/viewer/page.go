@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 )
@@ -47,7 +48,7 @@ type answer struct {
 
 // Unread returns the queries that the project's memory left unread.
 func (pg page) Unread() []answer {
-	return slices.DeleteFunc(slices.Clone(pg.Answers), func(a answer) bool { return !a.Unread })
+	return lists.Filter(pg.Answers, func(a answer) bool { return a.Unread })
 }
 
 // gatherer reads a page from a project.

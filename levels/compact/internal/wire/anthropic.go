@@ -1,6 +1,10 @@
 package wire
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/mem-engine/mem/internal/lists"
+)
 
 // anthropicReply writes the reply, and one user message that starts with all its results.
 func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) string) {
@@ -19,10 +23,7 @@ func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) 
 		w.write(t.Reply, content, member{"tool_calls", nil})
 	}
 
-	var results []json.RawMessage
-	for _, call := range t.answered() {
-		results = append(results, w.toolResult(call.Answer, ids[call], cut))
-	}
+	results := lists.Map(t.answered(), func(call *Part) json.RawMessage { return w.toolResult(call.Answer, ids[call], cut) })
 	for _, carrier := range t.Carriers {
 		results = append(results, w.content(carrier.Parts)...)
 	}

@@ -3,12 +3,15 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Form is the dialect of a message.
@@ -112,11 +115,7 @@ func blocks(content jsonscan.Value) []jsonscan.Value {
 	if kind := content.Kind(); kind == jsonscan.String || kind == jsonscan.Object {
 		return []jsonscan.Value{content}
 	}
-	var all []jsonscan.Value
-	for block := range content.Items() {
-		all = append(all, block)
-	}
-	return all
+	return slices.Collect(content.Items())
 }
 
 func (m *Message) addBlock(block jsonscan.Value) {
@@ -162,13 +161,7 @@ func classify(block jsonscan.Value) (Kind, Form) {
 
 // Text returns the message's prose, without tool calls and results.
 func (m *Message) Text() string {
-	var texts []string
-	for _, part := range m.Parts {
-		if part.Kind == Text {
-			texts = append(texts, part.Text())
-		}
-	}
-	return strings.Join(texts, "\n")
+	return strings.Join(lists.Map(m.only(Text), (*Part).Text), "\n")
 }
 
 // Text returns the text of a text part or of a result.
@@ -220,10 +213,7 @@ func (p *Part) function() jsonscan.Value {
 
 // Name returns the name of the tool that a call is to.
 func (p *Part) Name() string {
-	if name := p.function().Get("name").Str(); name != "" {
-		return name
-	}
-	return "tool"
+	return cmp.Or(p.function().Get("name").Str(), "tool")
 }
 
 // Arguments returns a call's arguments as a JSON object, with each string in
@@ -233,7 +223,7 @@ func (p *Part) Arguments(edit func(string) string) json.RawMessage {
 	args := p.function().First("input", "arguments")
 	if args.Kind() == jsonscan.String {
 		s := args.Str()
-		if inner, err := new(jsonscan.Parser).Parse([]byte(s)); err == nil && inner.Kind() == jsonscan.Object {
+		if inner := jsonscan.Of([]byte(s)); inner.Kind() == jsonscan.Object {
 			args = inner
 		} else if strings.TrimSpace(s) == "" {
 			args = jsonscan.Value{}

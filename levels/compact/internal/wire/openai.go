@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // NoOutput is said for an empty result, which some servers refuse.
@@ -13,10 +14,7 @@ const NoOutput = "(no output)"
 // openAIReply writes the reply, a tool message for each call, and then whatever
 // came with the results that a tool message cannot hold.
 func (w *Writer) openAIReply(t *Turn, ids map[*Part]string, cut func(string) string) {
-	var calls []json.RawMessage
-	for _, call := range t.Calls() {
-		calls = append(calls, w.toolCall(call, ids[call]))
-	}
+	calls := lists.Map(t.Calls(), func(call *Part) json.RawMessage { return w.toolCall(call, ids[call]) })
 	own := t.Reply.value.Get("tool_calls")
 	switch content := w.content(t.Reply.Parts); {
 	case len(calls) > 0 && !sameBlocks(own, calls):

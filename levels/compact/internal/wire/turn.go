@@ -1,6 +1,10 @@
 package wire
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mem-engine/mem/internal/lists"
+)
 
 // Turn is one assistant message with the user messages before it and its tool
 // results after it.
@@ -36,7 +40,7 @@ func (t *Turn) firstUnanswered() string {
 }
 
 func (m *Message) only(kind Kind) []*Part {
-	return slices.DeleteFunc(slices.Clone(m.Parts), func(p *Part) bool { return p.Kind != kind })
+	return lists.Filter(m.Parts, func(p *Part) bool { return p.Kind == kind })
 }
 
 // Conversation is a list of messages, in turns.

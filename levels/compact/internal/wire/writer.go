@@ -1,11 +1,14 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // NoResult stands in for the result of a call that never got one.
@@ -111,14 +114,9 @@ func (w *Writer) write(m *Message, content []json.RawMessage, others ...member) 
 
 // sameBlocks reports whether a list of blocks is exactly that of some content.
 func sameBlocks(content jsonscan.Value, list []json.RawMessage) bool {
-	i := 0
-	for block := range content.Items() {
-		if i == len(list) || block.Kind() != jsonscan.Object || string(block.Raw()) != string(list[i]) {
-			return false
-		}
-		i++
-	}
-	return i == len(list)
+	return slices.EqualFunc(slices.Collect(content.Items()), list, func(block jsonscan.Value, item json.RawMessage) bool {
+		return block.Kind() == jsonscan.Object && bytes.Equal(block.Raw(), item)
+	})
 }
 
 // asBlocks turns the strings in a list into text blocks.
@@ -134,13 +132,7 @@ func asBlocks(content []json.RawMessage) []json.RawMessage {
 
 // content returns the parts other than calls and results, in the writer's form.
 func (w *Writer) content(parts []*Part) []json.RawMessage {
-	var content []json.RawMessage
-	for _, part := range parts {
-		if block := w.block(part); block != nil {
-			content = append(content, block)
-		}
-	}
-	return content
+	return slices.DeleteFunc(lists.Map(parts, w.block), func(block json.RawMessage) bool { return block == nil })
 }
 
 // block returns a part in the writer's form, or nil for a call, a result, or
@@ -153,9 +145,7 @@ func (w *Writer) block(p *Part) json.RawMessage {
 		switch {
 		case strings.TrimSpace(text) == "": // Anthropic's API refuses these
 			return nil
-		case native && p.value.Get("type").Is("text"):
-			return rewrite(p.value, nil)
-		case p.value.Kind() == jsonscan.String:
+		case native && p.value.Get("type").Is("text"), p.value.Kind() == jsonscan.String:
 			return rewrite(p.value, nil)
 		}
 		return quote(text)
