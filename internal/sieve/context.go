@@ -12,7 +12,7 @@ const (
 	// leastAlone is the least chance of making sense alone with which a sentence is sent alone.
 	leastAlone = 0.3
 	// meritForContext is the least merit for which a sentence is worth its context. Open work always is.
-	meritForContext = 0.3
+	meritForContext = 0.25
 	// longestContext is the characters at which a sentence is cut that is only there to explain another.
 	longestContext = 140
 )

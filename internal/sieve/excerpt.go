@@ -135,7 +135,8 @@ func (l *locator) find(sentence string) span {
 	}
 	clings := func(r rune) bool { return !isWordly(r) && !unicode.IsSpace(r) && r != '(' && r != '「' }
 	opens := func(r rune) bool { return r < utf8.RuneSelf && clings(r) || r == '(' || r == '「' }
-	return span{len(strings.TrimRightFunc(l.text[:from], opens)), len(l.text) - len(strings.TrimLeftFunc(l.text[to:], clings))}
+	after := strings.TrimPrefix(l.text[to:], "()")
+	return span{len(strings.TrimRightFunc(l.text[:from], opens)), len(l.text) - len(strings.TrimLeftFunc(after, clings))}
 }
 
 // findAnswer is like find, for a question that the parser has joined to its answer.

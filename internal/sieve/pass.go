@@ -2,7 +2,6 @@ package sieve
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,19 +13,19 @@ import (
 
 // leastMerit is, for each class, the least merit with which a sentence passes. A rule
 // that is missed costs most, and most of what looks like open work was done at once.
-var leastMerit = [prose.Classes]float32{prose.Rule: 0.035, prose.Decision: 0.04, prose.Pitfall: 0.04, prose.OpenWork: 0.055}
+var leastMerit = [prose.Classes]float32{prose.Rule: 0.02, prose.Decision: 0.025, prose.Pitfall: 0.025, prose.OpenWork: 0.03}
 
 const (
 	// meritForTwo is the merit with which a sentence passes for a class that is not its best.
 	meritForTwo = 0.3
+	// mayBeRule is the chance of being a rule from which a user's sentence is read as one.
+	mayBeRule = 0.15
 	// unjudgedChance is what a message counts for when it cannot be judged.
 	unjudgedChance = 0.05
 
-	// In characters: a usual sentence with its label, where a long one is cut, and
-	// the longest message of a user's that passes unjudged.
-	usualSentence, label = 140, 30
-	longestSentence      = 280
-	shortMessage         = 200
+	// In characters: where a long sentence is cut, and the longest message of a user's that passes unjudged.
+	longestSentence = 280
+	shortMessage    = 200
 )
 
 // pick is a piece of a message that passes.
@@ -35,12 +34,14 @@ type pick struct {
 	span span
 	// sentence is nil for a whole message.
 	sentence *sentence
-	// chance is that of its lasting, and merit how well it repays its room.
+	// chance is that of its lasting, and merit that chance raised by its worth.
 	chance, merit float32
 	// repeats counts the sessions that say the same.
 	repeats int
 	// sure says that it passes however little room there is.
 	sure bool
+	// typed says that it is in a person's own words.
+	typed bool
 }
 
 // pass returns what passes for each class, the best first.
@@ -53,6 +54,7 @@ func (s *Sieve) pass() *[prose.Classes][]pick {
 		s.passing[class] = s.judged(class)
 	}
 	s.keepBestClass()
+	s.gatherRules()
 	s.passUnjudged()
 	for _, picks := range s.passing {
 		slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.merit, a.merit) })
@@ -73,6 +75,9 @@ func (s *Sieve) judged(class prose.Class) (picks []pick) {
 		if m == nil || m.sentences[r.Index].span == (span{}) || slices.Contains(m.unjudgedFor(), class) {
 			return 0
 		}
+		if class == prose.Rule && !r.Typed() {
+			return 0 // nobody else can set one
+		}
 		return m.sentences[r.Index].merit(r, class)
 	}
 	l.Choose(ranked, merit, func(c ledger.Chosen, merit float32) bool {
@@ -80,7 +85,7 @@ func (s *Sieve) judged(class prose.Class) (picks []pick) {
 			return false
 		}
 		p := s.byRow[c.Row].sentences[c.Index].cutTo(longestSentence)
-		p.chance, p.merit, p.sure = min(c.Lasts, merit), merit, c.Sure
+		p.chance, p.merit, p.sure, p.typed = min(c.Lasts, merit), merit, c.Sure, c.Typed()
 		// An agent often says a thing twice by chance.
 		if sessions := c.Sessions(class == prose.Rule); sessions > 2 || sessions == 2 && c.Typed() {
 			p.repeats = sessions
@@ -92,7 +97,7 @@ func (s *Sieve) judged(class prose.Class) (picks []pick) {
 }
 
 // merit returns the sentence's chance of being a lasting thing of the class, raised
-// if it is short or if every session would gain from it.
+// if every session would gain from it.
 func (one *sentence) merit(r ledger.Ranked, class prose.Class) float32 {
 	if r.Sure {
 		return 1
@@ -101,10 +106,8 @@ func (one *sentence) merit(r ledger.Ranked, class prose.Class) float32 {
 	if one.class != class {
 		chance *= one.shares[class]
 	}
-	chars := min(utf8.RuneCountInString(one.text[one.span[0]:one.span[1]]), longestSentence)
-	brevity := float32(math.Sqrt(usualSentence / float64(chars+label)))
 	// The conversions keep every processor from fusing the operations, which would round otherwise.
-	return float32(chance*brevity) + float32(0.3*r.Worth)
+	return float32(chance) + float32(0.3*r.Worth)
 }
 
 // cutTo returns a pick of the sentence's first characters.
@@ -122,6 +125,23 @@ func (s *Sieve) keepBestClass() {
 	for class, picks := range s.passing {
 		s.passing[class] = slices.DeleteFunc(picks, func(p pick) bool {
 			return p.merit < best[p.sentence] && p.merit < meritForTwo
+		})
+	}
+}
+
+// gatherRules has the user's own choices and warnings read as rules, if they may be. The scorer often
+// takes a rule for one of those, and a model sees a habit only if it has all of its wordings.
+func (s *Sieve) gatherRules() {
+	rules := &s.passing[prose.Rule]
+	for _, class := range []prose.Class{prose.Decision, prose.Pitfall} {
+		s.passing[class] = slices.DeleteFunc(s.passing[class], func(p pick) bool {
+			if !p.typed || p.sentence.shares[prose.Rule] < mayBeRule {
+				return false
+			}
+			if !slices.ContainsFunc(*rules, func(rule pick) bool { return rule.sentence == p.sentence }) {
+				*rules = append(*rules, p)
+			}
+			return p.merit < meritForTwo
 		})
 	}
 }

@@ -58,6 +58,14 @@ func TestARepeatArrivesOnceWithItsCount(t *testing.T) {
 	assert.Equal(t, []string{"Always sign the release tags. ×3"}, h.sent(memory.QueryRules))
 }
 
+func TestOnlyTheUsersWordsPassAsRules(t *testing.T) {
+	h := newHistory()
+	h.say("a", memory.RoleAssistant, "Always run the linter before you commit, and never push to main.")
+	h.say("a", memory.RolePlan, "Make sure that the tests pass before you commit.")
+	h.say("b", memory.RoleUser, "Always sign the release tags.")
+	assert.Equal(t, []string{"Always sign the release tags."}, h.sent(memory.QueryRules))
+}
+
 func TestParallelSessionsAreKeptApart(t *testing.T) {
 	h := newHistory()
 	rules := []string{"Always sign the release tags.", "Never edit the generated client.", "Always keep prices in cents.", "Never push to main."}
@@ -125,6 +133,9 @@ func TestAnExcerptQuotesItsRow(t *testing.T) {
 	assert.Equal(t, "Use `go vet` (see [the guide](https://example.com/a/b)) before a push. … 日本語の文です。 …",
 		Text(text, log.Excerpt{Spans: []span{first, last}}))
 	assert.Zero(t, finder.find("Nothing like it."))
+
+	const call = "Never skip `Close()`."
+	assert.Equal(t, span{0, len(call)}, newLocator(call).find(call))
 }
 
 func FuzzExcerptsStayInsideTheirRows(f *testing.F) {

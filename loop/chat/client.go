@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/memory"
 )
 
 // Protocol says what the <update> of a reply holds.
@@ -58,7 +60,11 @@ func (c *Client) Step(ctx context.Context, req loop.Request) (loop.Reply, error)
 		return loop.Reply{}, fmt.Errorf("unknown protocol %q", c.protocol)
 	}
 	reply := loop.Reply{Entries: req.Entries}
-	for items := itemsOf(req.Input); ; {
+	items := itemsOf(req.Input)
+	if len(items) == 0 && slices.ContainsFunc(req.Input.Upcoming, func(q memory.Question) bool { return slices.Contains(req.Question.Needs, q.ID) }) {
+		return reply, nil // there is nothing to take in, and no reason to end
+	}
+	for {
 		part, rest, err := c.plan(ctx, req, reply.Entries, items)
 		if err != nil {
 			return loop.Reply{Usage: reply.Usage}, err

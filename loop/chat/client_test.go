@@ -190,6 +190,10 @@ func TestAWindowOfAThousandTokensIsEnough(t *testing.T) {
 		_, err := NewClient(model, Options{Protocol: protocol}).Step(t.Context(),
 			turn(twentyEntries(), row(memory.RoleUser, 1, strings.Repeat("some words ", 200))))
 		require.NoError(t, err)
+		synthesis := turn(nil)
+		synthesis.Input.Memories = []memory.Memory{{Entries: twentyEntries()}}
+		_, err = NewClient(model, Options{Protocol: protocol}).Step(t.Context(), synthesis)
+		require.NoError(t, err)
 		for _, req := range model.requests {
 			assert.LessOrEqual(t, req.Tokens()+req.MaxTokens, 1024)
 		}
@@ -242,4 +246,16 @@ func FuzzReply(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnEmptyMemoryCostsACallOnlyIfTheRunCouldEndThere(t *testing.T) {
+	for upcoming, calls := range map[string]int{"needed": 0, "optional": 1} {
+		req, model := turn(twentyEntries()), saying(unchanged)
+		req.Question.Needs = []string{"empty", "needed"}
+		req.Input = loop.Input{Memories: []memory.Memory{{Question: memory.Question{ID: "empty"}}}, Upcoming: []memory.Question{{ID: upcoming}}}
+		reply, err := NewClient(model, Options{}).Step(t.Context(), req)
+		require.NoError(t, err)
+		assert.Len(t, model.requests, calls, upcoming)
+		assert.Equal(t, twentyEntries(), reply.Entries)
+	}
 }

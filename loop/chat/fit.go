@@ -19,7 +19,7 @@ const (
 	// promptTokens is about what the instructions take.
 	promptTokens = 512
 	// editsTokens is the room for a reply's new lines.
-	editsTokens       = 2048
+	editsTokens       = 3072
 	leastAnswerTokens = 128
 	// leastRoom is the least that a request must have left for entries and items.
 	leastRoom = 96

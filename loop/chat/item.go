@@ -83,7 +83,7 @@ func (it item) speaker() string {
 	case row.Via == memory.ViaAnswer:
 		return "user (answering the assistant)"
 	case row.Role == memory.RolePlan:
-		return "plan (approved by the user)"
+		return "approved plan"
 	case row.Role == memory.RoleCall:
 		return strings.TrimSpace("tool call " + quote(row.Tool))
 	case row.Role == memory.RoleResult && row.Failed:

@@ -28,9 +28,13 @@ type Prompts struct {
 // system returns the instructions for a turn. They come first and do not vary
 // within a run, so that a server's prefix cache holds them.
 func (p Prompts) system(req loop.Request, protocol Protocol, window int) string {
-	task := cmp.Or(p.Extract, builtIn("extract")+guidance(req.Question, window))
+	advice := ""
+	if window >= roomyWindow {
+		advice = guidance(req)
+	}
+	task := cmp.Or(p.Extract, builtIn("extract")+advice)
 	if len(req.Input.Memories) > 0 {
-		task = cmp.Or(p.Synthesize, builtIn("synthesize"))
+		task = cmp.Or(p.Synthesize, builtIn("synthesize")+advice)
 	} else if req.ExitGate {
 		task = cmp.Or(p.Ask, builtIn("ask"))
 	}
@@ -49,14 +53,16 @@ func builtIn(name string) string {
 	return string(content)
 }
 
-// guidance says what does and does not answer a default query. It is empty for any
-// other, and where the window has no room to spare.
-func guidance(question memory.Question, window int) string {
-	if window < roomyWindow {
+// guidance says what does and does not belong in a brief, or in a default query's memory. It is empty for any other.
+func guidance(req loop.Request) string {
+	if len(req.Input.Memories) > 0 {
+		return "\n" + builtIn("choose")
+	}
+	content, err := promptFiles.ReadFile("prompts/queries/" + req.Question.ID + ".md")
+	if err != nil {
 		return ""
 	}
-	content, _ := promptFiles.ReadFile("prompts/queries/" + question.ID + ".md")
-	return "\n" + string(content)
+	return "\n" + string(content) + "\n" + builtIn("fill")
 }
 
 // userMessage lays out one request: the question, the entries that are shown, the items,

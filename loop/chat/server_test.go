@@ -215,8 +215,8 @@ func TestAModelThatThinksIsGivenRoomToThink(t *testing.T) {
 		fake := &fakeServer{replies: []canned{thought, completed(unchanged)}}
 		_, err := NewClient(fake.at(t, localURL), Options{}).Step(t.Context(), turn(nil, row(memory.RoleUser, 1, "hi")))
 		require.NoError(t, err)
-		assert.Equal(t, "2048", string(fake.bodies[0]["max_tokens"]))
-		assert.Equal(t, "12288", string(fake.bodies[1]["max_tokens"]), thought.body)
+		assert.Equal(t, "3072", string(fake.bodies[0]["max_tokens"]))
+		assert.Equal(t, "14336", string(fake.bodies[1]["max_tokens"]), thought.body)
 	}
 }
 

@@ -1,0 +1,50 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/mem-engine/mem/internal/prose"
+)
+
+const (
+	// wellPut is the chance of being wanted from which a wording needs no better.
+	wellPut = 0.6
+	// eloquence is what that chance counts for beside being typical.
+	eloquence = 0.4
+)
+
+// Clearest returns a repeated request in the wording that has most of what its sessions
+// share, and least of one occasion's own.
+func (c Chosen) Clearest() Chosen {
+	sessions := c.Sessions(true)
+	if c.Sure || !c.Typed() || sessions < 2 || c.Wanted() >= wellPut {
+		return c
+	}
+	wordings := append([]*Statement{c.Statement}, c.Repeats...)
+	said := map[prose.Term][]SessionID{}
+	shared := 0
+	for _, s := range wordings {
+		for _, term := range s.terms {
+			if s.Typed() && !slices.Contains(said[term], s.Session) {
+				shared += min(1, len(said[term]))
+				said[term] = append(said[term], s.Session)
+			}
+		}
+	}
+	clarity := func(s *Statement) float32 {
+		typical := 0
+		for _, term := range s.terms {
+			typical += len(said[term]) - 1
+		}
+		return float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
+	}
+	best := 0
+	for i, s := range wordings {
+		if s.Typed() && !s.Unfit && !s.NamesOneCase() && s.Class == c.Class && len(s.terms) >= prose.FewestTerms && clarity(s) > clarity(wordings[best]) {
+			best = i
+		}
+	}
+	c.Statement = wordings[best]
+	c.Repeats = slices.Delete(wordings, best, best+1)
+	return c
+}
