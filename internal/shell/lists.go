@@ -13,7 +13,7 @@ var (
 		file find for gh git glab grep gzip head hexdump hostname id if jq kill killall less ln local ls lsof man md5
 		md5sum mkdir mktemp more mv nc netstat nl nslookup od open paste patch perl pgrep ping pkill popd print printenv
 		printf ps pushd pwd read readlink realpath return rg rm rmdir scp sed seq set sha256sum shasum sleep sort
-		screen source ss ssh stat strings tail tar tee test tmux touch tr trap tree true type uname uniq unset unzip wait wc wget
+		screen source ss ssh ssh-add stat strings tail tar tee test tmux touch tr trap tree true type uname uniq unset unzip wait wc wget
 		whereis which while whoami xargs xxd yq zip`)
 
 	isCmdletVerb = text.Set(`Add Clear Compare Copy ForEach Get Measure Move New Out Pop Push Remove Rename Select Set Start Stop Test Where Write`)
@@ -28,7 +28,7 @@ var (
 	isRunner = text.Set(`run exec x dlx -m npx bunx uvx compose bundle`)
 
 	// isLauncher: programs that find a project's own copy of the tool that they are given.
-	isLauncher = text.Set(`npx bunx pnpm yarn uv uvx poetry bundle`)
+	isLauncher = text.Set(`npx bunx pnpm yarn uv uvx poetry bundle python python3`)
 
 	// isCompiler: tools whose "run" runs the project itself.
 	isCompiler = text.Set(`go cargo dotnet swift zig flutter`)
@@ -40,12 +40,17 @@ var (
 		watch make tsc pytest unittest jest vitest mocha rspec phpunit tox nox eslint prettier biome ruff mypy pyright
 		black flake8 rubocop gofmt shellcheck mvn gradle gradlew cmake ctest rake rails xcodebuild`)
 
+	// isStandard: the jobs of a compiler's tool, tests aside, that are the same in every project.
+	isStandard = text.Set(`build check vet fmt clippy mod restore`)
+
+	isManifestEnding = text.Set(`.json .toml .yml .yaml .xml .csproj .sln .Tests .xcodeproj .gradle`)
+
 	// isServing: names of the jobs that do not end.
 	isServing = text.Set(`dev start serve server runserver watch up`)
 
 	// isInquiry: arguments that ask a tool about itself or look something up.
 	isInquiry = text.Set(`
-		--help -h help --version version -V doc list ls env info view show why search which where tasks status logs -c -e -p
+		--help -h help --version version -V doc list ls env info view show why search which where tasks status logs ps -c -e -p
 		--eval -`)
 
 	// isListing: the inquiries that can follow a subcommand, as in "docker image ls".

@@ -102,6 +102,14 @@ func (c Command) IsRoutine() bool {
 	return slices.ContainsFunc(strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(" :-_.", r) }), isTask)
 }
 
+// IsCommonplace reports whether anyone who knows the tool would guess the command:
+// it installs what the manifest lists, or is a compiler's own job with no settings.
+func (c Command) IsCommonplace() bool {
+	program, job, _ := strings.Cut(c.Task(), " ")
+	plain := c.Shape() == c.Task()
+	return program == "gofmt" || plain && (isCompiler(program) && isStandard(job) || len(c.Args) == 2 && isSupplying(job) && program != "make")
+}
+
 // Shape is the task with the settings that change how it runs. Two commands of
 // one shape differ only in their targets and in how much they print.
 func (c Command) Shape() string {
@@ -141,6 +149,9 @@ func (c Command) Targets() []string {
 		return !strings.ContainsAny(arg, "/.") || strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "/dev/")
 	})
 }
+
+// IsManifest reports whether a file describes a package or a tool's settings, and is not one of the sources.
+func IsManifest(file string) bool { return isManifestEnding(path.Ext(file)) }
 
 // RunsAllTests reports whether the command runs tests, and does not pick among them.
 func (c Command) RunsAllTests() bool {

@@ -13,8 +13,6 @@ import (
 
 const (
 	keptCommands = 300
-	// firmCommands is the part of the query's room that it offers to the project's memory, and mostFirmCommands how many.
-	firmCommands, mostFirmCommands = 0.15, 8
 	// shapesPerTask is how many ways of running one task are shown.
 	shapesPerTask = 3
 	// commandHalfLife is the age at which a command has half its worth.
@@ -52,8 +50,8 @@ type usage struct {
 	Runs string `json:",omitempty"`
 	// Ran is when the runner last said so.
 	Ran time.Time `json:",omitzero"`
-	// Routine marks a job that every project has, and Narrow a run of some tests only.
-	Routine, Narrow bool `json:",omitempty"`
+	// Routine marks a job that every project has, Commonplace one that is done as in any other, and Narrow a run of some tests only.
+	Routine, Commonplace, Narrow bool `json:",omitempty"`
 	// Times counts the runs that worked.
 	Times int `json:",omitempty"`
 	// Aimed marks a Line that names files.
@@ -119,7 +117,7 @@ func shapeOf(command shell.Command) string {
 func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
 		Shape: strings.Clone(shapeOf(command)), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
-		Routine: command.IsRoutine(), Narrow: command.IsNarrow(), Aimed: len(command.Targets()) > 0,
+		Routine: command.IsRoutine(), Commonplace: command.IsCommonplace(), Narrow: command.IsNarrow(), Aimed: len(command.Targets()) > 0,
 		Folder: strings.Clone(command.Folder()), File: strings.Clone(fileOf(command)), support: evidence,
 	}
 }
@@ -294,24 +292,4 @@ func (u *usage) wording() string {
 		line += " (spoken of, not seen to run)"
 	}
 	return line
-}
-
-func (c *commands) entries(room int) []memory.Entry {
-	shown := c.shown()
-	var firm, tentative []memory.Entry
-	var offered []*usage
-	for i, u := range shown {
-		entry := u.entry(u.wording())
-		repeats := slices.ContainsFunc(offered, u.doesJobOf) ||
-			slices.ContainsFunc(shown[i+1:], func(later shownCommand) bool {
-				return !later.minor && u.isRunBy(later.usage) && later.worth > u.worth/2
-			})
-		entry.Tentative = u.Hearsay || u.minor || repeats || len(firm) == mostFirmCommands || float64(memory.Size(firm)+len(entry.Text)) > firmCommands*float64(room)
-		if entry.Tentative {
-			tentative = append(tentative, entry)
-		} else {
-			firm, offered = append(firm, entry), append(offered, u.usage)
-		}
-	}
-	return fill(append(firm, tentative...), room)
 }

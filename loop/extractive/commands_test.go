@@ -38,7 +38,7 @@ func TestCommands(t *testing.T) {
 		{"not one whose failure a pipe hid", one(ran("go test ./... | tail", "FAIL\tshop 0.1s")), nil},
 		{"not looking around", one(ran("git status && ls -la && grep -rn test .", ""), ran("go version", ""), ran("python -c 'print(1)'", "")), nil},
 		{"not another project's", one(ran("cd /tmp/clone && make test", "")), nil},
-		{"nor one that names a place on one machine", one(ran("make test DATA=x /home/me/data", ""), ran("~/bin/lint", ""), ran(`cd D:\work && make test`, "")), nil},
+		{"nor one that names a place on one machine", one(ran("make test DATA=x /home/me/data", ""), ran("~/bin/lint", ""), ran(`cd D:\work && make test`, ""), ran("cd D:/work && make test", "")), nil},
 		{"nor a worktree's, a hook's or one with a secret cut out", one(
 			ran("cd .git/wt/tax && make test", ""), ran("sh .claude/hooks/check.sh", ""), ran("make deploy KEY=[redacted:key]", "")), nil},
 		{"with the project's own paths made relative", one(ran("/src/shop/.venv/bin/pytest /src/shop/tests/", "")), []string{"`.venv/bin/pytest tests/`"}},

@@ -47,7 +47,7 @@ func (p place) work(line string) []shell.Command {
 // after returns the folder that a cd leads to.
 func (p place) after(cd string) string {
 	switch {
-	case text.HasAnyPrefix(cd, "/", "~", "$"), strings.Contains(cd, `:\`):
+	case text.HasAnyPrefix(cd, "/", "~", "$"), hasDrive(cd):
 		return cd
 	case strings.HasSuffix("/"+p.Folder, "/"+path.Clean(cd)): // a host may note the folder only once the call has run
 		return p.Folder
@@ -57,7 +57,7 @@ func (p place) after(cd string) string {
 
 // within returns name relative to dir, and false if it lies outside.
 func within(name, dir string) (string, bool) {
-	if strings.Contains(name, `:\`) { // from Windows
+	if hasDrive(name) {
 		name, dir = "/"+strings.ReplaceAll(name, `\`, "/"), "/"+strings.ReplaceAll(dir, `\`, "/")
 	}
 	name = path.Clean(name)
@@ -72,6 +72,9 @@ func within(name, dir string) (string, bool) {
 	}
 	return name, !strings.ContainsAny(name[:1], "/~$") && !strings.HasPrefix(name, "..")
 }
+
+// hasDrive reports whether a path starts with a drive of Windows.
+func hasDrive(name string) bool { return text.ContainsAny(name, `:\`, ":/") }
 
 // isPortable reports whether a command would serve in any checkout: it names nothing outside the
 // project, in a worktree or in an agent's own hidden folder, and no secret was cut out of it.
