@@ -7,17 +7,19 @@ import (
 )
 
 const (
+	// HabitSessions is how many sessions must make a request for it to be a habit.
+	HabitSessions = 3
 	// wellPut is the chance of being wanted from which a wording needs no better.
 	wellPut = 0.6
 	// eloquence is what that chance counts for beside being typical.
 	eloquence = 0.4
 )
 
-// Clearest returns a repeated request in the wording that has most of what its sessions
+// Clearest returns a habit in the wording that has most of what its sessions
 // share, and least of one occasion's own.
 func (c Chosen) Clearest() Chosen {
 	sessions := c.Sessions(true)
-	if c.Sure || !c.Typed() || sessions < 2 || c.Wanted() >= wellPut {
+	if c.Sure || !c.Typed() || sessions < HabitSessions || c.Wanted() >= wellPut {
 		return c
 	}
 	wordings := append([]*Statement{c.Statement}, c.Repeats...)
@@ -35,6 +37,9 @@ func (c Chosen) Clearest() Chosen {
 		typical := 0
 		for _, term := range s.terms {
 			typical += len(said[term]) - 1
+		}
+		if !prose.Parse(s.Text).Instructs() {
+			typical /= 2
 		}
 		return float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
 	}

@@ -34,7 +34,8 @@ func (s Sentence) IsOfTheMoment(voice Voice) bool {
 }
 
 // NamesOneCase reports whether a sentence is about a thing that only its conversation knows:
-// a numbered ticket or run, a file in someone's home folder, or "these issues".
+// a numbered ticket, finding, release or run, a file in someone's home folder or attached from deep
+// in the tree, or "these issues".
 func (s Sentence) NamesOneCase() bool {
 	for i, w := range s.Words {
 		if (w.Text == "this" || w.Text == "these" || w.Text == "those") && w.Cues&Local == 0 && i+1 < len(s.Words) &&
@@ -42,10 +43,13 @@ func (s Sentence) NamesOneCase() bool {
 			return true
 		}
 	}
+	if numberedItem().MatchString(s.Text) || s.Says("tag", "release") && release().MatchString(s.Text) {
+		return true
+	}
 	for field := range strings.FieldsSeq(s.Text) {
 		field = strings.Trim(field, "().,;:")
 		_, number, marked := strings.Cut(field, "#")
-		if text.HasAnyPrefix(strings.TrimLeft(field, "`'\"@"), "/Users/", "/home/") {
+		if text.HasAnyPrefix(strings.TrimLeft(field, "`'\"@"), "/Users/", "/home/") || text.HasAnyPrefix(field, "@", "$") && strings.Count(field, "/") > 3 {
 			return true
 		}
 		if marked && len(number) < 6 && isDigits(number) || strings.Contains(field, "://") && slices.ContainsFunc(strings.Split(field, "/"), isDigits) {
@@ -54,6 +58,8 @@ func (s Sentence) NamesOneCase() bool {
 	}
 	return false
 }
+
+var numberedItem, release = text.Pattern(`^[A-Z]+-?\d+(/[A-Z]+-?\d+)?:`), text.Pattern(`\bv?\d+\.\d+\.\d+\b`)
 
 // LimitsTask knows "don't change any code" and "do not tag, publish, deploy or merge". No
 // project could keep such a ban for good, so it marks the bounds of one task.

@@ -85,6 +85,20 @@ func (s Sentence) AsksForWork() bool {
 		s.Words[0].Kind == Plain && isBareVerb(s.Words[0]) && !s.Has(Person|Copula|Negation)
 }
 
+// Instructs reports whether a user's sentence tells the agent to do something, and does not
+// only report, ask or point. Of another language it cannot tell.
+func (s Sentence) Instructs() bool {
+	if s = s.Trimmed(); len(s.Words) == 0 || s.Asks() && !s.Starts(Request) {
+		return false
+	}
+	if !isASCII(s.Text) && !s.Has(Stop) || s.Insists() || s.Starts(Request|Directive|Intent|Removal) {
+		return true
+	}
+	return !s.Starts(Question) && slices.ContainsFunc(s.Clauses(), func(clause []Word) bool {
+		return len(clause) > 1 && clause[0].Kind == Plain && isBareVerb(clause[0]) && (clause[0].At == 0 || s.Starts(Condition))
+	})
+}
+
 // GivesWayRound reports whether a sentence ends in advice, as in "…, so pass --force".
 func (s Sentence) GivesWayRound() bool {
 	for i, w := range s.Words {

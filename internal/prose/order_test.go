@@ -45,3 +45,18 @@ func TestNaming(t *testing.T) {
 		assert.Equal(t, want, Parse(sentence).Naming(), sentence)
 	}
 }
+
+func TestASentenceThatInstructs(t *testing.T) {
+	for sentence, want := range map[string]bool{
+		"Also update the changelog.":          true,
+		"Can you run the linter?":             true,
+		"When it is done, delete the branch.": true,
+		"The docs must stay in step.":         true,
+		"先にテストを書いてください。":                      true,
+		"There's a comment on the PR.":        false,
+		"`make bundle` failed":                false,
+		"When are the logs rotated?":          false,
+	} {
+		assert.Equal(t, want, Parse(sentence).Instructs(), sentence)
+	}
+}

@@ -24,7 +24,10 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 			history{on(1, user("create a script to seed the users")), on(2, user("Create a script to seed the users table"))}, nil},
 		{"a habit in a new history", memory.QueryRules, history{
 			on(1, user("can you add a changelog entry?")), on(2, user("please add a changelog entry")), on(3, user("Add an entry to the changelog too")),
-		}, []string{"Often asked: Add a changelog entry."}},
+		}, []string{"Often asked: Add a changelog entry"}},
+		{"a complaint that recurs", memory.QueryRules, history{
+			on(1, user("`make bundle` failed")), on(2, user("`make bundle` failed")), on(3, user("`make bundle` failed")),
+		}, nil},
 		{"tasks that are only alike", memory.QueryRules, history{
 			on(1, user("Fix the bug in the cart.")), on(2, user("Fix the bug in the footer.")), on(3, user("Fix the bug in the search.")),
 		}, nil},
@@ -43,6 +46,14 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"one tool behind three launchers", memory.QueryCommands, one(
 			ran("npx tsc --noEmit", ""), ran("pnpm exec tsc --noEmit", ""), ran("pnpm typecheck", "> shop@1.0.0 typecheck\n> tsc --noEmit\n"),
 		), []string{"`pnpm typecheck` runs `tsc --noEmit`"}},
+		{"commands that anyone would guess", memory.QueryCommands, one(
+			ran("go build ./...", ""), ran("go vet ./...", ""), ran("gofmt -l .", ""), ran("npm install", ""), ran("go test ./...", "ok"), ran("make lint", ""),
+		), []string{"`make lint`", "`go test ./...`"}},
+		{"those, if there are no others", memory.QueryCommands, one(ran("cargo build", "")), []string{"`cargo build`"}},
+		{"commands that served one piece of work", memory.QueryCommands, history{
+			on(1, ran("make test", ""), ran("make lint", ""), ran("ruff format shop/tax.py", ""), ran("pdffonts terms.pdf", ""), ran(".planner/steps/check.sh", "")),
+			on(2, ran("pdffonts terms.pdf", ""), ran(".planner/steps/check.sh", "")),
+		}, []string{"`make lint`", "`make test`"}},
 		{"a repair that serves one machine", memory.QueryPitfalls, one(broke("pytest /tmp/try", missing), ran("uv run pytest /tmp/try", "3 passed")), nil},
 	} {
 		var firm []string

@@ -151,7 +151,11 @@ func TestRules(t *testing.T) {
 			[]string{"Keep the functions short."}},
 		{"a request made in several sessions", history{
 			on(1, user("can you add tests for this?")), on(2, user("can we add some tests?")), on(3, user("please add tests")),
-		}, []string{"Often asked: Add tests for this."}},
+		}, []string{"Often asked: Add tests"}},
+		{"a habit in the words that its sessions share", history{
+			on(1, user("Update the release notes for the hotfix, and highlight the tax change")), on(2, user("Update the release notes with the recent changes")),
+			on(3, user("Update the release notes with the recent commits to the cart")), on(4, user("update the release notes with the changes from Monday")),
+		}, []string{"Often asked: Update the release notes with the recent changes"}},
 		{"a chore asked in several sessions", history{
 			on(1, user("Commit the changes")), on(2, user("Commit the changes")), on(3, user("Commit the changes")),
 		}, nil},

@@ -122,12 +122,15 @@ func (m *statements) entries(room int) []memory.Entry {
 		if kept < leastMerit {
 			return false
 		}
-		if c.Class == prose.Rule && !isRule(c) {
-			return true
+		fresh := kept / merit(c.Ranked)
+		if c.Class == prose.Rule {
+			if c = c.Clearest(); !isRule(c) {
+				return true
+			}
 		}
 		entry := entryOf(c, wording(c))
 		size := utf8.RuneCountInString(entry.Text)
-		if isFirm(c, kept/merit(c.Ranked), m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
+		if isFirm(c, fresh, m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
 			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)
@@ -167,9 +170,9 @@ func wording(c ledger.Chosen) string {
 	switch sessions := c.Sessions(true); {
 	case sessions == 1 || s.Has(prose.Standing|prose.Negation|prose.Norm):
 		return text
-	case sessions < habitSessions && (s.Insists() || c.Wanted() >= 0.5):
+	case sessions < ledger.HabitSessions && (s.Insists() || c.Wanted() >= 0.5):
 		return text
-	case sessions < habitSessions:
+	case sessions < ledger.HabitSessions:
 		return prose.AskedTwice + text
 	}
 	return prose.OftenAsked + text
