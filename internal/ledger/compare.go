@@ -60,14 +60,14 @@ func (l *Ledger) compare() [][]Peer {
 				products[j] += p.weight
 			}
 		}
-		first := len(found)
+		found = found[:0]
 		for _, j := range touched {
 			if likeness := products[j] / (lengths[i] * lengths[j]); likeness >= faint && int(j) != i {
 				found = append(found, Peer{j, likeness})
 			}
 			products[j] = 0
 		}
-		peers[i] = found[first:len(found):len(found)]
+		peers[i] = slices.Clone(found)
 		l.signEchoes(all[i], peers[i], chances)
 		l.signPeers(all[i], peers[i])
 	}
@@ -76,16 +76,21 @@ func (l *Ledger) compare() [][]Peer {
 
 // index returns the postings of each statement's shared terms, and the length of each
 // statement. It sets the signs that come from single terms.
-func (l *Ledger) index(chances []float32) (postings [][]posting, lengths []float32) {
+func (l *Ledger) index(chances []float32) (postings [][]*posting, lengths []float32) {
 	all := l.Statements
-	var uses []uint64
+	count := 0
+	for _, s := range all {
+		count += len(s.terms)
+	}
+	uses, room := make([]uint64, 0, count), make([]*posting, count)
+	postings, lengths = make([][]*posting, len(all)), make([]float32, len(all))
 	for i, s := range all {
+		postings[i], room = room[:0], room[len(s.terms):]
 		for _, term := range s.terms {
 			uses = append(uses, uint64(term)<<32|uint64(i))
 		}
 	}
 	slices.Sort(uses)
-	postings, lengths = make([][]posting, len(all)), make([]float32, len(all))
 	heat, spread := make([]float32, len(all)), make([]float32, len(all))
 	for len(uses) > 0 {
 		n, sessions, sum := 0, 0, float32(0)
@@ -96,7 +101,7 @@ func (l *Ledger) index(chances []float32) (postings [][]posting, lengths []float
 			}
 		}
 		rarity := float32(steady.Log2(float64(len(all)+unseen) / float64(n+2)))
-		p, width := posting{uses[:n], float32(rarity * rarity)}, float32(steady.Log2(float64(sessions)))
+		p, width := &posting{uses[:n], float32(rarity * rarity)}, float32(steady.Log2(float64(sessions)))
 		for _, use := range p.uses {
 			i := uint32(use)
 			lengths[i] += p.weight

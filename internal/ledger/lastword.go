@@ -25,7 +25,7 @@ const (
 // report is a sentence that says that work was done.
 type report struct {
 	Terms prose.Terms
-	Time  time.Time `json:",omitzero"`
+	Time  time.Time
 }
 
 // closes reports whether the work that is reported is the work that was open.
@@ -155,7 +155,7 @@ func (s *Statement) targets() (t targets) {
 
 // admit reports whether a statement with these targets could overrule an earlier one.
 // Between two of the user's own there are more ways, and few enough pairs to try them all.
-func (t targets) admit(s, earlier *Statement) bool {
+func (t *targets) admit(s, earlier *Statement) bool {
 	for _, mask := range t {
 		if mask != 0 && mask&^earlier.mask == 0 {
 			return true
@@ -170,16 +170,17 @@ func (t targets) admit(s, earlier *Statement) bool {
 // settle strikes out what a new statement overrules. It reports false if the statement is itself overruled.
 func (l *Ledger) settle(s *Statement) bool {
 	var overruled []*Statement
-	targets := s.targets()
+	aims := s.targets()
+	armed := s.Typed() || aims != targets{}
 	for _, old := range l.Statements {
 		switch {
 		case old.mask&s.mask == 0:
 		case s.Time.Before(old.Time):
-			if old.targets().admit(old, s) && old.overrules(s) {
+			if theirs := old.targets(); theirs.admit(old, s) && old.overrules(s) {
 				old.supersede(s, l.Class)
 				return false
 			}
-		case targets.admit(s, old) && s.overrules(old):
+		case armed && aims.admit(s, old) && s.overrules(old):
 			overruled = append(overruled, old)
 		}
 	}

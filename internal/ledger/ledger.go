@@ -8,7 +8,6 @@ package ledger
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"github.com/mem-engine/mem/internal/prose"
@@ -29,7 +28,7 @@ const (
 )
 
 // Ledger holds the statements of one class. Its state depends on the rows that it has
-// read and their order, and survives a trip through JSON.
+// read and their order, and survives being saved: a new field needs its place in saved.go.
 type Ledger struct {
 	Class prose.Class
 	// Limit is how many statements are kept. Zero is all.
@@ -40,22 +39,9 @@ type Ledger struct {
 	// Messages counts the messages read.
 	Messages int
 	// Bar is the chance of lasting that an agent's sentence needs, once the ledger has been full.
-	Bar     float32  `json:",omitempty"`
-	Removed removals `json:",omitempty"`
-	Reports []report `json:",omitempty"`
-}
-
-// UnmarshalJSON restores a ledger.
-func (l *Ledger) UnmarshalJSON(data []byte) error {
-	type fields Ledger
-	if err := json.Unmarshal(data, (*fields)(l)); err != nil {
-		return err
-	}
-	for _, s := range l.Statements {
-		text := prose.Parse(s.Text)
-		s.derive(text, text.TermsWithParts())
-	}
-	return nil
+	Bar     float32
+	Removed removals
+	Reports []report
 }
 
 // Read takes in a row. The message is its prose, or nil if that is not to be read.

@@ -28,16 +28,16 @@ func SessionOf(row *memory.Row) SessionID { return SessionID(crc32.ChecksumIEEE(
 // session is what a ledger recalls of a session from one row to the next.
 type session struct {
 	// Turns counts the user's messages, and Edits the agent's edits.
-	Turns, Edits int `json:",omitempty"`
+	Turns, Edits int
 	// TurnEdits and TurnFailures count from the user's last message.
-	TurnEdits, TurnFailures int `json:",omitempty"`
+	TurnEdits, TurnFailures int
 	// Prompted is what that message promised, and Previous the best score in the last message of any.
-	Prompted, Previous uint8 `json:",omitempty"`
+	Prompted, Previous uint8
 	// ByAgent says who spoke last. They began at message Since, and the speaker before at Before.
-	ByAgent       bool `json:",omitempty"`
+	ByAgent       bool
 	Since, Before int
 	// Folder is that of the file that the agent last edited or read.
-	Folder string `json:",omitempty"`
+	Folder string
 }
 
 func (l *Ledger) session(row *memory.Row) *session { return l.sessionByID(SessionOf(row)) }
@@ -147,20 +147,9 @@ func (l *Ledger) noteMessage(at *session, row *memory.Row, m *prose.Message, aro
 // statement returns the statement for a message's i-th passage, with the signs that it has so far.
 func (at *session) statement(row *memory.Row, m *prose.Message, i int, around surroundings) *Statement {
 	p := &m.Passages[i]
-	quote, whole := p.Quote()
-	if i+1 < len(m.Passages) && p.Class(m.Voice) == prose.Pitfall {
-		if next := &m.Passages[i+1]; next.Paragraph == p.Paragraph && next.GivesRemedy() {
-			if both := prose.Parse(quote.Text + " " + next.Text); prose.IsWhole(both) {
-				quote = both
-			}
-		}
-	}
-	terms := p.About
-	if quote.Text != p.Text {
-		terms = quote.TermsWithParts()
-	}
-	s := newStatement(quote, terms, row)
-	s.Unfit, s.Index, s.Class, s.Turn, s.Edits = !whole, i, p.Class(m.Voice), at.Turns, at.Edits
+	quote := m.Quotation(i)
+	s := newStatement(quote, row)
+	s.Unfit, s.Index, s.Class, s.Turn, s.Edits = !quote.Whole, i, p.Class(m.Voice), at.Turns, at.Edits
 	if s.Class == prose.OpenWork && (p.Starts(prose.Done) || p.Paragraph.Ticked) || p.Starts(prose.Mended) && !p.Says("by") {
 		s.Unfit = true
 	}
@@ -185,8 +174,8 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 		g[head] = ofOdds(p.Score[head])
 	}
 	g[signVoice], g[signAnswer], g[signPasted] = uint8(m.Voice), ofBool(p.Paragraph.Answer), ofBool(p.Pasted)
-	g[signLength], g[signTerms], g[signNames] = ofCount(len(quote.Text)/4), ofCount(len(terms)), ofCount(p.Names())
-	if g[signMoment] = ofBool(quote.IsOfTheMoment(m.Voice)); quote.NamesOneCase() {
+	g[signLength], g[signTerms], g[signNames] = ofCount(len(quote.Text)/4), ofCount(len(s.terms)), ofCount(p.Names())
+	if g[signMoment] = ofBool(quote.OfTheMoment); quote.OneCase {
 		g[signMoment] = oneCase
 	}
 	g[signJoined] = ofBool(len(quote.Text) > len(p.Text))

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"encoding/base64"
 	"math"
 
 	"github.com/mem-engine/mem/internal/prose"
@@ -83,18 +82,6 @@ const (
 
 // oneCase is the signMoment of a statement about a thing that only its conversation knows.
 const oneCase = 2
-
-// MarshalText keeps only a statement's own signs, since the rest are worked out again.
-func (s Signs) MarshalText() ([]byte, error) {
-	return base64.RawStdEncoding.AppendEncode(nil, s[:ownSigns]), nil
-}
-
-// UnmarshalText restores them.
-func (s *Signs) UnmarshalText(text []byte) error {
-	own, err := base64.RawStdEncoding.DecodeString(string(text))
-	copy(s[:], own)
-	return err
-}
 
 // leastOdds is the log odds of a sign of zero.
 const leastOdds = -10

@@ -15,35 +15,35 @@ type Statement struct {
 	// mask has a bit for each of the terms, so that most pairs are told apart at a glance.
 	mask  uint64
 	terms prose.Terms
-	Time  time.Time `json:",omitzero"`
+	Time  time.Time
 
 	// Text is the sentence as it would be quoted, and Unfit says that it cannot be
 	// shown: it makes no sense alone, or is only a guess, an option or a word for the moment.
 	Text  string
-	Unfit bool `json:",omitempty"`
+	Unfit bool
 	// Row has it, as the passage with this Index.
 	Row   memory.SHA
-	Index int `json:",omitempty"`
+	Index int
 	// Context is another row that it rests on, such as the offer that a "yes" accepts.
-	Context memory.SHA `json:",omitempty"`
+	Context memory.SHA
 	Session SessionID
-	Voice   prose.Voice `json:",omitempty"`
+	Voice   prose.Voice
 	// Class is the likeliest of the classes that its speaker can state.
-	Class prose.Class `json:",omitempty"`
+	Class prose.Class
 	// Sure marks what needs no judging: a user's standing order, or a note.
-	Sure bool `json:",omitempty"`
+	Sure bool
 	// Weight is the worth of a statement that is judged by whoever put it in.
-	Weight float32 `json:",omitempty"`
+	Weight float32
 	// Scope is the folder that a rule is limited to.
-	Scope string `json:",omitempty"`
+	Scope string
 	// Replaces lists what it overruled, the latest first.
-	Replaces []memory.Former `json:",omitempty"`
+	Replaces []memory.Former
 
 	// N is its message's place in the ledger. Turn and Edits are its session's counts at the time.
 	N           int
-	Turn, Edits int `json:",omitempty"`
+	Turn, Edits int
 	// Setting is a hash of it and its neighbours, if it stands in a long message of the user's.
-	Setting uint32 `json:",omitempty"`
+	Setting uint32
 	Signs   Signs
 
 	// news says whether it may tell of a change, and names are its identifiers.
@@ -54,26 +54,20 @@ type Statement struct {
 
 // NewStatement returns the statement that quotes a row.
 func NewStatement(quote string, row *memory.Row) *Statement {
-	s := prose.Parse(quote)
-	return newStatement(s, s.TermsWithParts(), row)
+	return newStatement(prose.NewQuotation(prose.Parse(quote), prose.VoiceOf(row)), row)
 }
 
-func newStatement(quote prose.Sentence, terms prose.Terms, row *memory.Row) *Statement {
+func newStatement(quote *prose.Quotation, row *memory.Row) *Statement {
 	// The clones let go of the buffer that the row was read into.
 	s := &Statement{
 		Text: strings.Clone(quote.Text), Row: memory.SHA(strings.Clone(string(row.SHA))),
 		Time: row.Time, Session: SessionOf(row), Voice: prose.VoiceOf(row),
+		terms: quote.About, mask: maskOf(quote.About), news: quote.MayBeNews(), names: quote.Identifiers(), meaning: quote.Means,
 	}
-	s.derive(quote, terms)
-	return s
-}
-
-// derive sets what follows from the statement's text.
-func (s *Statement) derive(text prose.Sentence, terms prose.Terms) {
-	s.terms, s.mask, s.news, s.names = terms, maskOf(terms), text.MayBeNews(), text.Identifiers()
 	for i, name := range s.names {
 		s.names[i] = strings.Clone(name)
 	}
+	return s
 }
 
 func maskOf(terms prose.Terms) (mask uint64) {
@@ -84,12 +78,7 @@ func maskOf(terms prose.Terms) (mask uint64) {
 }
 
 // Meaning returns what the statement is compared by.
-func (s *Statement) Meaning() *prose.Meaning {
-	if s.meaning == nil {
-		s.meaning = new(prose.Parse(s.Text).Meaning())
-	}
-	return s.meaning
-}
+func (s *Statement) Meaning() *prose.Meaning { return s.meaning }
 
 // isEditedBy reports whether an edit touches a file or an identifier that the statement names.
 func (s *Statement) isEditedBy(edit *memory.Row) bool {

@@ -13,9 +13,7 @@ const ReplyOpening = 2
 // Meaning is what statements are compared by.
 type Meaning struct {
 	Stance
-	Terms Terms
-	// Things are what the statement takes to exist.
-	Things Terms
+	Terms  Terms
 	Naming Naming
 	// Diagnoses marks one that names the cause of a fault.
 	Diagnoses bool
@@ -26,7 +24,6 @@ type Meaning struct {
 // Meaning works out the sentence's meaning.
 func (s Sentence) Meaning() Meaning {
 	m := Meaning{Stance: s.Stance(), Terms: s.Terms(), Naming: s.Naming(), Diagnoses: s.Has(Cause)}
-	m.Things = s.Things().Without(m.Against)
 	m.Passing = (s.Has(Hedge|Momentary) || s.Asks()) && !s.IsStandingOrder()
 	return m
 }

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"strings"
+	"sync/atomic"
 
 	"github.com/mem-engine/mem/memory"
 )
@@ -37,6 +38,8 @@ type Message struct {
 	Passages []Passage
 	// Length is the bytes in its passages.
 	Length int
+
+	quotations []atomic.Pointer[Quotation]
 }
 
 // read holds, for each voice, about as much prose as there is in the chunks that queries read side by side.
@@ -71,6 +74,7 @@ func Unscored(row *memory.Row) *Message {
 	default:
 		m.Passages = Passages(row.Text)
 	}
+	m.quotations = make([]atomic.Pointer[Quotation], len(m.Passages))
 	for i := range m.Passages {
 		p := &m.Passages[i]
 		p.About, p.Offset = p.TermsWithParts(), m.Length
@@ -82,6 +86,7 @@ func Unscored(row *memory.Row) *Message {
 // Score scores the passages of a message.
 func (s Scorer) Score(m *Message) {
 	var f Features
+	clear(m.quotations) // they depend on the scores
 	for i := range m.Passages {
 		s.Features(&f, m, i)
 		m.Passages[i].Score = s.score(&f)

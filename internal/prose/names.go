@@ -157,7 +157,7 @@ func IsUpkeep(name string) bool {
 // has no parts, and neither has encoded data.
 func Parts(word string) []string {
 	const longest = 40
-	if len(word) > longest && !strings.Contains(word, "_") && strings.ContainsAny(word, "0123456789") {
+	if len(word) > longest && !strings.Contains(word, "_") && hasDigit(word) {
 		return nil
 	}
 	var found []string

@@ -53,6 +53,7 @@ func (s Sentence) Naming() (n Naming) {
 	if n.Of = s.named(verb); n.Of == 0 {
 		return Naming{}
 	}
+	n.Value = strings.Clone(n.Value) // it may outlive the sentence
 	return n
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 const (
@@ -15,6 +17,43 @@ const (
 	// it to be taken as pointing at one of them.
 	antecedentWords = 2
 )
+
+// Quotation is a sentence as it would be quoted, with what is costly to work out of it.
+type Quotation struct {
+	Sentence
+	// Whole says that it can be read alone.
+	Whole bool
+	// About holds its terms, with the parts of its names.
+	About                Terms
+	Means                *Meaning
+	OfTheMoment, OneCase bool
+}
+
+// NewQuotation returns the quotation of a sentence as it stands.
+func NewQuotation(s Sentence, voice Voice) *Quotation {
+	return &Quotation{s, true, s.TermsWithParts(), new(s.Meaning()), s.IsOfTheMoment(voice), s.NamesOneCase()}
+}
+
+// Quotation returns the [Passage.Quote] of a scored message's i-th passage, and after a
+// pitfall its remedy. The message's readers share it, and must not change it.
+func (m *Message) Quotation(i int) *Quotation {
+	if known := m.quotations[i].Load(); known != nil {
+		return known
+	}
+	p := &m.Passages[i]
+	s, whole := p.Quote()
+	if i+1 < len(m.Passages) && p.Class(m.Voice) == Pitfall {
+		if next := &m.Passages[i+1]; next.Paragraph == p.Paragraph && next.GivesRemedy() {
+			if both := Parse(s.Text + " " + next.Text); IsWhole(both) {
+				s = both
+			}
+		}
+	}
+	q := NewQuotation(s, m.Voice)
+	q.Whole = whole
+	m.quotations[i].Store(q)
+	return q
+}
 
 // Quote returns the passage in a form that can be read alone: joined to the sentence
 // before if it points at that, or cut down to the order that it holds if the rest is
@@ -56,7 +95,7 @@ func IsWhole(s Sentence) bool {
 	}
 	breaksOff := slices.ContainsFunc([]string{":", "：", "e.g.", "i.e."}, func(end string) bool { return strings.HasSuffix(s.Text, end) })
 	return utf8.RuneCountInString(s.Text) <= LongestQuote && !breaksOff &&
-		!strings.ContainsAny(s.Text, "┃│") && !strings.Contains(s.Text, "[…]") && !strings.Contains(s.Text, "───") &&
+		!text.ContainsAny(s.Text, "┃", "│", "[…]", "───") &&
 		strings.Count(s.Text, "`")%2 == 0 && strings.Count(s.Text, `"`)%2 == 0 &&
 		strings.Count(s.Text, "(") == strings.Count(s.Text, ")") && len(s.Terms()) >= fewest
 }

@@ -56,7 +56,7 @@ func (s Sentence) TermsOutside(cues Cue) Terms {
 func (s Sentence) TermsWithParts() Terms {
 	terms := s.Terms()
 	for _, w := range s.Words {
-		if w.Kind != Name && !strings.ContainsAny(w.Text, "-/") {
+		if w.Kind != Name && !strings.Contains(w.Text, "-") && !strings.Contains(w.Text, "/") {
 			continue
 		}
 		name := strings.TrimPrefix(s.Text[w.At:], "`")
@@ -71,10 +71,14 @@ func (s Sentence) TermsWithParts() Terms {
 
 // Term returns the word's term. Names and numbers must match to the letter.
 func (w Word) Term() Term {
-	if w.Kind == Plain && !strings.ContainsAny(w.Text, "0123456789") || w.ordinary {
+	if w.Kind == Plain && !hasDigit(w.Text) || w.ordinary {
 		return stemTerm(w.Text)
 	}
 	return hash(strings.TrimSuffix(w.Text, "()"))
+}
+
+func hasDigit(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return '0' <= r && r <= '9' })
 }
 
 // stemTerms remembers the terms of words, since stemming is most of the cost of reading.

@@ -27,7 +27,7 @@ const (
 // answers serves any other question. It gathers the sentences that have one of
 // its words, and judges them as `ask` judges what search has found.
 type answers struct {
-	Ledger ledger.Ledger
+	Ledger ledger.Ledger `json:"-"`
 
 	question memory.Question
 	// words matches the question without knowing which of its words are rare.

@@ -28,7 +28,7 @@ import (
 
 // Version names the form and meaning of a saved tally. A tally of another
 // version must be thrown away, and the rows read again.
-const Version = "3"
+const Version = "4"
 
 // Client is a [loop.Client] for the runs of one question, at any level. Given
 // another question, it starts afresh. It is not safe for concurrent use.
@@ -134,7 +134,25 @@ func (c *Client) MarshalBinary() ([]byte, error) {
 			return nil, fmt.Errorf("save tally: %w", err)
 		}
 	}
-	return binary.BigEndian.AppendUint32(out.Bytes(), crc32.ChecksumIEEE(out.Bytes())), nil
+	data := out.Bytes()
+	if l := c.ledger(); l != nil {
+		var err error
+		if data, err = l.AppendBinary(data); err != nil {
+			return nil, fmt.Errorf("save tally: %w", err)
+		}
+	}
+	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
+}
+
+// ledger returns the miner's ledger, if it has one. It follows the lines of JSON in a saved tally.
+func (c *Client) ledger() *ledger.Ledger {
+	switch m := c.miner.(type) {
+	case *statements:
+		return &m.Ledger
+	case *answers:
+		return &m.Ledger
+	}
+	return nil
 }
 
 // UnmarshalBinary restores a tally that [Client.MarshalBinary] returned. It
@@ -145,18 +163,21 @@ func (c *Client) UnmarshalBinary(data []byte) error {
 		return errors.New("load tally: it is damaged")
 	}
 	var loaded Client
-	decoder := json.NewDecoder(bytes.NewReader(data[:end]))
-	if err := decoder.Decode(&loaded.header); err != nil {
-		return fmt.Errorf("load tally: %w", err)
+	line, rest, _ := bytes.Cut(data[:end], []byte("\n"))
+	err := json.Unmarshal(line, &loaded.header)
+	if err == nil && loaded.header.Version != Version {
+		err = fmt.Errorf("its version is %q, not %q", loaded.header.Version, Version)
 	}
-	if loaded.header.Version != Version {
-		return fmt.Errorf("load tally: its version is %q, not %q", loaded.header.Version, Version)
-	}
-	if decoder.More() {
+	if err == nil && len(rest) > 0 {
 		loaded.miner = newMiner(loaded.header.Question)
-		if err := decoder.Decode(loaded.miner); err != nil {
-			return fmt.Errorf("load tally: %w", err)
-		}
+		line, rest, _ = bytes.Cut(rest, []byte("\n"))
+		err = json.Unmarshal(line, loaded.miner)
+	}
+	if l := loaded.ledger(); err == nil && l != nil {
+		err = l.UnmarshalBinary(rest)
+	}
+	if err != nil {
+		return fmt.Errorf("load tally: %w", err)
 	}
 	*c = loaded
 	return nil

@@ -23,7 +23,7 @@ const (
 
 // statements finds the sentences of one class that last: rules, decisions, pitfalls or open work.
 type statements struct {
-	Ledger  ledger.Ledger
+	Ledger  ledger.Ledger `json:"-"`
 	Commits commits
 	Picks   picks   `json:",omitzero"`
 	Repairs repairs `json:",omitzero"`
