@@ -47,27 +47,26 @@ func (l *Ledger) compare() [][]Peer {
 	}
 	postings, lengths := l.index(chances)
 	peers, products := make([][]Peer, len(all)), make([]float32, len(all))
-	var touched []int32
-	var found []Peer
+	// These are filled without a branch, since none could be predicted: an item is always written, and kept by counting it.
+	touched, found := make([]int32, len(all)+1), make([]Peer, len(all))
 	for i := range all {
-		touched = touched[:0]
+		n, alike := 0, 0
 		for _, p := range postings[i] {
+			weight := p.weight
 			for _, use := range p.uses {
 				j := int32(use)
-				if products[j] == 0 {
-					touched = append(touched, j)
-				}
-				products[j] += p.weight
+				touched[n] = j
+				n += int(ofBool(products[j] == 0))
+				products[j] += weight
 			}
 		}
-		found = found[:0]
-		for _, j := range touched {
-			if likeness := products[j] / (lengths[i] * lengths[j]); likeness >= faint && int(j) != i {
-				found = append(found, Peer{j, likeness})
-			}
-			products[j] = 0
+		products[i] = 0 // it is no peer of its own
+		for _, j := range touched[:n] {
+			likeness := products[j] / (lengths[i] * lengths[j])
+			found[alike], products[j] = Peer{j, likeness}, 0
+			alike += int(ofBool(likeness >= faint))
 		}
-		peers[i] = slices.Clone(found)
+		peers[i] = slices.Clone(found[:alike])
 		l.signEchoes(all[i], peers[i], chances)
 		l.signPeers(all[i], peers[i])
 	}
