@@ -68,13 +68,13 @@ func (l *Ledger) Hear(row *memory.Row, message []prose.Passage) {
 // hearReport marks the statements that a report covers. It strikes out the open work that it
 // finishes, and the findings that it mends, unless they are wanted even so.
 func (l *Ledger) hearReport(r report, done, changed, mended bool) {
-	mask := maskOf(r.Terms)
+	mask, table := maskOf(r.Terms), r.Terms.Table()
 	l.Strike(func(s *Statement) bool {
 		// A report that shares under a third of a statement's terms is about something else.
 		if alike := bits.OnesCount64(s.mask & mask); alike < prose.FewestTerms || 3*alike < len(s.terms) || r.Time.Before(s.Time) {
 			return false
 		}
-		shared := s.terms.Shared(r.Terms)
+		shared := table.Shared(s.terms)
 		cover := uint8(255 * shared * shared / (len(s.terms) * len(r.Terms)))
 		if changed {
 			s.Signs[signUndone] = max(s.Signs[signUndone], cover)

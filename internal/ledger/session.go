@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
@@ -23,7 +24,10 @@ const (
 type SessionID uint32
 
 // SessionOf returns the id of a row's session.
-func SessionOf(row *memory.Row) SessionID { return SessionID(crc32.ChecksumIEEE([]byte(row.Session))) }
+func SessionOf(row *memory.Row) SessionID {
+	// A conversion to bytes would allocate, many times for every row.
+	return SessionID(crc32.ChecksumIEEE(unsafe.Slice(unsafe.StringData(row.Session), len(row.Session))))
+}
 
 // session is what a ledger recalls of a session from one row to the next.
 type session struct {

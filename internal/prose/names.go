@@ -164,7 +164,7 @@ func Parts(word string) []string {
 	for piece := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '_' }) {
 		start, previous := 0, rune(0)
 		for i, r := range piece {
-			if i > 0 && startsPart(previous, piece[i:]) {
+			if i > 0 && unicode.IsUpper(r) && startsPart(previous, piece[i:]) {
 				found, start = append(found, piece[start:i]), i
 			}
 			previous = r
@@ -177,12 +177,12 @@ func Parts(word string) []string {
 	return found
 }
 
-// startsPart reports whether rest starts at the "D" of "parseDate" or of "HTTPDate", but
-// not of "IDs".
+// startsPart reports whether the capital that rest starts with is the "D" of "parseDate" or of
+// "HTTPDate", and not of "IDs".
 func startsPart(previous rune, rest string) bool {
-	r, size := utf8.DecodeRuneInString(rest)
+	_, size := utf8.DecodeRuneInString(rest)
 	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(rest[size:], "s"))
-	return unicode.IsUpper(r) && (!unicode.IsUpper(previous) || unicode.IsLower(next))
+	return !unicode.IsUpper(previous) || unicode.IsLower(next)
 }
 
 // Identifiers returns the names in the sentence that code would have, as they are written:

@@ -124,3 +124,13 @@ func TestReadersOfOneTextShareItsParse(t *testing.T) {
 	assert.Same(t, first, Read(&memory.Row{Role: memory.RoleUser, Text: strings.Clone(message)}))
 	assert.NotSame(t, first, Read(&memory.Row{Role: memory.RoleAssistant, Text: message}), "another voice has other scores")
 }
+
+func TestATableCountsAsItsSetDoes(t *testing.T) {
+	sets := []Terms{nil, {0}, {1}, {0, 1, 7}, {7, 9, tableSlots}, {7, 7 + tableSlots, 9 + 2*tableSlots}}
+	for _, a := range sets {
+		table := a.Table()
+		for _, b := range sets {
+			assert.Equal(t, a.Shared(b), table.Shared(b), "%v and %v", a, b)
+		}
+	}
+}

@@ -35,7 +35,8 @@ func (s Sentence) Stance() Stance {
 		Changed: slices.ContainsFunc(words, func(w Word) bool { return w.Cues&(Change|Contrast) != 0 }),
 		Dropped: removal > 0 && (s.Words[removal-1].Text == "we" || s.Words[removal-1].Text == "we've") && !s.Has(Change),
 	}
-	var affirmed, denied, values, frame []Word
+	var denied, values []Word
+	affirmed, frame := make([]Word, 0, 40), make([]Word, 0, 40) // on the stack, unless there are more
 	denying := false
 	for i := 0; i < len(words); i++ {
 		w := words[i]

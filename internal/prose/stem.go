@@ -8,8 +8,6 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 )
 
-var stems = memo[string]{limit: 1 << 18}
-
 // Stem returns the English stem of a lower-case word. A word with a digit or a
 // letter beyond ASCII is its own stem.
 func Stem(word string) string {
@@ -22,7 +20,7 @@ func Stem(word string) string {
 	if !mayHaveSuffix(word) {
 		return word
 	}
-	return stems.get(word, snowball)
+	return snowball(word)
 }
 
 func snowball(word string) string {

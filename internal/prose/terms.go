@@ -143,6 +143,40 @@ func (t Terms) Shared(u Terms) int {
 	return shared
 }
 
+// Table is a set of terms laid out to be compared with many others.
+type Table struct {
+	// slots has each term at its low bits. If two have the same, crowded is the whole set.
+	slots   [tableSlots]Term
+	crowded Terms
+}
+
+const tableSlots = 1 << 10
+
+// Table returns the set's table.
+func (t Terms) Table() (table Table) {
+	table.slots[0] = 1 // an empty slot must not hold a term that belongs there
+	for _, term := range t {
+		table.slots[term%tableSlots] = term
+	}
+	if table.Shared(t) < len(t) {
+		table.crowded = t
+	}
+	return table
+}
+
+// Shared is [Terms.Shared], several times faster.
+func (t *Table) Shared(u Terms) (shared int) {
+	if t.crowded != nil {
+		return t.crowded.Shared(u)
+	}
+	for _, term := range u {
+		if t.slots[term%tableSlots] == term {
+			shared++
+		}
+	}
+	return shared
+}
+
 // Within reports whether every term of t is in u.
 func (t Terms) Within(u Terms) bool { return len(t) <= len(u) && t.Shared(u) == len(t) }
 
