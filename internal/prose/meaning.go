@@ -17,13 +17,15 @@ type Meaning struct {
 	Naming Naming
 	// Diagnoses marks one that names the cause of a fault.
 	Diagnoses bool
+	// TestsFail marks one about failing tests.
+	TestsFail bool
 	// Passing marks a question, a guess or a word for the moment, which overrules nothing.
 	Passing bool
 }
 
 // Meaning works out the sentence's meaning.
 func (s Sentence) Meaning() Meaning {
-	m := Meaning{Stance: s.Stance(), Terms: s.Terms(), Naming: s.Naming(), Diagnoses: s.Has(Cause)}
+	m := Meaning{Stance: s.Stance(), Terms: s.Terms(), Naming: s.Naming(), Diagnoses: s.Has(Cause), TestsFail: saysTestsFail(s.Text)}
 	m.Passing = (s.Has(Hedge|Momentary) || s.Asks()) && !s.IsStandingOrder()
 	return m
 }
@@ -69,8 +71,8 @@ func (s Sentence) SaysThisPackage() bool {
 // log passwords" and "never log tokens" do.
 func (t Terms) DiffersByOne(u Terms) bool { return len(t) == len(u) && t.Shared(u) == len(t)-1 }
 
-// SaysTestsFail reports whether a sentence is about failing tests, and not about some other failure.
-func SaysTestsFail(sentence string) bool {
+// saysTestsFail reports whether a sentence is about failing tests, and not about some other failure.
+func saysTestsFail(sentence string) bool {
 	lower := strings.ToLower(sentence)
 	return text.ContainsAny(lower, "test", "spec", "suite") && text.ContainsAny(lower, "fail", "broken", "red ")
 }

@@ -51,7 +51,7 @@ func (t *tasks) read(row *memory.Row, open *ledger.Ledger) {
 	case row.Role == memory.RoleResult:
 		call, ok := t.Tests.close(row)
 		if ok && !slices.ContainsFunc(call.work(), func(c shell.Command) bool { return c.Failed(row) }) {
-			open.Strike(func(s *ledger.Statement) bool { return !row.Time.Before(s.Time) && prose.SaysTestsFail(s.Text) })
+			open.Strike(func(s *ledger.Statement) bool { return s.Meaning().TestsFail && !row.Time.Before(s.Time) })
 		}
 	}
 }
