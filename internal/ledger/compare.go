@@ -47,27 +47,26 @@ func (l *Ledger) compare() [][]Peer {
 	}
 	postings, lengths := l.index(chances)
 	peers, products := make([][]Peer, len(all)), make([]float32, len(all))
-	var touched []int32
-	var found []Peer
+	// These are filled without a branch, since none could be predicted: an item is always written, and kept by counting it.
+	touched, found := make([]int32, len(all)+1), make([]Peer, len(all))
 	for i := range all {
-		touched = touched[:0]
+		n, alike := 0, 0
 		for _, p := range postings[i] {
+			weight := p.weight
 			for _, use := range p.uses {
 				j := int32(use)
-				if products[j] == 0 {
-					touched = append(touched, j)
-				}
-				products[j] += p.weight
+				touched[n] = j
+				n += int(ofBool(products[j] == 0))
+				products[j] += weight
 			}
 		}
-		first := len(found)
-		for _, j := range touched {
-			if likeness := products[j] / (lengths[i] * lengths[j]); likeness >= faint && int(j) != i {
-				found = append(found, Peer{j, likeness})
-			}
-			products[j] = 0
+		products[i] = 0 // it is no peer of its own
+		for _, j := range touched[:n] {
+			likeness := products[j] / (lengths[i] * lengths[j])
+			found[alike], products[j] = Peer{j, likeness}, 0
+			alike += int(ofBool(likeness >= faint))
 		}
-		peers[i] = found[first:len(found):len(found)]
+		peers[i] = slices.Clone(found[:alike])
 		l.signEchoes(all[i], peers[i], chances)
 		l.signPeers(all[i], peers[i])
 	}
@@ -76,16 +75,21 @@ func (l *Ledger) compare() [][]Peer {
 
 // index returns the postings of each statement's shared terms, and the length of each
 // statement. It sets the signs that come from single terms.
-func (l *Ledger) index(chances []float32) (postings [][]posting, lengths []float32) {
+func (l *Ledger) index(chances []float32) (postings [][]*posting, lengths []float32) {
 	all := l.Statements
-	var uses []uint64
+	count := 0
+	for _, s := range all {
+		count += len(s.terms)
+	}
+	uses, room := make([]uint64, 0, count), make([]*posting, count)
+	postings, lengths = make([][]*posting, len(all)), make([]float32, len(all))
 	for i, s := range all {
+		postings[i], room = room[:0], room[len(s.terms):]
 		for _, term := range s.terms {
 			uses = append(uses, uint64(term)<<32|uint64(i))
 		}
 	}
 	slices.Sort(uses)
-	postings, lengths = make([][]posting, len(all)), make([]float32, len(all))
 	heat, spread := make([]float32, len(all)), make([]float32, len(all))
 	for len(uses) > 0 {
 		n, sessions, sum := 0, 0, float32(0)
@@ -96,7 +100,7 @@ func (l *Ledger) index(chances []float32) (postings [][]posting, lengths []float
 			}
 		}
 		rarity := float32(steady.Log2(float64(len(all)+unseen) / float64(n+2)))
-		p, width := posting{uses[:n], float32(rarity * rarity)}, float32(steady.Log2(float64(sessions)))
+		p, width := &posting{uses[:n], float32(rarity * rarity)}, float32(steady.Log2(float64(sessions)))
 		for _, use := range p.uses {
 			i := uint32(use)
 			lengths[i] += p.weight

@@ -40,7 +40,7 @@ func (s Sentence) Terms() Terms { return TermsOf(s.Words) }
 func (s Sentence) TermsWithParts() Terms {
 	terms := s.Terms()
 	for _, w := range s.Words {
-		if w.Kind != Name && !strings.ContainsAny(w.Text, "-/") {
+		if w.Kind != Name && !strings.Contains(w.Text, "-") && !strings.Contains(w.Text, "/") {
 			continue
 		}
 		name := strings.TrimPrefix(s.Text[w.At:], "`")
@@ -55,10 +55,14 @@ func (s Sentence) TermsWithParts() Terms {
 
 // Term returns the word's term. Names and numbers must match to the letter.
 func (w Word) Term() Term {
-	if w.Kind == Plain && !strings.ContainsAny(w.Text, "0123456789") || w.ordinary {
+	if w.Kind == Plain && !hasDigit(w.Text) || w.ordinary {
 		return stemTerm(w.Text)
 	}
 	return hash(strings.TrimSuffix(w.Text, "()"))
+}
+
+func hasDigit(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return '0' <= r && r <= '9' })
 }
 
 // stemTerms remembers the terms of words, since stemming is most of the cost of reading.
@@ -118,6 +122,40 @@ func (t Terms) Shared(u Terms) int {
 			j++
 		default:
 			shared, i, j = shared+1, i+1, j+1
+		}
+	}
+	return shared
+}
+
+// Table is a set of terms laid out to be compared with many others.
+type Table struct {
+	// slots has each term at its low bits. If two have the same, crowded is the whole set.
+	slots   [tableSlots]Term
+	crowded Terms
+}
+
+const tableSlots = 1 << 10
+
+// Table returns the set's table.
+func (t Terms) Table() (table Table) {
+	table.slots[0] = 1 // an empty slot must not hold a term that belongs there
+	for _, term := range t {
+		table.slots[term%tableSlots] = term
+	}
+	if table.Shared(t) < len(t) {
+		table.crowded = t
+	}
+	return table
+}
+
+// Shared is [Terms.Shared], several times faster.
+func (t *Table) Shared(u Terms) (shared int) {
+	if t.crowded != nil {
+		return t.crowded.Shared(u)
+	}
+	for _, term := range u {
+		if t.slots[term%tableSlots] == term {
+			shared++
 		}
 	}
 	return shared
