@@ -13,7 +13,7 @@ import (
 
 // leastMerit is, for each class, the least merit with which a sentence passes. A rule
 // that is missed costs most, and most of what looks like open work was done at once.
-var leastMerit = [prose.Classes]float32{prose.Rule: 0.02, prose.Decision: 0.025, prose.Pitfall: 0.025, prose.OpenWork: 0.03}
+var leastMerit = [prose.Classes]float32{prose.Rule: 0.02, prose.Decision: 0.025, prose.Pitfall: 0.03, prose.OpenWork: 0.03}
 
 const (
 	// meritForTwo is the merit with which a sentence passes for a class that is not its best.
