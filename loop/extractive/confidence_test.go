@@ -35,6 +35,8 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"a sentence that points outside itself", memory.QueryRules, one(user("We don't want to expose private data like that in the API.")), nil},
 		{"work that the user puts off", memory.QueryOpenWork,
 			one(user("Let's leave the gift cards for a follow-up.")), []string{"Let's leave the gift cards for a follow-up."}},
+		{"items of a list that only its session knows", memory.QueryOpenWork,
+			one(agent("Remaining work:\n- H2: No check before an import\n- Add retries to the webhook sender")), []string{"Add retries to the webhook sender"}},
 		{"a cause that stands", memory.QueryPitfalls, one(user("Why do uploads fail?"), agent(cause)), []string{"The upload proxy silently drops requests over 8 MB."}},
 		{"a cause that was mended", memory.QueryPitfalls, one(user("Why do uploads fail?"), aside(cause), edit("proxy.conf"), agent("Done.")), nil},
 		{"a repair for something missing", memory.QueryPitfalls, one(broke("pytest", missing), ran("uv run pytest", "3 passed")),

@@ -117,6 +117,7 @@ func (m *statements) entries(room int) []memory.Entry {
 	}
 	var weaker []memory.Entry
 	var offered []*ledger.Statement
+	said := map[string]bool{}
 	ranked := m.Ledger.Rank(ledger.Trained())
 	m.Ledger.Choose(ranked, merit, func(c ledger.Chosen, kept float32) bool {
 		if kept < leastMerit {
@@ -129,6 +130,10 @@ func (m *statements) entries(room int) []memory.Entry {
 			}
 		}
 		entry := entryOf(c, wording(c))
+		if said[entry.Text] { // two habits can have one clearest wording
+			return true
+		}
+		said[entry.Text] = true
 		size := utf8.RuneCountInString(entry.Text)
 		if isFirm(c, fresh, m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
 			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size

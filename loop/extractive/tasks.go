@@ -60,7 +60,9 @@ func putToDos(items []prose.Passage, worth float32, row *memory.Row, open *ledge
 	for _, p := range items {
 		if p.IsToDo() && !p.Pasted && prose.IsWhole(p.Sentence) && !p.Dangles() && !p.IsChore() {
 			item := ledger.NewStatement(p.Text, row)
-			item.Class, item.Weight = prose.OpenWork, worth
+			if item.Class, item.Weight = prose.OpenWork, worth; p.NamesOneCase() {
+				item.Weight = min(worth, todoChance)
+			}
 			open.Put(item)
 		}
 	}
