@@ -158,6 +158,6 @@ func TestSettingAModelSaysWhatItWillReread(t *testing.T) {
 	assert.Empty(t, server.seen())
 
 	assert.Contains(t, u.run("update").stderr, "small will re-read the history for 1-rules, 3-decisions, 4-pitfalls, 5-open-work")
-	assert.Len(t, server.seen(), 11)
+	assert.Len(t, server.seen(), 7, "four of the memories are empty, and no synthesis could end at them")
 	assert.NotContains(t, u.run("update").stderr, "re-read")
 }

@@ -49,6 +49,7 @@ const (
 	Cause    // introduces a diagnosis: "the root cause is"
 	Doubt    // says that a diagnosis was wrong: "still fails"
 	Undo     // has the last work taken back
+	Deferral // puts work off: "in a follow-up"
 )
 
 // Where in a clause a phrase must stand to count.

@@ -107,5 +107,7 @@ func phraseLists() []phraseList {
 			didn't fix, did not fix, didn't help, did not help, didn't work, still fails, still failing, still broken,
 			still happens, still happening, still seeing, still see, still getting, same error`},
 		{Undo, `^revert, ^undo, ^roll back, ^wrong`},
+		{Deferral, `todo, todos, to-do, follow-up, follow-ups, followup, later, not yet, yet to, remain open, remains open, still open,
+			deferred, defer, postpone, postponed, backlog, future, out of scope, not done, tech debt, technical debt`},
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// leastMerit is, for each class, the least merit with which a sentence passes. A rule
-// that is missed costs most, and most of what looks like open work was done at once.
-var leastMerit = [prose.Classes]float32{prose.Rule: 0.02, prose.Decision: 0.025, prose.Pitfall: 0.03, prose.OpenWork: 0.03}
+// leastMerit is, for each class, the least merit with which a sentence passes.
+// Most of what looks like open work was done at once.
+var leastMerit = [prose.Classes]float32{prose.Rule: 0.045, prose.Decision: 0.025, prose.Pitfall: 0.03, prose.OpenWork: 0.08}
 
 const (
 	// meritForTwo is the merit with which a sentence passes for a class that is not its best.
@@ -55,6 +55,7 @@ func (s *Sieve) pass() *[prose.Classes][]pick {
 	}
 	s.keepBestClass()
 	s.gatherRules()
+	s.passDeferred()
 	s.passUnjudged()
 	for _, picks := range s.passing {
 		slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.merit, a.merit) })

@@ -67,6 +67,8 @@ type sentence struct {
 	alone, opens, asks bool
 	// revises says that it reports a change, a removal, a doubt or finished work.
 	revises bool
+	// defers is how much it sounds like work that is put off.
+	defers float32
 }
 
 // New returns an empty sieve.
@@ -105,7 +107,7 @@ func (s *Sieve) Add(row *memory.Row) {
 			alone:   p.Score.Chance(prose.Alone) >= leastAlone,
 			revises: p.Has(prose.Change | prose.Removal | prose.Done | prose.Doubt | prose.Undo | prose.Contrast | prose.Negation),
 		}
-		one.class = p.Class(m.voice)
+		one.class, one.defers = p.Class(m.voice), deferral(p)
 		for class := range prose.Classes {
 			one.shares[class] = p.Score.Chance(prose.Head(class))
 		}

@@ -66,6 +66,15 @@ func TestOnlyTheUsersWordsPassAsRules(t *testing.T) {
 	assert.Equal(t, []string{"Always sign the release tags."}, h.sent(memory.QueryRules))
 }
 
+func TestWorkThatIsPutOffReachesItsOwnQueryOnce(t *testing.T) {
+	const deferred = "Pagination of the audit view is out of scope for this PR, so we will do it in a follow-up."
+	h := newHistory()
+	h.say("a", memory.RoleAssistant, deferred)
+	h.say("a", memory.RoleAssistant, "Renamed a variable.")
+	h.say("b", memory.RoleAssistant, deferred)
+	assert.Equal(t, []string{deferred}, h.sent(memory.QueryOpenWork))
+}
+
 func TestParallelSessionsAreKeptApart(t *testing.T) {
 	h := newHistory()
 	rules := []string{"Always sign the release tags.", "Never edit the generated client.", "Always keep prices in cents.", "Never push to main."}
