@@ -59,6 +59,12 @@ func (s Sentence) NamesOneCase() bool {
 	return false
 }
 
+// EndsPointing reports whether a sentence's first clause ends as "no tests for this" does, and so speaks of the work at hand.
+func (s Sentence) EndsPointing() bool {
+	clauses := s.Clauses()
+	return len(clauses) > 0 && len(clauses[0]) > 0 && clauses[0][len(clauses[0])-1].Text == "this"
+}
+
 var numberedItem, release = text.Pattern(`^[A-Z]+-?\d+(/[A-Z]+-?\d+)?:`), text.Pattern(`\bv?\d+\.\d+\.\d+\b`)
 
 // LimitsTask knows "don't change any code" and "do not tag, publish, deploy or merge". No

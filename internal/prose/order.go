@@ -117,8 +117,16 @@ func (s Sentence) IsChore() bool {
 var chores = sync.OnceValue(func() Terms {
 	return Parse(`commit push pull request pr create open merge branch new changes change remote main master github git
 		full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice
-		latest made far repo retry try rebase work things`).Terms()
+		latest made far repo retry try rebase work things current sync amend`).Terms()
 })
+
+// OrdersRelease reports whether a request is only to ship the work. However often a user
+// asks for that, it is theirs to ask.
+func (s Sentence) OrdersRelease() bool {
+	return !s.Insists() && s.Terms().Without(shipping()).Within(chores())
+}
+
+var shipping = sync.OnceValue(func() Terms { return Parse("tag release version publish deploy").Terms() })
 
 // SaysHow reports whether a user's sentence says how the work is to be done, if only this time.
 func (s Sentence) SaysHow() bool {

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // Openings that place a sentence in its conversation, and say nothing once it is out of it.
@@ -49,6 +51,17 @@ func Tidy(sentence string) string {
 		sentence = rest
 	}
 	return capitalize(withoutLineNumbers(sentence))
+}
+
+// noteRequest matches the "Add to AGENTS.md that" before what an agent is asked to write down.
+var noteRequest = text.Pattern(`(?i)^(?:make a note|(?:add|note|put|write|document) (?:to|in|into) (?:our |the |your )?(?:instructions|memory|\S+\.md)) (?:that|to) `)
+
+// Noted returns what a sentence asks to have written down, or else the sentence.
+func Noted(sentence string) string {
+	if at := noteRequest().FindStringIndex(sentence); at != nil {
+		return capitalize(sentence[at[1]:])
+	}
+	return sentence
 }
 
 // Unasked returns what a request or a proposal is for: "Add a cache." for "Shall I add a cache?".

@@ -49,6 +49,11 @@ func isScratch(path string) bool {
 	return text.HasAnyPrefix(path, "/tmp", "/var/", "/private/", "/dev/stdin")
 }
 
+// NamesScratch reports whether a line of output names such a path.
+func NamesScratch(line string) bool {
+	return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return isScratch(strings.TrimLeft(word, `'"(`)) })
+}
+
 // Task names what the command does, without saying how or to what: "go test"
 // for any such command, and "npm lint" with or without "run".
 func (c Command) Task() string {

@@ -25,27 +25,30 @@ const youthEase = 0.5
 // isFirm reports whether a statement is sure enough for the project's memory.
 // Fresh is the share of it that the entries before it do not say.
 func isFirm(c ledger.Chosen, fresh, youth float32) bool {
-	needed := float32(firmWorth)
-	switch sessions := c.Sessions(c.Typed()); {
-	case c.Sure:
-		return true
-	case c.Weight > 0:
-	case c.NamesOneCase(), !c.Typed() && sessions < ledger.HabitSessions && c.Mended():
+	worth, sessions := c.Worth*fresh, c.Sessions(c.Typed())
+	habitual := sessions >= ledger.HabitSessions
+	switch {
+	case c.Sure || c.Weight > 0:
+		return c.Sure || worth >= firmWorth
+	case c.NamesOneCase(), worth < saidOften*(1-float32(youthEase*youth)):
 		return false
 	case !c.Typed():
-		needed = [ledger.HabitSessions]float32{foundOnce, foundTwice, foundOften}[min(sessions, ledger.HabitSessions)-1]
+		needed := [ledger.HabitSessions]float32{foundOnce, foundTwice, foundOften}[min(sessions, ledger.HabitSessions)-1]
+		return worth >= needed && (habitual || !c.Mended())
 	case c.Class == prose.OpenWork:
-		needed = putOff
-	case c.Class == prose.Rule && sessions >= ledger.HabitSessions && prose.Parse(c.Text).Instructs():
-		needed = saidOften * (1 - float32(youthEase*youth))
-	case c.Wanted() < leastSound:
-		return false
-	case c.Class == prose.Rule && prose.Parse(c.Text).Insists():
-		needed = insistedOn
-	default:
-		needed = saidInPassing
+		return worth >= putOff
 	}
-	return c.Worth*fresh >= needed
+	switch said := prose.Parse(c.Text); {
+	case said.OrdersRelease():
+		return false
+	case c.Class == prose.Rule && habitual && said.Instructs():
+		return true
+	case c.Wanted() < leastSound, said.EndsPointing():
+		return false
+	case c.Class == prose.Rule && said.Insists():
+		return worth >= insistedOn
+	}
+	return worth >= saidInPassing
 }
 
 // isRepeat reports whether a request is another wording of a habit. One that insists may differ in the word that matters.

@@ -20,6 +20,13 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 	}{
 		{"a ban", memory.QueryRules, one(user("Do not edit the generated files in `gen/`.")), []string{"Do not edit the generated files in `gen/`."}},
 		{"the bounds of one task", memory.QueryRules, one(user("Don't make any code changes.")), nil},
+		{"a ban for the work at hand", memory.QueryRules, one(user("Don't create a new branch for this, just keep going.")), nil},
+		{"a rule that is to be written down", memory.QueryRules, one(user("Add to AGENTS.md that we never edit the lock file by hand.")), []string{"We never edit the lock file by hand."}},
+		{"a release, which the user orders each time", memory.QueryRules, history{
+			on(1, user("Tag and push a new release.")), on(2, user("Tag and push a new release.")), on(3, user("tag a new release")),
+		}, nil},
+		{"a repair for a temporary file", memory.QueryPitfalls,
+			one(broke("npm test", "Error: Cannot find module '/tmp/preload-41.js'"), ran(`NODE_OPTIONS="" npm test`, "ok")), nil},
 		{"a second try at a task", memory.QueryRules,
 			history{on(1, user("create a script to seed the users")), on(2, user("Create a script to seed the users table"))}, nil},
 		{"a habit in a new history", memory.QueryRules, history{

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -98,7 +99,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	if command.Failed(row) {
 		cause := shell.Cause(row.Text)
 		if line := cmp.Or(cause, shell.ErrorLine(row.Text)); len(ran) == 1 && line != "" && !shell.ShowsInterruption(line) {
-			*last = failure{Command: command, Error: shorten(line, longestError), Vague: cause == "" || !isPortable(command), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
+			*last = failure{Command: command, Error: shorten(line, longestError), Vague: cause == "" || !isPortable(command) || shell.NamesScratch(line), Rows: []memory.SHA{call.Row, cloneSHA(row.SHA)}}
 		}
 		return nil
 	}
@@ -132,7 +133,7 @@ func (f failure) fixedBy(command shell.Command) string {
 		}
 		return ""
 	}
-	if strings.Contains(strings.ToLower(f.Error), "no such file or directory") && before.Program() == after.Program() ||
+	if text.ContainsAny(strings.ToLower(f.Error), "no such file or directory", "directory not found") && before.Program() == after.Program() ||
 		strings.Contains(before.Dir, "worktrees/") {
 		return "" // the agent had only lost its way among the folders
 	}

@@ -169,7 +169,7 @@ func wording(c ledger.Chosen) string {
 		return text
 	}
 	s := prose.Parse(c.Text)
-	if text = prose.Tidy(prose.Unasked(text)); c.Scope != "" {
+	if text = prose.Tidy(prose.Noted(prose.Unasked(text))); c.Scope != "" {
 		text = code(c.Scope) + ": " + text
 	}
 	switch sessions := c.Sessions(true); {
