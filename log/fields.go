@@ -45,11 +45,12 @@ type endBody struct {
 }
 
 // fields returns a record's type, and its head and body as JSON objects. A
-// record with no free text has a nil body.
-func (r *Record) fields() (kind string, head, body []byte, err error) {
+// record with no free text has a nil body. A row's are written in scratch, if they fit.
+func (r *Record) fields(scratch []byte) (kind string, head, body []byte, err error) {
 	switch {
 	case r.Row != nil:
-		return typeNode, appendRowHead(nil, r.Row), appendRowBody(nil, r.Row), checkRow(r.Row)
+		head = appendRowHead(scratch[:0], r.Row)
+		return typeNode, head, appendRowBody(head[len(head):], r.Row), checkRow(r.Row)
 	case r.Memory != nil:
 		m := r.Memory
 		if !validText(m) {
@@ -76,15 +77,20 @@ func (r *Record) fields() (kind string, head, body []byte, err error) {
 
 // Check says why a record could not be written, if it could not.
 func Check(record Record) error {
-	_, _, _, err := record.fields()
+	_, _, _, err := record.fields(nil)
 	return err
 }
 
-// setFields is the inverse of fields. The body is nil when absent or erased.
+// setFields is the inverse of fields, but the head lacks its closing brace. The body is nil when absent or erased.
 func (r *Record) setFields(kind string, head, body []byte) error {
+	if row, ok := parseRowHead(head); ok && kind == typeNode {
+		r.Row = row
+		return parseRowBody(row, body)
+	}
+	head = append(head[:len(head):len(head)], '}')
 	switch kind {
 	case typeNode:
-		return r.setNode(head, body)
+		return r.setMemory(head, body)
 	case typeRun:
 		var text runBody
 		r.Run = new(Run)
@@ -111,13 +117,9 @@ func (r *Record) setFields(kind string, head, body []byte) error {
 	return decodeBoth(head, r.Correction, body, &r.Correction.Entry)
 }
 
-// setNode reads a row or a memory. A node of level 0 that has edges is no row;
+// setMemory reads a memory. A node of level 0 that has edges is no row;
 // it is returned as a memory, so that a checker can see what is wrong with it.
-func (r *Record) setNode(head, body []byte) error {
-	if row, ok := parseRowHead(head); ok {
-		r.Row = row
-		return parseRowBody(row, body)
-	}
+func (r *Record) setMemory(head, body []byte) error {
 	var node nodeHead
 	var text memoryBody
 	err := decodeBoth(head, &node, body, &text)

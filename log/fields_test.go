@@ -18,9 +18,9 @@ func FuzzFields(f *testing.F) {
 		{End: &End{Reason: Failed, Error: "e"}},
 		{Tombstone: &Tombstone{Marks: []Mark{{Length: 1}}}},
 	} {
-		kind, head, body, err := record.fields()
+		kind, head, body, err := record.fields(nil)
 		require.NoError(f, err)
-		f.Add(kind, head, body)
+		f.Add(kind, head[:len(head)-1], body)
 	}
 	f.Fuzz(func(t *testing.T, kind string, head, body []byte) {
 		var record Record

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync"
 
 	"github.com/mem-engine/mem/memory"
 )
@@ -38,9 +39,13 @@ func IsDamage(err error) bool {
 	return errors.Is(err, ErrFraming) || errors.Is(err, ErrChain) || errors.Is(err, ErrBody)
 }
 
+var scratches = sync.Pool{New: func() any { return new([8 << 10]byte) }}
+
 // appendLine appends the record as line seq, chained to prev, and returns its sum.
 func appendLine(dst []byte, record *Record, seq int, prev memory.SHA) ([]byte, memory.SHA, error) {
-	kind, head, body, err := record.fields()
+	scratch := scratches.Get().(*[8 << 10]byte)
+	defer scratches.Put(scratch)
+	kind, head, body, err := record.fields(scratch[:])
 	if err != nil {
 		return dst, "", err
 	}
@@ -132,8 +137,7 @@ func parseFrame(line []byte) (frame, error) {
 
 func (f frame) record() (Record, error) {
 	record := Record{Erased: f.erased}
-	head := append(f.head[:len(f.head):len(f.head)], '}')
-	if err := record.setFields(f.kind, head, f.body); err != nil {
+	if err := record.setFields(f.kind, f.head, f.body); err != nil {
 		return Record{}, fmt.Errorf("%w: %w", ErrFraming, err)
 	}
 	return record, nil

@@ -3,6 +3,7 @@ package log
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -27,21 +28,19 @@ func appendRowHead(dst []byte, row *memory.Row) []byte {
 	return append(dst, `"}`...)
 }
 
-// parseRowHead matches exactly what appendRowHead writes.
+// parseRowHead matches exactly what appendRowHead writes, less the closing brace.
 func parseRowHead(head []byte) (*memory.Row, bool) {
 	_, rest, _ := bytes.Cut(head, []byte(rowHeadSHA))
 	sha, rest, ok := bytes.Cut(rest, []byte(rowHeadRole))
 	role, rest, _ := bytes.Cut(rest, []byte(`"`))
-	if !ok || len(sha) != sumLen || string(rest) != "}" && !bytes.HasPrefix(rest, []byte(keyBodySum)) {
+	if !ok || len(sha) != sumLen || len(rest) > 0 && !bytes.HasPrefix(rest, []byte(keyBodySum)) {
 		return nil, false
 	}
 	return &memory.Row{SHA: memory.SHA(sha), Role: memory.Role(role)}, true
 }
 
 func appendRowBody(dst []byte, row *memory.Row) []byte {
-	if dst == nil {
-		dst = make([]byte, 0, len(row.Text)+len(row.Text)/8+512)
-	}
+	dst = slices.Grow(dst, len(row.Text)+len(row.Text)/8+512)
 	text := func(key, value string) {
 		if value != "" {
 			dst = appendString(append(dst, key...), value)

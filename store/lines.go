@@ -14,8 +14,13 @@ type lineReader struct {
 	layout
 	runID string
 	file  *os.File
+	// buf holds the file's bytes from start on.
 	buf   []byte
+	start int64
 }
+
+// readAhead is how much more is read when a line follows the last one read.
+const readAhead = 32 << 10
 
 func (r *lineReader) read(stream, runID string, offset, size int64) (log.Record, error) {
 	if r.file == nil || runID != r.runID {
@@ -24,19 +29,34 @@ func (r *lineReader) read(stream, runID string, offset, size int64) (log.Record,
 		if err != nil {
 			return log.Record{}, damaged(r.run(stream, runID), err)
 		}
-		r.runID, r.file = runID, file
+		r.runID, r.file, r.buf, r.start = runID, file, r.buf[:0], 0
 	}
-	size = min(max(size, 0), log.MaxLine)
-	r.buf = slices.Grow(r.buf[:0], int(size))[:size]
-	_, err := r.file.ReadAt(r.buf, offset)
+	line, err := r.bytesAt(offset, min(max(size, 0), log.MaxLine))
 	var record log.Record
 	if err == nil {
-		record, err = log.Decode(r.buf)
+		record, err = log.Decode(line)
 	}
 	if err != nil {
 		return log.Record{}, damaged(fmt.Sprintf("%s at byte %d", r.file.Name(), offset), err)
 	}
 	return record, nil
+}
+
+func (r *lineReader) bytesAt(offset, size int64) ([]byte, error) {
+	at, held := offset-r.start, int64(len(r.buf))
+	if at >= 0 && at <= held-size {
+		return r.buf[at : at+size], nil
+	}
+	want := size
+	if at > 0 && at <= held {
+		want += readAhead
+	}
+	buf := slices.Grow(r.buf[:0], int(want))[:want]
+	n, err := r.file.ReadAt(buf, offset)
+	if r.buf, r.start = buf[:n], offset; int64(n) < size {
+		return nil, err
+	}
+	return buf[:size], nil
 }
 
 func (r *lineReader) close() {

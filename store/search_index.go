@@ -21,14 +21,14 @@ type document struct {
 	terms string
 }
 
-// searchTerms returns the terms of each record. It runs outside the index's
-// transaction, so that tokenizing and SQLite each have a core.
+// searchTerms returns the terms of each record. It reads only their rows, so it can
+// run while they are logged, and outside the index's transaction.
 func searchTerms(records []log.Record) []string {
 	all := make([]string, len(records))
 	var buf []byte
-	for i, record := range records {
-		if record.Row != nil {
-			buf = search.AppendTerms(buf[:0], record.Row.Text)
+	for i := range records {
+		if row := records[i].Row; row != nil {
+			buf = search.AppendTerms(buf[:0], row.Text)
 			all[i] = string(buf)
 		}
 	}

@@ -40,7 +40,8 @@ func (s *Store) connect() error {
 		}
 	}
 	common += "&_busy_timeout=30000"
-	if s.reads, err = sql.Open(driverName, dsn(s.index(), common+"&_query_only=on")); err != nil {
+	// A reader seldom wants a page twice, and to read it again costs less than fresh memory does.
+	if s.reads, err = sql.Open(driverName, dsn(s.index(), common+"&_query_only=on&_cache_size=-256")); err != nil {
 		return err
 	}
 	// A deferred transaction that reads and then writes fails at once when
@@ -147,6 +148,9 @@ func collect[T any](db querier, scan func(*sql.Rows) (T, error), query string, a
 		item, err := scan(rows)
 		if err != nil {
 			return nil, indexError(err)
+		}
+		if len(all) == cap(all) {
+			all = slices.Grow(all, len(all)) // doubling leaves less garbage than append's smaller steps
 		}
 		all = append(all, item)
 	}

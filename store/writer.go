@@ -72,12 +72,13 @@ func (w *Writer) Queue(records ...log.Record) error {
 	if w.err != nil || len(records) == 0 {
 		return w.err
 	}
+	terms := make(chan []string, 1)
+	go func() { terms <- searchTerms(records) }()
 	b, err := w.appendToLog(records)
-	if err != nil {
+	if b.terms = <-terms; err != nil {
 		w.err = err
 		return err
 	}
-	b.terms = searchTerms(records)
 	if err := w.awaitIndex(); err != nil {
 		return err
 	}
