@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"slices"
 	"time"
@@ -59,7 +60,23 @@ func (s *Store) RowsFrom(sessions, sources []string, to int) ([]memory.SHA, erro
 // TwinPrompts returns the user's rows of the given seconds, in Unix time, that
 // share their second and their length with another.
 func (s *Store) TwinPrompts(seconds []int64) ([]RowInfo, error) {
-	list, _ := json.Marshal(seconds) // numbers cannot fail
-	return s.selectRows(`n IN (SELECT n FROM (SELECT n, count(*) OVER (PARTITION BY time / 1000, chars) AS alike FROM rows
-		WHERE role = ? AND time / 1000 IN (SELECT value FROM json_each(?))) WHERE alike > 1)`, memory.RoleUser, string(list))
+	// Only the spans that cover one of the seconds are searched, since no index has the rows' times.
+	spans, err := collect(s.reads, func(rows *sql.Rows) (sp span, err error) {
+		err = rows.Scan(&sp.first, &sp.started, &sp.ended)
+		return sp, err
+	}, "SELECT first, started / 1000, ended / 1000 FROM spans")
+	if err != nil {
+		return nil, err
+	}
+	seconds = slices.Sorted(slices.Values(seconds))
+	var firsts []int64
+	for _, sp := range spans {
+		if i, _ := slices.BinarySearch(seconds, sp.started); i < len(seconds) && seconds[i] <= sp.ended {
+			firsts = append(firsts, int64(sp.first))
+		}
+	}
+	list, _ := json.Marshal([][]int64{firsts, seconds}) // numbers cannot fail
+	return s.selectRows(`n IN (SELECT n FROM (SELECT n, count(*) OVER (PARTITION BY time / 1000, chars) AS alike
+		FROM spans CROSS JOIN rows ON n BETWEEN first AND last WHERE first IN (SELECT value FROM json_each(?1, '$[0]'))
+		AND role = ?2 AND time / 1000 IN (SELECT value FROM json_each(?1, '$[1]'))) WHERE alike > 1)`, string(list), memory.RoleUser)
 }
