@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,9 +36,19 @@ func (h header) placed() bool { return h.Session.Dir != "" || h.Session.ProjectH
 // headers is the cache, by the digest of each file's path.
 type headers map[string]header
 
+func cachePath(home string) string { return filepath.Join(home, "cache", "_transcripts.gob") }
+
+// loadHeaders returns the cache, or nil if it cannot be read.
+func loadHeaders(home string) (cached headers) {
+	if data, err := userfile.Read(cachePath(home)); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&cached) != nil {
+		return nil
+	}
+	return cached
+}
+
 // save writes the cache, less the headers that hold a text which any project has
 // forgotten. Without them, or without the cache, the next search is only slower.
-func (hs headers) save(home, path string) {
+func (hs headers) save(home string) {
 	projects, _ := store.Projects(home)
 	marks := forgotten.Of(forgotten.Logged(home, projects...))
 	maps.DeleteFunc(hs, func(_ string, h header) bool {
@@ -45,7 +56,7 @@ func (hs headers) save(home, path string) {
 	})
 	var data bytes.Buffer
 	if gob.NewEncoder(&data).Encode(hs) == nil {
-		_ = userfile.Write(path, data.Bytes(), 0o600)
+		_ = userfile.Write(cachePath(home), data.Bytes(), 0o600)
 	}
 }
 
@@ -59,6 +70,8 @@ type file struct {
 // sessions returns what each host's sessions say of themselves.
 func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host][]*transcript.Header, error) {
 	sessions := map[*host.Host][]*transcript.Header{}
+	cache := sync.OnceValue(func() headers { return loadHeaders(f.Home) })
+	go cache() // while the folders are listed
 	var files []*file
 	for _, h := range host.All {
 		for _, path := range h.Files(f.User, projects) {
@@ -74,7 +87,7 @@ func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host
 			}
 		}
 	}
-	err := readHeaders(ctx, f.Home, files)
+	err := readHeaders(ctx, f.Home, cache(), files)
 	for _, file := range files {
 		if file.Session.Path = file.path; file.placed() {
 			sessions[file.host] = append(sessions[file.host], &file.Session)
@@ -84,12 +97,7 @@ func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host
 }
 
 // readHeaders fills in the files' headers, from the cache where it can.
-func readHeaders(ctx context.Context, home string, files []*file) error {
-	cachePath := filepath.Join(home, "cache", "_transcripts.gob")
-	cached := make(headers, len(files))
-	if data, err := userfile.Read(cachePath); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&cached) != nil {
-		cached = nil
-	}
+func readHeaders(ctx context.Context, home string, cached headers, files []*file) error {
 	changed := len(cached) != len(files)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -112,7 +120,7 @@ func readHeaders(ctx context.Context, home string, files []*file) error {
 	for _, file := range files {
 		fresh[file.key] = file.header
 	}
-	fresh.save(home, cachePath)
+	fresh.save(home)
 	return nil
 }
 

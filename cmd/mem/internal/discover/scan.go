@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/host"
@@ -50,6 +51,7 @@ func (f Finder) scan(ctx context.Context, folders []string) (Transcripts, error)
 	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return !filepath.IsAbs(dir) })
 
 	var all Transcripts
+	listed := subfolders{}
 	for _, h := range host.All {
 		found := sessions[h]
 		if h.Locate != nil && len(found) > 0 {
@@ -62,20 +64,44 @@ func (f Finder) scan(ctx context.Context, folders []string) (Transcripts, error)
 		}
 		for _, s := range found {
 			if f.Skip == nil || !f.Skip(s.Dir) {
-				all = append(all, transcriptOf(h, s))
+				all = append(all, transcriptOf(h, s, listed))
 			}
 		}
 	}
 	return all, nil
 }
 
-func transcriptOf(h *host.Host, s *transcript.Header) Transcript {
+func transcriptOf(h *host.Host, s *transcript.Header, listed subfolders) Transcript {
 	t := Transcript{Path: s.Path, Origin: project.Origin{Dir: s.Dir, Commit: s.Commit, Branch: s.Branch, Remote: s.RemoteURL}}
 	t.ofSubagent = h.IsSubagent != nil && h.IsSubagent(s.Path)
-	if h.Subagents != nil && exists(h.Subagents(s.Path)) {
-		t.Subagents = h.Subagents(s.Path)
+	if h.Subagents == nil {
+		return t
+	}
+	if path := h.Subagents(s.Path); listed.mayHold(s.Path, path) && exists(path) {
+		t.Subagents = path
 	}
 	return t
+}
+
+// subfolders has, for each folder that was listed, the names in it that are not files'.
+// One listing costs far less than asking after a folder for each of its transcripts.
+type subfolders map[string]map[string]bool
+
+// mayHold reports false if a path would be in a folder, beside the file, that is not there.
+func (s subfolders) mayHold(file, path string) bool {
+	dir, _ := filepath.Split(file)
+	if s[dir] == nil {
+		s[dir] = map[string]bool{}
+		entries, _ := os.ReadDir(dir) // its transcripts were just found by listing it
+		for _, entry := range entries {
+			if !entry.Type().IsRegular() {
+				s[dir][entry.Name()] = true
+			}
+		}
+	}
+	below, inside := strings.CutPrefix(path, dir)
+	name, _, _ := strings.Cut(below, string(filepath.Separator))
+	return !inside || s[dir][name]
 }
 
 func exists(path string) bool {
