@@ -31,9 +31,11 @@ func Of(rows []memory.Row, budget int) []Section {
 // of characters. It is yet to be fitted.
 func Read(rows []memory.Row, budget int) []memory.Entry {
 	calls := pair(rows)
+	findings := make(chan []memory.Entry, 1) // scoring them takes as long as all the rest
+	go func() { findings <- Findings(rows) }()
 	return slices.Concat(
 		dialogue(rows, budget),
-		Findings(rows),
+		<-findings,
 		branch(rows, calls),
 		progress(rows, calls),
 		todo(rows, calls),

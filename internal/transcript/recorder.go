@@ -221,11 +221,33 @@ func (r *Recorder) joinReplies() []draft {
 
 // compactJSON is strictJSON without the space between tokens.
 func compactJSON(raw []byte) json.RawMessage {
+	if isCompact(raw) {
+		return bytes.Clone(raw)
+	}
 	var out bytes.Buffer
 	if json.Compact(&out, raw) != nil {
 		return jsonscan.MustMarshal(strictJSON(raw))
 	}
 	return out.Bytes()
+}
+
+// isCompact is a quick test that JSON which jsonscan accepted is valid, and has no
+// space to take out. It leaves a \u escape for encoding/json to judge.
+func isCompact(raw []byte) bool {
+	least := byte('!') // a string may also have a space
+	for i := 0; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c < least:
+			return false
+		case c == '"':
+			least ^= '!' ^ ' '
+		case c == '\\':
+			if i++; strings.IndexByte(`n"t\/rbf`, raw[i]) < 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // strictJSON returns a copy of JSON that jsonscan accepted, with the strings
