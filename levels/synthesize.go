@@ -153,8 +153,7 @@ func (plan synthesisPlan) key() memory.SHA {
 }
 
 // sharedTurns returns how many of an earlier run's turns this plan would repeat.
-func (plan synthesisPlan) sharedTurns(run store.Run, records []log.Record) int {
-	inputs, n := records[0].Run.Inputs, 0
+func (plan synthesisPlan) sharedTurns(run store.Run, inputs []memory.SHA) (n int) {
 	for run.Key == plan.header.Key && n < run.Turns && inputs[n] == plan.ids[n] {
 		n++
 	}
@@ -167,8 +166,8 @@ func (p *Project) standingSynthesis(plan synthesisPlan) (run store.Run, stands b
 	if err != nil || run.Key != plan.header.Key || run.Engine != plan.header.Engine && !p.KeepModelWork {
 		return run, false, err
 	}
-	records, err := p.Store.Records(run)
-	return run, err == nil && plan.sharedTurns(run, records) == run.Turns, err
+	header, err := p.Store.Header(run)
+	return run, err == nil && plan.sharedTurns(run, header.Inputs) == run.Turns, err
 }
 
 // synthesisClient returns the client for a plan. A model is not asked again for
@@ -214,5 +213,5 @@ func (p *Project) paidReplies(plan synthesisPlan) ([]loop.Reply, error) {
 			replies = append(replies, loop.Reply{Update: turn.Update, Entries: entries, Exit: turn.Exit})
 		}
 	}
-	return replies[:plan.sharedTurns(run, records)], nil
+	return replies[:plan.sharedTurns(run, records[0].Run.Inputs)], nil
 }

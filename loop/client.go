@@ -34,8 +34,7 @@ type Request struct {
 // has dropped what is excluded and held the rest to the budget.
 func (r Request) ChangedBy(candidate []memory.Entry) bool {
 	spec := Spec{Budget: r.Budget, Exclude: r.exclude}
-	before, after := memory.Memory{Entries: r.Entries}, memory.Memory{Entries: spec.fit(spec.admit(candidate))}
-	return before.Sum() != after.Sum()
+	return !same(r.Entries, spec.fit(spec.admit(candidate)))
 }
 
 // Reply is a client's answer to one turn.

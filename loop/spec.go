@@ -81,12 +81,16 @@ func (s Spec) succeed(current memory.Memory, entries []memory.Entry, consumed []
 	}
 	parents = distinct(parents)
 
-	probe := current
-	probe.Entries, probe.Parents = entries, parents
-	if probe.Sum() == current.Sum() {
+	if slices.Equal(parents, current.Parents) && same(entries, current.Entries) {
 		return current, false
 	}
 	return s.node(current.SHA, entries, parents), true
+}
+
+// same reports whether two lists of entries have one hash. Their texts mostly tell, which is cheaper.
+func same(a, b []memory.Entry) bool {
+	return slices.EqualFunc(a, b, func(x, y memory.Entry) bool { return x.Text == y.Text }) &&
+		memory.Memory{Entries: a}.Sum() == memory.Memory{Entries: b}.Sum()
 }
 
 func (s Spec) node(prev memory.SHA, entries []memory.Entry, parents []memory.SHA) memory.Memory {
