@@ -89,8 +89,11 @@ type reading struct {
 	err  error
 }
 
+const mostAhead, bytesAhead = 64, 24 << 20
+
 // readAhead reads sources on every core, and yields them in order. It stays a
-// few sources ahead of its consumer, which bounds the memory in use.
+// few sources ahead of its consumer, which bounds the memory in use, and further if they
+// are small, so that reading goes on while a batch is written.
 func readAhead(ctx context.Context, sources []source) iter.Seq[reading] {
 	return func(yield func(reading) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -111,11 +114,13 @@ func readAhead(ctx context.Context, sources []source) iter.Seq[reading] {
 				result <- reading{sources[i], file, err}
 			})
 		}
-		started := 0
+		started, ahead := 0, int64(0)
 		for i := range sources {
-			for ; started < min(i+3*cores, len(sources)); started++ {
+			for ; started < len(sources) && (started < i+3*cores || started < i+mostAhead && ahead < bytesAhead); started++ {
 				start(started)
+				ahead += sources[started].size
 			}
+			ahead -= sources[i].size
 			if !yield(<-results[i]) {
 				return
 			}

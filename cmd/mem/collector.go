@@ -19,7 +19,7 @@ func tuneCollector() {
 // limitMemory sets the limit, now and after every collection. It stays well above
 // what is in use: at a limit that it cannot meet, the collector never rests.
 func limitMemory() {
-	const usual = 180 << 20
+	const usual = 160 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetMemoryLimit(max(usual, int64(live[0].Value.Uint64())*7/4))
