@@ -112,19 +112,26 @@ func (c *codec) length(n int) int {
 	return n
 }
 
+// set stores what was loaded. Saving must write nothing, since ledgers share their meanings.
+func set[T any](c *codec, field *T, value T) {
+	if c.loading {
+		*field = value
+	}
+}
+
 func numbers[N ~int | ~uint8 | ~uint32 | ~uint64](c *codec, values ...*N) {
 	for _, n := range values {
-		*n = N(c.number(uint64(*n)))
+		set(c, n, N(c.number(uint64(*n))))
 	}
 }
 
 func (c *codec) float(f *float32) {
-	*f = math.Float32frombits(uint32(c.number(uint64(math.Float32bits(*f)))))
+	set(c, f, math.Float32frombits(uint32(c.number(uint64(math.Float32bits(*f))))))
 }
 
 func (c *codec) flags(values ...*bool) {
 	for _, b := range values {
-		*b = c.number(uint64(ofBool(*b))) != 0
+		set(c, b, c.number(uint64(ofBool(*b))) != 0)
 	}
 }
 
