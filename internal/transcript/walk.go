@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mem-engine/mem/internal/lists"
@@ -29,7 +30,7 @@ type Found struct {
 // folder, hosts' side files are left out silently, and other files that can be
 // neither transcript nor document are reported. Each problem names its path.
 func (formats Formats) Walk(paths []string) (files []Found, problems []error) {
-	w := walker{formats: formats, seen: map[string]bool{}, databases: map[string]database{}}
+	w := walker{formats: formats, stats: statAll(paths), seen: make(map[string]bool, len(paths)), databases: map[string]database{}}
 	for _, path := range paths {
 		abs, err := filepath.Abs(path)
 		if err != nil {
@@ -52,6 +53,26 @@ func (formats Formats) Walk(paths []string) (files []Found, problems []error) {
 	return w.files, w.problems
 }
 
+// statAll describes those of the paths that it can, on every core. Discovery may name thousands.
+func statAll(paths []string) map[string]fs.FileInfo {
+	const share = 256
+	infos := make([]fs.FileInfo, len(paths))
+	var running sync.WaitGroup
+	for from := 0; from < len(paths); from += share {
+		running.Go(func() {
+			for i := from; i < min(from+share, len(paths)); i++ {
+				infos[i], _ = os.Stat(paths[i]) // the walk asks again, and reports the failure
+			}
+		})
+	}
+	running.Wait()
+	byPath := make(map[string]fs.FileInfo, len(paths))
+	for i, path := range paths {
+		byPath[path] = infos[i]
+	}
+	return byPath
+}
+
 // namedStrays is how many stray files are reported one by one. A source tree has thousands.
 const namedStrays = 10
 
@@ -61,7 +82,8 @@ type walker struct {
 	formats   Formats
 	files     []Found
 	problems  []error
-	seen      map[string]bool // files by path, and folders by their path with links resolved
+	seen      map[string]bool        // files by path, and folders by their path with links resolved
+	stats     map[string]fs.FileInfo // of the paths that were named
 	strays    int
 	databases map[string]database // kept open while their sessions are looked at
 }
@@ -108,7 +130,10 @@ func (i contentInfo) Sys() any           { return nil }
 
 func (w *walker) stat(path string) (fs.FileInfo, error) {
 	path, session := splitSession(path)
-	info, err := os.Stat(path)
+	info, err := w.stats[path], error(nil)
+	if info == nil {
+		info, err = os.Stat(path)
+	}
 	switch {
 	case err != nil:
 		return nil, err
