@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"time"
 
 	"github.com/mem-engine/mem/internal/prose"
 )
@@ -9,11 +10,19 @@ import (
 const (
 	// HabitSessions is how many sessions must make a request for it to be a habit.
 	HabitSessions = 3
+	// sitting is the time within which sessions may all be about one piece of work.
+	sitting = 12 * time.Hour
 	// wellPut is the chance of being wanted from which a wording needs no better.
 	wellPut = 0.6
 	// eloquence is what that chance counts for beside being typical.
 	eloquence = 0.4
 )
+
+// InOneSitting reports whether a statement and its repeats were all said within hours of each other.
+// That cannot be told of rows whose times only stand for their order.
+func (c Chosen) InOneSitting() bool {
+	return c.Time.Year() > 1 && !slices.ContainsFunc(c.Repeats, func(s *Statement) bool { return s.Time.Sub(c.Time).Abs() > sitting })
+}
 
 // Clearest returns a habit in the wording that has most of what its sessions
 // share, and least of one occasion's own.

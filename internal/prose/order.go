@@ -117,7 +117,7 @@ func (s Sentence) IsChore() bool {
 var chores = sync.OnceValue(func() Terms {
 	return Parse(`commit push pull request pr create open merge branch new changes change remote main master github git
 		full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice
-		latest made far repo retry try rebase work things current sync amend`).Terms()
+		latest made far repo retry try rebase work things current sync amend execute report findings`).Terms()
 })
 
 // OrdersRelease reports whether a request is only to ship the work. However often a user

@@ -2,9 +2,12 @@ package extractive
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/memory"
 )
 
 // The worth that a statement needs for the project's memory, by who said it and how often.
@@ -19,13 +22,22 @@ const (
 	foundOnce, foundTwice, foundOften = 0.48, 0.35, 0.25
 )
 
-// youthEase is how much less a habit needs in a new history, where little is repeated by chance.
-const youthEase = 0.5
+const (
+	// youthEase is how much less a habit needs in a new history, where little is repeated by chance.
+	youthEase = 0.5
+	// grown is the youth below which a history has had time for a habit to show on several days.
+	grown = 0.4
+	// mostHabits is how many requests are offered only because they are often made.
+	mostHabits = 5
+)
 
 // isFirm reports whether a statement is sure enough for the project's memory.
 // Fresh is the share of it that the entries before it do not say.
 func isFirm(c ledger.Chosen, fresh, youth float32) bool {
 	worth, sessions := c.Worth*fresh, c.Sessions(c.Typed())
+	if youth < grown && c.InOneSitting() {
+		sessions = 1
+	}
 	habitual := sessions >= ledger.HabitSessions
 	switch {
 	case c.Sure || c.Weight > 0:
@@ -49,6 +61,12 @@ func isFirm(c ledger.Chosen, fresh, youth float32) bool {
 		return worth >= insistedOn
 	}
 	return worth >= saidInPassing
+}
+
+// isHabitTooMany reports whether an entry is labelled as often asked, when enough are.
+func isHabitTooMany(entry memory.Entry, firm []memory.Entry) bool {
+	often := func(e memory.Entry) bool { return strings.HasPrefix(e.Text, prose.OftenAsked) }
+	return often(entry) && len(lists.Filter(firm, often)) >= mostHabits
 }
 
 // isRepeat reports whether a request is another wording of a habit. One that insists may differ in the word that matters.

@@ -135,7 +135,7 @@ func (m *statements) entries(room int) []memory.Entry {
 		}
 		said[entry.Text] = true
 		size := utf8.RuneCountInString(entry.Text)
-		if isFirm(c, fresh, m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
+		if isFirm(c, fresh, m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered) && !isHabitTooMany(entry, firm)) {
 			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)

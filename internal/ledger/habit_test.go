@@ -1,0 +1,36 @@
+package ledger
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/mem-engine/mem/memory"
+)
+
+// askedEvery returns a request that each of several sessions makes, the first standing for the rest.
+func askedEvery(start time.Time, apart time.Duration, wordings ...string) (c Chosen) {
+	for i, wording := range wordings {
+		row := &memory.Row{Role: memory.RoleUser, Session: fmt.Sprint(i), Time: start.Add(time.Duration(i) * apart)}
+		c.Repeats = append(c.Repeats, NewStatement(wording, row))
+	}
+	c.Statement, c.Repeats = c.Repeats[0], c.Repeats[1:]
+	return c
+}
+
+func TestRepeatsOfOneSitting(t *testing.T) {
+	day, asked := time.Date(2026, time.March, 1, 9, 0, 0, 0, time.UTC), []string{"Add tests", "Add tests", "Add tests"}
+	assert.True(t, askedEvery(day, time.Hour, asked...).InOneSitting())
+	assert.False(t, askedEvery(day, 10*time.Hour, asked...).InOneSitting())
+	assert.False(t, askedEvery(time.Time{}, time.Nanosecond, asked...).InOneSitting(), "rows with no times")
+}
+
+func TestTheClearestWordingKeepsTheOthersAsEvidence(t *testing.T) {
+	asked := []string{"Record a demo video of the coupon form for Friday", "Record a demo video", "Record a demo video of the new cart"}
+	c := askedEvery(time.Time{}, 0, asked...).Clearest()
+	assert.Equal(t, "Record a demo video", c.Text)
+	assert.Equal(t, 3, c.Sessions(true))
+	assert.Equal(t, asked[0], askedEvery(time.Time{}, 0, asked[:2]...).Clearest().Text, "two wordings say little of what is typical")
+}
