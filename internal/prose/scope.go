@@ -1,10 +1,10 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // How far a user's rule reaches: one project, or all of them.
@@ -12,19 +12,13 @@ import (
 const projects = `(?:projects?|repos?|repository|repositories|code ?bases?)`
 
 var (
-	everyProject = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:(?:in|for|on|to|across|of) (?:all|every|any|each)(?: of)?(?: (?:my|our|other|future|new|single))* ` + projects +
-			`|across ` + projects + `|(?:whatever|whichever|regardless of|no matter (?:what|which))(?: the)? ` + projects +
-			`|not (?:just|only) (?:in |for )?this ` + projects + `|(?:a|my) global (?:rule|preference))\b` +
-			// "In all projects of this solution" and "in every repo file" are of one repository.
-			`( (?:of|in|under|within) (?:the|this)\b| (?:files?|folders?|director(?:y|ies)|class(?:es)?|methods?|pages?)\b)?`)
-	})
-	thisProject = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:this|the current) ` + projects + `\b`)
-	})
-	refersBack = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:and |btw,? )?(?:this|that|it|these|those|same|the same|i mean|do (?:this|that))\b`)
-	})
+	everyProject = text.Pattern(`(?i)\b(?:(?:in|for|on|to|across|of) (?:all|every|any|each)(?: of)?(?: (?:my|our|other|future|new|single))* ` + projects +
+		`|across ` + projects + `|(?:whatever|whichever|regardless of|no matter (?:what|which))(?: the)? ` + projects +
+		`|not (?:just|only) (?:in |for )?this ` + projects + `|(?:a|my) global (?:rule|preference))\b` +
+		// "In all projects of this solution" and "in every repo file" are of one repository.
+		`( (?:of|in|under|within) (?:the|this)\b| (?:files?|folders?|director(?:y|ies)|class(?:es)?|methods?|pages?)\b)?`)
+	thisProject = text.Pattern(`(?i)\b(?:this|the current) ` + projects + `\b`)
+	refersBack  = text.Pattern(`(?i)^(?:and |btw,? )?(?:this|that|it|these|those|same|the same|i mean|do (?:this|that))\b`)
 )
 
 func saysEveryProject(sentence string) bool {

@@ -1,9 +1,9 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // Wording is what a sentence says, in order, without what only makes it an order
@@ -49,7 +49,7 @@ func (w Wording) Within(other Wording) bool {
 	return true
 }
 
-var wrap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\r?\n[ \t]*(\p{Ll})`) })
+var wrap = text.Pattern(`\r?\n[ \t]*(\p{Ll})`)
 
 // Unwrapped joins each line that starts with a small letter to the line before.
 func Unwrapped(markdown string) string { return wrap().ReplaceAllString(markdown, " $1") }

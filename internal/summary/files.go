@@ -2,11 +2,9 @@ package summary
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -85,7 +83,7 @@ func byFolder(files []string) []string {
 }
 
 // declaredNames matches the names after a file, and what follows them.
-var declaredNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([A-Za-z_][\w, ]*\)([,}]|$)`) })
+var declaredNames = text.Pattern(` \([A-Za-z_][\w, ]*\)([,}]|$)`)
 
 // ListedFiles returns the files in the items of a section that [FileList] made.
 func ListedFiles(items []string) []string {

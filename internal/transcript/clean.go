@@ -1,9 +1,7 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/redact"
@@ -12,9 +10,7 @@ import (
 
 // escapeSequence matches what a terminal takes for an order: a string up to its
 // terminator, a control sequence, or any other escape.
-var escapeSequence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(?:[\]PX^_][^\a\x1b\n]*|\[[ -?]*[@-~]?|[ -/]*[0-~]?)`)
-})
+var escapeSequence = text.Pattern(`\x1b(?:[\]PX^_][^\a\x1b\n]*|\[[ -?]*[@-~]?|[ -/]*[0-~]?)`)
 
 // safe returns s as it may be stored. Cleaning comes first, since a colour code
 // inside a secret would hide it.

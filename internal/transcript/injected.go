@@ -1,10 +1,8 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -67,10 +65,8 @@ func (fs Formats) beginsAsHosts(s, format string) bool {
 }
 
 // machineHeading matches the label in brackets that programs put before a message of their own.
-var machineHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\[(system[ :]+\w|cron:|(sub|background )?(agent|task) (context|completed|result)|(automated|scheduled|auto-generated) (message|task|prompt)|` +
-		`(inter|cross)-(session|agent) |message from (agent|teammate|session)|[\w -]*(heartbeat poll|hook (output|feedback)|tool (result|output))\b)[^\n]*\]([^(]|$)`)
-})
+var machineHeading = text.Pattern(`(?i)^\[(system[ :]+\w|cron:|(sub|background )?(agent|task) (context|completed|result)|(automated|scheduled|auto-generated) (message|task|prompt)|` +
+	`(inter|cross)-(session|agent) |message from (agent|teammate|session)|[\w -]*(heartbeat poll|hook (output|feedback)|tool (result|output))\b)[^\n]*\]([^(]|$)`)
 
 // begins reports whether s starts with a text from the given list of any format.
 func (fs Formats) begins(s string, list func(*Injected) []string) bool {

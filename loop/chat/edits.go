@@ -9,6 +9,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -41,7 +42,7 @@ var (
 		return regexp.MustCompile(`(?is)^(?:[-*+•]\s+|\d+[.)]\s+)?(?:(add)\b|` + verb + `\s*` + entries + `\b)?` +
 			`(?:\s*:)?(` + cites + `)\s*:?\s*(.*?)((?:\s+\[[\d\s,]+\](?:\[[\d\s,]+\])*)*)\.?$`)
 	})
-	numberOrRange = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+)(?:\s*[-–]\s*[Mm]?(\d+))?`) })
+	numberOrRange = text.Pattern(`(\d+)(?:\s*[-–]\s*[Mm]?(\d+))?`)
 )
 
 // longestRange bounds a range of entries, such as M1-M20.
