@@ -4,10 +4,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strconv"
+	"unicode/utf8"
 
 	"github.com/mem-engine/mem/log"
-	"github.com/mem-engine/mem/memory"
 )
 
 // batch is consecutive records of one run, on their way into the index.
@@ -121,7 +120,7 @@ func insertRows(tx *sql.Tx, b batch) (int, error) {
 		}
 		s.extend(n, time)
 		result, err := insert.Exec(int64(n), string(row.SHA), int64(s.first), string(row.Role), time, int64(row.Line),
-			int64(rowChars(row)), int64(flagsOf(record)), record.Offset, int64(record.Size))
+			int64(utf8.RuneCountInString(row.Text)), int64(flagsOf(record)), record.Offset, int64(record.Size))
 		if err != nil {
 			return 0, err
 		}
@@ -137,17 +136,4 @@ func insertRows(tx *sql.Tx, b batch) (int, error) {
 		return 0, err
 	}
 	return s.last, s.save(tx)
-}
-
-// jsonList encodes shas for json_each, which takes a list of any length as one parameter.
-func jsonList(shas []memory.SHA) string {
-	list := make([]byte, 0, 2+67*len(shas))
-	list = append(list, '[')
-	for i, sha := range shas {
-		if i > 0 {
-			list = append(list, ',')
-		}
-		list = strconv.AppendQuoteToASCII(list, string(sha))
-	}
-	return string(append(list, ']'))
 }

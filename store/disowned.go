@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -52,9 +51,8 @@ func (s *Store) Standing(rows []RowInfo, err error) ([]RowInfo, error) {
 
 // RowsFrom returns the shas of the rows, up to number to, that are of the given sessions or sources.
 func (s *Store) RowsFrom(sessions, sources []string, to int) ([]memory.SHA, error) {
-	list, _ := json.Marshal([][]string{sessions, sources}) // strings cannot fail
 	return collect(s.reads, column[memory.SHA], `SELECT sha FROM spans CROSS JOIN rows ON n BETWEEN first AND last WHERE first <= ?2 AND
-		(session IN (SELECT value FROM json_each(?1, '$[0]')) OR source IN (SELECT value FROM json_each(?1, '$[1]')))`, string(list), to)
+		(session IN (SELECT value FROM json_each(?1, '$[0]')) OR source IN (SELECT value FROM json_each(?1, '$[1]')))`, jsonList([][]string{sessions, sources}), to)
 }
 
 // TwinPrompts returns the user's rows of the given seconds, in Unix time, that
@@ -75,8 +73,7 @@ func (s *Store) TwinPrompts(seconds []int64) ([]RowInfo, error) {
 			firsts = append(firsts, int64(sp.first))
 		}
 	}
-	list, _ := json.Marshal([][]int64{firsts, seconds}) // numbers cannot fail
 	return s.selectRows(`n IN (SELECT n FROM (SELECT n, count(*) OVER (PARTITION BY time / 1000, chars) AS alike
 		FROM spans CROSS JOIN rows ON n BETWEEN first AND last WHERE first IN (SELECT value FROM json_each(?1, '$[0]'))
-		AND role = ?2 AND time / 1000 IN (SELECT value FROM json_each(?1, '$[1]'))) WHERE alike > 1)`, string(list), memory.RoleUser)
+		AND role = ?2 AND time / 1000 IN (SELECT value FROM json_each(?1, '$[1]'))) WHERE alike > 1)`, jsonList([][]int64{firsts, seconds}), memory.RoleUser)
 }

@@ -2,12 +2,10 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
-	"unicode/utf8"
 
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -29,8 +27,6 @@ func flagsOf(record log.Record) (flags int) {
 	}
 	return flags
 }
-
-func rowChars(row *memory.Row) int { return utf8.RuneCountInString(row.Text) }
 
 func unixMilli(t time.Time) int64 {
 	if t.IsZero() {
@@ -103,15 +99,11 @@ func (s *Store) placesOf(firsts []int) (map[int]place, error) {
 	if len(firsts) == 0 {
 		return nil, nil
 	}
-	list, err := json.Marshal(firsts)
-	if err != nil {
-		return nil, err
-	}
 	spans, err := collect(s.reads, func(rows *sql.Rows) (sp span, err error) {
 		p := &sp.place
 		err = rows.Scan(&sp.first, &p.run, &p.session, &p.host, &p.branch, &p.source)
 		return sp, err
-	}, "SELECT first, run, session, host, branch, source FROM spans WHERE first IN (SELECT value FROM json_each(?))", string(list))
+	}, "SELECT first, run, session, host, branch, source FROM spans WHERE first IN (SELECT value FROM json_each(?))", jsonList(firsts))
 	places := make(map[int]place, len(spans))
 	for _, sp := range spans {
 		places[sp.first] = sp.place

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -33,8 +32,7 @@ func (s *Store) RowsWith(text string, role memory.Role, limit int) ([]RowInfo, e
 			numbers = append(numbers, key.Row())
 		}
 	}
-	list, _ := json.Marshal(numbers) // numbers cannot fail
-	return s.selectRows("n IN (SELECT value FROM json_each(?)) AND role = ?", string(list), role)
+	return s.selectRows("n IN (SELECT value FROM json_each(?)) AND role = ?", jsonList(numbers), role)
 }
 
 // FailedRows returns the last results of calls that failed, in order of ingest.
@@ -44,9 +42,8 @@ func (s *Store) FailedRows(limit int) ([]RowInfo, error) {
 
 // SectionsOf returns the rows of documents that were first read from the given files.
 func (s *Store) SectionsOf(sources []string) ([]memory.SHA, error) {
-	list, _ := json.Marshal(sources) // strings cannot fail
 	return collect(s.reads, column[memory.SHA], `SELECT sha FROM spans CROSS JOIN rows ON n BETWEEN first AND last
-		WHERE source IN (SELECT value FROM json_each(?)) AND role = ?`, string(list), memory.RoleDocument)
+		WHERE source IN (SELECT value FROM json_each(?)) AND role = ?`, jsonList(sources), memory.RoleDocument)
 }
 
 // Places returns the files that the rows were read from, and the folders that

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -161,6 +162,12 @@ func collect[T any](db querier, scan func(*sql.Rows) (T, error), query string, a
 func column[T any](rows *sql.Rows) (value T, err error) {
 	err = rows.Scan(&value)
 	return value, err
+}
+
+// jsonList encodes a list of any length as one parameter, for json_each.
+func jsonList[T ~string | int | int64 | []string | []int64](values []T) string {
+	list, _ := json.Marshal(values) // strings and numbers cannot fail
+	return string(list)
 }
 
 // IndexDamaged reports whether err comes from a damaged index, which [Rebuild] cures.
