@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -26,8 +27,8 @@ func apply(tx *sql.Tx, b batch) error {
 	var run Run
 	if b.records[0].Run == nil {
 		var err error
-		if run, err = oneRun(tx, "id = ?", b.runID); err != nil {
-			return fmt.Errorf("run %s: %w", b.runID, err)
+		if run, err = oneRun(tx, "id = ?", b.runID); run.ID == "" {
+			return fmt.Errorf("run %s: %w", b.runID, cmp.Or(err, ErrNotFound))
 		}
 	}
 	for _, record := range b.records {

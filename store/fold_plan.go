@@ -84,20 +84,17 @@ func (s *Store) spentRuns(runs []Run, needed map[memory.SHA]bool) (spent []Run, 
 		}
 		if run.Stream == log.Synthesis {
 			// A run that was cut short may have logged the node of one more turn.
-			for _, input := range header.Inputs[:min(len(header.Inputs), run.Turns+oneIf(!run.Reason.Done()))] {
+			turns := run.Turns
+			if !run.Reason.Done() {
+				turns++
+			}
+			for _, input := range header.Inputs[:min(len(header.Inputs), turns)] {
 				needed[input] = true
 			}
 		}
 	}
 	slices.Reverse(spent)
 	return spent, nil
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // worthWhile reports whether the fold saves a third of the logs. Its cost grows with the

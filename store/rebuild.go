@@ -139,9 +139,7 @@ func (l layout) replayAll(tx *sql.Tx) error {
 	}
 	// Queries name rows by number. If some were gone, new ones would pass for read.
 	ahead, err := oneRun(tx, "position > (SELECT coalesce(max(n), 0) FROM rows)")
-	if errors.Is(err, ErrNotFound) {
-		return nil
-	} else if err != nil {
+	if err != nil || ahead.ID == "" {
 		return err
 	}
 	return damaged(l.run(ahead.Stream, ahead.ID), errors.New("the run read rows that are in no log"))

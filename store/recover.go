@@ -41,11 +41,10 @@ func (s *Store) recoverIdle() error {
 func (s *Store) unfinished(stream string) ([]Run, error) {
 	var runs []Run
 	last, err := oneRun(s.reads, "stream = ?", stream)
-	switch {
-	case errors.Is(err, ErrNotFound):
-	case err != nil:
+	if err != nil {
 		return nil, err
-	default:
+	}
+	if last.ID != "" {
 		if err := s.checkCursor(last); err != nil {
 			return nil, err
 		}

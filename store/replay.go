@@ -36,12 +36,11 @@ func (l layout) replay(stream, id string, from log.Cursor, each func(batch) erro
 
 	var records []log.Record
 	flush := func() error {
-		if len(records) == 0 || each == nil {
-			records = nil
-			return nil
-		}
 		b := batch{runID: id, records: records, cursor: result.cursor}
 		records = nil
+		if len(b.records) == 0 || each == nil {
+			return nil
+		}
 		return each(b)
 	}
 	for reader := log.NewReader(f, from); ; {

@@ -69,14 +69,11 @@ func scanRun(rows *sql.Rows) (Run, error) {
 	return r, err
 }
 
-// oneRun returns the newest run that meets an SQL condition, or ErrNotFound.
+// oneRun returns the newest run that meets an SQL condition, or the zero Run if there is none.
 func oneRun(db querier, condition string, args ...any) (Run, error) {
 	runs, err := collect(db, scanRun, "SELECT * FROM runs WHERE "+condition+" ORDER BY id DESC LIMIT 1", args...)
-	if err != nil {
+	if len(runs) == 0 || err != nil {
 		return Run{}, err
-	}
-	if len(runs) == 0 {
-		return Run{}, ErrNotFound
 	}
 	return runs[0], nil
 }
@@ -113,11 +110,7 @@ func (s *Store) Runs(filter RunFilter) ([]Run, error) {
 // LastRun returns the newest of the chosen runs, or the zero Run if there is none.
 func (s *Store) LastRun(filter RunFilter) (Run, error) {
 	condition, args := filter.where()
-	run, err := oneRun(s.reads, condition, args...)
-	if errors.Is(err, ErrNotFound) {
-		return Run{}, nil
-	}
-	return run, err
+	return oneRun(s.reads, condition, args...)
 }
 
 // Usage returns what all the project's runs have spent.

@@ -139,7 +139,7 @@ func (w *Writer) begin(run *log.Run) error {
 		return err
 	}
 	last, err := oneRun(w.store.reads, "stream = ?", w.stream)
-	if err != nil && !errors.Is(err, ErrNotFound) {
+	if err != nil {
 		return err
 	}
 	run.After, run.AfterSum = last.ID, last.cursor.Sum
