@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -26,13 +27,7 @@ func (s *Store) Disown(ctx context.Context, rows []memory.SHA) error {
 // Disowned returns the set of disowned rows.
 func (s *Store) Disowned() (map[memory.SHA]bool, error) {
 	corrections, err := s.Corrections(disownedKey())
-	rows := map[memory.SHA]bool{}
-	for _, c := range corrections {
-		for _, sha := range c.Nodes {
-			rows[sha] = true
-		}
-	}
-	return rows, err
+	return lists.Set(lists.FlatMap(corrections, func(c log.Correction) []memory.SHA { return c.Nodes })), err
 }
 
 // Standing returns the given rows less the disowned ones, or else the error that came

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -122,10 +123,7 @@ func (p *planner) findRows(ctx context.Context) (err error) {
 	if p.Rows, err = p.store.RowsBySHA(slices.Collect(maps.Keys(p.rows))); err != nil {
 		return err
 	}
-	sessions := map[string]bool{}
-	for _, row := range p.Rows {
-		sessions[row.Session] = true
-	}
+	sessions := lists.Set(lists.Map(p.Rows, func(row RowInfo) string { return row.Session }))
 	for session := range sessions {
 		rows, err := p.store.RowsOfSession(session)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -128,10 +129,7 @@ func (l layout) holdsExactly(runs []Run) bool {
 
 // writeFolded gives the staged store the logs that the plan leaves.
 func (s *Store) writeFolded(plan foldPlan, staged layout) error {
-	gone := map[string]bool{}
-	for _, run := range slices.Concat(plan.spent, plan.ingests) {
-		gone[s.LogPath(run)] = true
-	}
+	gone := lists.Set(lists.Map(slices.Concat(plan.spent, plan.ingests), s.LogPath))
 	err := filepath.WalkDir(s.logs(), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || gone[path] {
 			return err

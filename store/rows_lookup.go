@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/memory"
 )
@@ -63,6 +64,5 @@ func (s *Store) Places() ([]string, error) {
 			places = append(places, batch[i].Source, rows[i].Dir)
 		}
 	}
-	slices.Sort(places)
-	return slices.DeleteFunc(slices.Compact(places), func(place string) bool { return place == "" }), nil
+	return lists.Without(lists.Sorted(places), []string{""}), nil
 }

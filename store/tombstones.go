@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -62,16 +63,11 @@ type doomed struct {
 }
 
 func doomedBy(tombstones ...log.Tombstone) doomed {
-	d := doomed{rows: map[memory.SHA]bool{}, runs: map[string]bool{}, marks: forgotten.Of(tombstones)}
-	for _, t := range tombstones {
-		for _, sha := range t.Rows {
-			d.rows[sha] = true
-		}
-		for _, id := range t.Runs {
-			d.runs[id] = true
-		}
+	return doomed{
+		rows:  lists.Set(lists.FlatMap(tombstones, func(t log.Tombstone) []memory.SHA { return t.Rows })),
+		runs:  lists.Set(lists.FlatMap(tombstones, func(t log.Tombstone) []string { return t.Runs })),
+		marks: forgotten.Of(tombstones),
 	}
-	return d
 }
 
 // names reports whether a record of the given run is to be erased.

@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -137,10 +138,7 @@ func (v *verifier) walk(n *node) {
 // strayEvidence returns what n's entries cite that is not a row below it. The
 // search goes breadth first and stops early, since evidence is nearly always close.
 func (v *verifier) strayEvidence(n *node) []memory.SHA {
-	sought := make(map[memory.SHA]bool, len(n.evidence))
-	for _, sha := range n.evidence {
-		sought[sha] = true
-	}
+	sought := lists.Set(n.evidence)
 	seen := map[*node]bool{n: true}
 	for queue := []*node{n}; len(queue) > 0 && len(sought) > 0; queue = queue[1:] {
 		for _, sha := range queue[0].edges() {

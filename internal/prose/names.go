@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // NameTerm returns the term for an identifier or a file, however it is
@@ -40,7 +42,7 @@ func (s Sentence) Things() Terms {
 			}
 		}
 	}
-	return things.sorted()
+	return lists.Sorted(things)
 }
 
 // longestThing is the most words by which a thing without a name is known.
@@ -99,10 +101,7 @@ func (s Sentence) Removed() Terms {
 	if len(object) < 2 || len(object) > longestThing {
 		return nil
 	}
-	terms := make([]Term, len(object))
-	for i, w := range object {
-		terms[i] = stemTerm(w.Text)
-	}
+	terms := lists.Map(object, func(w Word) Term { return stemTerm(w.Text) })
 	return Terms{phraseTerm(terms)}
 }
 

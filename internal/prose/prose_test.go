@@ -5,9 +5,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"github.com/mem-engine/mem/memory"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/memory"
 )
 
 func TestParagraphsKeepOnlyProse(t *testing.T) {
@@ -94,7 +95,7 @@ func TestRemoved(t *testing.T) {
 		"Should we remove `oldParse`?":                  false,
 		"Removed the coupon banner border.":             false,
 	} {
-		assert.Equal(t, want, Parse(sentence).Removed().sorted().Shared(things) > 0, sentence)
+		assert.Equal(t, want, Terms(lists.Sorted(Parse(sentence).Removed())).Shared(things) > 0, sentence)
 	}
 }
 

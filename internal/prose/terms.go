@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Term stands for a word, whatever its ending.
@@ -30,7 +32,7 @@ func TermsOf(words []Word) Terms {
 			terms = append(terms, w.Term())
 		}
 	}
-	return terms.sorted()
+	return lists.Sorted(terms)
 }
 
 // Terms returns the terms of the sentence.
@@ -50,7 +52,7 @@ func (s Sentence) TermsWithParts() Terms {
 			}
 		}
 	}
-	return terms.sorted()
+	return lists.Sorted(terms)
 }
 
 // Term returns the word's term. Names and numbers must match to the letter.
@@ -98,11 +100,6 @@ func hash(s string) Term {
 		h = (h ^ Term(s[i])) * 16777619
 	}
 	return h
-}
-
-func (t Terms) sorted() Terms {
-	slices.Sort(t)
-	return slices.Compact(t)
 }
 
 // Has reports whether the term is in the set.
@@ -168,12 +165,10 @@ func (t Terms) Within(u Terms) bool { return len(t) <= len(u) && t.Shared(u) == 
 func (t Terms) Without(u Terms) Terms { return slices.DeleteFunc(slices.Clone(t), u.Has) }
 
 // Both returns the terms of t that are in u.
-func (t Terms) Both(u Terms) Terms {
-	return slices.DeleteFunc(slices.Clone(t), func(term Term) bool { return !u.Has(term) })
-}
+func (t Terms) Both(u Terms) Terms { return lists.Filter(t, u.Has) }
 
 // With returns the terms in either set.
-func (t Terms) With(u Terms) Terms { return slices.Concat(t, u).sorted() }
+func (t Terms) With(u Terms) Terms { return lists.Sorted(slices.Concat(t, u)) }
 
 // Likeness is the Dice coefficient of the sets: 0 when they share nothing, 1 when equal.
 func (t Terms) Likeness(u Terms) float64 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
@@ -122,10 +123,7 @@ func (c call) describe() string {
 
 // names returns the names of the call's files, without their folders.
 func (c call) names() string {
-	names := make([]string, len(c.Paths))
-	for i, name := range c.files {
-		names[i] = path.Base(name)
-	}
+	names := lists.Map(c.files, path.Base)
 	return excerpt(oneLine(strings.Join(names, ", ")), lineChars)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -28,10 +29,8 @@ func Declared(rows []memory.Row) map[string][]string {
 	const reach = 600 // calls; no list has room for the names of older edits
 	declared, calls := map[string][]string{}, pair(rows)
 	for _, c := range slices.Backward(calls[max(0, len(calls)-reach):]) {
-		for _, name := range c.declares() {
-			if file := c.files[0]; !c.failed() && !slices.Contains(declared[file], name) {
-				declared[file] = append(declared[file], name)
-			}
+		if names := c.declares(); len(names) > 0 && !c.failed() {
+			declared[c.files[0]] = lists.AppendNew(declared[c.files[0]], names...)
 		}
 	}
 	return declared

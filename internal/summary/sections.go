@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -163,9 +164,5 @@ func item(e memory.Entry) string {
 }
 
 func bullets(lines []string) []string {
-	items := make([]string, len(lines))
-	for i, line := range lines {
-		items[i] = bullet + line
-	}
-	return items
+	return lists.Map(lines, func(line string) string { return bullet + line })
 }

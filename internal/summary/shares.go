@@ -23,9 +23,9 @@ func (s share) deal(pieces []*piece) {
 	}
 }
 
-// lists are the topics whose entries are taken whole. What the user said cannot
+// listedTopics are the topics whose entries are taken whole. What the user said cannot
 // be found again in the repository; everything else can, at a cost.
-var lists = [...]struct {
+var listedTopics = [...]struct {
 	topic string
 	order func([]*piece)
 	share share
@@ -78,7 +78,7 @@ func shareOf(e memory.Entry, age, place float64) share {
 // topic that has no share, as an earlier release may have left, has none.
 func schedule(entries []memory.Entry, budget int) [][]*piece {
 	pieces := make([][]*piece, len(entries))
-	for _, list := range lists {
+	for _, list := range listedTopics {
 		var listed []*piece
 		for i, e := range entries {
 			if e.Topic == list.topic {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -36,14 +37,8 @@ type line struct {
 }
 
 func newDraft(p part) *draft {
-	d := &draft{part: p}
-	for _, entry := range p.Entries {
-		d.lines = append(d.lines, line{Entry: entry})
-	}
-	for _, it := range p.items {
-		d.proofs = append(d.proofs, it.proof())
-	}
-	return d
+	lines := lists.Map(p.Entries, func(entry memory.Entry) line { return line{Entry: entry} })
+	return &draft{part: p, lines: lines, proofs: lists.Map(p.items, item.proof)}
 }
 
 // tidy puts a text from outside on one printable line.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Finder looks for one user's transcripts.
@@ -131,10 +132,7 @@ func (f Finder) survey(ctx context.Context, assign func(home string, origins []p
 	if err != nil {
 		return Survey{}, err
 	}
-	var folders []string
-	for _, p := range known {
-		folders = append(folders, p.Folders...)
-	}
+	folders := lists.FlatMap(known, func(p project.Project) []string { return p.Folders })
 	all, err := f.scan(ctx, folders)
 	if err != nil {
 		return Survey{}, err

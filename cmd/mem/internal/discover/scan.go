@@ -4,11 +4,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/transcript"
 )
 
@@ -47,8 +47,7 @@ func (f Finder) scan(ctx context.Context, folders []string) (Transcripts, error)
 			folders = append(folders, s.Dir)
 		}
 	}
-	slices.Sort(folders)
-	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return !filepath.IsAbs(dir) })
+	folders = lists.Filter(lists.Sorted(folders), filepath.IsAbs)
 
 	var all Transcripts
 	listed := subfolders{}
