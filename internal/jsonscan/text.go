@@ -2,6 +2,7 @@ package jsonscan
 
 import (
 	"bytes"
+	"encoding/hex"
 	"math"
 	"strings"
 	"unicode/utf16"
@@ -108,16 +109,9 @@ func codeUnit(raw []byte) rune {
 	if len(raw) < 6 || raw[0] != '\\' || raw[1] != 'u' {
 		return -1
 	}
-	var r rune
-	for _, c := range raw[2:6] {
-		switch lower := c | 0x20; {
-		case c >= '0' && c <= '9':
-			r = r<<4 | rune(c-'0')
-		case lower >= 'a' && lower <= 'f':
-			r = r<<4 | rune(lower-'a'+10)
-		default:
-			return -1
-		}
+	var unit [2]byte
+	if _, err := hex.Decode(unit[:], raw[2:6]); err != nil {
+		return -1
 	}
-	return r
+	return rune(unit[0])<<8 | rune(unit[1])
 }

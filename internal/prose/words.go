@@ -42,10 +42,7 @@ func words(text string) []Word {
 	out := make([]Word, 0, strings.Count(text, " ")+1)
 	opens, quoted := true, false
 	for i := 0; i < len(text); {
-		r, size := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[i:])
-		}
+		r, size := utf8.DecodeRuneInString(text[i:])
 		w := Word{At: i, Opens: opens, Quoted: quoted}
 		switch {
 		case r == ' ':

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -75,9 +76,7 @@ func (b *Builder) addCall(id string, call invocation) *pendingCall {
 	if row.Text = call.cut().apply(call.text); call.action == memory.ActionEdit || call.action == memory.ActionRead {
 		row.Text = strings.TrimSpace(strings.Join(row.Paths, "\n") + "\n" + row.Text)
 	}
-	if row.Text == "" {
-		row.Text = row.Tool
-	}
+	row.Text = cmp.Or(row.Text, row.Tool)
 	b.add(row)
 	return pending
 }

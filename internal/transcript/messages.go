@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -170,10 +171,7 @@ func (m *messages) call(id string, function jsonscan.Value) {
 }
 
 func (m *messages) result(v jsonscan.Value) {
-	id := v.Get("tool_call_id").Str() + v.Get("tool_call_ids").Head().Str()
-	if id == "" {
-		id = m.lastCall
-	}
+	id := cmp.Or(v.Get("tool_call_id").Str()+v.Get("tool_call_ids").Head().Str(), m.lastCall)
 	content := v.Get("content")
 	output := TextOf(content)
 	if output == "" && content.Kind() == jsonscan.Object {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -29,10 +30,7 @@ func (c *pendingCall) remember(tool string, input jsonscan.Value) bool {
 		c.questions = map[string]string{}
 		index := 0
 		for question := range input.Get("questions").Items() {
-			id := question.Get("id").Str()
-			if id == "" {
-				id = strconv.Itoa(index)
-			}
+			id := cmp.Or(question.Get("id").Str(), strconv.Itoa(index))
 			c.questions[id] = question.Get("question").Str()
 			index++
 		}

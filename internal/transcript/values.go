@@ -94,6 +94,5 @@ func Element(s, name string) string {
 
 // ValueOf returns v, which must be made of strings, numbers, lists and maps, as JSON.
 func ValueOf[T any](v T) jsonscan.Value {
-	value, _ := new(jsonscan.Parser).Parse(jsonscan.MustMarshal(v)) // one that is too large is missing
-	return value
+	return jsonscan.Of(jsonscan.MustMarshal(v)) // one that is too large is missing
 }
