@@ -21,16 +21,11 @@ func (p *Project) Ingest(ctx context.Context, paths ...string) (Ingested, error)
 
 // IngestCommits is like [Project.Ingest], and also stores the commit messages of
 // the branch that is checked out in repo, unless that is "". It runs git.
-func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...string) (Ingested, error) {
+func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...string) (_ Ingested, err error) {
 	sources, result, err := findSources(ctx, repo, paths)
 	if err != nil {
 		return result, err
 	}
-	return p.ingestSources(ctx, sources, result)
-}
-
-// ingestSources stores the sources' rows, and adds what it read to result.
-func (p *Project) ingestSources(ctx context.Context, sources []source, result Ingested) (_ Ingested, err error) {
 	sink, err := p.openSink(ctx)
 	if err != nil {
 		return result, err

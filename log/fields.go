@@ -31,7 +31,6 @@ type nodeHead struct {
 	QueryID string       `json:"query_id,omitempty"`
 	Parents []memory.SHA `json:"parents"`
 	Prev    memory.SHA   `json:"prev,omitempty"`
-	Role    memory.Role  `json:"role,omitempty"`
 }
 
 type memoryBody struct {

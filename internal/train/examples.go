@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -49,7 +50,7 @@ func rowsOf(speaker, text string) []memory.Row {
 		}
 	}
 	if question, answer, ok := strings.Cut(text, " → "); ok {
-		return []memory.Row{{Role: memory.RoleUser, Via: memory.ViaAnswer, Text: `"` + question + `"="` + answer + `"`}}
+		return []memory.Row{{Role: memory.RoleUser, Via: memory.ViaAnswer, Text: transcript.Answer(question, answer)}}
 	}
 	// People often type with no capital and no full stop.
 	return []memory.Row{{Role: memory.RoleUser, Text: text}, {Role: memory.RoleUser, Text: strings.ToLower(strings.TrimSuffix(text, "."))}}

@@ -58,7 +58,6 @@ func is(b bool) target {
 type fact struct {
 	Kind     string
 	Grade    int
-	Text     string
 	Evidence []quote
 }
 
@@ -119,7 +118,7 @@ func newProject(name, author string, rows []memory.Row) *project {
 // label splits the project's messages and sets the targets of their sentences. The function
 // gives a sentence its fact, and reports whether the labeller saw it.
 func (p *project) label(find func(*memory.Row, *sentence) (seen bool)) {
-	var turns exchanges
+	turns := exchanges{}
 	for i := range p.rows {
 		row := &p.rows[i]
 		if row.Subagent || row.Role != memory.RoleUser && row.Role != memory.RoleAssistant && row.Role != memory.RolePlan {
@@ -145,19 +144,16 @@ func (p *project) label(find func(*memory.Row, *sentence) (seen bool)) {
 // exchanges holds, for each session, the sentences of each speaker's turn.
 type exchanges map[string][][]*sentence
 
-func (e *exchanges) add(session string, said []*sentence) {
+func (e exchanges) add(session string, said []*sentence) {
 	if len(said) == 0 {
 		return
 	}
-	if *e == nil {
-		*e = exchanges{}
-	}
-	turns := (*e)[session]
+	turns := e[session]
 	if n := len(turns); n == 0 || (turns[n-1][0].message.Voice == prose.User) != (said[0].message.Voice == prose.User) {
 		turns = append(turns, nil)
 	}
 	turns[len(turns)-1] = append(turns[len(turns)-1], said...)
-	(*e)[session] = turns
+	e[session] = turns
 }
 
 // label sets the targets that follow from the turns before and after.
