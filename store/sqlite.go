@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mem-engine/mem/log"
@@ -166,8 +167,9 @@ func column[T any](rows *sql.Rows) (value T, err error) {
 
 // jsonList encodes a list of any length as one parameter, for json_each.
 func jsonList[T ~string | int | int64 | []string | []int64](values []T) string {
-	list, _ := json.Marshal(values) // strings and numbers cannot fail
-	return string(list)
+	var list strings.Builder
+	_ = json.NewEncoder(&list).Encode(values) // strings and numbers cannot fail
+	return list.String()
 }
 
 // IndexDamaged reports whether err comes from a damaged index, which [Rebuild] cures.
