@@ -22,7 +22,11 @@ const (
 	// entryWeight makes up for the neighbours that an entry lacks, and puts it
 	// just ahead of the row that it quotes.
 	entryWeight = 1.25
-	// plainMatch is the share of a query's words at which they, and not meaning, choose the quote.
+	// These take its place for an entry that matches more by meaning than by words.
+	// A statement's rows are favoured instead, since they have its context, and the
+	// name of a file or a piece of work is close to all that was said of it.
+	statementWeight, nameWeight = 0.63, 0.23
+	// plainMatch is the share of a query's words at which a text matches by them, and not by meaning.
 	plainMatch = 0.75
 	// finalWordReach is how many times better a statement may match than what
 	// replaced it, and still go below it. An exact match is better by more.
@@ -71,8 +75,15 @@ type Match struct {
 func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	ctx := context.Background()
 	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
+	var entries []held
+	var pins []Pin
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		entries, pins, err = p.searchable()
+		return err
+	})
 	search, err := p.lookUp(ctx, query, options.Filter)
-	if err != nil {
+	if err := cmp.Or(err, both.Wait()); err != nil {
 		return nil, err
 	}
 	if options.wants(memory.L0) {
@@ -81,14 +92,10 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 		}
 	}
 
-	var entries []held
+	search.AddCited(citedRows(entries))
 	var matches []Match
-	var both errgroup.Group
 	both.Go(func() (err error) {
-		var pins []Pin
-		if entries, pins, err = p.searchable(); err == nil {
-			matches, err = p.matchEntries(search, entries, pins, options)
-		}
+		matches, err = p.matchEntries(search, entries, pins, options)
 		return err
 	})
 	var hits []store.Hit
@@ -109,6 +116,34 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	putFinalWordsFirst(search, matches, entries)
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	return append([]Match{}, matches[:min(options.Limit, len(matches))]...), nil
+}
+
+// citedRows returns the evidence of the entries that state something of the project.
+func citedRows(entries []held) (rows []memory.SHA) {
+	for _, e := range entries {
+		if !e.onlyNames() && e.Topic != memory.QueryCommands {
+			rows = append(rows, e.Evidence...)
+		}
+	}
+	return rows
+}
+
+// onlyNames reports whether an entry names a file or a piece of work, and says nothing of it.
+func (e held) onlyNames() bool {
+	return e.Topic == memory.QueryCodeMap || e.Topic == memory.QueryTimeline
+}
+
+// weightOf returns what an entry's score is multiplied by.
+func weightOf(search *store.Search, e held) float64 {
+	// No row with a vector can stand in for a pin or a command.
+	alone := len(e.Evidence) == 0 || e.Topic == memory.QueryCommands
+	switch {
+	case alone || search.Closeness(e.Text) == 0 || search.Coverage(e.Text) >= plainMatch:
+		return entryWeight
+	case e.onlyNames():
+		return nameWeight
+	}
+	return statementWeight
 }
 
 // quoteOf returns the part of a text that has the query's words or, if none has
@@ -183,7 +218,7 @@ func (p *Project) matchEntries(search *store.Search, entries []held, pins []Pin,
 
 	scores := make(map[string]float64, len(entries))
 	for _, e := range entries {
-		scores[e.id] = entryWeight * search.Score(e.Text)
+		scores[e.id] = weightOf(search, e) * search.Score(e.Text)
 	}
 	slices.SortStableFunc(entries, func(a, b held) int { return cmp.Compare(scores[b.id], scores[a.id]) })
 

@@ -49,6 +49,7 @@ type Search struct {
 	allowed rowSet         // nil if the filter allows any time and session
 	dated   rowSet         // the rows from a day or month that the query names
 	near    *meaning.Query // nil in a search by words alone
+	cited   map[memory.SHA]bool
 }
 
 // Search looks a query up. Any text is a valid query. A session in the filter

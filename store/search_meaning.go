@@ -47,7 +47,11 @@ func (q *Search) compare(ctx context.Context, embedder Embedder) (*meaning.Query
 		return nil, err
 	}
 	defer cache.Close()
-	near, err := cache.Compare(ctx, embedder, q.ranker.WithoutCommonNames(redact.Text(q.query)))
+	// The ranker has the query as it was typed, so one of its words may be a secret.
+	query := redact.Text(q.query)
+	lower := strings.ToLower(query)
+	words := slices.DeleteFunc(q.ranker.Words(), func(word string) bool { return !strings.Contains(lower, word) })
+	near, err := cache.Compare(ctx, embedder, q.ranker.WithoutCommonNames(query), words)
 	if err == nil && stale {
 		err = meaning.ErrNoVectors
 	}
@@ -65,6 +69,15 @@ func (q *Search) Closeness(text string) float64 {
 	return float64(q.near.Entry(text).Closeness)
 }
 
+// AddCited tells a search by meaning of the rows that the memory rests on, which
+// it favours. It must be called before the search is used.
+func (q *Search) AddCited(rows []memory.SHA) {
+	q.cited = make(map[memory.SHA]bool, len(rows))
+	for _, sha := range rows {
+		q.cited[sha] = true
+	}
+}
+
 // fuse replaces the hits' scores by words with scores by words and meaning.
 func (q *Search) fuse(hits []Hit) {
 	best := 0.0
@@ -73,7 +86,7 @@ func (q *Search) fuse(hits []Hit) {
 	}
 	for i := range hits {
 		hit := &hits[i]
-		signals := meaning.Signals{Match: q.near.Row(hit.N), Words: hit.Score, Dated: q.dated.has(hit.N)}
+		signals := meaning.Signals{Match: q.near.Row(hit.N), Words: hit.Score, Dated: q.dated.has(hit.N), Cited: q.cited[hit.SHA]}
 		if best > 0 {
 			signals.Rank = hit.Score / best
 		}
@@ -87,15 +100,15 @@ func (q *Search) fuseEntry(text string, words float64) float64 {
 }
 
 func (q *Search) fused(text string, s meaning.Signals) float64 {
-	if s.Words > 0 {
-		if q.ranker.Exact(text) {
-			return exactWeight * s.Words
-		}
-		s.Labelled, s.Names = q.ranker.Labels(text), q.ranker.Names(text)
-		if !s.Embedded() {
-			s.Coverage = q.ranker.Coverage(text)
-		}
+	if s.Words > 0 && q.ranker.Exact(text) {
+		return exactWeight * s.Words
 	}
+	shares := q.ranker.Shares(text)
+	for _, share := range shares {
+		s.Coverage += share
+	}
+	s.Overlap = q.near.Overlap(s.Match, q.ranker.Words(), shares)
+	s.Labelled, s.Names = q.ranker.Labels(text), q.ranker.Names(text)
 	s.Chars, s.Asks = utf8.RuneCountInString(text), strings.HasSuffix(text, "?")
 	return s.Score()
 }

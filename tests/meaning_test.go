@@ -15,8 +15,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/embed"
 	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
+	"github.com/mem-engine/mem/memory"
+	"github.com/mem-engine/mem/store"
 )
 
 // thesaurus is an embeddings server whose model counts words, and knows a few synonyms.
@@ -100,6 +103,50 @@ func TestAModelFindsWhatWasSaidInOtherWords(t *testing.T) {
 	}
 	assert.Empty(t, u.found("penguins migrating across Antarctica"))
 	assert.Empty(t, decoded[levels.Answer](u, "ask", "Which database do we use for analytics?").Entries)
+}
+
+func TestToolOutputLeadsOnlyWithAllTheWords(t *testing.T) {
+	t.Parallel()
+	const said, printed = "The car is parked in bay nine.", "permit expired for automobile in lot"
+	u := newUser(t)
+	u.useThesaurus()
+	u.ok("ingest", u.save(newSession("one", "2026-03-02").runs("check", printed).replies(said).says("Is the permit for the lot?")))
+	assert.Equal(t, said, u.found("automobile garage bay")[0])
+	assert.Equal(t, printed, u.found("expired lot permit")[0])
+}
+
+func TestARowGainsOnceTheMemoryCitesIt(t *testing.T) {
+	t.Parallel()
+	const rule = "Never leave the car parked outside."
+	u := newUser(t)
+	server, err := embed.NewServer(u.useThesaurus().url, "thesaurus", "")
+	require.NoError(t, err)
+	path := u.save(newSession("one", "2026-03-02").says(rule).replies("Is the car parked now?"))
+	lead := func(command string) float64 {
+		u.ok(command, path)
+		st, err := store.Open(t.Context(), u.store, "app", store.Options{})
+		require.NoError(t, err)
+		defer st.Close()
+		project := levels.Project{Store: st, Embedder: server}
+		matches, err := project.Search(inOtherWords, levels.SearchOptions{Levels: []memory.Level{memory.L0}})
+		require.NoError(t, err)
+		require.Len(t, matches, 2)
+		require.Equal(t, rule, matches[0].Text)
+		return matches[0].Score / matches[1].Score
+	}
+	before := lead("ingest")
+	assert.Greater(t, lead("update"), 1.2*before)
+}
+
+func TestALineOfTheTimelineLeadsOnlyByItsWords(t *testing.T) {
+	t.Parallel()
+	const subject = "Show where the car is parked"
+	u := newUser(t)
+	u.useThesaurus()
+	u.ok("update", u.save(newSession("one", "2026-03-02").says("Where is the car parked?").replies(parkedCar).
+		says("Commit that.").runs(`git commit -m "`+subject+`"`, "[main 3fa9c1d] "+subject)))
+	assert.Equal(t, parkedCar, u.found(inOtherWords)[0])
+	assert.Equal(t, subject, u.found("show parked car")[0])
 }
 
 func TestVectorsAreMadeOnceAndMendThemselves(t *testing.T) {
@@ -189,7 +236,9 @@ func TestNoSecretOrExcludedProjectIsSentForVectors(t *testing.T) {
 	path := u.save(newSession("one", "2026-03-02").says(parkedCar))
 	u.ok("ingest", path)
 	u.ok("search", "who used postgres://app:tulip-9-Quartz@db/app")
-	assert.Regexp(t, `who used postgres://app:\[\w+`, server.change("", ""))
+	sent := server.change("", "")
+	assert.Regexp(t, `who used postgres://app:\[\w+`, sent)
+	assert.NotContains(t, sent, "tulip", "nor as one of the query's words")
 
 	u.configure("[search]\nembeddings = %q\n[model]\ncommand = ['false']\nexclude = [%q]\n", server.url, u.dir)
 	u.ok("update", path)

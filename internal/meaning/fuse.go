@@ -15,6 +15,8 @@ type Signals struct {
 	Rank float64
 	// Coverage is the share of the query's words that the text has.
 	Coverage float64
+	// Overlap is what [Query.Overlap] gives.
+	Overlap float64
 	// Chars is the length of the text.
 	Chars int
 	// Asks says that it ends on a question.
@@ -25,34 +27,42 @@ type Signals struct {
 	Names bool
 	// Dated says that it is from a day that the query names.
 	Dated bool
+	// Cited says that an entry of the memory rests on it.
+	Cited bool
 }
 
 // Score says how likely the text is to be what the query is after, and is zero if
-// the two have nothing in common. It is the square root of the odds, which
+// the two have nothing in common. It is a root of the odds, which
 // spreads about as widely as scores by words do.
 func (s Signals) Score() float64 {
 	if s.Words == 0 && s.Closeness < related {
 		return 0
 	}
-	return math.Exp(s.logOdds() / 2)
+	return math.Exp(s.logOdds() / 2.5)
 }
 
-// logOdds is a logistic regression; docs/figures.md says what it was fitted on.
-// Those questions name no identifiers and are not answered by tools, so the
-// weight of Names, and the guess for a text with no vector, were chosen.
+// logOdds is a linear model; docs/figures.md says what it was fitted on. Those
+// questions name no identifiers and are not answered by tools, so the weight of
+// Names, and what concerns a text with no vector, were chosen.
 func (s Signals) logOdds() float64 {
+	// A few of the query's words turn up anywhere, but nearly all of them seldom by chance.
+	whole := s.Coverage * s.Coverage * s.Coverage
+	byWords := 3.35*min(s.Words, 1.5) + s.Rank + 1.8*whole + when(s.Names, 5) + when(s.Labelled, 2.2)
 	if !s.Embedded() {
 		s.Closeness = float32(0.1 + 0.3*s.Coverage)
 		s.Around, s.Prior = s.Closeness, ordinaryPrior
+		s.Overlap = s.Coverage * float64(usualWord*s.Closeness)
+		byWords += 3*whole - 1 // They are all that it can be found by.
 	}
-	return float64(s.promise()) + 3.5*float64(s.Around) +
-		2.4*min(s.Words, 1.5) + 1.45*s.Rank + when(s.Names, 5) +
-		0.25*math.Log(float64(min(s.Chars, 600)+20)) +
-		when(s.Asks, -0.6) + when(s.Labelled, 1.7) + when(s.Dated, 3.5)
+	// Shared words make a passage close too, and Overlap keeps them from counting twice.
+	byMeaning := float64(s.promise()+2.75*s.Second+6.1*s.Around) - 14.3*s.Overlap
+	// A long text has more passages that may be close by chance.
+	itself := when(s.Cited, 0.73) + when(s.Asks, -0.5) - 0.77*math.Log(float64(s.Chars+200))
+	return byMeaning + byWords + itself + when(s.Dated, 4)
 }
 
 // promise is the part of the log odds that tells a row's passages apart.
-func (m Match) promise() float32 { return 6.8*m.Closeness + 0.14*m.Prior }
+func (m Match) promise() float32 { return 8.7*m.Closeness + 0.31*m.Prior }
 
 func when(holds bool, weight float64) float64 {
 	if holds {

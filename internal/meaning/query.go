@@ -13,6 +13,12 @@ import (
 // neighbourhood is how many embedded rows on each side of a row show what was being talked about.
 const neighbourhood = 4
 
+// mostWords bounds the words of a query that are embedded one by one.
+const mostWords = 12
+
+// usualWord guesses a word's closeness to a passage that has it, as a share of the whole query's.
+const usualWord = 0.7
+
 // The reasons for which a cache is of no use.
 var (
 	ErrNoVectors  = errors.New("the project has no vectors yet")
@@ -22,6 +28,8 @@ var (
 // Query is how close everything in a cache is to one query. It outlives the cache.
 type Query struct {
 	model model
+	// words has the vectors of those words of the query that were embedded alone.
+	words map[string]vector
 	// rows are those that have vectors, in order.
 	rows    []Match
 	entries map[uint64]Match
@@ -32,7 +40,9 @@ type Match struct {
 	Key search.Key
 	// Closeness is about 0 for an unrelated passage, and 1 for the query itself.
 	Closeness float32
-	// Around is the greatest closeness of the rows nearby.
+	// Second is the closeness of the row's next best passage, if it has one.
+	Second float32
+	// Around is the greatest closeness of the row and those nearby.
 	Around float32
 	Prior  float32
 
@@ -41,10 +51,11 @@ type Match struct {
 	vector vector
 }
 
-// Compare embeds a query, and compares it with every vector in the cache. That
-// takes less time than to load an index of them would.
-func (c *Cache) Compare(ctx context.Context, embedder Embedder, query string) (*Query, error) {
-	vectors, err := embed(ctx, embedder, []string{query, signatureText})
+// Compare embeds a query and its words, and compares the query with every vector
+// in the cache. That takes less time than to load an index of them would.
+func (c *Cache) Compare(ctx context.Context, embedder Embedder, query string, words []string) (*Query, error) {
+	words = words[:min(len(words), mostWords)]
+	vectors, err := embed(ctx, embedder, append([]string{query, signatureText}, words...))
 	if err != nil {
 		return nil, err
 	} else if c.signature == nil {
@@ -52,27 +63,30 @@ func (c *Cache) Compare(ctx context.Context, embedder Embedder, query string) (*
 	} else if !c.made(vectors[1]) {
 		return nil, ErrOtherModel
 	}
-	q := &Query{model: model{floor: c.floor}, rows: make([]Match, 0, len(c.items)), entries: map[uint64]Match{}}
+	q := &Query{model: model{floor: c.floor}, words: map[string]vector{}, rows: make([]Match, 0, len(c.items)), entries: map[uint64]Match{}}
+	for i, word := range words {
+		q.words[word] = vectors[2+i]
+	}
 	for _, it := range c.items {
 		m := Match{Key: it.key(), Closeness: c.closeness(vectors[0], it.vector()), Prior: it.prior(), sum: it.sum()}
-		if m.Closeness >= related {
+		if m.Around = m.Closeness; m.Closeness >= related {
 			m.vector = slices.Clone(it.vector())
 		}
 		switch last := len(q.rows) - 1; {
 		case m.Key == 0:
-			m.Around = m.Closeness // It has no neighbours, and is not to lose by that.
 			q.entries[m.sum] = m
 		case last < 0 || q.rows[last].Key != m.Key:
 			q.rows = append(q.rows, m)
 		case m.promise() > q.rows[last].promise():
+			m.Second = max(q.rows[last].Second, q.rows[last].Closeness)
 			q.rows[last] = m
+		default:
+			q.rows[last].Second = max(q.rows[last].Second, m.Closeness)
 		}
 	}
 	for i := range q.rows {
 		for j := max(i-neighbourhood, 0); j <= min(i+neighbourhood, len(q.rows)-1); j++ {
-			if j != i {
-				q.rows[i].Around = max(q.rows[i].Around, q.rows[j].Closeness)
-			}
+			q.rows[i].Around = max(q.rows[i].Around, q.rows[j].Closeness)
 		}
 	}
 	return q, nil
@@ -121,6 +135,19 @@ func (q *Query) Between(a, b Match) float32 {
 		return 0
 	}
 	return q.model.closeness(a.vector, b.vector)
+}
+
+// Overlap returns how close a match is to those words of the query that its text
+// has. shares says what each word adds to the text's coverage.
+func (q *Query) Overlap(m Match, words []string, shares []float64) (overlap float64) {
+	for i, share := range shares {
+		closeness := usualWord * m.Closeness
+		if word := q.words[words[i]]; share > 0 && word != nil && m.vector != nil {
+			closeness = q.model.closeness(word, m.vector)
+		}
+		overlap += share * float64(closeness)
+	}
+	return overlap
 }
 
 // Embedded reports whether the match's text has a vector.

@@ -13,14 +13,23 @@ import (
 // rare words counting for more.
 func (r *Ranker) Coverage(s string) float64 {
 	sum := 0.0
-	for _, share := range r.shares(s) {
+	for _, share := range r.Shares(s) {
 		sum += share
 	}
 	return sum
 }
 
-// shares returns what each clause adds to a text's coverage.
-func (r *Ranker) shares(s string) []float64 {
+// Words returns the words, identifiers and paths that the query goes by, in lower case.
+func (r *Ranker) Words() []string {
+	words := make([]string, len(r.clauses))
+	for i, c := range r.clauses {
+		words[i] = c.Literal
+	}
+	return words
+}
+
+// Shares returns what each of [Ranker.Words] adds to a text's coverage.
+func (r *Ranker) Shares(s string) []float64 {
 	shares := make([]float64, len(r.clauses))
 	for i, form := range r.held(s) {
 		if form >= 0 {
@@ -99,7 +108,7 @@ func (r *Ranker) bestRun(spans []sentence, limit int) (from, to int) {
 		if r.Empty() && strings.Contains(normal(span.text), r.query) {
 			return i, i
 		}
-		shares[i] = r.shares(span.text)
+		shares[i] = r.Shares(span.text)
 	}
 	best := 0.0
 	for i := range spans {
