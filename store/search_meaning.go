@@ -90,20 +90,19 @@ func (q *Search) fuse(hits []Hit) {
 		if best > 0 {
 			signals.Rank = hit.Score / best
 		}
-		hit.Score, hit.Closeness = q.fused(hit.Text, signals), float64(signals.Closeness)
+		hit.Score, hit.Closeness = q.fused(hit.Text, q.ranker.RowShares(int64(hit.N)), signals), float64(signals.Closeness)
 	}
 }
 
 // fuseEntry is fuse for a text that is not a row, and so has no rank among them.
 func (q *Search) fuseEntry(text string, words float64) float64 {
-	return q.fused(text, meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1)})
+	return q.fused(text, q.ranker.Shares(text), meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1)})
 }
 
-func (q *Search) fused(text string, s meaning.Signals) float64 {
+func (q *Search) fused(text string, shares []float64, s meaning.Signals) float64 {
 	if s.Words > 0 && q.ranker.Exact(text) {
 		return exactWeight * s.Words
 	}
-	shares := q.ranker.Shares(text)
 	for _, share := range shares {
 		s.Coverage += share
 	}

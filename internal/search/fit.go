@@ -174,11 +174,16 @@ func (r *Ranker) held(text string) []int {
 		}
 		return true
 	}
+	return r.bestForms(func(c clause, form int) bool { return !slices.ContainsFunc(c.Forms[form].Terms, lacks) })
+}
+
+// bestForms returns for each clause the best form of it that passes a test, or -1.
+func (r *Ranker) bestForms(has func(c clause, form int) bool) []int {
 	best := make([]int, len(r.clauses))
 	for i, c := range r.clauses {
 		best[i] = -1
-		for j, form := range c.Forms {
-			if !slices.ContainsFunc(form.Terms, lacks) && (best[i] < 0 || c.matches[j].weight > c.matches[best[i]].weight) {
+		for j := range c.Forms {
+			if has(c, j) && (best[i] < 0 || c.matches[j].weight > c.matches[best[i]].weight) {
 				best[i] = j
 			}
 		}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -29,9 +30,19 @@ func (r *Ranker) Words() []string {
 }
 
 // Shares returns what each of [Ranker.Words] adds to a text's coverage.
-func (r *Ranker) Shares(s string) []float64 {
+func (r *Ranker) Shares(s string) []float64 { return r.sharesOf(r.held(s)) }
+
+// RowShares is like Shares for the text of row number n, which it need not read.
+func (r *Ranker) RowShares(n int64) []float64 {
+	return r.sharesOf(r.bestForms(func(c clause, form int) bool {
+		_, found := slices.BinarySearchFunc(c.matches[form].rows, n, func(key Key, n int64) int { return cmp.Compare(key.Row(), n) })
+		return found
+	}))
+}
+
+func (r *Ranker) sharesOf(forms []int) []float64 {
 	shares := make([]float64, len(r.clauses))
-	for i, form := range r.held(s) {
+	for i, form := range forms {
 		if form >= 0 {
 			shares[i] = r.clauses[i].stake * r.clauses[i].Forms[form].Likeness
 		}

@@ -33,7 +33,7 @@ var (
 type Index interface {
 	// Last returns the greatest row number.
 	Last() int64
-	// Match returns the rows that have all the terms. A term that ends in "*" is a prefix.
+	// Match returns the rows that have all the terms, in order. A term that ends in "*" is a prefix.
 	Match(terms []string) ([]Key, error)
 }
 

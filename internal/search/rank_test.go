@@ -149,3 +149,13 @@ func FuzzQuery(f *testing.F) {
 		prose.Periods(query, time.Time{}, time.Time{})
 	})
 }
+
+func TestTheIndexGivesTheSharesThatATextHas(t *testing.T) {
+	t.Parallel()
+	texts := []string{"raise the retry limit", "retryLimit is 3 in 4f2a9c1d", "nothing of it", "uploads fail"}
+	r := Among("upload retryLimit 4f2a", texts)
+	assert.Equal(t, []string{"upload", "retrylimit", "4f2a"}, r.Words())
+	for i, text := range texts {
+		assert.Equal(t, r.Shares(text), r.RowShares(int64(i+1)), text)
+	}
+}
