@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,16 +14,35 @@ import (
 // rare words counting for more.
 func (r *Ranker) Coverage(s string) float64 {
 	sum := 0.0
-	for _, share := range r.shares(s) {
+	for _, share := range r.Shares(s) {
 		sum += share
 	}
 	return sum
 }
 
-// shares returns what each clause adds to a text's coverage.
-func (r *Ranker) shares(s string) []float64 {
+// Words returns the words, identifiers and paths that the query goes by, in lower case.
+func (r *Ranker) Words() []string {
+	words := make([]string, len(r.clauses))
+	for i, c := range r.clauses {
+		words[i] = c.Literal
+	}
+	return words
+}
+
+// Shares returns what each of [Ranker.Words] adds to a text's coverage.
+func (r *Ranker) Shares(s string) []float64 { return r.sharesOf(r.held(s)) }
+
+// RowShares is like Shares for the text of row number n, which it need not read.
+func (r *Ranker) RowShares(n int64) []float64 {
+	return r.sharesOf(r.bestForms(func(c clause, form int) bool {
+		_, found := slices.BinarySearchFunc(c.matches[form].rows, n, func(key Key, n int64) int { return cmp.Compare(key.Row(), n) })
+		return found
+	}))
+}
+
+func (r *Ranker) sharesOf(forms []int) []float64 {
 	shares := make([]float64, len(r.clauses))
-	for i, form := range r.held(s) {
+	for i, form := range forms {
 		if form >= 0 {
 			shares[i] = r.clauses[i].stake * r.clauses[i].Forms[form].Likeness
 		}
@@ -99,7 +119,7 @@ func (r *Ranker) bestRun(spans []sentence, limit int) (from, to int) {
 		if r.Empty() && strings.Contains(normal(span.text), r.query) {
 			return i, i
 		}
-		shares[i] = r.shares(span.text)
+		shares[i] = r.Shares(span.text)
 	}
 	best := 0.0
 	for i := range spans {
