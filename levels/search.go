@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -26,8 +27,6 @@ const (
 	// A statement's rows are favoured instead, since they have its context, and the
 	// name of a file or a piece of work is close to all that was said of it.
 	statementWeight, nameWeight = 0.63, 0.23
-	// plainMatch is the share of a query's words at which a text matches by them, and not by meaning.
-	plainMatch = 0.75
 	// finalWordReach is how many times better a statement may match than what
 	// replaced it, and still go below it. An exact match is better by more.
 	finalWordReach = 1000
@@ -138,7 +137,7 @@ func weightOf(search *store.Search, e held) float64 {
 	// No row with a vector can stand in for a pin or a command.
 	alone := len(e.Evidence) == 0 || e.Topic == memory.QueryCommands
 	switch {
-	case alone || search.Closeness(e.Text) == 0 || search.Coverage(e.Text) >= plainMatch:
+	case alone || search.Closeness(e.Text) == 0 || search.Coverage(e.Text) >= meaning.PlainMatch:
 		return entryWeight
 	case e.onlyNames():
 		return nameWeight
@@ -150,7 +149,7 @@ func weightOf(search *store.Search, e held) float64 {
 // enough of them, the passage that is closest to its meaning.
 func quoteOf(search *store.Search, text, passage string) string {
 	quote := search.Quote(text, matchChars)
-	if passage != "" && search.Coverage(quote) < plainMatch {
+	if passage != "" && search.Coverage(quote) < meaning.PlainMatch {
 		return search.Quote(passage, matchChars)
 	}
 	return quote

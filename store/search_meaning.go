@@ -96,7 +96,7 @@ func (q *Search) fuse(hits []Hit) {
 
 // fuseEntry is fuse for a text that is not a row, and so has no rank among them.
 func (q *Search) fuseEntry(text string, words float64) float64 {
-	return q.fused(text, q.ranker.Shares(text), meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1)})
+	return q.fused(text, q.ranker.Shares(text), meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1), Entry: true})
 }
 
 func (q *Search) fused(text string, shares []float64, s meaning.Signals) float64 {

@@ -24,7 +24,7 @@ func (c Chosen) InOneSitting() bool {
 	return c.Time.Year() > 1 && !slices.ContainsFunc(c.Repeats, func(s *Statement) bool { return s.Time.Sub(c.Time).Abs() > sitting })
 }
 
-// Clearest returns a habit in the wording that has most of what its sessions
+// Clearest returns a habit as the request that has most of what its sessions
 // share, and least of one occasion's own.
 func (c Chosen) Clearest() Chosen {
 	sessions := c.Sessions(true)
@@ -47,15 +47,13 @@ func (c Chosen) Clearest() Chosen {
 		for _, term := range s.terms {
 			typical += len(said[term]) - 1
 		}
-		if !prose.Parse(s.Text).Instructs() {
-			typical /= 2
-		}
 		return float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
 	}
-	best := 0
+	best, most := 0, float32(-1)
 	for i, s := range wordings {
-		if s.Typed() && !s.Unfit && !s.NamesOneCase() && s.Class == c.Class && len(s.terms) >= prose.FewestTerms && clarity(s) > clarity(wordings[best]) {
-			best = i
+		fit := s.Typed() && !s.Unfit && !s.NamesOneCase() && s.Class == c.Class && len(s.terms) >= prose.FewestTerms
+		if fit && clarity(s) > most && prose.Parse(s.Text).Instructs() {
+			best, most = i, clarity(s)
 		}
 	}
 	c.Statement = wordings[best]

@@ -31,6 +31,7 @@ func TestTheClearestWordingKeepsTheOthersAsEvidence(t *testing.T) {
 	asked := []string{"Record a demo video of the coupon form for Friday", "Record a demo video", "Record a demo video of the new cart"}
 	c := askedEvery(time.Time{}, 0, asked...).Clearest()
 	assert.Equal(t, "Record a demo video", c.Text)
+	assert.Equal(t, "Fix the nightly build first", askedEvery(time.Time{}, 0, "Fix the nightly build first", "The nightly build?", "The nightly build is red").Clearest().Text)
 	assert.Equal(t, 3, c.Sessions(true))
 	assert.Equal(t, asked[0], askedEvery(time.Time{}, 0, asked[:2]...).Clearest().Text, "two wordings say little of what is typical")
 }

@@ -5,6 +5,9 @@ import "math"
 // related is the least closeness at which a text that has no word of the query is a match.
 const related = 0.25
 
+// PlainMatch is the share of a query's words at which a text matches by them, and not by meaning.
+const PlainMatch = 0.75
+
 // Signals are what is known of a text beside a query.
 type Signals struct {
 	// Match is zero for a text that has no vector.
@@ -29,6 +32,8 @@ type Signals struct {
 	Dated bool
 	// Cited says that an entry of the memory rests on it.
 	Cited bool
+	// Entry says that it is an entry of the memory.
+	Entry bool
 }
 
 // Score says how likely the text is to be what the query is after, and is zero if
@@ -53,6 +58,10 @@ func (s Signals) logOdds() float64 {
 		s.Around, s.Prior = s.Closeness, ordinaryPrior
 		s.Overlap = s.Coverage * float64(usualWord*s.Closeness)
 		byWords += 3*whole - 1 // They are all that it can be found by.
+	}
+	if s.Entry && s.Coverage >= PlainMatch {
+		// It is short and was chosen, so its having the query's words is no accident, and nothing around it could say more.
+		s.Overlap, s.Second, s.Cited = 0, s.Closeness, true
 	}
 	// Shared words make a passage close too, and Overlap keeps them from counting twice.
 	byMeaning := float64(s.promise()+2.75*s.Second+6.1*s.Around) - 14.3*s.Overlap

@@ -16,7 +16,7 @@ var controlToken = text.Pattern(`<[|｜][^\s<>]{1,40}[|｜]>|<\|\w{1,40}>|<\w{1,
 // promptMarkup matches the tags that frame a prompt or a reply, and the start of
 // a line that could pass for the heading of an input item.
 var promptMarkup = text.Pattern(`(?im)<\s*/?\s*(?:think|check|update|next|question|memory|input|upcoming)\s*>` +
-	`|^[ \t]*\[\d+\] +(?:user|assistant|plan|note|document|commit|tool)\b`)
+	`|^[ \t]*\[\d+\] +(?:user|assistant|approved|plan|note|document|commit|summary|tool)\b`)
 
 // neutralize turns control tokens into look-alikes that are plain text.
 func neutralize(text string) string { return disarm(controlToken(), text) }
