@@ -52,7 +52,7 @@ func (s Signals) Score() float64 {
 func (s Signals) logOdds() float64 {
 	// A few of the query's words turn up anywhere, but nearly all of them seldom by chance.
 	whole := s.Coverage * s.Coverage * s.Coverage
-	byWords := 3.35*min(s.Words, 1.5) + s.Rank + 1.8*whole + when(s.Names, 5) + when(s.Labelled, 2.2)
+	byWords := 3.35*min(s.Words, 1.5) + s.Rank + 1.8*whole + when(s.Names, 10) + when(s.Labelled, 2.2)
 	if !s.Embedded() {
 		s.Closeness = float32(0.1 + 0.3*s.Coverage)
 		s.Around, s.Prior = s.Closeness, ordinaryPrior
