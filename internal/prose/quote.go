@@ -31,7 +31,11 @@ type Quotation struct {
 
 // NewQuotation returns the quotation of a sentence as it stands.
 func NewQuotation(s Sentence, voice Voice) *Quotation {
-	return &Quotation{s, true, s.TermsWithParts(), new(s.Meaning()), s.IsOfTheMoment(voice), s.NamesOneCase()}
+	return newQuotation(s, true, s.TermsWithParts(), voice)
+}
+
+func newQuotation(s Sentence, whole bool, about Terms, voice Voice) *Quotation {
+	return &Quotation{s, whole, about, new(s.Meaning()), s.IsOfTheMoment(voice), s.NamesOneCase()}
 }
 
 // Quotation returns the [Passage.Quote] of a scored message's i-th passage, and after a
@@ -49,8 +53,11 @@ func (m *Message) Quotation(i int) *Quotation {
 			}
 		}
 	}
-	q := NewQuotation(s, m.Voice)
-	q.Whole = whole
+	about := p.About
+	if s.Text != p.Text {
+		about = s.TermsWithParts()
+	}
+	q := newQuotation(s, whole, about, m.Voice)
 	m.quotations[i].Store(q)
 	return q
 }

@@ -22,10 +22,14 @@ func (c *commands) entries(room int) []memory.Entry {
 	left := int(firmCommands * float64(room))
 	offer := func(most int, eligible func(*usage) bool) {
 		for i, u := range shown {
+			size := len(u.wording())
+			if len(offered) >= most || size > left || u.Hearsay || u.minor || !eligible(u.usage) {
+				continue
+			}
 			repeats := slices.ContainsFunc(offered, u.doesJobOf) || slices.ContainsFunc(shown[i+1:], func(later shownCommand) bool {
 				return !later.minor && u.isRunBy(later.usage) && later.worth > u.worth/2
 			})
-			if size := len(u.wording()); eligible(u.usage) && !u.Hearsay && !u.minor && !repeats && len(offered) < most && size <= left {
+			if !repeats {
 				offered, left = append(offered, u.usage), left-size
 			}
 		}
