@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -107,8 +106,7 @@ func (q *Search) Rows(limit int) ([]Hit, error) {
 	if len(scores) == 0 {
 		return nil, nil
 	}
-	list, _ := json.Marshal(slices.Collect(maps.Keys(scores))) // numbers cannot fail
-	infos, err := q.store.Standing(q.store.selectRows("n IN (SELECT value FROM json_each(?))", string(list)))
+	infos, err := q.store.Standing(q.store.selectRows("n IN (SELECT value FROM json_each(?))", jsonList(slices.Collect(maps.Keys(scores)))))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/redact"
@@ -71,12 +72,7 @@ func (q *Search) Closeness(text string) float64 {
 
 // AddCited tells a search by meaning of the rows that the memory rests on, which
 // it favours. It must be called before the search is used.
-func (q *Search) AddCited(rows []memory.SHA) {
-	q.cited = make(map[memory.SHA]bool, len(rows))
-	for _, sha := range rows {
-		q.cited[sha] = true
-	}
-}
+func (q *Search) AddCited(rows []memory.SHA) { q.cited = lists.Set(rows) }
 
 // fuse replaces the hits' scores by words with scores by words and meaning.
 func (q *Search) fuse(hits []Hit) {

@@ -3,7 +3,6 @@ package prose
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -87,10 +86,8 @@ func (s Sentence) LimitsTask() bool {
 	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && part.Terms().Within(allWork())
 }
 
-var allWork = sync.OnceValue(func() Terms {
-	return Parse(`don't not no nothing anything any other make change modify edit touch implement
-		code file files source application behavior behaviour implementation fix`).Terms()
-})
+var allWork = wordList(`don't not no nothing anything any other make change modify edit touch implement
+	code file files source application behavior behaviour implementation fix`)
 
 // Prescribes reports whether a user's sentence says how things should be done, or how
 // they are done here, and does not only report or ask. Of another language it cannot tell.

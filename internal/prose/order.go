@@ -3,7 +3,6 @@ package prose
 import (
 	"slices"
 	"strings"
-	"sync"
 )
 
 // IsStandingOrder reports whether the sentence says in so many words that it is to
@@ -114,11 +113,9 @@ func (s Sentence) IsChore() bool {
 	return !s.Has(Negation|Standing) && s.Terms().Within(chores())
 }
 
-var chores = sync.OnceValue(func() Terms {
-	return Parse(`commit push pull request pr create open merge branch new changes change remote main master github git
-		full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice
-		latest made far repo retry try rebase work things current sync amend execute report findings`).Terms()
-})
+var chores = wordList(`commit push pull request pr create open merge branch new changes change remote main master github git
+	full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice
+	latest made far repo retry try rebase work things current sync amend execute report findings`)
 
 // OrdersRelease reports whether a request is only to ship the work. However often a user
 // asks for that, it is theirs to ask.
@@ -126,7 +123,7 @@ func (s Sentence) OrdersRelease() bool {
 	return !s.Insists() && s.Terms().Without(shipping()).Within(chores())
 }
 
-var shipping = sync.OnceValue(func() Terms { return Parse("tag release version publish deploy").Terms() })
+var shipping = wordList("tag release version publish deploy")
 
 // SaysHow reports whether a user's sentence says how the work is to be done, if only this time.
 func (s Sentence) SaysHow() bool {

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -37,6 +38,11 @@ func TermsOf(words []Word) Terms {
 
 // Terms returns the terms of the sentence.
 func (s Sentence) Terms() Terms { return TermsOf(s.Words) }
+
+// wordList returns the terms of a list of words, which are worked out at their first use.
+func wordList(words string) func() Terms {
+	return sync.OnceValue(func() Terms { return Parse(words).Terms() })
+}
 
 // TermsWithParts also has the parts of each name, so that "retry" finds "maxRetryCount".
 func (s Sentence) TermsWithParts() Terms {

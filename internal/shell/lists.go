@@ -43,6 +43,7 @@ var (
 	// isStandard: the jobs of a compiler's tool, tests aside, that are the same in every project.
 	isStandard = text.Set(`build check vet fmt clippy mod restore`)
 
+	// isManifestEnding: endings of what describes a package or a tool's settings.
 	isManifestEnding = text.Set(`.json .toml .yml .yaml .xml .csproj .sln .Tests .xcodeproj .gradle`)
 
 	// isServing: names of the jobs that do not end.

@@ -73,7 +73,7 @@ func within(name, dir string) (string, bool) {
 	return name, !strings.ContainsAny(name[:1], "/~$") && !strings.HasPrefix(name, "..")
 }
 
-// hasDrive reports whether a path starts with a drive of Windows.
+// hasDrive reports whether a path names a drive of Windows.
 func hasDrive(name string) bool { return text.ContainsAny(name, `:\`, ":/") }
 
 // isPortable reports whether a command would serve in any checkout: it names nothing outside the
