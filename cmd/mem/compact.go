@@ -30,7 +30,7 @@ Examples:
 			&cli.IntFlag{Name: "keep-first", Usage: "keep the first `N` turns whole", DefaultText: "2"},
 			&cli.IntFlag{Name: "keep-recent", Usage: "keep the last `N` turns whole", DefaultText: "10"},
 			&cli.StringSliceFlag{Name: "keep", KeepSpace: true, Usage: "carry `TEXT` word for word in this session's summaries"},
-			&cli.BoolFlag{Name: "if-due", Usage: "compact only if the context has passed compact.at of --window", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "if-due", Usage: "compact only if the context has passed compact.at of --window"},
 			&cli.IntFlag{Name: "window", Usage: "the agent's context holds `N` tokens", DefaultText: "none"},
 		},
 		Action: action(1, 1, runCompact),

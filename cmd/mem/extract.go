@@ -29,7 +29,7 @@ Examples:
 // extractFlags are those that update has too.
 func extractFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "dry-run", Usage: "print the calls and tokens that it would take, and do nothing", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "dry-run", Usage: "print the calls and tokens that it would take, and do nothing"},
 		&cli.StringFlag{Name: "since", Usage: "pass over unread rows from before `DATE`, for good: 2026-03-14, or an age such as 30d"},
 	}
 }

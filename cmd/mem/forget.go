@@ -35,7 +35,7 @@ Examples:
 			&cli.StringFlag{Name: "text", Usage: "erase every row that holds `TEXT`, in any case; - reads it from stdin"},
 			&cli.StringFlag{Name: "session", Usage: "erase the session with this `ID`, or start of one"},
 			&cli.StringFlag{Name: "source", Usage: "erase what was read from the file or folder `PATH`", TakesFile: true},
-			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask"},
 		},
 		Action: action(0, 0, runForget),
 	}

@@ -29,7 +29,7 @@ Examples:
 }
 
 func gitFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "git", Usage: "also read the repository's commit messages", DisableDefaultText: true}
+	return &cli.BoolFlag{Name: "git", Usage: "also read the repository's commit messages"}
 }
 
 func runIngest(e *env) error {

@@ -35,7 +35,7 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "model", Usage: "use a model: `PRESET`, or PRESET:NAME"},
 			&cli.StringFlag{Name: "base-url", Usage: "reach the preset's server at `URL`"},
-			&cli.BoolFlag{Name: "embeddings", Usage: "download a small model, to search by meaning", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "embeddings", Usage: "download a small model, to search by meaning"},
 		},
 		Action: plainAction(0, 0, runInit),
 	}

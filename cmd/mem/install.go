@@ -37,8 +37,8 @@ Examples:
   mem install codex --dry-run
   mem install claude --repo`,
 		Flags: append(installFlags(),
-			&cli.BoolFlag{Name: "model", Usage: "let the host's own program write the memory, without asking", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "read every project's earlier sessions without asking", DisableDefaultText: true}),
+			&cli.BoolFlag{Name: "model", Usage: "let the host's own program write the memory, without asking"},
+			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "read every project's earlier sessions without asking"}),
 		Action: action(1, 1, runInstall),
 	}
 }
@@ -51,8 +51,8 @@ const otherAgents = `Any other agent can use mem in two ways:
 // installFlags are those that uninstall has too.
 func installFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "dry-run", Usage: "show the change, and make none", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "repo", Usage: "use this repository's settings for the host, not your own", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "dry-run", Usage: "show the change, and make none"},
+		&cli.BoolFlag{Name: "repo", Usage: "use this repository's settings for the host, not your own"},
 	}
 }
 

@@ -24,7 +24,7 @@ Examples:
   mem pin "Never edit the generated files under api/."
   mem pin 3fa9c1d0
   mem pin --global "Write commit messages in the imperative."`,
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "pin it for every project", DisableDefaultText: true}},
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "pin it for every project"}},
 		Action: action(0, anyNumber, runPin),
 	}
 }
@@ -77,7 +77,7 @@ func unpinCommand() *cli.Command {
 
 Examples:
   mem unpin 3fa9c1d0`,
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "try only the global pins", DisableDefaultText: true}},
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "global", Usage: "try only the global pins"}},
 		Action: action(1, anyNumber, runUnpin),
 	}
 }

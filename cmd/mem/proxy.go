@@ -25,7 +25,7 @@ Examples:
 			&cli.StringFlag{Name: "upstream", Usage: "pass requests on to the server whose base is `URL`"},
 			&cli.StringFlag{Name: "listen", Value: "127.0.0.1:8787", Usage: "listen on `HOST:PORT`; port 0 is any free one"},
 			&cli.IntFlag{Name: "window", Usage: "the model's context holds `N` tokens", DefaultText: "what the server says"},
-			&cli.BoolFlag{Name: "brief", Usage: "add the project's memory to the system message", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "brief", Usage: "add the project's memory to the system message"},
 		},
 		Action: action(0, 0, runProxy),
 	}

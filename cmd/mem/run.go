@@ -70,6 +70,11 @@ func prepare(list []*cli.Command) {
 		command.HideHelpCommand, command.OnUsageError = true, onUsageError
 		command.CustomHelpTemplate = commandHelp
 		command.Flags = append(command.Flags, commonFlags()...)
+		for _, flag := range command.Flags {
+			if flag, ok := flag.(*cli.BoolFlag); ok {
+				flag.DisableDefaultText = true
+			}
+		}
 		prepare(command.Subcommands)
 	}
 }
@@ -78,7 +83,7 @@ func commonFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "project", Usage: "use the project `NAME`, not the working folder's"},
 		&cli.StringFlag{Name: "config", Usage: "read the settings from `FILE`", TakesFile: true},
-		&cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 	}
 }
 

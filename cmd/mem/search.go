@@ -27,7 +27,7 @@ Examples:
 		Flags: append([]cli.Flag{
 			&cli.IntFlag{Name: "limit", Value: levels.DefaultMatches, Usage: "print at most `N` matches"},
 			&cli.IntFlag{Name: "level", Usage: "only level `N`: 0 for rows, 1 for the queries' entries, 2 for the project's", DefaultText: "all"},
-			&cli.BoolFlag{Name: "all", Usage: "search every project", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "all", Usage: "search every project"},
 		}, filterFlags()...),
 		Action: action(1, anyNumber, runSearch),
 	}

@@ -33,7 +33,7 @@ Examples:
   mem sync --new-key ~/.config/mem/sync.key
   mem sync --key ~/.config/mem/sync.key ~/Dropbox/mem`,
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "all", Usage: "sync every project, but for the folders in hooks.disable", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "all", Usage: "sync every project, but for the folders in hooks.disable"},
 			&cli.StringFlag{Name: "key", Usage: "encrypt the folder with the key in `FILE`", TakesFile: true},
 			&cli.StringFlag{Name: "new-key", Usage: "write a new key to `FILE`, and do nothing else", TakesFile: true},
 		},

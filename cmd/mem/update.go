@@ -24,7 +24,7 @@ Examples:
   mem update --all
   mem update --project shop ~/exports/shop docs/decisions`,
 		Flags: append([]cli.Flag{
-			&cli.BoolFlag{Name: "all", Usage: "update every project that has transcripts on this machine", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "all", Usage: "update every project that has transcripts on this machine"},
 			gitFlag(),
 		}, extractFlags()...),
 		Action: action(0, anyNumber, runUpdate),

@@ -24,7 +24,7 @@ Examples:
   mem view --out memory.html --no-open`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "out", Usage: "write the page to `FILE`", TakesFile: true},
-			&cli.BoolFlag{Name: "no-open", Usage: "do not open a browser", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "no-open", Usage: "do not open a browser"},
 		},
 		Action: action(0, 0, runView),
 	}
