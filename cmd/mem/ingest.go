@@ -1,11 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
@@ -44,8 +45,10 @@ func runIngest(e *env) error {
 	return e.say(in, fmt.Sprintf("Read %s: %s, %d skipped.\n", text.Count(in.Files, "file"), text.Count(in.Rows, "new row"), in.Skipped))
 }
 
+var errNoTranscripts = errors.New("found no transcripts")
+
 // inputPaths returns the command's paths, or with none the project's transcripts.
-// To find nothing at all to read is a [app.NoTranscriptsError].
+// To find nothing at all to read is [errNoTranscripts].
 func (e *env) inputPaths() ([]string, error) {
 	if e.cli.NArg() > 0 {
 		return lists.Map(e.cli.Args().Slice(), orStdin), nil
@@ -62,7 +65,8 @@ func (e *env) inputPaths() ([]string, error) {
 		e.warnf("not read: the transcripts of %s, now gone, which may have been part of this project; see `mem projects`", folders)
 	}
 	if len(search.Transcripts) == 0 && !e.cli.Bool("git") {
-		return nil, &app.NoTranscriptsError{Project: e.ws.Project.Name, Search: search}
+		return nil, fmt.Errorf("%w of project %s (%s); name a path, or work there with an agent first. Looked in:\n  %s",
+			errNoTranscripts, e.ws.Project.Name, search.Root, strings.Join(search.Looked, "\n  "))
 	}
 	return search.Paths(), nil
 }

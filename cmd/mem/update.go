@@ -41,7 +41,7 @@ func runUpdate(e *env) (err error) {
 	}
 	paths, err := e.inputPaths()
 	// The log outlives the transcripts, and may have rows that a query has not read.
-	_, none := errors.AsType[*app.NoTranscriptsError](err)
+	none := errors.Is(err, errNoTranscripts)
 	switch {
 	case err != nil && (!none || !e.ws.Stored()):
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
@@ -41,15 +40,4 @@ func (w *Workspace) Transcripts(ctx context.Context) (discover.Result, error) {
 	result, err := finder.Of(ctx, checkout)
 	result.Strays = slices.DeleteFunc(result.Strays, func(s discover.Stray) bool { return !project.Resembles(s.Dir, checkout.Root) })
 	return result, err
-}
-
-// NoTranscriptsError says where a project's transcripts were looked for in vain.
-type NoTranscriptsError struct {
-	Project string
-	Search  discover.Result
-}
-
-func (e *NoTranscriptsError) Error() string {
-	return fmt.Sprintf("found no transcripts of project %s (%s); name a path, or work there with an agent first. Looked in:\n  %s",
-		e.Project, e.Search.Root, strings.Join(e.Search.Looked, "\n  "))
 }
