@@ -65,7 +65,7 @@ func (p *Plan) addHooks(doc *jsonedit.Document) error {
 		p.warn("%s sets disableAllHooks, so mem's hooks will not run", p.host.hooksFile)
 	}
 	if p.host.Hooks.Flat && !doc.Has(versionKey) {
-		p.made.add(&p.made.Versioned, p.host.hooksFile)
+		p.made.Versioned = lists.AppendNew(p.made.Versioned, p.host.hooksFile)
 		if err := doc.Set(versionKey, 1); err != nil {
 			return err
 		}
@@ -125,7 +125,8 @@ func (p *Plan) removeHooks(doc *jsonedit.Document) error {
 		}
 	}
 	// Hooks that the user has added since need the version.
-	if len(doc.Keys(jsonedit.Path{"hooks"})) == 0 && p.made.drop(&p.made.Versioned, p.host.hooksFile) {
+	if i := slices.Index(p.made.Versioned, p.host.hooksFile); i >= 0 && len(doc.Keys(jsonedit.Path{"hooks"})) == 0 {
+		p.made.Versioned = slices.Delete(p.made.Versioned, i, i+1)
 		return doc.Remove(versionKey)
 	}
 	return nil

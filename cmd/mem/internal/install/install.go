@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -50,7 +51,7 @@ func Add(home string, host Target, program Program) (*Plan, error) {
 	err := p.plan(edits{p.inJSON(p.addHooks), p.addPlugin, p.inJSON(p.addServer), p.addServerTable})
 	for _, change := range p.Changes {
 		if change.Old != nil && len(change.Old) == 0 {
-			p.made.add(&p.made.Empty, change.Path)
+			p.made.Empty = lists.AppendNew(p.made.Empty, change.Path)
 		}
 	}
 	return p, err
@@ -137,7 +138,7 @@ func (p *Plan) write(path string, data []byte) error {
 		return p.made.remove(path)
 	}
 	for missing := path; !exists(missing); missing = filepath.Dir(missing) {
-		p.made.add(&p.made.Paths, missing)
+		p.made.Paths = lists.AppendNew(p.made.Paths, missing)
 	}
 	if p.host.shared {
 		return userfile.Write(path, data, 0o644)

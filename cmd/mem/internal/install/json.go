@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/jsonedit"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // noteEmpty records the containers on the way to path that are there and empty.
 func (p *Plan) noteEmpty(doc *jsonedit.Document, file string, path jsonedit.Path) {
 	for ; len(path) > 0; path = path[:len(path)-1] {
 		if doc.Has(path) && len(doc.Keys(path)) == 0 {
-			p.made.add(&p.made.Empty, file+" "+path.String())
+			p.made.Empty = lists.AppendNew(p.made.Empty, file+" "+path.String())
 		}
 	}
 }

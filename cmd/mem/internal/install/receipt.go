@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -18,31 +20,17 @@ type receipt struct {
 	// Versioned names the files to which an install added the key "version".
 	Versioned []string `json:"added_version,omitempty"`
 
-	file    string
-	changed bool
+	file string
+	// loaded is the receipt as it was found, in JSON.
+	loaded []byte
 }
 
 // loadReceipt never fails: without a receipt, an emptied file is just left behind.
 func loadReceipt(home string) receipt {
 	file := filepath.Join(home, "installed.json")
 	r := userfile.ReadJSON[receipt](file)
-	r.file = file
+	r.file, r.loaded = file, jsonscan.MustMarshal(r)
 	return r
-}
-
-func (r *receipt) add(list *[]string, value string) {
-	if !slices.Contains(*list, value) {
-		*list, r.changed = append(*list, value), true
-	}
-}
-
-// drop takes a value off a list, and reports whether it was there.
-func (r *receipt) drop(list *[]string, value string) bool {
-	i := slices.Index(*list, value)
-	if i >= 0 {
-		*list, r.changed = slices.Delete(*list, i, i+1), true
-	}
-	return i >= 0
 }
 
 // remove deletes a file, and the folders that were made for it if they are now empty.
@@ -51,7 +39,7 @@ func (r *receipt) remove(path string) error {
 		return err
 	}
 	for {
-		r.drop(&r.Paths, path)
+		r.Paths = lists.Without(r.Paths, []string{path})
 		if path = filepath.Dir(path); !slices.Contains(r.Paths, path) || os.Remove(path) != nil {
 			return nil
 		}
@@ -59,7 +47,7 @@ func (r *receipt) remove(path string) error {
 }
 
 func (r *receipt) save() error {
-	if !r.changed {
+	if slices.Equal(jsonscan.MustMarshal(r), r.loaded) {
 		return nil
 	}
 	return userfile.WriteJSON(r.file, r)
