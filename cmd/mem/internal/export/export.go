@@ -65,14 +65,6 @@ type file struct {
 	start, end int
 }
 
-func parseFile(text string) (file, error) {
-	if strings.ContainsRune(text, 0) {
-		return file{}, errors.New("it is not UTF-8 text")
-	}
-	start, end, err := findBlock(text)
-	return file{text, start, end}, err
-}
-
 // inside returns the lines between the markers, with plain newlines.
 func (f file) inside() string {
 	block := strings.ReplaceAll(f.text[f.start:f.end], "\r\n", "\n")
@@ -95,12 +87,14 @@ func (f file) with(block string) string {
 	return f.text + newline + newline + block
 }
 
-// findBlock returns where the block starts and ends, or zeros if there is none.
-// Only a marker on a line of its own counts, and not one that is shown as code.
-func findBlock(file string) (start, end int, err error) {
-	var offset, number, opened int
+// parseFile finds a file's block. Only a marker on a line of its own counts, and not one that is shown as code.
+func parseFile(text string) (file, error) {
+	if strings.ContainsRune(text, 0) {
+		return file{}, errors.New("it is not UTF-8 text")
+	}
+	var start, end, offset, number, opened int
 	var fence string
-	for line := range strings.Lines(file) {
+	for line := range strings.Lines(text) {
 		number++
 		switch content := strings.Trim(line, " \t\r\n\uFEFF"); {
 		case fence != "":
@@ -110,11 +104,11 @@ func findBlock(file string) (start, end int, err error) {
 		case opened == 0 && (strings.HasPrefix(content, "```") || strings.HasPrefix(content, "~~~")) && !strings.Contains(content[3:], "```"):
 			fence = content[:3]
 		case content == marker.BlockBegin && (opened > 0 || end > 0):
-			return 0, 0, fmt.Errorf("line %d: a second %s", number, content)
+			return file{}, fmt.Errorf("line %d: a second %s", number, content)
 		case content == marker.BlockBegin:
 			start, opened = offset+strings.Index(line, content), number
 		case content == marker.BlockEnd && opened == 0:
-			return 0, 0, fmt.Errorf("line %d: %s has no %s before it", number, content, marker.BlockBegin)
+			return file{}, fmt.Errorf("line %d: %s has no %s before it", number, content, marker.BlockBegin)
 		case content == marker.BlockEnd:
 			end, opened = offset+strings.Index(line, content)+len(content), 0
 		}
@@ -122,9 +116,9 @@ func findBlock(file string) (start, end int, err error) {
 	}
 	switch {
 	case opened > 0:
-		return 0, 0, fmt.Errorf("line %d: %s has no %s after it", opened, marker.BlockBegin, marker.BlockEnd)
+		return file{}, fmt.Errorf("line %d: %s has no %s after it", opened, marker.BlockBegin, marker.BlockEnd)
 	case fence != "" && end == 0:
-		return 0, 0, errors.New("it ends inside a code fence")
+		return file{}, errors.New("it ends inside a code fence")
 	}
-	return start, end, nil
+	return file{text, start, end}, nil
 }
