@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sashabaranov/go-openai"
+
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
@@ -96,21 +98,13 @@ func (r *reply) addCall(piece jsonscan.Value) {
 
 // message returns the reply as a client would put it in its history.
 func (r reply) message() json.RawMessage {
-	type function struct {
-		Name      string `json:"name"`
-		Arguments string `json:"arguments"`
-	}
-	type toolCall struct {
-		ID       string   `json:"id"`
-		Function function `json:"function"`
-	}
 	m := struct {
-		Role    string     `json:"role"`
-		Content string     `json:"content"`
-		Calls   []toolCall `json:"tool_calls,omitempty"`
+		Role    string            `json:"role"`
+		Content string            `json:"content"`
+		Calls   []openai.ToolCall `json:"tool_calls,omitempty"`
 	}{Role: "assistant", Content: string(r.content)}
 	for _, c := range r.calls {
-		m.Calls = append(m.Calls, toolCall{c.id, function{c.name, string(c.arguments)}})
+		m.Calls = append(m.Calls, openai.ToolCall{ID: c.id, Function: openai.FunctionCall{Name: c.name, Arguments: string(c.arguments)}})
 	}
 	raw, _ := json.Marshal(m) // strings always encode
 	return raw
