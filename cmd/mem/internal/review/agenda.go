@@ -45,18 +45,17 @@ func Agenda(ctx context.Context, ws *app.Workspace, queryID string) ([]Entry, er
 	}
 	lines := readInstructions(checkout.Root)
 	var failures []Entry
-	views, err := app.Get(ctx, ws, store.Existing, func(p *levels.Project) (_ []levels.EntryView, err error) {
+	entries, err := app.Get(ctx, ws, store.Existing, func(p *levels.Project) (_ []Entry, err error) {
 		if queryID == "" {
 			if failures, err = recurringErrors(p, lines); err != nil {
 				return nil, err
 			}
 		}
-		return p.Unreviewed(queryID)
+		return unreviewed(ctx, ws, p, queryID)
 	})
 	if err != nil {
 		return nil, err
 	}
-	entries, err := withOffers(ctx, ws, views)
 	first := []Entry{}
 	var rest, commands []Entry
 	for _, entry := range entries {
@@ -72,7 +71,7 @@ func Agenda(ctx context.Context, ws *app.Workspace, queryID string) ([]Entry, er
 			rest = append(rest, entry)
 		}
 	}
-	return append(first, slices.Concat(failures, rest, commands)...), err
+	return append(first, slices.Concat(failures, rest, commands)...), nil
 }
 
 // isRepeated reports whether the entry is a rule that the user gave in several sessions.

@@ -36,33 +36,35 @@ func (r Reach) String() string {
 	}
 }
 
-// withOffers returns the entries, with the rules marked that the user stated for all projects, or in several.
-func withOffers(ctx context.Context, ws *app.Workspace, views []levels.EntryView) ([]Entry, error) {
+// unreviewed returns the entries not yet reviewed, with the rules marked that the user stated for all projects, or in several.
+func unreviewed(ctx context.Context, ws *app.Workspace, p *levels.Project, queryID string) ([]Entry, error) {
+	views, err := p.Unreviewed(queryID)
+	if err != nil {
+		return nil, err
+	}
 	entries := make([]Entry, len(views))
 	elsewhere := sync.OnceValue(func() []projectRules { return rulesElsewhere(ctx, ws) })
-	return entries, ws.Do(ctx, store.Existing, func(p *levels.Project) error {
-		for i, view := range views {
-			if entries[i].EntryView = view; view.Topic != memory.QueryRules || prose.ForThisProject(view.Text) {
-				continue
-			}
-			said, err := userRows(p.Store, view)
-			if err != nil {
-				return err
-			} else if len(said) == 0 {
-				continue
-			}
-			reach := Reach{Projects: []string{}, Stated: slices.ContainsFunc(said, func(row memory.Row) bool { return prose.ForAllProjects(view.Text, row.Text) })}
-			for _, other := range elsewhere() {
-				if other.repeats(view) {
-					reach.Projects = append(reach.Projects, other.project)
-				}
-			}
-			if reach.Stated || len(reach.Projects) > 0 {
-				entries[i].Global = &reach
+	for i, view := range views {
+		if entries[i].EntryView = view; view.Topic != memory.QueryRules || prose.ForThisProject(view.Text) {
+			continue
+		}
+		said, err := userRows(p.Store, view)
+		if err != nil {
+			return nil, err
+		} else if len(said) == 0 {
+			continue
+		}
+		reach := Reach{Projects: []string{}, Stated: slices.ContainsFunc(said, func(row memory.Row) bool { return prose.ForAllProjects(view.Text, row.Text) })}
+		for _, other := range elsewhere() {
+			if other.repeats(view) {
+				reach.Projects = append(reach.Projects, other.project)
 			}
 		}
-		return nil
-	})
+		if reach.Stated || len(reach.Projects) > 0 {
+			entries[i].Global = &reach
+		}
+	}
+	return entries, nil
 }
 
 // userRows returns the user's own messages among an entry's evidence.
