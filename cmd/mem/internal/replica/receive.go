@@ -17,14 +17,7 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// holdings is what a store has that travels.
-type holdings struct {
-	// content has no rows, whose text is read only to send it.
-	content
-	rows []store.RowInfo
-}
-
-// contentOf returns what a store holds, but for its rows.
+// contentOf returns what a store holds, but for its rows, whose text is read only to send it.
 func contentOf(st *store.Store) (own content, err error) {
 	tombstones, tombstonesErr := st.Tombstones()
 	for _, t := range tombstones {
@@ -129,19 +122,19 @@ func covered(marks []log.SessionMark, session string, t time.Time) bool {
 }
 
 // receive stores the corrections and the rows that the store lacks, and returns all that it then holds.
-func (x *exchange) receive(ctx context.Context, p *levels.Project) (own holdings, err error) {
-	if own.content, err = x.takeStock(p.Store); err != nil {
-		return own, err
+func (x *exchange) receive(ctx context.Context, p *levels.Project) (own content, rows []store.RowInfo, err error) {
+	if own, err = x.takeStock(p.Store); err != nil {
+		return own, nil, err
 	}
 	corrections := x.newCorrections(own.Marks)
 	if err := logCorrections(ctx, p.Store, corrections); err != nil {
-		return own, err
+		return own, nil, err
 	}
 	x.report.Received.Corrections = len(corrections)
-	if own.rows, err = x.receiveRows(ctx, p, own.content); err == nil {
-		own.content, err = contentOf(p.Store)
+	if rows, err = x.receiveRows(ctx, p, own); err == nil {
+		own, err = contentOf(p.Store)
 	}
-	return own, err
+	return own, rows, err
 }
 
 // receiveRows stores the rows that the store lacks, and returns all that it then has.

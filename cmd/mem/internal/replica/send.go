@@ -21,13 +21,13 @@ import (
 const fileChars = 1 << 20
 
 // send adds to the folder what it lacks, and then deletes the files that must go.
-func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) error {
+func (x *exchange) send(ctx context.Context, st *store.Store, own content, rows []store.RowInfo) error {
 	x.readNew(kindProject)
 	there, spent := x.sortOut()
 	if err := x.removeTemporary(len(spent) > 0); err != nil {
 		return err
 	}
-	if len(own.rows)+len(own.items()) == 0 {
+	if len(rows)+len(own.items()) == 0 {
 		return nil
 	}
 	if id, ok := x.Folder.shelves[x.inventory.Shelf]; !ok || !id.equal(x.project.Identity) {
@@ -48,7 +48,7 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own holdings) erro
 		return err
 	}
 	x.report.Sent.Corrections = len(corrections)
-	if err := x.sendRows(ctx, st, lacking(there, own.rows, func(row store.RowInfo) item { return rowItem(row.SHA, row.Closing) })); err != nil {
+	if err := x.sendRows(ctx, st, lacking(there, rows, func(row store.RowInfo) item { return rowItem(row.SHA, row.Closing) })); err != nil {
 		return err
 	}
 

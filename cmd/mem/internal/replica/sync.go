@@ -120,12 +120,12 @@ func (x *exchange) run(ctx context.Context) error {
 		if err := begin(ctx, p); err != nil {
 			return err
 		}
-		own, err := x.receive(ctx, p)
+		own, rows, err := x.receive(ctx, p)
 		if err != nil {
 			return err
 		}
 		// A folder that is full or cannot be written must not keep the memory from what has come.
-		return errors.Join(x.send(ctx, p.Store, own), remake(ctx, p, erasure.Since))
+		return errors.Join(x.send(ctx, p.Store, own, rows), remake(ctx, p, erasure.Since))
 	})
 }
 
