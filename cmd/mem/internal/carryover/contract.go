@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -52,11 +53,7 @@ func (c Contract) Begin(b Beginning) (stale bool, err error) {
 	if stale, err = c.Clear(); err != nil || b == (Beginning{}) {
 		return stale, err
 	}
-	data, err := json.Marshal(b)
-	if err != nil {
-		return stale, err
-	}
-	return stale, c.beginning().write(string(data))
+	return stale, c.beginning().write(string(jsonscan.MustMarshal(b)))
 }
 
 // Set rewrites the contract with the given terms and those of its beginning.

@@ -52,10 +52,7 @@ type showInput struct {
 
 func show(c call, in showInput) (string, error) {
 	view, err := c.ws.Show(c.ctx, in.Query)
-	if err != nil {
-		return "", err
-	}
-	return render.Memory(c.ws.Project.Name, view), nil
+	return render.Memory(c.ws.Project.Name, view), err
 }
 
 type searchInput struct {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -69,14 +70,10 @@ func (l Ledger) read(day time.Time) ([]booking, error) {
 }
 
 func (l Ledger) append(day time.Time, b booking) error {
-	line, err := json.Marshal(b)
-	if err != nil {
-		return err
-	}
 	f, err := os.OpenFile(l.path(day), os.O_WRONLY|os.O_APPEND|os.O_CREATE, disk.FileMode)
 	if err == nil {
 		// The newline goes first, so that a torn line cannot take this one with it.
-		_, err = f.Write(append([]byte{'\n'}, line...))
+		_, err = f.Write(append([]byte{'\n'}, jsonscan.MustMarshal(b)...))
 		err = errors.Join(err, f.Close())
 	}
 	if err != nil {
