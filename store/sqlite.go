@@ -131,8 +131,9 @@ func transact(db *sql.DB, fn func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
+	// A panic must free the write lock too. After an error SQLite has often rolled back already.
+	defer func() { _ = tx.Rollback() }()
 	if err := fn(tx); err != nil {
-		_ = tx.Rollback() // SQLite has often rolled back already
 		return err
 	}
 	return tx.Commit()

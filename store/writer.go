@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/disk"
@@ -23,7 +25,7 @@ type Writer struct {
 	file  *log.Writer
 	runID string
 	// indexing has the outcome of the batch that is on its way into the index.
-	indexing chan error
+	indexing <-chan error
 	// err ends the writer's use: after it, only recovery may touch the stream.
 	err error
 }
@@ -72,20 +74,36 @@ func (w *Writer) Queue(records ...log.Record) error {
 	if w.err != nil || len(records) == 0 {
 		return w.err
 	}
-	terms := make(chan []string, 1)
-	go func() { terms <- searchTerms(records) }()
+	var terms []string
+	termsDone := start(func() error {
+		terms = searchTerms(records)
+		return nil
+	})
 	b, err := w.appendToLog(records)
-	if b.terms = <-terms; err != nil {
-		w.err = err
-		return err
+	if w.err = cmp.Or(err, <-termsDone); w.err != nil {
+		return w.err
 	}
 	if err := w.awaitIndex(); err != nil {
 		return err
 	}
-	done := make(chan error, 1)
-	w.indexing = done
-	go func() { done <- w.store.indexBatch(b) }()
+	b.terms = terms
+	w.indexing = start(func() error { return w.store.indexBatch(b) })
 	return nil
+}
+
+// start runs fn in a goroutine, and returns where its outcome will be. A panic
+// becomes an error: no caller could recover from it, and it would end the process.
+func start(fn func() error) <-chan error {
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		done <- fn()
+	}()
+	return done
 }
 
 func (w *Writer) appendToLog(records []log.Record) (batch, error) {
