@@ -108,29 +108,19 @@ func (l layout) logRun(stream string, records ...log.Record) error {
 // caller holds the store lock exclusively. It is safe to kill and to repeat.
 func (l layout) finishErasure() error {
 	tombstones, unfinished, err := l.readTombstones()
-	if err != nil || !unfinished {
+	if err != nil || unfinished == nil {
 		return err
 	}
-	ids, err := log.Runs(l.stream(log.Forgotten))
-	if err != nil {
-		return err
-	}
-	id := ids[len(ids)-1]
-	path := l.run(log.Forgotten, id)
-	tail, err := l.replay(log.Forgotten, id, log.Cursor{}, nil)
-	if err != nil {
-		return err
-	}
-	if tail.cursor.Lines == 0 {
-		return removeLog(path)
+	if unfinished.cursor.Lines == 0 {
+		return removeLog(unfinished.path)
 	}
 	// Resuming makes the tombstone durable, which it must be before any text goes.
-	file, err := log.Resume(path, tail.cursor)
+	file, err := log.Resume(unfinished.path, unfinished.cursor)
 	if err != nil {
 		return err
 	}
 	end := &log.End{Reason: log.Interrupted}
-	if tail.cursor.Lines > 1 {
+	if unfinished.cursor.Lines > 1 {
 		end.Reason = log.Completed
 		if err = l.eraseLines(doomedBy(tombstones...)); err == nil {
 			err = l.removeCopies()
@@ -144,15 +134,7 @@ func (l layout) finishErasure() error {
 
 // eraseLines takes the doomed bodies out of the logs.
 func (l layout) eraseLines(d doomed) error {
-	streams, err := l.streams()
-	if err != nil {
-		return err
-	}
-	for _, stream := range streams {
-		ids, err := log.Runs(l.stream(stream))
-		if err != nil {
-			return err
-		}
+	return l.eachStream(func(stream string, ids []string) error {
 		for _, id := range ids {
 			if !d.runs[id] && stream != log.Evidence {
 				continue
@@ -162,11 +144,8 @@ func (l layout) eraseLines(d doomed) error {
 			}
 		}
 		// A killed process may have replaced a file and not made that durable.
-		if err := removeMatching(l.stream(stream), func(name string) bool { return strings.HasSuffix(name, disk.TempSuffix) }); err != nil {
-			return err
-		}
-	}
-	return nil
+		return removeMatching(l.stream(stream), func(name string) bool { return strings.HasSuffix(name, disk.TempSuffix) })
+	})
 }
 
 // removeCopies deletes every file outside the log that can hold the project's

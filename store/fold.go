@@ -115,12 +115,11 @@ func (s *Store) commitFold(ctx context.Context, runs []Run) error {
 
 // holdsExactly reports whether the logs have these runs, as far as their cursors, and nothing more.
 func (l layout) holdsExactly(runs []Run) bool {
-	streams, err := l.streams()
 	count := 0
-	for _, stream := range streams {
-		ids, listErr := log.Runs(l.stream(stream))
-		count, err = count+len(ids), errors.Join(err, listErr)
-	}
+	err := l.eachStream(func(_ string, ids []string) error {
+		count += len(ids)
+		return nil
+	})
 	return err == nil && count == len(runs) && !slices.ContainsFunc(runs, func(run Run) bool {
 		info, err := os.Stat(l.run(run.Stream, run.ID))
 		return err != nil || info.Size() != run.cursor.Offset

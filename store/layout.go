@@ -48,6 +48,24 @@ func (l layout) streams() ([]string, error) {
 	return names, err
 }
 
+// eachStream calls visit with each stream and the ids of its runs, oldest first. It ends at the first error.
+func (l layout) eachStream(visit func(stream string, ids []string) error) error {
+	streams, err := l.streams()
+	if err != nil {
+		return err
+	}
+	for _, stream := range streams {
+		ids, err := log.Runs(l.stream(stream))
+		if err != nil {
+			return err
+		}
+		if err := visit(stream, ids); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // isQuery reports whether a stream is a standing query's.
 func isQuery(stream string) bool { return !strings.HasPrefix(stream, "_") }
 

@@ -100,7 +100,7 @@ func (s *Store) connectReading() error {
 	if !errors.Is(err, errNoIndex) && !cannotJoin(err) {
 		return err
 	}
-	if _, unfinished, _ := s.readTombstones(); unfinished {
+	if _, unfinished, _ := s.readTombstones(); unfinished != nil {
 		return fmt.Errorf("a `mem forget` was interrupted, and must be finished before anything is read, but %w", s.readOnly)
 	}
 	// The database lasts as long as a connection to it does, and db keeps one.

@@ -106,14 +106,12 @@ func (l layout) buildIndex(path string, more func(*sql.Tx) error) error {
 
 // syncNewestRuns makes durable what a writer that was killed may not have.
 func (l layout) syncNewestRuns() error {
-	streams, err := l.streams()
-	for _, stream := range streams {
-		ids, listErr := log.Runs(l.stream(stream))
-		if err = errors.Join(err, listErr); len(ids) > 0 {
-			err = errors.Join(err, disk.Sync(l.run(stream, ids[len(ids)-1])), disk.Sync(l.stream(stream)))
+	return l.eachStream(func(stream string, ids []string) error {
+		if len(ids) == 0 {
+			return nil
 		}
-	}
-	return err
+		return errors.Join(disk.Sync(l.run(stream, ids[len(ids)-1])), disk.Sync(l.stream(stream)))
+	})
 }
 
 // fillIndex makes an empty database the index of the logs.
@@ -128,14 +126,9 @@ func (l layout) fillIndex(db *sql.DB) error {
 
 // replayAll indexes every log.
 func (l layout) replayAll(tx *sql.Tx) error {
-	streams, err := l.streams()
+	err := l.eachStream(func(stream string, ids []string) error { return l.replayStream(tx, stream, ids) })
 	if err != nil {
 		return err
-	}
-	for _, stream := range streams {
-		if err := l.replayStream(tx, stream); err != nil {
-			return err
-		}
 	}
 	// Queries name rows by number. If some were gone, new ones would pass for read.
 	ahead, err := oneRun(tx, "position > (SELECT coalesce(max(n), 0) FROM rows)")
@@ -147,28 +140,23 @@ func (l layout) replayAll(tx *sql.Tx) error {
 
 // replayStream leaves a torn last line, and the ending of an open run, to
 // recovery; with no cursor to go by, any other bad line is damage.
-func (l layout) replayStream(tx *sql.Tx, stream string) error {
-	ids, err := log.Runs(l.stream(stream))
-	if err != nil {
-		return err
-	}
+func (l layout) replayStream(tx *sql.Tx, stream string, ids []string) error {
 	var before link
 	for i, id := range ids {
-		path := l.run(stream, id)
 		tail, err := l.replay(stream, id, log.Cursor{}, func(b batch) error {
 			if run := b.records[0].Run; run != nil && before != (link{run.After, run.AfterSum}) {
-				return damaged(path, errors.New("the run before it is missing or changed"))
+				return damaged(l.run(stream, id), errors.New("the run before it is missing or changed"))
 			}
 			b.terms = searchTerms(b.records)
 			return apply(tx, b)
 		})
-		switch place := fmt.Sprintf("%s:%d", path, tail.cursor.Lines+1); {
+		switch {
 		case err != nil:
 			return err
 		case log.IsDamage(tail.stop):
-			return damaged(place, tail.stop)
+			return damaged(tail.place(), tail.stop)
 		case !tail.ended && i < len(ids)-1:
-			return damaged(place, errors.New("the run has no end"))
+			return damaged(tail.place(), errors.New("the run has no end"))
 		}
 		before = link{id, tail.cursor.Sum}
 	}

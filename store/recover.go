@@ -103,7 +103,7 @@ func (s *Store) recoverRun(run Run, newest bool) error {
 	}
 	if !newest {
 		// A later run began, so this one had ended: no crash explains the rest.
-		return damaged(fmt.Sprintf("%s:%d", path, tail.cursor.Lines+1), errors.Join(errors.New("the run has no end"), tail.stop))
+		return damaged(tail.place(), errors.Join(errors.New("the run has no end"), tail.stop))
 	}
 	if log.IsDamage(tail.stop) {
 		if err := s.quarantineTail(run, tail); err != nil {
@@ -129,7 +129,7 @@ func (s *Store) recoverRun(run Run, newest bool) error {
 
 // quarantineTail keeps a copy of the bad lines that a power loss can leave past the cursor.
 func (s *Store) quarantineTail(run Run, tail replayed) error {
-	data, err := os.ReadFile(s.LogPath(run))
+	data, err := os.ReadFile(tail.path)
 	if err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func (s *Store) quarantineTail(run Run, tail replayed) error {
 	if err := disk.WriteFile(copyPath, data[tail.cursor.Offset:]); err != nil {
 		return err
 	}
-	s.notify("%s:%d: %v; moved it and what follows to %s", s.LogPath(run), tail.cursor.Lines+1, tail.stop, copyPath)
+	s.notify("%s: %v; moved it and what follows to %s", tail.place(), tail.stop, copyPath)
 	return nil
 }
 

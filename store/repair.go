@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -230,21 +229,14 @@ func (r *repairer) settleErasures() error {
 }
 
 func (l layout) eachRecord(visit func(stream, id string, record log.Record)) error {
-	streams, err := l.streams()
-	for _, stream := range streams {
-		ids, listErr := log.Runs(l.stream(stream))
-		err = errors.Join(err, listErr)
+	return l.eachStream(func(stream string, ids []string) error {
 		for _, id := range ids {
-			_, readErr := l.replay(stream, id, log.Cursor{}, func(b batch) error {
-				for _, record := range b.records {
-					visit(stream, id, record)
-				}
-				return nil
-			})
-			err = errors.Join(err, readErr)
+			if _, err := l.scan(stream, id, func(record log.Record) { visit(stream, id, record) }); err != nil {
+				return err
+			}
 		}
-	}
-	return err
+		return nil
+	})
 }
 
 func streamOf(fault Fault) string { return filepath.Base(filepath.Dir(fault.File)) }

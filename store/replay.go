@@ -14,6 +14,7 @@ const replayBytes = 4 << 20
 
 // replayed says how far a log could be read.
 type replayed struct {
+	path   string
 	cursor log.Cursor
 	// ended says that the last good record is the run's end.
 	ended bool
@@ -21,11 +22,14 @@ type replayed struct {
 	stop error
 }
 
+// place names the line after the cursor.
+func (r replayed) place() string { return fmt.Sprintf("%s:%d", r.path, r.cursor.Lines+1) }
+
 // replay reads a run's log from a cursor for as long as its lines are good, and
 // hands them on in batches, if each is not nil. The batches have no search terms.
 func (l layout) replay(stream, id string, from log.Cursor, each func(batch) error) (replayed, error) {
-	result := replayed{cursor: from}
-	f, err := os.Open(l.run(stream, id))
+	result := replayed{path: l.run(stream, id), cursor: from}
+	f, err := os.Open(result.path)
 	if err != nil {
 		return result, err
 	}
@@ -65,6 +69,16 @@ func (l layout) replay(stream, id string, from log.Cursor, each func(batch) erro
 			}
 		}
 	}
+}
+
+// scan is replay from the start, one record at a time.
+func (l layout) scan(stream, id string, visit func(log.Record)) (replayed, error) {
+	return l.replay(stream, id, log.Cursor{}, func(b batch) error {
+		for _, record := range b.records {
+			visit(record)
+		}
+		return nil
+	})
 }
 
 // misplaced says why a good record cannot stand where it does.

@@ -25,18 +25,16 @@ func (r *repairer) salvageStream(stream string, first Fault) error {
 	for i, id := range ids {
 		path := r.run(stream, id)
 		if !earlier(first.File, path) {
-			tail, err := r.replay(stream, id, log.Cursor{}, func(b batch) error {
-				for j, record := range b.records {
-					line := b.cursor.Lines - len(b.records) + j + 1
-					switch row := record.Row; {
-					case row == nil:
-					case earlier(path, first.File):
-						rows, kept[row.SHA] = rows+1, true
-					case line < first.Line:
-						rows++
-					}
+			line := 0
+			tail, err := r.scan(stream, id, func(record log.Record) {
+				line++
+				switch row := record.Row; {
+				case row == nil:
+				case earlier(path, first.File):
+					rows, kept[row.SHA] = rows+1, true
+				case line < first.Line:
+					rows++
 				}
-				return nil
 			})
 			if err != nil {
 				return err
@@ -104,29 +102,21 @@ func (r *repairer) completeCorrections(path string) error {
 // dropReadersPast takes out the runs of queries that name rows after the given
 // one. They name them by number, and those numbers are about to change.
 func (r *repairer) dropReadersPast(row int) error {
-	streams, err := r.streams()
-	if err != nil {
-		return err
-	}
-	for _, stream := range streams {
-		ids, err := log.Runs(r.stream(stream))
-		if err != nil {
-			return err
+	return r.eachStream(func(stream string, ids []string) error {
+		if !isQuery(stream) {
+			return nil
 		}
-		for i, past := 0, false; isQuery(stream) && !past && i < len(ids); i++ {
-			_, err := r.replay(stream, ids[i], log.Cursor{}, func(b batch) error {
-				past = past || b.records[0].Run != nil && b.records[0].Run.Rows.To > row
-				return nil
-			})
-			if err == nil && past {
-				err = r.dropFrom(stream, r.run(stream, ids[i]))
-			}
+		for _, id := range ids {
+			past := false
+			_, err := r.scan(stream, id, func(record log.Record) { past = past || record.Run != nil && record.Run.Rows.To > row })
 			if err != nil {
 				return err
+			} else if past {
+				return r.dropFrom(stream, r.run(stream, id))
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // wholeRecords yields a run with the given header, then those records of its

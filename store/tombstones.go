@@ -16,22 +16,22 @@ import (
 func (s *Store) Tombstones() ([]log.Tombstone, error) { return s.tombstones() }
 
 // readTombstones reads the tombstones from the log alone, and returns all that
-// it can even with an error. Unfinished says that the last run has not ended.
-func (l layout) readTombstones() (all []log.Tombstone, unfinished bool, err error) {
+// it can even with an error. Unfinished is the last run, if that has not ended.
+func (l layout) readTombstones() (all []log.Tombstone, unfinished *replayed, err error) {
 	ids, err := log.Runs(l.stream(log.Forgotten))
-	for _, id := range ids {
-		tail, readErr := l.replay(log.Forgotten, id, log.Cursor{}, func(b batch) error {
-			for _, record := range b.records {
-				if record.Tombstone != nil {
-					all = append(all, *record.Tombstone)
-				}
+	for i, id := range ids {
+		tail, readErr := l.scan(log.Forgotten, id, func(record log.Record) {
+			if record.Tombstone != nil {
+				all = append(all, *record.Tombstone)
 			}
-			return nil
 		})
 		if log.IsDamage(tail.stop) {
-			readErr = damaged(fmt.Sprintf("%s:%d", l.run(log.Forgotten, id), tail.cursor.Lines+1), tail.stop)
+			readErr = damaged(tail.place(), tail.stop)
 		}
-		unfinished, err = !tail.ended, errors.Join(err, readErr)
+		if i == len(ids)-1 && !tail.ended {
+			unfinished = &tail
+		}
+		err = errors.Join(err, readErr)
 	}
 	return all, unfinished, err
 }

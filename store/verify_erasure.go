@@ -12,7 +12,7 @@ import (
 func (v *verifier) loadTombstones() {
 	tombstones, unfinished, err := v.readTombstones()
 	v.doomed, v.tombstonesLost = doomedBy(tombstones...), err != nil
-	if v.erasing = unfinished && err == nil; v.erasing {
+	if v.erasing = unfinished != nil && err == nil; v.erasing {
 		v.note("a `mem forget` was interrupted, and what it names may still be stored; the next command finishes it")
 	}
 }
