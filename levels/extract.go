@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -210,19 +211,18 @@ func (e *extractor) run(ctx context.Context, groups [][]*job) {
 	running.Wait()
 }
 
-// counted wraps a client so that each of its turns is reported as progress, and has no disowned row.
-func (e *extractor) counted(client loop.Client) loop.Client {
+// execute logs a job's run, and adds it to the query's report. Each turn is reported as progress, and has no disowned row.
+func (e *extractor) execute(ctx context.Context, j *job, inputs iter.Seq2[loop.Input, error], client loop.Client) error {
 	client = withoutDisowned(client, e.disowned)
-	return clientFunc(func(ctx context.Context, req loop.Request) (loop.Reply, error) {
+	counted := clientFunc(func(ctx context.Context, req loop.Request) (loop.Reply, error) {
 		e.report("extract", int(e.chunksDone.Load()), e.chunksTotal)
 		defer e.chunksDone.Add(1)
 		return client.Step(ctx, req)
 	})
-}
-
-func (j *job) account(result loop.Result) {
+	result, err := logRun(ctx, j.writer.Commit, j.header, j.spec, inputs, counted)
 	j.report.RunID = j.header.ID
 	j.report.Turns += result.Turns
 	j.report.Dropped += result.Dropped
 	j.report.Usage = j.report.Usage.Add(result.Usage)
+	return err
 }

@@ -14,9 +14,7 @@ func (e *extractor) runEmbedded(ctx context.Context, j *job, inputs iter.Seq2[lo
 	if err != nil {
 		return err
 	}
-	result, err := logRun(ctx, j.writer.Commit, j.header, j.spec, inputs, e.counted(client))
-	j.account(result)
-	if err != nil {
+	if err := e.execute(ctx, j, inputs, client); err != nil {
 		return err
 	}
 	tally, err := client.MarshalBinary()

@@ -54,7 +54,5 @@ func (e *extractor) runModel(ctx context.Context, j *job) error {
 		}
 		return e.Model.Client.Step(ctx, req)
 	})
-	result, err := logRun(ctx, j.writer.Commit, j.header, j.spec, e.inputsOf(j.feed), e.counted(client))
-	j.account(result)
-	return err
+	return e.execute(ctx, j, e.inputsOf(j.feed), client)
 }

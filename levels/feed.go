@@ -148,7 +148,7 @@ func (pl *planner) rowsOf(set log.RowSet, reads []memory.Kind) ([]store.RowInfo,
 func (p *Project) restOf(header *log.Run, turns int) (f feed, err error) {
 	f = feed{set: header.Rows, reads: header.Reads, excerpts: header.Excerpts}
 	if f.set.Sieved {
-		f.chunks, err = chunksOf(f.excerpts, p.Store.RowsBySHA)
+		f.chunks, err = p.chunksOf(f.excerpts, nil)
 	} else {
 		f.chunks, err = p.planChunks(f.set, f.reads)
 	}

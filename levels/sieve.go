@@ -33,13 +33,7 @@ func (pl *planner) sift(pos position, set log.RowSet, start memory.Memory) (feed
 	}
 	set.Sieved = true
 	f := feed{set: set, reads: sieve.Reads(), excerpts: s.Chunks(pos.query.Question.ID, start.Entries, set.ChunkChars)}
-	f.chunks, err = chunksOf(f.excerpts, func(shas []memory.SHA) ([]store.RowInfo, error) {
-		rows, err := pl.Store.RowsBySHA(shas)
-		for _, c := range pl.coming {
-			rows = append(rows, c.info)
-		}
-		return rows, err
-	})
+	f.chunks, err = pl.chunksOf(f.excerpts, pl.coming)
 	f.ids = chunkIDs(f.chunks)
 	return f, err
 }
@@ -85,19 +79,22 @@ func (pl *planner) eachRow(infos []store.RowInfo, use func(*memory.Row)) error {
 	return nil
 }
 
-// chunksOf returns the rows that the excerpts are from.
-func chunksOf(excerpts [][]log.Excerpt, lookUp func([]memory.SHA) ([]store.RowInfo, error)) ([]chunk, error) {
+// chunksOf returns the rows, stored or coming, that the excerpts are from.
+func (p *Project) chunksOf(excerpts [][]log.Excerpt, coming []comingRow) ([]chunk, error) {
 	var shas []memory.SHA
 	for _, e := range slices.Concat(excerpts...) {
 		shas = append(shas, e.Row)
 	}
-	rows, err := lookUp(shas)
+	rows, err := p.Store.RowsBySHA(shas)
 	if err != nil {
 		return nil, err
 	}
 	known := make(map[memory.SHA]store.RowInfo, len(rows))
 	for _, row := range rows {
 		known[row.SHA] = row
+	}
+	for _, c := range coming {
+		known[c.info.SHA] = c.info
 	}
 	chunks := make([]chunk, len(excerpts))
 	for i := range excerpts {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/extractive"
@@ -39,8 +40,6 @@ type synthesisPlan struct {
 	spec    loop.Spec
 	inputs  []loop.Input
 	header  *log.Run
-	// ids are the shas of the inputs.
-	ids []memory.SHA
 }
 
 // Synthesize runs the loop over the queries' memories, in order of id, until the
@@ -118,12 +117,11 @@ func (p *Project) planSynthesis() (synthesisPlan, error) {
 		}
 		m.Entries = slices.DeleteFunc(slices.Clone(m.Entries), func(entry memory.Entry) bool { return entry.Tentative })
 		plan.inputs = append(plan.inputs, loop.Input{Memories: []memory.Memory{m}, Upcoming: questions[i+1:]})
-		plan.ids = append(plan.ids, m.SHA)
 	}
 	if lacking != nil {
 		return plan, &IncompleteError{lacking}
 	}
-	plan.header = p.runHeader(plan.spec, p.engine(Query{}), plan.ids)
+	plan.header = p.runHeader(plan.spec, p.engine(Query{}), lists.Map(plan.inputs, loop.Input.ID))
 	plan.header.Key = plan.key()
 	return plan, nil
 }
@@ -154,7 +152,7 @@ func (plan synthesisPlan) key() memory.SHA {
 
 // sharedTurns returns how many of an earlier run's turns this plan would repeat.
 func (plan synthesisPlan) sharedTurns(run store.Run, inputs []memory.SHA) (n int) {
-	for run.Key == plan.header.Key && n < run.Turns && inputs[n] == plan.ids[n] {
+	for run.Key == plan.header.Key && n < run.Turns && inputs[n] == plan.header.Inputs[n] {
 		n++
 	}
 	return n
