@@ -87,11 +87,10 @@ type turn struct {
 
 // split groups the messages into turns. Rows that touch the contract are left out.
 func (s Session) split(opts Options) (*session, error) {
-	out := &session{id: s.ID, messages: s.Messages, extra: opts.Scrub}
 	if opts.Scrub != nil {
 		s.Messages = scrubbed(s.Messages, opts.Scrub)
-		out.messages = s.Messages
 	}
+	out := &session{id: s.ID, messages: s.Messages, extra: opts.Scrub}
 	if len(s.System) > 0 && string(s.System) != "null" {
 		out.messages = append([]Message{{JSON: systemMessage(s.System)}}, s.Messages...)
 	}
@@ -161,7 +160,7 @@ func systemMessage(content json.RawMessage) json.RawMessage {
 // rowsOf returns a turn's rows: its prompts', its reply's, its results', and
 // then those of whatever came with the results.
 func (s *session) rowsOf(t *wire.Turn) []memory.Row {
-	rows := make([]memory.Row, 0, len(t.Prompts)+1+2*len(t.Results))
+	rows := make([]memory.Row, 0, len(t.Prompts)+1+2*len(t.Answered))
 	said := func(messages ...*wire.Message) {
 		for _, m := range messages {
 			// Some hosts send a result as plain text, and the turn does not list it.
@@ -177,8 +176,8 @@ func (s *session) rowsOf(t *wire.Turn) []memory.Row {
 	if t.Reply != nil {
 		said(t.Reply)
 	}
-	for _, result := range t.Results {
-		if row := s.resultRow(result); row != nil {
+	for _, call := range t.Answered {
+		if row := s.resultRow(call.Answer); row != nil {
 			rows = append(rows, *row)
 		}
 	}

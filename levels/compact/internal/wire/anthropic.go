@@ -23,7 +23,7 @@ func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) 
 		w.write(t.Reply, content, member{"tool_calls", nil})
 	}
 
-	results := lists.Map(t.answered(), func(call *Part) json.RawMessage { return w.toolResult(call.Answer, ids[call], cut) })
+	results := lists.Map(t.callsByResult(), func(call *Part) json.RawMessage { return w.toolResult(call.Answer, ids[call], cut) })
 	for _, carrier := range t.Carriers {
 		results = append(results, w.content(carrier.Parts)...)
 	}
@@ -31,7 +31,7 @@ func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) 
 	case len(t.Carriers) > 0:
 		w.write(t.Carriers[0], results)
 	case len(results) > 0:
-		w.Messages = append(w.Messages, object(member{"role", quote(User)}, member{"content", array(results)}))
+		w.Messages = append(w.Messages, userMessage(array(results)))
 	}
 }
 

@@ -93,6 +93,6 @@ func rewrite(v jsonscan.Value, edit func(string) string) json.RawMessage {
 	return v.Raw()
 }
 
-func textMessage(role, s string) json.RawMessage {
-	return object(member{"role", quote(role)}, member{"content", quote(s)})
+func userMessage(content json.RawMessage) json.RawMessage {
+	return object(member{"role", quote(User)}, member{"content", content})
 }

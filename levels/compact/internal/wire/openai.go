@@ -28,14 +28,14 @@ func (w *Writer) openAIReply(t *Turn, ids map[*Part]string, cut func(string) str
 	}
 
 	var attached []json.RawMessage
-	for _, call := range t.answered() {
+	for _, call := range t.callsByResult() {
 		w.Messages = append(w.Messages, w.toolMessage(call.Answer, ids[call], cut))
 		if call.Answer != nil && !w.native(call.Answer.Of) {
 			attached = append(attached, w.content(call.Answer.Attachments())...)
 		}
 	}
 	if len(attached) > 0 {
-		w.Messages = append(w.Messages, object(member{"role", quote(User)}, member{"content", array(asBlocks(attached))}))
+		w.Messages = append(w.Messages, userMessage(array(asBlocks(attached))))
 	}
 	for _, carrier := range t.Carriers {
 		w.Message(carrier)

@@ -13,9 +13,9 @@ type Turn struct {
 	// not part of it: it is with its call, or has none.
 	Prompts []*Message
 	Reply   *Message
-	// Results answer the reply's calls, in the order in which they came,
-	// however much later that was.
-	Results []*Part
+	// Answered are the reply's calls that have a result, in the order in which
+	// those came, however much later that was.
+	Answered []*Part
 	// Carriers are the messages that brought results right after the reply.
 	// What else they hold belongs to this turn.
 	Carriers []*Message
@@ -91,7 +91,7 @@ func Split(messages []*Message) *Conversation {
 					found := calls[len(calls)-1]
 					open[id] = calls[:len(calls)-1]
 					found.call.Answer = result
-					found.turn.Results = append(found.turn.Results, result)
+					found.turn.Answered = append(found.turn.Answered, found.call)
 					carries = carries || found.turn == last
 				}
 			}

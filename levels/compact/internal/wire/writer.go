@@ -56,7 +56,7 @@ func (w *Writer) System() json.RawMessage {
 }
 
 // Say writes a user's message.
-func (w *Writer) Say(text string) { w.Messages = append(w.Messages, textMessage(User, text)) }
+func (w *Writer) Say(text string) { w.Messages = append(w.Messages, userMessage(quote(text))) }
 
 // Message writes a message of the user or the system, without any results in it.
 func (w *Writer) Message(m *Message) {
@@ -191,18 +191,8 @@ func (w *Writer) id(call *Part) string {
 	return id
 }
 
-// answered returns the turn's calls in the order of their results, and then
+// callsByResult returns the turn's calls in the order of their results, and then
 // those that have none.
-func (t *Turn) answered() []*Part {
-	byAnswer := map[*Part]*Part{}
-	var ordered, unanswered []*Part
-	for _, call := range t.Calls() {
-		if byAnswer[call.Answer] = call; call.Answer == nil {
-			unanswered = append(unanswered, call)
-		}
-	}
-	for _, result := range t.Results {
-		ordered = append(ordered, byAnswer[result])
-	}
-	return append(ordered, unanswered...)
+func (t *Turn) callsByResult() []*Part {
+	return slices.Concat(t.Answered, lists.Filter(t.Calls(), func(call *Part) bool { return call.Answer == nil }))
 }
