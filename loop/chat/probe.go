@@ -20,21 +20,21 @@ const probeTimeout = 3 * time.Second
 // shape of each answer, since some servers answer 200 at any path. It reports
 // false if the server could not tell yet, so that it is asked again.
 func (s *Server) probe(ctx context.Context) (settled bool) {
-	p := prober{Server: s, name: s.config.Name, found: hostedDialect(s.base.Hostname())}
+	p := prober{Server: s, knowledge: knowledge{name: s.config.Name, dialect: hostedDialect(s.base.Hostname())}}
 	steps := []func(context.Context){p.llamaCpp, p.modelList, p.ollama, p.lmStudio}
-	switch p.found {
+	switch p.dialect {
 	case openAI, anthropic:
 		return true
 	case openRouter:
 		steps = []func(context.Context){p.modelList}
 	}
 	for _, step := range steps {
-		if step(ctx); p.found != generic || p.away || p.silent {
+		if step(ctx); p.dialect != generic || p.away || p.silent {
 			break
 		}
 	}
 	s.learn(func(k *knowledge) {
-		k.dialect, k.name, k.listed = p.found, p.name, p.listed
+		k.dialect, k.name, k.listed = p.dialect, p.name, p.listed
 		k.oneAtATime = k.oneAtATime || p.oneAtATime
 		k.narrow(p.window)
 	})
@@ -44,11 +44,7 @@ func (s *Server) probe(ctx context.Context) (settled bool) {
 // prober collects the findings of one probe.
 type prober struct {
 	*Server
-	found      dialect
-	name       string
-	listed     []string
-	window     int
-	oneAtATime bool
+	knowledge
 	// away says that the server is down or still loading, and silent that it left
 	// a question unanswered.
 	away, silent bool
@@ -57,7 +53,7 @@ type prober struct {
 func (p *prober) llamaCpp(ctx context.Context) {
 	props := p.get(ctx, p.root()+"/props")
 	if window := props.Get("default_generation_settings").Get("n_ctx").Int(); window > 0 {
-		p.found, p.window, p.oneAtATime = llamaCpp, window, props.Get("total_slots").Int() == 1
+		p.dialect, p.window, p.oneAtATime = llamaCpp, window, props.Get("total_slots").Int() == 1
 	}
 }
 
@@ -78,9 +74,9 @@ func (p *prober) modelList(ctx context.Context) {
 		ofVLLM, ofLlamaCpp := model.Get("max_model_len").Int(), model.Get("meta").Get("n_ctx").Int()
 		p.window = cmp.Or(ofVLLM, ofLlamaCpp, model.Get("context_length").Int())
 		if ofVLLM > 0 {
-			p.found = vLLM
+			p.dialect = vLLM
 		} else if ofLlamaCpp > 0 {
-			p.found = llamaCpp
+			p.dialect = llamaCpp
 		}
 	}
 }
@@ -99,7 +95,7 @@ func (p *prober) ollama(ctx context.Context) {
 		p.fetch(ctx, http.MethodPost, p.root()+"/api/generate", load, p.config.Timeout)
 		window, _ = p.ollamaWindow(ctx)
 	}
-	p.found, p.window, p.oneAtATime = ollama, cmp.Or(window, p.config.Window, ollamaLeastWindow), true
+	p.dialect, p.window, p.oneAtATime = ollama, cmp.Or(window, p.config.Window, ollamaLeastWindow), true
 }
 
 func (p *prober) ollamaWindow(ctx context.Context) (window int, isOllama bool) {
@@ -113,7 +109,7 @@ func (p *prober) ollamaWindow(ctx context.Context) (window int, isOllama bool) {
 }
 
 func (p *prober) lmStudio(ctx context.Context) {
-	if p.lmStudioWindow(ctx); p.found == lmStudio && p.window == 0 && p.name != "" {
+	if p.lmStudioWindow(ctx); p.dialect == lmStudio && p.window == 0 && p.name != "" {
 		// Only a loaded model has a window. A chat loads it with the user's own settings.
 		load := jsonscan.MustMarshal(map[string]any{"model": p.name, "max_tokens": 1, "messages": json.RawMessage(`[{"role":"user","content":"Hi"}]`)})
 		p.fetch(ctx, http.MethodPost, p.base.String()+"/chat/completions", load, p.config.Timeout)
@@ -126,7 +122,7 @@ func (p *prober) lmStudioWindow(ctx context.Context) {
 	for _, model := range models {
 		instances := model.Get("loaded_instances")
 		if instances.Kind() == jsonscan.Array {
-			p.found = lmStudio
+			p.dialect = lmStudio
 		}
 		for instance := range instances.Items() {
 			if model.Get("key").Is(p.name) || instance.Get("id").Is(p.name) || len(models) == 1 {
