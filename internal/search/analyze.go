@@ -149,15 +149,12 @@ func fold(s string) string {
 	return norm.NFC.String(strings.ReplaceAll(s, "ß", "ss"))
 }
 
+// cut returns at most maxTerm bytes of a term, in whole characters.
 func cut(term string) string {
 	if len(term) <= maxTerm {
 		return term
 	}
-	end := maxTerm
-	for !utf8.RuneStart(term[end]) {
-		end--
-	}
-	return term[:end]
+	return strings.ToValidUTF8(term[:maxTerm], "")
 }
 
 func isASCII(s string) bool {

@@ -54,7 +54,7 @@ func (r *Ranker) Fit(text string) float64 {
 // opens reports whether a text starts with a word of the query.
 func (r *Ranker) opens(text string) bool {
 	for _, first := range Terms(text) {
-		return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Forms[0].Terms[0] == first })
+		return slices.ContainsFunc(r.clauses, func(c Clause) bool { return c.Forms[0].Terms[0] == first })
 	}
 	return false
 }
@@ -69,7 +69,7 @@ func (r *Ranker) Labels(text string) bool {
 // form the one word or identifier that is the whole query.
 func (r *Ranker) Exact(text string) bool {
 	if len(r.clauses) == 1 && r.clauses[0].Literal == r.query {
-		return r.held(text)[0] >= 0
+		return r.held(text)[0].weight > 0
 	}
 	return hasLiteral(normal(text), r.query)
 }
@@ -145,10 +145,8 @@ func (r *Ranker) Score(text string) float64 {
 		return 0
 	}
 	score := 0.0
-	for i, form := range r.held(text) {
-		if form >= 0 {
-			score += r.clauses[i].matches[form].weight
-		}
+	for _, form := range r.held(text) {
+		score += form.weight
 	}
 	if score == 0 {
 		return 0
@@ -156,35 +154,19 @@ func (r *Ranker) Score(text string) float64 {
 	return score * r.Fit(text)
 }
 
-// held returns for each clause the best form of it that the text has, or -1.
-func (r *Ranker) held(text string) []int {
-	has := map[string]bool{}
-	for _, term := range Terms(text) {
-		has[term] = true
-	}
-	lacks := func(term string) bool {
-		prefix, isPrefix := strings.CutSuffix(term, "*")
-		if !isPrefix {
-			return !has[term]
-		}
-		for other := range has {
-			if strings.HasPrefix(other, prefix) {
-				return false
-			}
-		}
-		return true
-	}
-	return r.bestForms(func(c clause, form int) bool { return !slices.ContainsFunc(c.Forms[form].Terms, lacks) })
+// held returns for each clause the best form of it that the text has, or the zero form.
+func (r *Ranker) held(text string) []Form {
+	terms := termListOf(text)
+	return r.bestForms(func(form Form) bool { return terms.has(form.Terms) })
 }
 
-// bestForms returns for each clause the best form of it that passes a test, or -1.
-func (r *Ranker) bestForms(has func(c clause, form int) bool) []int {
-	best := make([]int, len(r.clauses))
+// bestForms returns for each clause the best form of it that passes a test, or the zero form.
+func (r *Ranker) bestForms(has func(Form) bool) []Form {
+	best := make([]Form, len(r.clauses))
 	for i, c := range r.clauses {
-		best[i] = -1
-		for j := range c.Forms {
-			if has(c, j) && (best[i] < 0 || c.matches[j].weight > c.matches[best[i]].weight) {
-				best[i] = j
+		for _, form := range c.Forms {
+			if form.weight > best[i].weight && has(form) {
+				best[i] = form
 			}
 		}
 	}

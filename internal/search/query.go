@@ -23,6 +23,8 @@ type Clause struct {
 	Unspaced bool
 	// Identifier marks what is spelt as code is, and not merely with a hyphen or an apostrophe.
 	Identifier bool
+	// stake is its share of the query.
+	stake float64
 }
 
 // Form is a set of terms that a text must have all of.
@@ -30,6 +32,9 @@ type Form struct {
 	Terms []string
 	// Likeness is 1 for the clause itself, and less for something that resembles it.
 	Likeness float64
+	// rows are those of an index that have the terms, and weight is what that is worth to each.
+	rows   []Key
+	weight float64
 }
 
 // Compound reports whether the clause is an identifier or a path rather than a word.
@@ -67,7 +72,7 @@ func clausesOf(compound string, known lexicon) []Clause {
 		case kindPair:
 			pairs = append(pairs, term)
 		case kindUnspaced:
-			clauses = append(clauses, Clause{Literal: term, Forms: []Form{{[]string{term}, 1}}, Unspaced: true})
+			clauses = append(clauses, Clause{Literal: term, Forms: []Form{{Terms: []string{term}, Likeness: 1}}, Unspaced: true})
 		case kindGlyph: // its pairs say more
 		}
 	})
@@ -79,7 +84,7 @@ func clausesOf(compound string, known lexicon) []Clause {
 		words = nil
 	}
 	literal := strings.ToLower(compound)
-	clause := Clause{Literal: literal, Forms: []Form{{slices.Concat(words, pairs), 1}}}
+	clause := Clause{Literal: literal, Forms: []Form{{Terms: slices.Concat(words, pairs), Likeness: 1}}}
 	if len(pieces) == 1 {
 		clause.Filler = prose.IsFunctionWord(literal)
 		return append(clauses, clause)
@@ -89,10 +94,10 @@ func clausesOf(compound string, known lexicon) []Clause {
 	})
 	// "retry limit" for retryLimit, and dryRun for dry-run.
 	if len(pairs) <= maxLoosePairs {
-		clause.Forms = append(clause.Forms, Form{pieces, 0.6})
+		clause.Forms = append(clause.Forms, Form{Terms: pieces, Likeness: 0.6})
 	}
 	if len(pairs) == 1 {
-		clause.Forms = append(clause.Forms, Form{[]string{prose.Stem(pairs[0])}, 0.8})
+		clause.Forms = append(clause.Forms, Form{Terms: []string{prose.Stem(pairs[0])}, Likeness: 0.8})
 	}
 	// A file is often named without its folders, and a function without its package.
 	tail := compound[strings.LastIndexAny(compound, `/\`)+1:]
@@ -104,7 +109,7 @@ func clausesOf(compound string, known lexicon) []Clause {
 	if tail != compound {
 		for _, short := range clausesOf(tail, known) {
 			if !short.Filler {
-				clause.Forms = append(clause.Forms, Form{short.Forms[0].Terms, 0.6})
+				clause.Forms = append(clause.Forms, Form{Terms: short.Forms[0].Terms, Likeness: 0.6})
 			}
 		}
 	}

@@ -34,18 +34,16 @@ func (r *Ranker) Shares(s string) []float64 { return r.sharesOf(r.held(s)) }
 
 // RowShares is like Shares for the text of row number n, which it need not read.
 func (r *Ranker) RowShares(n int64) []float64 {
-	return r.sharesOf(r.bestForms(func(c clause, form int) bool {
-		_, found := slices.BinarySearchFunc(c.matches[form].rows, n, func(key Key, n int64) int { return cmp.Compare(key.Row(), n) })
+	return r.sharesOf(r.bestForms(func(form Form) bool {
+		_, found := slices.BinarySearchFunc(form.rows, n, func(key Key, n int64) int { return cmp.Compare(key.Row(), n) })
 		return found
 	}))
 }
 
-func (r *Ranker) sharesOf(forms []int) []float64 {
+func (r *Ranker) sharesOf(forms []Form) []float64 {
 	shares := make([]float64, len(r.clauses))
 	for i, form := range forms {
-		if form >= 0 {
-			shares[i] = r.clauses[i].stake * r.clauses[i].Forms[form].Likeness
-		}
+		shares[i] = r.clauses[i].stake * form.Likeness
 	}
 	return shares
 }
@@ -54,9 +52,9 @@ func (r *Ranker) sharesOf(forms []int) []float64 {
 func (r *Ranker) setStakes() {
 	known, total := 0.0, 0.0
 	for _, c := range r.clauses {
-		for _, m := range c.matches {
-			if len(m.rows) > 0 {
-				known = max(known, m.weight)
+		for _, form := range c.Forms {
+			if len(form.rows) > 0 {
+				known = max(known, form.weight)
 			}
 		}
 	}
@@ -64,7 +62,7 @@ func (r *Ranker) setStakes() {
 		// A word that no row has would otherwise outweigh all the rest. The 1
 		// keeps a word that most rows have from counting for nothing.
 		c := &r.clauses[i]
-		c.stake = 1 + min(c.matches[0].weight, known)
+		c.stake = 1 + min(c.Forms[0].weight, known)
 		if prose.FramesQuestion(c.Literal) {
 			c.stake /= 4
 		} else if c.Unspaced && (prose.HasParticle(c.Literal) || r.straddles(*c)) {
@@ -79,9 +77,9 @@ func (r *Ranker) setStakes() {
 
 // straddles reports whether two unspaced characters are the end of one word
 // and the start of another: no row has the pair, but one is in a pair that some row has.
-func (r *Ranker) straddles(pair clause) bool {
-	return len(pair.matches[0].rows) == 0 && slices.ContainsFunc(r.clauses, func(c clause) bool {
-		return c.Unspaced && len(c.matches[0].rows) > 0 && strings.ContainsAny(c.Literal, pair.Literal)
+func (r *Ranker) straddles(pair Clause) bool {
+	return len(pair.Forms[0].rows) == 0 && slices.ContainsFunc(r.clauses, func(c Clause) bool {
+		return c.Unspaced && len(c.Forms[0].rows) > 0 && strings.ContainsAny(c.Literal, pair.Literal)
 	})
 }
 
@@ -159,9 +157,9 @@ func (r *Ranker) firstMatch(line string) int {
 	at, rarest := 0, 0.0
 	for offset, term := range Terms(line) {
 		for _, c := range r.clauses {
-			if wanted := c.Forms[0].Terms; term == wanted[len(wanted)-1] && c.matches[0].weight > rarest {
+			if wanted := c.Forms[0].Terms; term == wanted[len(wanted)-1] && c.Forms[0].weight > rarest {
 				// Unspaced text is one long compound, whose terms are as typed.
-				at, rarest = offset, c.matches[0].weight
+				at, rarest = offset, c.Forms[0].weight
 				if term[0] >= utf8.RuneSelf {
 					at += max(strings.Index(line[offset:], term), 0)
 				}

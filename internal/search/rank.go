@@ -40,22 +40,11 @@ type Index interface {
 // Ranker holds one query's matches in one index.
 type Ranker struct {
 	query   string // as normal returns it
-	clauses []clause
+	clauses []Clause
 	phrases []string
 	whole   []Key // the rows that have every word, if the query has fillers
 	last    int64
 	sizes   [16]float32
-}
-
-type clause struct {
-	Clause
-	matches []match // one for each form
-	stake   float64 // its share of the query
-}
-
-type match struct {
-	rows   []Key
-	weight float64
 }
 
 // New looks the query up in the index.
@@ -67,12 +56,11 @@ func New(query string, index Index) (*Ranker, error) {
 	if len(subject) == 0 {
 		subject = all
 	}
-	for _, parsed := range subject[:min(len(subject), maxClauses)] {
-		c, err := r.lookUp(parsed, index)
-		if err != nil {
+	r.clauses = subject[:min(len(subject), maxClauses)]
+	for i := range r.clauses {
+		if err := r.lookUp(&r.clauses[i], index); err != nil {
 			return nil, err
 		}
-		r.clauses = append(r.clauses, c)
 	}
 	r.setStakes()
 	if len(subject) == len(all) || len(subject) > shortPhrase || len(all) > maxClauses {
@@ -87,25 +75,23 @@ func New(query string, index Index) (*Ranker, error) {
 	return r, err
 }
 
-func (r *Ranker) lookUp(parsed Clause, index Index) (clause, error) {
-	c := clause{Clause: parsed}
+// lookUp gives each form of a clause its rows and its weight.
+func (r *Ranker) lookUp(c *Clause, index Index) (err error) {
 	for i := 0; i < len(c.Forms); i++ {
-		form := c.Forms[i]
-		rows, err := index.Match(form.Terms)
-		if err != nil {
-			return c, err
+		form := &c.Forms[i]
+		if form.rows, err = index.Match(form.Terms); err != nil {
+			return err
 		}
-		n := float64(max(len(rows), 1))
-		weight := form.Likeness * math.Log(1+(max(float64(r.last), n)-n+0.5)/(n+0.5))
+		n := float64(max(len(form.rows), 1))
+		form.weight = form.Likeness * math.Log(1+(max(float64(r.last), n)-n+0.5)/(n+0.5))
 		if i > 0 { // a likeness never beats the thing itself, however rare it is
-			weight = min(weight, form.Likeness*c.matches[0].weight)
+			form.weight = min(form.weight, form.Likeness*c.Forms[0].weight)
 		}
-		c.matches = append(c.matches, match{rows, weight})
-		if word := form.Terms[0]; len(rows) == 0 && !c.Compound() && len([]rune(word)) >= minPrefix {
-			c.Forms = append(slices.Clip(c.Forms), Form{Terms: []string{word + "*"}, Likeness: 0.6})
+		if word := form.Terms[0]; len(form.rows) == 0 && !c.Compound() && len([]rune(word)) >= minPrefix {
+			c.Forms = append(c.Forms, Form{Terms: []string{word + "*"}, Likeness: 0.6})
 		}
 	}
-	return c, nil
+	return nil
 }
 
 // Empty reports whether the query has no words, as "->" has none.
@@ -115,7 +101,7 @@ func (r *Ranker) Empty() bool { return len(r.clauses) == 0 }
 func (r *Ranker) Total() float64 {
 	total := 0.0
 	for _, c := range r.clauses {
-		total += c.matches[0].weight
+		total += c.Forms[0].weight
 	}
 	return cmp.Or(total, 1)
 }
@@ -130,8 +116,8 @@ func (r *Ranker) WithoutCommonNames(query string) string {
 	for _, word := range words[len(kept):] {
 		first, _ := utf8.DecodeRuneInString(word)
 		literal := strings.TrimRightFunc(strings.ToLower(word), unicode.IsPunct)
-		if !unicode.IsUpper(first) || len(r.clauses) < 2 || !slices.ContainsFunc(r.clauses, func(c clause) bool {
-			return c.Literal == literal && float64(len(c.matches[0].rows)) > max(commonShare*float64(r.last), commonRows)
+		if !unicode.IsUpper(first) || len(r.clauses) < 2 || !slices.ContainsFunc(r.clauses, func(c Clause) bool {
+			return c.Literal == literal && float64(len(c.Forms[0].rows)) > max(commonShare*float64(r.last), commonRows)
 		}) {
 			kept = append(kept, word)
 		}
@@ -189,8 +175,8 @@ func (r *Ranker) Best(limit int, favour func(Key) float64) []Candidate {
 func (r *Ranker) matched() []Key {
 	byRow := make([]Key, r.last+1)
 	for _, c := range r.clauses {
-		for _, m := range c.matches {
-			for _, key := range m.rows {
+		for _, form := range c.Forms {
+			for _, key := range form.rows {
 				byRow[key.Row()] = key
 			}
 		}
@@ -199,12 +185,12 @@ func (r *Ranker) matched() []Key {
 }
 
 // spread sets what the clause is worth to each row, by its own text and by its neighbours'.
-func (r *Ranker) spread(c clause, own, near []float32) {
+func (r *Ranker) spread(c Clause, own, near []float32) {
 	clear(own)
 	clear(near)
-	for _, m := range c.matches {
-		for _, key := range m.rows {
-			n, worth := int(key.Row()), float32(m.weight)*r.sizes[key&15]
+	for _, form := range c.Forms {
+		for _, key := range form.rows {
+			n, worth := int(key.Row()), float32(form.weight)*r.sizes[key&15]
 			own[n] = max(own[n], worth)
 			for i := range shareAfter {
 				if after := n + 1 + i; after < len(near) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 func index(text string) string { return strings.TrimSpace(string(AppendTerms(nil, text))) }
@@ -56,7 +58,8 @@ func FuzzIndex(f *testing.F) {
 func TestParse(t *testing.T) {
 	var got []string
 	for _, clause := range Parse("Why doesn't db/openFile run, or ran --dry-run 身份证?") {
-		got = append(got, fmt.Sprint(clause.Literal, clause.Forms, clause.Filler))
+		forms := lists.Map(clause.Forms, func(f Form) string { return fmt.Sprintf("{%v %v}", f.Terms, f.Likeness) })
+		got = append(got, fmt.Sprint(clause.Literal, forms, clause.Filler))
 	}
 	assert.Equal(t, []string{
 		"why[{[whi] 1}] true",
