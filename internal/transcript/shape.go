@@ -8,45 +8,21 @@ import (
 	"unicode/utf8"
 )
 
-// shape is what a file is, short of its format.
-type shape int
-
-const (
-	shapeText shape = iota
-	shapeJSON
-	shapeSQLite
-	shapeBinary
-	shapeEmpty
-)
+// This file tells from its start what a file is, short of its format.
 
 // jsonExtensions promise JSON. Such a file is never taken for a document, however damaged.
 var jsonExtensions = [...]string{".json", ".jsonl", ".ndjson", ".traj", ".zst"}
 
-// shape consumes leading white space and looks at what follows.
-func (s *source) shape(extension string) shape {
-	if !s.skipSpace() {
-		return shapeEmpty
-	}
-	found := sniff(s.data[:min(len(s.data), sniffSize)])
-	if found == shapeText && slices.Contains(jsonExtensions[:], strings.ToLower(extension)) {
-		return shapeJSON
-	}
-	return found
-}
-
-func sniff(start []byte) shape {
+// isJSON reports whether a file with this start and this extension is to be read as JSON.
+func isJSON(start []byte, extension string) bool {
 	_, secondLine, _ := bytes.Cut(start, []byte{'\n'})
 	switch {
-	case bytes.HasPrefix(start, []byte(sqliteMagic)):
-		return shapeSQLite
 	case opensJSON(start), json.Valid(start) && start[0] == '[':
-		return shapeJSON
+		return true
 	case bytes.HasPrefix(secondLine, []byte(`{"`)) && bytes.Contains(start, []byte("}\n{\"")) && !bytes.Contains(start, []byte("```")):
-		return shapeJSON // records whose first line is damaged
-	case isBinary(start):
-		return shapeBinary
+		return true // records whose first line is damaged
 	}
-	return shapeText
+	return slices.Contains(jsonExtensions[:], strings.ToLower(extension)) && !isBinary(start)
 }
 
 // opensJSON reports whether start begins like an object or an array of objects.

@@ -8,6 +8,7 @@
 package transcript
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -120,18 +121,19 @@ func readByShape(ctx context.Context, b *Builder) error {
 		return err
 	}
 	defer src.Close()
-	switch src.shape(filepath.Ext(b.Next.Source)) {
-	case shapeEmpty:
+	if !src.skipSpace() {
 		return src.failure()
-	case shapeSQLite:
+	}
+	switch start := src.data[:min(len(src.data), sniffSize)]; {
+	case bytes.HasPrefix(start, []byte(sqliteMagic)):
 		return readDatabase(ctx, b)
-	case shapeBinary:
-		return unknown("a binary file")
-	case shapeJSON:
+	case isJSON(start, filepath.Ext(b.Next.Source)):
 		if b.headOnly && headOfWhole(src, b) {
 			return nil
 		}
 		return readJSON(ctx, src, b)
+	case isBinary(start):
+		return unknown("a binary file")
 	}
 	return readText(ctx, src, b)
 }
