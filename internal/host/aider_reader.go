@@ -158,8 +158,6 @@ func (a *aiderReader) notice(line string, number int) {
 		}
 	} else if commit, ok := strings.CutPrefix(line, "Removed: "); ok { // by /undo
 		hash, _, _ := strings.Cut(commit, " ")
-		for message := a.turnOf[hash][0]; message < a.turnOf[hash][1]; message++ {
-			b.Void(message)
-		}
+		b.Void(a.turnOf[hash][0], a.turnOf[hash][1])
 	}
 }

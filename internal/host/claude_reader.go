@@ -231,9 +231,7 @@ func (c *claudeReader) steer(prompt string) {
 
 func (c *claudeReader) End() {
 	b := c.b
-	for _, message := range c.tree.abandoned() {
-		b.Void(message)
-	}
+	c.tree.voidAbandoned(b)
 	// A resumed session's file can start with records that bear the id of the one before.
 	if c.named != "" {
 		b.RenameSession(c.named)

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/transcript"
 )
 
 // claudeTree follows the parent links of Claude Code's records, to find the branches
@@ -102,11 +103,11 @@ func (t *claudeTree) rewind(id jsonscan.Value) {
 	t.tip = leaf
 }
 
-// abandoned returns the messages on abandoned branches. The branch that the
+// voidAbandoned takes back the messages on abandoned branches. The branch that the
 // conversation ends on is live whatever its siblings: the user went back to it.
-func (t *claudeTree) abandoned() (messages []int) {
+func (t *claudeTree) voidAbandoned(b *transcript.Builder) {
 	if !t.linked {
-		return nil
+		return
 	}
 	for i := t.tip; i >= 0; i = t.nodes[i].parent {
 		t.nodes[i].abandoned = false
@@ -114,9 +115,8 @@ func (t *claudeTree) abandoned() (messages []int) {
 	for i := range t.nodes {
 		node := &t.nodes[i]
 		node.abandoned = node.abandoned || node.parent >= 0 && t.nodes[node.parent].abandoned
-		for message := node.from; node.abandoned && message < node.to; message++ {
-			messages = append(messages, message)
+		if node.abandoned {
+			b.Void(node.from, node.to)
 		}
 	}
-	return messages
 }

@@ -181,7 +181,7 @@ func (g *geminiReader) End() {
 	for i, message := range g.messages {
 		v, _ := parser.Parse(message.raw) // it was parsed once already
 		if number := b.Begin(message.id, transcript.TimeOf(v.Get("timestamp")), message.line); message.void || message.original != i {
-			b.Void(number)
+			b.Rewind(number)
 			continue
 		}
 		switch kind := v.Get("type"); kind.Str() {

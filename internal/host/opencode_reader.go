@@ -59,7 +59,7 @@ func (o *opencodeReader) message(v jsonscan.Value, id string, revert jsonscan.Va
 		id = transcript.Stamp(at) + "/" + role.Str()
 	}
 	if number := b.Begin(id, at, line); o.undone {
-		b.Void(number)
+		b.Rewind(number)
 		return
 	}
 	parts := slices.Collect(v.Get("parts").Items())

@@ -21,8 +21,8 @@ type piReader struct {
 }
 
 type piEntry struct {
-	parent  int // or -1
-	message int // or -1
+	parent   int // or -1
+	from, to int // the numbers of its messages
 }
 
 func isPi(v jsonscan.Value) bool {
@@ -32,7 +32,7 @@ func isPi(v jsonscan.Value) bool {
 }
 
 func (p *piReader) Read(rec *transcript.Record) {
-	b, entry := p.b, piEntry{parent: len(p.entries) - 1, message: -1}
+	b, entry := p.b, piEntry{parent: len(p.entries) - 1, from: p.b.Messages()}
 	switch kind := rec.Get("type"); kind.Str() {
 	case "session":
 		b.SetSession(rec.Get("id").Str())
@@ -40,10 +40,10 @@ func (p *piReader) Read(rec *transcript.Record) {
 		p.End() // files may have been joined
 		return
 	case "message":
-		entry.message = p.begin(rec)
+		p.begin(rec)
 		p.message(rec.Get("message"), rec.Line)
 	case "compaction":
-		entry.message = p.begin(rec)
+		p.begin(rec)
 		b.Summary(rec.Get("summary").Str())
 	case "branch_summary", "custom", "custom_message", "label", "session_info", "model_change", "thinking_level_change", "usage", "context_edit":
 	default:
@@ -55,13 +55,14 @@ func (p *piReader) Read(rec *transcript.Record) {
 	} else if parent, known := p.byID[parentID.Str()]; known && parentID.Exists() {
 		entry.parent, p.linked = parent, true
 	}
+	entry.to = b.Messages()
 	p.byID[rec.Get("id").Str()] = len(p.entries)
 	p.entries = append(p.entries, entry)
 }
 
 // begin names an entry by its time. Ids change when pi migrates a file, and
 // a fork copies only one path, but both keep the times.
-func (p *piReader) begin(rec *transcript.Record) int {
+func (p *piReader) begin(rec *transcript.Record) {
 	at, id := transcript.TimeOf(rec.Get("timestamp")), ""
 	if at.IsZero() {
 		at = transcript.TimeOf(rec.Get("message").Get("timestamp"))
@@ -71,12 +72,11 @@ func (p *piReader) begin(rec *transcript.Record) int {
 		p.stamps[id]++
 		id += "/" + strconv.Itoa(p.stamps[id])
 	}
-	number := p.b.Begin(id, at, rec.Line)
+	p.b.Begin(id, at, rec.Line)
 	// An entry that is written again bears the time of that, and its message the time of its own.
 	if said := transcript.TimeOf(rec.Get("message").Get("timestamp")); !said.IsZero() && at.Sub(said) > time.Hour {
 		p.b.Next.Time = said
 	}
-	return number
 }
 
 func (p *piReader) message(v jsonscan.Value, line int) {
@@ -113,8 +113,8 @@ func (p *piReader) End() {
 	for i, entry := range slices.Backward(p.entries) {
 		if i == live {
 			live = entry.parent
-		} else if entry.message >= 0 && p.linked {
-			p.b.Void(entry.message)
+		} else if p.linked {
+			p.b.Void(entry.from, entry.to)
 		}
 	}
 	p.entries, p.linked = nil, false

@@ -113,15 +113,15 @@ func (b *Builder) Pass(at time.Time, line int) {
 // Messages returns how many messages have been begun, which is the number of the next.
 func (b *Builder) Messages() int { return len(b.messages) }
 
-// Rewind voids the messages from the given number on.
-func (b *Builder) Rewind(from int) {
-	for i := from; i < len(b.messages); i++ {
+// Rewind takes back the messages from the given number on.
+func (b *Builder) Rewind(from int) { b.Void(from, len(b.messages)) }
+
+// Void takes back the messages whose numbers are in [from, to).
+func (b *Builder) Void(from, to int) {
+	for i := from; i < to; i++ {
 		b.messages[i].void = true
 	}
 }
-
-// Void takes back one message, by its number.
-func (b *Builder) Void(message int) { b.messages[message].void = true }
 
 // Hold counts bytes that a reader keeps against the limit for one file.
 func (b *Builder) Hold(size int) { b.held += recordWeight + size }
