@@ -97,11 +97,10 @@ func (c Checkout) Branch() string {
 	if head == reftableHead {
 		head = "ref: " + c.ask("symbolic-ref", "-q", "HEAD")
 	}
-	branch, _ := strings.CutPrefix(head, "ref: refs/heads/")
-	if branch == head {
-		return ""
+	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
+		return branch
 	}
-	return branch
+	return ""
 }
 
 // reftableHead is what HEAD holds when the refs are not kept as text.

@@ -33,7 +33,7 @@ func (c Checkout) Lacks(ctx context.Context, names []string) ([]string, error) {
 			break
 		}
 		out, err := c.runUntil(ctx, strings.Join(names, "\n"), "grep", where, "--no-color", "-IFwoh", "-f", "-", "--", notProse)
-		if exit := new(exec.ExitError); err != nil && (!errors.As(err, &exit) || exit.ExitCode() != 1) { // 1 is for no match.
+		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) { // 1 is for no match.
 			return nil, err
 		}
 		names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(out, name) })

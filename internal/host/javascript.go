@@ -152,10 +152,10 @@ func (s *script) loopOrValue() any {
 
 // value reads an expression, and returns nil if its value cannot be told.
 func (s *script) value() any {
-	if s.depth++; s.depth > maxScriptDepth {
-		s.depth--
+	if s.depth == maxScriptDepth {
 		return nil
 	}
+	s.depth++
 	defer func() { s.depth-- }()
 	value := s.operand()
 	if items, ok := value.([]any); ok && s.take(".", "join", "(") {
@@ -240,7 +240,7 @@ var scriptEscape = text.Pattern(`(?s)(?:\\u[[:xdigit:]]{4})+|\\.|\$\{\w+\}`)
 // literal returns the text of a quoted token. A name that a template cannot fill in stays as it is.
 func (s *script) literal(token string, raw bool) any {
 	size := len(token)
-	filled := scriptEscape().ReplaceAllStringFunc(token[1:len(token)-1], func(part string) string {
+	return scriptEscape().ReplaceAllStringFunc(token[1:len(token)-1], func(part string) string {
 		var decoded string
 		switch {
 		case part[0] == '$':
@@ -256,7 +256,6 @@ func (s *script) literal(token string, raw bool) any {
 		}
 		return strings.TrimPrefix(part[1:], "\n")
 	})
-	return filled
 }
 
 // joined joins values that are all text, and else returns nil.

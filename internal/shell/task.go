@@ -57,18 +57,18 @@ func NamesScratch(line string) bool {
 // Task names what the command does, without saying how or to what: "go test"
 // for any such command, and "npm lint" with or without "run".
 func (c Command) Task() string {
-	words := []string{c.Program()}
+	program := c.Program()
 	for i, arg := range c.unscoped() {
-		if isRunner(arg) && (arg != "run" || !isCompiler(c.Program())) {
+		if isRunner(arg) && (arg != "run" || !isCompiler(program)) {
 			continue
 		}
-		script := i == 0 && strings.Contains(arg, ".") && !isTask(c.Program())
+		script := i == 0 && strings.Contains(arg, ".") && !isTask(program)
 		if strings.HasPrefix(arg, "-") || !script && strings.ContainsAny(arg, `/."'=`) {
 			break
 		}
-		return words[0] + " " + arg[strings.LastIndexByte(arg, '/')+1:]
+		return program + " " + arg[strings.LastIndexByte(arg, '/')+1:]
 	}
-	return words[0]
+	return program
 }
 
 // Job returns a task without the launcher that finds its tool: "tsc" for "npx tsc".

@@ -39,12 +39,10 @@ func Parse(summary string) []memory.Entry {
 			text := strings.TrimPrefix(item, bullet)
 			switch topic {
 			case topicRequest:
-				for i, said := range strings.Split(text, "\n"+replyMark) {
-					if i == 0 {
-						add(topicRequest, tidy(said))
-					} else {
-						add(topicOutcome, tidy(said))
-					}
+				said := strings.Split(text, "\n"+replyMark)
+				add(topicRequest, tidy(said[0]))
+				for _, outcome := range said[1:] {
+					add(topicOutcome, tidy(outcome))
 				}
 			case topicPlan:
 				add(topic, tidy(text))

@@ -77,13 +77,11 @@ func Stamp(t time.Time) string {
 
 // Between returns what lies between the first opener in s and the closer after it.
 func Between(s, opener, closer string) (inside string, ok bool) {
-	if _, s, ok = strings.Cut(s, opener); ok {
-		inside, _, ok = strings.Cut(s, closer)
+	_, rest, _ := strings.Cut(s, opener)
+	if inside, _, ok = strings.Cut(rest, closer); ok {
+		return inside, true
 	}
-	if !ok {
-		return "", false
-	}
-	return inside, true
+	return "", false
 }
 
 // Element returns the content of the first <name> element in s, or "".

@@ -32,15 +32,13 @@ type Found struct {
 func (formats Formats) Walk(paths []string) (files []Found, problems []error) {
 	w := walker{formats: formats, stats: statAll(paths), seen: make(map[string]bool, len(paths)), databases: map[string]database{}}
 	for _, path := range paths {
-		abs, err := filepath.Abs(path)
-		if err != nil {
+		switch abs, err := filepath.Abs(path); {
+		case err != nil:
 			w.problem(path, err)
-			continue
-		}
-		if abs == Stdin && !w.seen[abs] {
-			w.seen[abs], w.files = true, append(w.files, Found{Path: abs})
-		} else if abs != Stdin {
+		case abs != Stdin:
 			w.visit(abs, true)
+		case !w.seen[abs]:
+			w.seen[abs], w.files = true, append(w.files, Found{Path: abs})
 		}
 	}
 	for _, d := range w.databases {
