@@ -28,14 +28,13 @@ func Of(rows []memory.Row, budget int) []Section {
 }
 
 // Read returns the summary of some consecutive rows, for about the given number
-// of characters. It is yet to be fitted.
+// of characters. It is yet to be fitted. It starts no goroutine, so that a server
+// can recover from a panic in it and lose only one request.
 func Read(rows []memory.Row, budget int) []memory.Entry {
 	calls := pair(rows)
-	findings := make(chan []memory.Entry, 1) // scoring them takes as long as all the rest
-	go func() { findings <- Findings(rows) }()
 	return slices.Concat(
 		dialogue(rows, budget),
-		<-findings,
+		Findings(rows),
 		branch(rows, calls),
 		progress(rows, calls),
 		todo(rows, calls),
