@@ -60,7 +60,7 @@ func (f secretFlag) find(s string, start, end int) span {
 	v := valueAt(s, end)
 	// A plain word that stands apart may be the next of a sentence about the command.
 	apart := is(s, v.start-1, blank) && !strings.HasSuffix(command, "sshpass ") && !strings.Contains(command, "docker login")
-	if word := s[v.start:v.end]; apart && (!uncommon(word) && !random(word) || strings.Contains(command, "sshpass")) {
+	if word := s[v.start:v.end]; apart && (!uncommon(word) && !random(word) && !v.isArgument(s) || strings.Contains(command, "sshpass")) {
 		return span{}
 	}
 	return argument(s, v, f.kind)

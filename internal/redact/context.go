@@ -123,9 +123,11 @@ func findSignature(s string, start, end int) span {
 }
 
 // findSQLPassword finds the string in IDENTIFIED BY 'password' and PASSWORD 'password'.
-func findSQLPassword(s string, _, end int) span {
+func findSQLPassword(s string, start, end int) span {
 	v := valueAt(s, end)
-	if text := s[v.start:v.end]; !v.quoted || placeholder(text) || classesIn(text).has(blank) {
+	// In small letters the keyword may be a part of a sentence, which quotes a phrase.
+	inSQL := !classesIn(s[start:end]).has(lower) && v.isArgument(s)
+	if text := s[v.start:v.end]; !v.quoted || placeholder(text) || classesIn(text).has(blank) && !inSQL {
 		return span{}
 	}
 	return v.span(s, "password")

@@ -80,7 +80,7 @@ func (n name) formOf(s string, sign, at int) form {
 	}
 	line := skipBack(s, skipBack(s, n.start, word|dot, 64), blank|dash, 40)
 	if (line == 0 || !is(s, line-1, alnum|quote) && !isOneOf(s, line-1, "({,;")) && endsLine(s, skip(s, at, ^(blank|newline|backslash), maxValue)) &&
-		!isOneOf(s, bareEnd(s, at), ",;") && (s[sign] == ':' || sign == n.end) {
+		!isOneOf(s, wordEnd(s, at), ",;") && (s[sign] == ':' || sign == n.end) {
 		return inSetting
 	}
 	return inCode
@@ -99,7 +99,7 @@ func valueBelow(s string, i int) (int, form) {
 		line = i + 2
 	}
 	at := skip(s, line, blank, 40)
-	if line == i || at == line || !endsLine(s, bareEnd(s, at)) {
+	if line == i || at == line || !endsLine(s, wordEnd(s, at)) {
 		return 0, unassigned
 	}
 	return at, form

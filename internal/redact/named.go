@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // strength says how surely a name calls its value a secret.
 type strength int
@@ -88,12 +91,24 @@ func (w secretWord) judge(s string, n name, at int, form form) span {
 			form = inClause
 		}
 	}
-	if !v.secret(s, strength, form) || placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) {
+	if form == inProse && s[n.start] != '-' && !v.quoted && strings.ContainsFunc(s[v.start:v.end], isUnspaced) {
+		return span{} // the sentence goes on
+	}
+	if !v.secret(s, strength, form) && !n.isFlagFor(s, v, strength, form) || placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) {
 		return span{}
 	}
 	found := v.span(s, w.kind)
 	found.listed = n.plural
 	return found
+}
+
+// isFlagFor reports whether the name is a flag that is given v as its secret. Quotes leave no
+// doubt of that, whatever the words. A secret that is no password must be a phrase, with a space in it.
+func (n name) isFlagFor(s string, v value, strength strength, form form) bool {
+	text := s[v.start:v.end]
+	isFlag := s[n.start] == '-' && (form == inProse || form == inSetting) && !anyWord(n.before, hasSuffixFold, "-no -ask -prompt -skip")
+	return isFlag && v.isArgument(s) && len(text) >= 4 && !isEnvName(text) &&
+		(strength == password || strength == likely && classesIn(text).has(blank))
 }
 
 // isAllOf reports whether the name is the word alone.
@@ -174,7 +189,7 @@ func (v value) secret(s string, strength strength, form form) bool {
 	case v.quoted:
 		return len(text) >= 4 && !isEnvName(text) && (!classes.has(blank) || !is(text, 0, upper|blank) && !containsFold(text, "password") && classes&dot == 0 && !strings.ContainsAny(text, "+:{%"))
 	}
-	return len(text) >= 4 && (form == inSetting || uncommon(text) && !technical(text))
+	return utf8.RuneCountInString(text) >= 4 && (form == inSetting || uncommon(text) && !technical(text))
 }
 
 func isUUID(v string) bool {

@@ -234,6 +234,47 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 	}
 }
 
+func TestAQuotedPhraseAfterAFlagGoes(t *testing.T) {
+	for _, phrase := range []string{"correct horse battery", "Correct horse. Battery: 100%", "my old password", "秘密 口令"} {
+		for frame, kind := range map[string]string{
+			"mysql --password '%s' app":           "password",
+			`mysql --password "%s"`:               "password",
+			"mysql --password='%s' app":           "password",
+			`{"cmd":"mysql --password \"%s\""}`:   "password",
+			"tool --db-password '%s' -v":          "password",
+			"New-User -Password '%s'":             "password",
+			"gpg --passphrase '%s' a.gpg":         "password",
+			"tool --pass '%s'":                    "password",
+			"tool --client-secret '%s'":           "secret",
+			"tool --encryption-key='%s'":          "key",
+			"mysql -p'%s' app":                    "password",
+			"redis-cli -a '%s' ping":              "password",
+			`mongosh -u app -p "%s"`:              "password",
+			"gh secret set DEPLOY --body '%s'":    "secret",
+			"CREATE USER ann IDENTIFIED BY '%s';": "password",
+		} {
+			assert.Equal(t, fmt.Sprintf(frame, marker+kind+"]"), Text(fmt.Sprintf(frame, phrase)))
+		}
+	}
+}
+
+func TestAValueInAnyScriptGoes(t *testing.T) {
+	goes := func(secret string, frames ...string) {
+		for _, frame := range frames {
+			assert.Equal(t, fmt.Sprintf(frame, marker+"password]"), Text(fmt.Sprintf(frame, secret)))
+		}
+	}
+	for _, secret := range []string{"秘密口令abc123XYZ", "秘密口令123456", "ab秘密cd1234", "ひみつabc123", "비밀abc123", "пароль123", "Über2024!", "Passwört12", "e\u0301clair42"} {
+		goes(secret, "password=%s", "DB_PASSWORD=%s make run", "connect with password=%s now", "db:\n  password: %s\n", "password: |\n  %s",
+			"login --password %s -v", "login --password=%s", "mysql -p%s app", "redis-cli -a %s ping", "curl -u ann:%s host",
+			"my password is %s, thanks", "echo %s | sudo -S ls", "设置 password=%s，然后登录")
+	}
+	goes("秘密口令", "password=%s", "export DB_PASSWORD=%s\n", "login --password=%s -v")
+	goes("тайна", "password=%s", "password: %s")
+	// The sentence that goes on with no space stays.
+	goes("walrus12", "设置password=%s然后运行test123", "password: %s입니다")
+}
+
 var harmless = []string{
 	"password", "Never log the password.", "The password is wrong.", "the password is base64-encoded", "Password: ", "reset the password to something else",
 	"password: string", "password: str = None", "Password string `json:\"password\"`", "password = request.form['password']", "password: hashedPassword,",
@@ -259,6 +300,14 @@ var harmless = []string{
 	"the API keys are missing and expired", "passwords are hashed", `keys: ["user2", "address2"]`, "the cache keys are 9f8e7d6c5b4a39281706f5e4",
 	"x-honeycomb-team=$HONEYCOMB_KEY", "OTEL_EXPORTER_OTLP_HEADERS=x-tenant-id=Zk3Jd82LqP0xW7vB5nT1yR6c", "x-request-id: Zk3Jd82LqP0xW7vB5nT1yR6c",
 	"sshpass -e ssh -p 2222 host", "docker run --name mongo -p 27017:27017 mongo", "kubectl create secret generic db --from-literal=user=admin",
+	`cmd = "mysql --password " + p + " -h db"`, `run("login --password "+p+" -v")`, `login --password "$(cat the file)"`, "login --password '<the one you chose>'",
+	`psql --no-password "select 1 from t"`, `login --password-prompt "Who goes there"`, "pass --password `and then` go on", "sort --key 'first name'",
+	"the password 'must be long' rule", "it is identified by 'a short name'", `mongosh -p "$MONGO_PASSWORD"`,
+	"password: 用户的登录密码", "password: 至少8位字符", "password: 长度8-20", "password: 使用SHA256加密", "password: 使用argon2id", "token: 参见RFC7519",
+	"password: 需要Python3", "password: 见config12.yaml", "password 字段保存在ubuntu22", "password必须包含8个字符", "请把 password 改成更长的密码。",
+	"如果password=空字符串则报错", "当 password=空字符串时返回401", "DB_PASSWORD=你的密码", "DB_PASSWORD=数据库密码", "API_KEY=在这里填写", "login(password=用户输入)",
+	"--password 参数用于指定密码", "mysql -p参数会提示输入", "password: パスワードを入力", "password: 비밀번호를 입력하세요", "password: обязательное поле", "password: да",
+	"the password is naïve", "the password — a long one — stays", "password: größe,",
 }
 
 func TestHarmlessTextSurvives(t *testing.T) {

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // maxValue is how far the end of a value is looked for before it is judged.
 const maxValue = 256
@@ -16,7 +19,7 @@ type value struct {
 func valueAt(s string, i int) value {
 	opening := skip(s, i, backslash, 7)
 	if !is(s, opening, quote) {
-		return value{i, bareEnd(s, i), false}
+		return value{i, wordEnd(s, i), false}
 	}
 	delimiter, start := s[i:opening+1], opening+1
 	end := start
@@ -29,17 +32,29 @@ func valueAt(s string, i int) value {
 		}
 	}
 	// The string was cut off, is very long, or the quote closed an earlier one.
-	return value{start, bareEnd(s, start), false}
+	return value{start, wordEnd(s, start), false}
 }
 
-// bareEnd returns the end of the unquoted word at i, without the punctuation
+// closing is the punctuation that may follow a word.
+const closing = ".,;:)]}"
+
+// bareEnd returns the end of the unquoted word of ASCII at i, without the punctuation
 // of the sentence or the code around it.
-func bareEnd(s string, i int) int {
+func bareEnd(s string, i int) int { return bareEndWith(s, i, func(rune) bool { return false }) }
+
+// bareEndWith is like bareEnd, for a word that may also have the other characters that takes accepts.
+func bareEndWith(s string, i int, takes func(rune) bool) int {
 	end := i
-	for end < i+maxValue && is(s, end, ^(blank|newline|quote|backslash)) && s[end] < 0x80 && !startsField(s, end) {
-		end++
+	for end < i+maxValue && is(s, end, ^(blank|newline|quote|backslash)) && !startsField(s, end) {
+		if s[end] < utf8.RuneSelf {
+			end++
+		} else if r, size := utf8.DecodeRuneInString(s[end:]); takes(r) {
+			end += size
+		} else {
+			break
+		}
 	}
-	for end > i && isOneOf(s, end-1, ".,;:)]}") {
+	for end > i && isOneOf(s, end-1, closing) {
 		end--
 	}
 	return end
@@ -53,6 +68,12 @@ func startsField(s string, i int) bool {
 	}
 	name := skip(s, i+1, word|blank, 32)
 	return name > i+2 && isOneOf(s, name, "=") || isOneOf(s, i+1, "&/")
+}
+
+// isArgument reports whether v is in the quotes that make one argument of several words.
+// Where a quote only ends a string of code, as in "--password " + p + " -v", it is not.
+func (v value) isArgument(s string) bool {
+	return v.quoted && s[v.start-1] != '`' && !isOneOf(s, v.start, " \t+.,;)") && !is(s, v.end-1, blank)
 }
 
 // span returns the value as a secret of the given kind.
@@ -163,5 +184,5 @@ func longestRun(v string, c class) int {
 // digits or signs, as a chosen password does.
 func uncommon(v string) bool {
 	classes := classesIn(v)
-	return classes&letter != 0 && (classes.has(digit) || strings.ContainsAny(v, "!@#$%^&*+~") && !classes.has(blank))
+	return (classes&letter != 0 || hasForeignWord(v)) && (classes.has(digit) || strings.ContainsAny(v, "!@#$%^&*+~") && !classes.has(blank))
 }
