@@ -35,6 +35,13 @@ func (s Start) downFrom(top string) []string {
 // UsualFiles are the instruction files that the commonest hosts load, from the top of a checkout.
 var UsualFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
+// HoldsInstructions reports whether a file is one in which an agent keeps what later sessions must know.
+func HoldsInstructions(file string) bool {
+	file = filepath.ToSlash(file)
+	return strings.HasSuffix(file, ".md") &&
+		(IsInstructions(filepath.Base(file)) || text.ContainsAny(file, "/memory/", ".claude/rules/", "copilot-instructions"))
+}
+
 // InstructionPatterns match the files of a checkout in which a team may keep instructions for any host.
 var InstructionPatterns = []string{"*.md", ".claude/*.md", ".github/*.md", ".cursor/rules/*.md*"}
 

@@ -3,6 +3,7 @@ package ledger
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/steady"
@@ -132,6 +133,7 @@ type echo struct {
 // signEchoes sets the signs that say who else said the like, and when.
 func (l *Ledger) signEchoes(s *Statement, peers []Peer, chances []float32) {
 	var nearby, nearbyBest, nearbyLater, nearbyOther float32
+	var span time.Duration
 	echoes := make([]echo, 0, 32)
 	for _, peer := range peers {
 		t, like := l.Statements[peer.At], peer.Likeness
@@ -150,6 +152,9 @@ func (l *Ledger) signEchoes(s *Statement, peers []Peer, chances []float32) {
 			at := slices.IndexFunc(echoes, func(e echo) bool { return e.session == t.Session })
 			if at < 0 {
 				at, echoes = len(echoes), append(echoes, echo{session: t.Session, later: t.N > s.N})
+			}
+			if like > near {
+				span = max(span, t.Time.Sub(s.Time).Abs())
 			}
 			e := &echoes[at]
 			if e.likeness, e.weight = max(e.likeness, like), max(e.weight, weight); t.Typed() {
@@ -184,6 +189,7 @@ func (l *Ledger) signEchoes(s *Statement, peers []Peer, chances []float32) {
 
 	own := l.Sessions[s.Session]
 	g[signEditsLater], g[signTurnsLater] = ofCount(own.Edits-s.Edits), ofCount(own.Turns-s.Turn)
+	g[signHistory], g[signSpan] = ofCount(len(l.Sessions)), ofCount(int(span/sitting))
 	g[signAge] = ofCount(255 * (l.Messages - s.N) / (l.Messages + unseen))
 }
 

@@ -12,23 +12,43 @@ const (
 	HabitSessions = 3
 	// sitting is the time within which sessions may all be about one piece of work.
 	sitting = 12 * time.Hour
+	// grown is the youth below which a history has had time for a habit to show on several days.
+	grown = 0.4
 	// wellPut is the chance of being wanted from which a wording needs no better.
 	wellPut = 0.6
 	// eloquence is what that chance counts for beside being typical.
 	eloquence = 0.4
 )
 
-// InOneSitting reports whether a statement and its repeats were all said within hours of each other.
+// Proofs counts the sessions that bear a statement out. It is one if the others prove nothing.
+func (l *Ledger) Proofs(c Chosen) int {
+	sessions, young := c.Sessions(c.Typed()), l.youth() >= grown
+	secondTry := young && sessions == 2 && c.Instructs() && !c.Binds()
+	if secondTry || !young && c.inOneSitting() || l.isAnsweredOtherwise(c) {
+		return 1
+	}
+	return sessions
+}
+
+// inOneSitting reports whether a statement and its repeats were all said within hours of each other.
 // That cannot be told of rows whose times only stand for their order.
-func (c Chosen) InOneSitting() bool {
+func (c Chosen) inOneSitting() bool {
 	return c.Time.Year() > 1 && !slices.ContainsFunc(c.Repeats, func(s *Statement) bool { return s.Time.Sub(c.Time).Abs() > sitting })
+}
+
+// isAnsweredOtherwise reports whether a statement is an answer to a question that has had another too.
+func (l *Ledger) isAnsweredOtherwise(c Chosen) bool {
+	return c.Answers() && slices.ContainsFunc(c.Peers, func(peer Peer) bool {
+		other := l.Statements[peer.At]
+		return other.Answers() && peer.Likeness >= same && !prose.AnswersAlike(c.Text, other.Text)
+	})
 }
 
 // Clearest returns a habit as the request that has most of what its sessions
 // share, and least of one occasion's own.
 func (c Chosen) Clearest() Chosen {
 	sessions := c.Sessions(true)
-	if c.Sure || !c.Typed() || sessions < HabitSessions || c.Wanted() >= wellPut {
+	if c.Sure || !c.Typed() || c.Answers() || sessions < HabitSessions || c.Wanted() >= wellPut {
 		return c
 	}
 	wordings := append([]*Statement{c.Statement}, c.Repeats...)
@@ -51,7 +71,7 @@ func (c Chosen) Clearest() Chosen {
 	}
 	best, most := 0, float32(-1)
 	for i, s := range wordings {
-		fit := s.Typed() && !s.Unfit && !s.NamesOneCase() && s.Class == c.Class && len(s.terms) >= prose.FewestTerms
+		fit := s.Typed() && !s.Answers() && !s.Unfit && !s.NamesOneCase() && s.Class == c.Class && len(s.terms) >= prose.FewestTerms
 		if fit && clarity(s) > most && prose.Parse(s.Text).Instructs() {
 			best, most = i, clarity(s)
 		}

@@ -11,8 +11,8 @@ const (
 	// templateSessions is how many sessions must have a passage word for word, among the same
 	// neighbours, for it to be a template's.
 	templateSessions = 3
-	// youth is the number of messages at which a history is half as young.
-	youth = 100
+	// halfGrown is the number of messages at which a history is half as young.
+	halfGrown = 100
 	// ofTheMoment is what a statement keeps of its worth if it is tied to when it was said.
 	ofTheMoment = 0.55
 	// crowding is what a statement keeps of its worth for each one chosen from its message.
@@ -47,7 +47,7 @@ func (l *Ledger) Rank(judges *Judges) []Ranked {
 		r := Ranked{Statement: s, Lasts: s.Weight, Worth: s.Weight, Template: len(settings[s.Setting]) >= templateSessions, Peers: peers[i]}
 		if judges != nil && s.Weight == 0 {
 			r.Lasts, r.Worth = judges.Lasts.Chance(&s.Signs), judges.Worth.Chance(&s.Signs)
-			if s.Signs[signMoment] > 0 || s.Signs[signAnswer] > 0 {
+			if s.Signs[signMoment] > 0 {
 				r.Worth *= ofTheMoment
 			}
 			r.Worth = max(r.Worth, l.Unaided(s.Wanted()))
@@ -64,11 +64,11 @@ func (l *Ledger) Rank(judges *Judges) []Ranked {
 // scorer gives it. What is said once and well needs no more, least of all in a young history.
 func (l *Ledger) Unaided(wanted float32) float32 {
 	cubed := float32(wanted * wanted * wanted)
-	return max(cubed*cubed, wanted*l.Youth())
+	return max(cubed*cubed, wanted*l.youth())
 }
 
-// Youth falls from 1 towards 0 as the history grows.
-func (l *Ledger) Youth() float32 { return youth / float32(youth+l.Messages) }
+// youth falls from 1 towards 0 as the history grows.
+func (l *Ledger) youth() float32 { return halfGrown / float32(halfGrown+l.Messages) }
 
 // Chosen is a statement that stands for those that say the same.
 type Chosen struct {
@@ -160,6 +160,8 @@ func (s *Statement) covers(other *Statement, likeness float32) (repeats bool, ke
 		return false, 1
 	case s.Text == other.Text:
 		return true, 0
+	case s.Answers() && other.Answers() && !prose.AnswersAlike(s.Text, other.Text):
+		return false, 1
 	case other.Sure || other.Weight > 0:
 		return s.includes(other), 1 // a single word may be the point of an order
 	case s.Meaning().Naming != other.Meaning().Naming && s.Typed():

@@ -57,7 +57,7 @@ func (c *codec) ledger(l *Ledger) {
 		at := l.Sessions[*id]
 		numbers(c, &at.Turns, &at.Edits, &at.TurnEdits, &at.TurnFailures, &at.Since, &at.Before)
 		numbers(c, &at.Prompted, &at.Previous)
-		c.flags(&at.ByAgent)
+		c.flags(&at.ByAgent, &at.Noted)
 		texts(c, &at.Folder)
 	})
 	list(c, (*[]removal)(&l.Removed), func(r *removal) { numbers(c, &r.Name); c.time(&r.Time) })

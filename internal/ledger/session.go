@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -35,6 +36,8 @@ type session struct {
 	Turns, Edits int
 	// TurnEdits and TurnFailures count from the user's last message.
 	TurnEdits, TurnFailures int
+	// Noted says that the agent has written to its instructions since then.
+	Noted bool
 	// Prompted is what that message promised, and Previous the best score in the last message of any.
 	Prompted, Previous uint8
 	// ByAgent says who spoke last. They began at message Since, and the speaker before at Before.
@@ -101,7 +104,11 @@ func (l *Ledger) noteWork(at *session, row *memory.Row) {
 	if row.Action == memory.ActionEdit {
 		at.Edits++
 		at.TurnEdits++
+		at.Noted = at.Noted || slices.ContainsFunc(row.Paths, host.HoldsInstructions)
 		for _, s := range l.since(SessionOf(row), at.Before) {
+			if at.Noted && s.Turn == at.Turns {
+				s.Signs[signNoted] = 1
+			}
 			if s.Voice != prose.User && s.Signs[signEdited] < 3 && s.isEditedBy(row) {
 				s.Signs[signEdited]++
 			}
@@ -144,7 +151,7 @@ func (l *Ledger) noteMessage(at *session, row *memory.Row, m *prose.Message, aro
 	l.hearDoubts(at, row, m)
 	if !byAgent {
 		at.Turns++
-		at.TurnEdits, at.TurnFailures, at.Prompted = 0, 0, ofOdds(around.prompts)
+		at.TurnEdits, at.TurnFailures, at.Noted, at.Prompted = 0, 0, false, ofOdds(around.prompts)
 	}
 }
 
@@ -178,6 +185,10 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 		g[head] = ofOdds(p.Score[head])
 	}
 	g[signVoice], g[signAnswer], g[signPasted] = uint8(m.Voice), ofBool(p.Paragraph.Answer), ofBool(p.Pasted)
+	g[signBreaksIn], g[signNoted] = ofBool(row.Via == memory.ViaRejection || row.Via == memory.ViaQueue), ofBool(at.Noted)
+	if s.Typed() {
+		g[signInsists], g[signInstructs], g[signChore] = ofBool(quote.Insists()), ofBool(quote.Instructs()), ofBool(quote.IsChore() || quote.OrdersRelease())
+	}
 	g[signLength], g[signTerms], g[signNames] = ofCount(len(quote.Text)/4), ofCount(len(s.terms)), ofCount(p.Names())
 	if g[signMoment] = ofBool(quote.OfTheMoment); quote.OneCase {
 		g[signMoment] = oneCase

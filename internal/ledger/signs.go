@@ -24,6 +24,11 @@ const (
 	signVoice  = iota + int(prose.Confirms)
 	signAnswer // it is the answer to a question that the agent asked with a tool
 	signPasted
+	signBreaksIn // it was typed to stop a call, or while the agent worked
+	signInsists  // it has a word that binds
+	signInstructs
+	signChore // it only moves the session along, or ships its work
+	signNoted // the agent wrote to its instructions in that turn
 	signLength
 	signTerms
 	signNames
@@ -53,6 +58,8 @@ const (
 	signEditsLater = iota + ownSigns
 	signTurnsLater
 	signAge
+	signHistory   // how many sessions there are
+	signSpan      // the time from it to the furthest that is close to it
 	signLoose     // the other sessions that say something loosely like it
 	signClose     // closely
 	signSame      // or much the same

@@ -97,6 +97,25 @@ func (s *Statement) Mended() bool {
 // NamesOneCase reports whether it is about a thing that only its conversation knows.
 func (s *Statement) NamesOneCase() bool { return s.Signs[signMoment] == oneCase }
 
+// Answers reports whether it is a reply to a question that the agent asked with a tool.
+func (s *Statement) Answers() bool { return s.Signs[signAnswer] > 0 }
+
+// Instructs reports whether a person tells the agent to do something by it.
+func (s *Statement) Instructs() bool { return s.Signs[signInstructs] > 0 }
+
+// IsChore reports whether a person only moves a session along by it, or has its work shipped.
+func (s *Statement) IsChore() bool { return s.Signs[signChore] > 0 }
+
+// Binds reports whether a person meant it firmly: by a word such as "must", by breaking in, or by having it written down.
+func (s *Statement) Binds() bool {
+	return s.Signs[signInsists] > 0 || s.Signs[signBreaksIn] > 0 || s.Signs[signNoted] > 0
+}
+
+// IsForNow reports whether it is a request that is tied to when it was made, with no word that binds.
+func (s *Statement) IsForNow() bool {
+	return s.Instructs() && s.Signs[signMoment] > 0 && s.Signs[signInsists] == 0
+}
+
 // Overlaps reports whether the shorter of two statements has most of its terms in the other.
 func (s *Statement) Overlaps(other *Statement) bool {
 	shared := s.terms.Shared(other.terms)

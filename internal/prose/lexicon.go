@@ -67,7 +67,7 @@ func phraseLists() []phraseList {
 		{Momentary, `for now, right now, yet, for the moment, this time, today, just this once, temporarily, at the moment,
 			this branch, this pr, this task, this session, in this case, for the time being`},
 		{Review, `high severity, medium severity, low severity, ^severity, ^nitpick, ^nit, ^suggested change, ^suggested fix,
-			^potential issue, ^also applies to, ^prompt for ai agents`},
+			^potential issue, ^also applies to, ^prompt for ai agents, ^verify each finding against`},
 		{Template, `^you are a, ^you are an, ^you're a, ^your task, ^your goal, ^your job, ^your role, ^instructions$,
 			^output format, ^respond with, ^setting$`},
 		{Quoting, `translate, translation, proofread, summarise, summarize, disagree, blog post, article, tweet, email, e-mail,

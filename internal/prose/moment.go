@@ -25,7 +25,8 @@ func (s Sentence) IsOfTheMoment(voice Voice) bool {
 		return true
 	}
 	if voice == User {
-		return s.Says("just", "was", "were", "did", "latest", "there's", "theres") && !s.Has(Negation|Norm)
+		return s.Says("just", "was", "were", "did", "latest", "there's", "theres") && !s.Has(Negation|Norm) ||
+			s.SaysFirst("now") && !s.Has(Standing) && s.From(1).Instructs()
 	}
 	tidied := Parse(Tidy(s.Text))
 	return s.Says("i", "i'm", "i'll", "i've", "my", "me") && !s.Has(Choice) || tidied.Says("was", "were", "had", "will", "failing") ||

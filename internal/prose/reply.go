@@ -54,3 +54,18 @@ func IsCheer(exclamation string) bool {
 	const longest = 24
 	return len(exclamation) <= longest && !Parse(exclamation).Says("done", "fixed", "pass", "passed", "passes", "clean", "works", "yes", "no")
 }
+
+// AnswersAlike reports whether the replies in two lines of the form "question → reply" open with the same word.
+func AnswersAlike(a, b string) bool {
+	opening := func(line string) string {
+		_, reply, _ := strings.Cut(line, " → ")
+		if len(reply) > 3 && reply[1:3] == ": " { // an option's letter
+			reply = reply[3:]
+		}
+		if said := words(reply); len(said) > 0 {
+			return said[0].Text
+		}
+		return reply
+	}
+	return opening(a) == opening(b)
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mem-engine/mem/internal/ledger"
@@ -93,23 +94,28 @@ func (s *sentence) lastsInContext() target {
 	return t
 }
 
-// worth is the target of the second. It is highest where the labeller, who read the whole
-// history, and the verdict, which is on the sentence alone, agree.
+// worth is the target of the second. It is highest where all agree: the labeller, who read the
+// whole history, the verdict on the sentence alone, and the reading of it in its context.
 func (s *sentence) worth() target {
 	t, wanted := is(false), s.targets[prose.Wanted].value
 	switch {
 	case s.fact == nil:
-		if t.value = wanted * 0.35; s.targets[prose.Wanted].weight == 0 {
+		if t.value = wanted * 0.15; s.targets[prose.Wanted].weight == 0 {
 			t.weight = 0.3
 		}
 	case !s.fact.stands():
-		t.weight = 2
-	case s.fact.Grade == 2 && s.verdict != nil && s.verdict.kind == "habit":
+	case s.fact.Grade < 2:
+		t.value = 0.02 + float32(0.4*wanted)
+	case s.verdict != nil && s.verdict.kind == "habit":
 		t.value = 1
-	case s.fact.Grade == 2:
-		t.value = min(1, 0.2+float32(1.3*wanted))
 	default:
-		t.value = min(1, 0.05+wanted)
+		t.value = min(0.4, 0.08+float32(0.5*wanted)) + 0.25 + float32(0.35*s.targets[prose.Alone].value)
 	}
+	if s.reading != "" {
+		t.value = (t.value + s.reading.value()) / 2
+	} else {
+		t.value *= 0.6 // it was not among the likeliest
+	}
+	t.weight /= float32(math.Sqrt(float64(max(1, s.copies))))
 	return t
 }

@@ -40,6 +40,10 @@ type sentence struct {
 	alone bool
 	// verdict is what was made of it as a line of a brief, if it was judged.
 	verdict *verdict
+	// reading is what its project's owner would make of it, with its history in view, if it was judged.
+	reading reading
+	// copies counts the sentences of its project that have the same words.
+	copies int
 }
 
 func (s *sentence) passage() *prose.Passage { return &s.message.Passages[s.index] }
@@ -127,7 +131,7 @@ func (p *project) label(find func(*memory.Row, *sentence) (seen bool)) {
 		m, first := prose.Unscored(row), len(p.sentences)
 		p.messages[row.SHA] = m
 		for index := range m.Passages {
-			s := &sentence{message: m, index: index, verdict: verdictOn(m.Passages[index].Text)}
+			s := &sentence{message: m, index: index, verdict: verdictOn(m.Passages[index].Text), reading: readingOf(p.name, m.Passages[index].Text)}
 			if find(row, s) {
 				s.label()
 			} else if s.verdict == nil {
@@ -139,6 +143,13 @@ func (p *project) label(find func(*memory.Row, *sentence) (seen bool)) {
 		turns.add(row.Session, p.sentences[first:])
 	}
 	turns.label()
+	copies := map[string]int{}
+	for _, s := range p.sentences {
+		copies[s.passage().Text]++
+	}
+	for _, s := range p.sentences {
+		s.copies = copies[s.passage().Text]
+	}
 }
 
 // exchanges holds, for each session, the sentences of each speaker's turn.

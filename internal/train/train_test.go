@@ -71,8 +71,8 @@ func TestOneAuthorsProjectsShareAFold(t *testing.T) {
 
 func TestBoostingLearnsWhatNoOneSignTells(t *testing.T) {
 	var samples []sample
-	for i := range 4000 {
-		s := sample{signs: ledger.Signs{uint8(i % 200), uint8(i / 20)}}
+	for i := range 8000 {
+		s := sample{signs: ledger.Signs{uint8(i % 200), uint8(i / 40)}}
 		s.target = is(s.signs[0] > 100 && s.signs[1] < 50)
 		samples = append(samples, s)
 	}

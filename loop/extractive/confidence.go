@@ -2,74 +2,57 @@ package extractive
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/internal/ledger"
-	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
-	"github.com/mem-engine/mem/memory"
 )
 
-// The worth that a statement needs for the project's memory, by who said it and how often.
-const (
-	// A user's request proves itself by a word that binds, or by being made again. Twice may be a second try.
-	insistedOn, saidOften = 0.27, 0.2
+// The worth that a statement needs for the project's memory. Being said again is the best
+// proof that it lasts, so each kind has a bar for one session, for two, and for more.
+var (
 	// With no word that binds, a rule and an order for the moment look alike.
-	saidInPassing = 0.35
-	// Work that the user puts off leaves the brief by itself, when it is done or old.
-	putOff = 0.28
-	// What an agent says is the likeliest to be untrue by now, unless other sessions met the same.
-	foundOnce, foundTwice, foundOften = 0.48, 0.35, 0.25
+	barsOfRequests, barsOfOrders = bars{0.5, 0.2, 0.12}, bars{0.25, 0.2, 0.12}
+	// An answer to the agent's question is for that task, until it is given again.
+	barsOfAnswers = bars{1, 0.17, 0.17}
+	// What an agent reports is likelier to be untrue by now than what the user states.
+	barsOfStatements, barsOfReports = bars{0.35, 0.35, 0.2}, bars{0.48, 0.35, 0.2}
 )
+
+type bars [ledger.HabitSessions]float32
 
 const (
-	// youthEase is how much less a habit needs in a new history, where little is repeated by chance.
-	youthEase = 0.5
-	// grown is the youth below which a history has had time for a habit to show on several days.
-	grown = 0.4
-	// mostHabits is how many requests are offered only because they are often made.
-	mostHabits = 5
+	// putOff is the worth that a user's open work needs. It leaves the brief by itself, when it is done or old.
+	putOff = 0.28
+	// leastSound is how much what a user said once must sound like a rule.
+	leastSound = 0.3
 )
 
-// isFirm reports whether a statement is sure enough for the project's memory.
-// Fresh is the share of it that the entries before it do not say.
-func isFirm(c ledger.Chosen, fresh, youth float32) bool {
-	worth, sessions := c.Worth*fresh, c.Sessions(c.Typed())
-	if youth < grown && c.InOneSitting() {
-		sessions = 1
-	}
-	habitual := sessions >= ledger.HabitSessions
+// isFirm reports whether a statement is sure enough for the project's memory, given
+// the worth that it has beside the entries before it and the sessions that prove it.
+func isFirm(c ledger.Chosen, worth float32, sessions int) bool {
+	reaches := func(b bars) bool { return worth >= b[min(sessions, len(b))-1] }
 	switch {
 	case c.Sure || c.Weight > 0:
 		return c.Sure || worth >= firmWorth
-	case c.NamesOneCase(), worth < saidOften*(1-float32(youthEase*youth)):
+	case c.NamesOneCase():
 		return false
 	case !c.Typed():
-		needed := [ledger.HabitSessions]float32{foundOnce, foundTwice, foundOften}[min(sessions, ledger.HabitSessions)-1]
-		return worth >= needed && (habitual || !c.Mended())
+		return reaches(barsOfReports) && (sessions >= ledger.HabitSessions || !c.Mended())
 	case c.Class == prose.OpenWork:
 		return worth >= putOff
-	}
-	switch said := prose.Parse(c.Text); {
-	case said.OrdersRelease():
+	case c.Answers():
+		return reaches(barsOfAnswers)
+	case c.IsChore(), sessions == 1 && c.Wanted() < leastSound, c.IsForNow():
 		return false
-	case c.Class == prose.Rule && habitual && said.Instructs():
-		return true
-	case c.Wanted() < leastSound, said.EndsPointing():
-		return false
-	case c.Class == prose.Rule && said.Insists():
-		return worth >= insistedOn
+	case c.Binds():
+		return reaches(barsOfOrders) && !prose.Parse(c.Text).EndsPointing()
+	case c.Instructs():
+		return reaches(barsOfRequests)
 	}
-	return worth >= saidInPassing
-}
-
-// isHabitTooMany reports whether an entry is labelled as often asked, when enough are.
-func isHabitTooMany(entry memory.Entry, firm []memory.Entry) bool {
-	often := func(e memory.Entry) bool { return strings.HasPrefix(e.Text, prose.OftenAsked) }
-	return often(entry) && len(lists.Filter(firm, often)) >= mostHabits
+	return reaches(barsOfStatements)
 }
 
 // isRepeat reports whether a request is another wording of a habit. One that insists may differ in the word that matters.
 func isRepeat(c ledger.Chosen, offered []*ledger.Statement) bool {
-	return c.Class == prose.Rule && slices.ContainsFunc(offered, c.Overlaps) && !prose.Parse(c.Text).Insists()
+	return c.Typed() && slices.ContainsFunc(offered, c.Overlaps) && !prose.Parse(c.Text).Insists()
 }

@@ -12,7 +12,12 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 	const (
 		cause   = "The root cause is that the upload proxy silently drops requests over 8 MB."
 		missing = "ModuleNotFoundError: No module named 'shop'"
+		asked   = "Should I have a second agent review the code before each commit?"
 	)
+	answer := func(reply string) step { return via(memory.ViaAnswer, `"`+asked+`"="`+reply+`"`) }
+	pasted := func(file string) step {
+		return user("Verify each finding against the code first.\n\nIn `" + file + ".ts`, the " + file + " handler drops an error.")
+	}
 	for _, c := range []struct {
 		name, query string
 		history     history
@@ -32,6 +37,8 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"a habit in a new history", memory.QueryRules, history{
 			on(1, user("can you add a changelog entry?")), on(2, user("please add a changelog entry")), on(3, user("Add an entry to the changelog too")),
 		}, []string{"Often asked: Add a changelog entry"}},
+		{"what a review bot has its user paste", memory.QueryRules, history{on(1, pasted("cart")), on(2, pasted("login")), on(3, pasted("search"))}, nil},
+		{"an order for now", memory.QueryRules, one(user("Now use the staging bucket in the upload tests.")), nil},
 		{"a complaint that recurs", memory.QueryRules, history{
 			on(1, user("`make bundle` failed")), on(2, user("`make bundle` failed")), on(3, user("`make bundle` failed")),
 		}, nil},
@@ -48,6 +55,15 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"a cause that was mended", memory.QueryPitfalls, one(user("Why do uploads fail?"), aside(cause), edit("proxy.conf"), agent("Done.")), nil},
 		{"a repair for something missing", memory.QueryPitfalls, one(broke("pytest", missing), ran("uv run pytest", "3 passed")),
 			[]string{"`pytest` failed (" + missing + "); `uv run pytest` worked"}},
+		{"a command that worked by doing something else", memory.QueryPitfalls,
+			one(broke(`sqlite3 old.db "SELECT * FROM carts"`, "Error: no such table: carts"), ran(`sqlite3 new.db "SELECT * FROM carts"`, "1|2")), nil},
+		{"a script of another name", memory.QueryPitfalls, one(broke("npm run types", `npm error Missing script: "types"`), ran("npm run typecheck", "")),
+			[]string{"`npm run types` failed (npm error Missing script: \"types\"); `npm run typecheck` worked"}},
+		{"an answer for one task", memory.QueryDecisions, one(answer("Yes, review it")), nil},
+		{"an answer that is given each time", memory.QueryDecisions,
+			history{on(1, answer("Yes, review it")), on(2, answer("Yes, review it")), on(3, answer("Yes"))}, []string{asked + " → Yes, review it"}},
+		{"an answer that varies", memory.QueryDecisions,
+			history{on(1, answer("Yes, review it")), on(2, answer("Yes, review it")), on(3, answer("No, skip it"))}, nil},
 		{"a command that has moved to a subfolder", memory.QueryCommands, history{
 			on(1, ran("cargo fmt", "")), on(2, ran("cargo fmt", "")), on(3, ran("cd app && cargo test", "")),
 			on(4, ran("cargo build --manifest-path app/Cargo.toml", "")), on(5, ran("cd app && cargo test", "")),

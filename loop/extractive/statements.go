@@ -17,8 +17,8 @@ const (
 	usualLength = 110
 	// leastMerit is what an entry needs to be kept at all, and firmWorth the worth with which it goes ahead.
 	leastMerit, firmWorth = 0.1, 0.25
-	// leastSound is how much a request that is not repeated must sound like a rule.
-	leastSound = 0.18
+	// A request that is not repeated may be a rule if it sounds somewhat like one, or is likely to last.
+	faintSound, likelyToLast = 0.18, 0.4
 )
 
 // statements finds the sentences of one class that last: rules, decisions, pitfalls or open work.
@@ -123,11 +123,9 @@ func (m *statements) entries(room int) []memory.Entry {
 		if kept < leastMerit {
 			return false
 		}
-		fresh := kept / merit(c.Ranked)
-		if c.Class == prose.Rule {
-			if c = c.Clearest(); !isRule(c) {
-				return true
-			}
+		worth := c.Worth * kept / merit(c.Ranked) // less what the entries before it say
+		if c = c.Clearest(); c.Class == prose.Rule && !isRule(c) {
+			return true
 		}
 		entry := entryOf(c, wording(c))
 		if said[entry.Text] { // two habits can have one clearest wording
@@ -135,7 +133,7 @@ func (m *statements) entries(room int) []memory.Entry {
 		}
 		said[entry.Text] = true
 		size := utf8.RuneCountInString(entry.Text)
-		if isFirm(c, fresh, m.Ledger.Youth()) && (c.Sure || size <= firmRoom && !isRepeat(c, offered) && !isHabitTooMany(entry, firm)) {
+		if isFirm(c, worth, m.Ledger.Proofs(c)) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
 			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)
@@ -150,10 +148,9 @@ func (m *statements) entries(room int) []memory.Entry {
 	return fill(firm, room)
 }
 
-// isRule reports whether a user's sentence may be a rule at all: it sounds somewhat like one
-// or is said again in another session, and is not a request that every session makes.
+// isRule reports whether a user's sentence may be a rule at all. A request that every session makes is none.
 func isRule(c ledger.Chosen) bool {
-	return c.Sure || (c.Wanted() >= leastSound || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
+	return c.Sure || (c.Wanted() >= faintSound || c.Lasts >= likelyToLast || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
 }
 
 // wording returns a statement as it is shown.
@@ -165,7 +162,7 @@ func wording(c ledger.Chosen) string {
 	if calm, ok := strings.CutSuffix(text, "!"); ok && !c.Typed() {
 		text = calm + "." // a person's exclamation mark is emphasis; an agent's is cheer
 	}
-	if c.Class != prose.Rule {
+	if c.Class != prose.Rule && (!c.Instructs() || c.Answers() || c.Sessions(true) < ledger.HabitSessions) {
 		return text
 	}
 	s := prose.Parse(c.Text)
