@@ -35,13 +35,15 @@ type repair struct {
 	Text, Error string
 	// Vague marks an error that names no cause, such as "1 error", or a command that served on one machine only.
 	Vague bool `json:",omitempty"`
+	// Lack says that something was missing, and that the command which worked has the same job.
+	Lack bool `json:",omitempty"`
 	support
 }
 
 // isTelling reports whether every session should know of the repair. One that
 // a single session needed was most likely for a slip, unless something was missing.
 func (r *repair) isTelling() bool {
-	return !r.Vague && len(r.Text) <= longestRepair && (r.Sessions > 1 || shell.ShowsLack(r.Error))
+	return !r.Vague && len(r.Text) <= longestRepair && (r.Sessions > 1 || r.Lack)
 }
 
 func byRepetition(a, b *repair) int {
@@ -119,7 +121,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	}
 	*last = failure{}
 	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Error: was.Error, Vague: was.Vague, support: call.support(row)}
-	c.Rows = append(c.Rows, was.Rows...)
+	c.Rows, c.Lack = append(c.Rows, was.Rows...), shell.ShowsLack(was.Error) && was.hasTheJobOf(command)
 	return c
 }
 
@@ -152,6 +154,12 @@ func (f failure) fixedBy(command shell.Command) string {
 		return ""
 	}
 	return code(atRoot(after.Unselected())) + " worked"
+}
+
+// hasTheJobOf reports whether a command is the one that failed, perhaps behind a launcher, or stands in for one that does not exist.
+func (f failure) hasTheJobOf(after shell.Command) bool {
+	before := f.Command
+	return slices.Equal(before.Args, lastOf(after.Args, len(before.Args))) || shell.ShowsAbsence(f.Error) && before.Dir == after.Dir
 }
 
 // isAdjusted reports whether two commands go about the same job in different ways.
