@@ -40,7 +40,7 @@ func Main(args []string) int {
 	if line.event == catchUp || term.IsTerminal(int(os.Stdin.Fd())) {
 		in.Dir = workingDir(in)
 	} else {
-		in, inputErr = readInput(os.Stdin)
+		in, inputErr = readInput(ctx, os.Stdin)
 	}
 	if err == nil {
 		var out []byte

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,36 +25,30 @@ const (
 
 // readInput reads one JSON object, and does not wait for the stream to close.
 // When it fails, the input still names the working folder.
-func readInput(stream io.Reader) (host.Call, error) {
-	type result struct {
-		in  host.Call
-		err error
-	}
-	read := make(chan result, 1)
-	go func() {
-		var r result
+func readInput(ctx context.Context, stream io.Reader) (host.Call, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, inputWait, fmt.Errorf("none came within %v", inputWait))
+	defer cancel()
+	var in, read host.Call
+	err := contain(ctx, func() (err error) {
 		var data json.RawMessage
-		if r.err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&data); r.err == nil {
+		if err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&data); err == nil {
 			user, _ := host.CurrentUser() // With no home folder, the hosts' files are just not found.
-			r.in, r.err = host.ReadCall(data, user)
+			read, err = host.ReadCall(data, user)
 		}
-		read <- r
-	}()
-	var r result
-	select {
-	case r = <-read:
-	case <-time.After(inputWait):
-		r.err = fmt.Errorf("none came within %v", inputWait)
+		return err
+	})
+	if err == nil || ctx.Err() == nil { // or else the reader may still be at work
+		in = read
 	}
-	if errors.Is(r.err, io.EOF) {
-		r.err = errors.New("it is empty")
+	if errors.Is(err, io.EOF) {
+		err = errors.New("it is empty")
 	}
-	if r.err != nil {
-		r.err = fmt.Errorf("read the host's input: %w", r.err)
+	if err != nil {
+		err = fmt.Errorf("read the host's input: %w", err)
 	}
-	r.in.Transcript = transcriptPath(r.in)
-	r.in.Dir = workingDir(r.in)
-	return r.in, r.err
+	in.Transcript = transcriptPath(in)
+	in.Dir = workingDir(in)
+	return in, err
 }
 
 // transcriptPath returns the transcript's absolute path, or "". Hosts' own
