@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/git/gittest"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -59,6 +60,18 @@ func TestADryRunOfAllProjects(t *testing.T) {
 	assert.Contains(t, u.ok("update", "--all", "--dry-run"), "app: 2 calls")
 	assert.Empty(t, server.seen())
 	assert.NoDirExists(t, filepath.Join(u.store, "log"))
+}
+
+func TestADryRunOfAllProjectsCountsTheirCommits(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t)
+	u.withSmallChunks(newModelServer(t, changesNothing), 6000, "")
+	gittest.Commit(t, u.dir, "Store amounts as integers\n\nWe chose integers instead of floats, because rounding drifted.")
+	u.keep(u.sessionHere("s", 1).says("the parser is slow"))
+
+	one := decoded[memory.Usage](u, "update", "--git", "--dry-run")
+	assert.Equal(t, []memory.Usage{one}, decoded[[]memory.Usage](u, "update", "--all", "--git", "--dry-run"))
+	assert.NotEqual(t, []memory.Usage{one}, decoded[[]memory.Usage](u, "update", "--all", "--dry-run"))
 }
 
 func TestARunThatReachesItsCapResumesWithoutPayingTwice(t *testing.T) {

@@ -28,7 +28,7 @@ func (e *env) dryRun(options levels.EstimateOptions) error {
 }
 
 func (e *env) dryRunAll(options levels.EstimateOptions) error {
-	estimates, err := e.ws.EstimateAll(e.cli.Context, options)
+	estimates, err := e.ws.EstimateAll(e.cli.Context, options, e.cli.Bool("git"))
 	if err != nil {
 		return err
 	}

@@ -100,7 +100,7 @@ func (e *env) estimateOffer(offer *modelOffer) (usage memory.Usage, scope string
 	ws, options := *e.ws, levels.EstimateOptions{Synthesize: true}
 	ws.Config.Model = &offer.model
 	if e.modelReadsAll() {
-		estimates, err := ws.EstimateAll(e.cli.Context, options)
+		estimates, err := ws.EstimateAll(e.cli.Context, options, false)
 		for _, estimate := range estimates {
 			usage = usage.Add(estimate.Usage)
 		}

@@ -50,7 +50,7 @@ func (w *Workspace) Estimate(ctx context.Context, options levels.EstimateOptions
 }
 
 // EstimateAll is like Estimate, for an update of each project that has transcripts.
-func (w *Workspace) EstimateAll(ctx context.Context, options levels.EstimateOptions) ([]Estimate, error) {
+func (w *Workspace) EstimateAll(ctx context.Context, options levels.EstimateOptions, commits bool) ([]Estimate, error) {
 	survey, projects, err := w.survey(ctx, discover.Finder.Survey)
 	if err != nil {
 		return nil, err
@@ -80,6 +80,9 @@ func (w *Workspace) EstimateAll(ctx context.Context, options levels.EstimateOpti
 	for _, p := range projects {
 		if options.Paths = paths[p.Root]; len(options.Paths) == 0 {
 			continue
+		}
+		if commits {
+			options.Repo = repoOf(p)
 		}
 		other, err := w.Of(p)
 		if err != nil {

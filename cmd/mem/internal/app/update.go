@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
+	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -82,6 +83,14 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, commits bool) (l
 		err = w.tryEmbedding(ctx)
 	}
 	return in, err
+}
+
+// repoOf returns the top of a project's repository, or "" if it has no commits to read.
+func repoOf(p project.Project) string {
+	if checkout, inGit := git.At(p.Root); inGit && checkout.Head() != "" {
+		return checkout.Root
+	}
+	return ""
 }
 
 // prepareIngest returns the repository whose commits are to be read, if any. It
@@ -160,8 +169,7 @@ func (w *Workspace) UpdateAll(ctx context.Context, options UpdateOptions) (all [
 		other, err := w.Of(p)
 		if err == nil {
 			options := options
-			checkout, inGit := git.At(p.Root)
-			options.Git = options.Git && inGit && checkout.Head() != ""
+			options.Git = options.Git && repoOf(p) != ""
 			updated, err = other.Update(ctx, paths, options)
 		}
 		outcome := ProjectUpdate{Project: p.Name, Folder: p.Root, Gone: p.Gone(),
