@@ -75,7 +75,7 @@ func (c *codec) statement(s *Statement) {
 	numbers(c, &s.Class)
 	numbers(c, &s.Setting)
 	numbers(c, &m.Naming.Of)
-	c.flags(&s.Unfit, &s.Sure, &s.news, &m.Changed, &m.Dropped, &m.Diagnoses, &m.TestsFail, &m.Passing)
+	c.flags(&s.Unfit, &s.Sure, &s.Foreign, &s.news, &m.Changed, &m.Dropped, &m.Diagnoses, &m.TestsFail, &m.Passing)
 	c.terms(&s.terms, &m.Terms, &m.For, &m.Against, &m.Values, &m.Frame, &m.Numbers, &m.Subject, &m.Object, &m.Purpose)
 	c.time(&s.Time)
 	c.float(&s.Weight)

@@ -32,6 +32,8 @@ type Statement struct {
 	Class prose.Class
 	// Sure marks what needs no judging: a user's standing order, or a note.
 	Sure bool
+	// Foreign marks a user's words in a language that the scorer hardly knows.
+	Foreign bool
 	// Weight is the worth of a statement that is judged by whoever put it in.
 	Weight float32
 	// Scope is the folder that a rule is limited to.

@@ -81,13 +81,13 @@ func (s Sentence) LimitsTask() bool {
 		return true
 	}
 	part := s.From(max(0, ban-1))
-	if end := slices.IndexFunc(part.Words[min(2, len(part.Words)):], func(w Word) bool { return w.Opens || w.Text == "and" || w.Text == "or" }); end >= 0 {
+	if end := slices.IndexFunc(part.Words[min(2, len(part.Words)):], func(w Word) bool { return w.Opens || w.Text == "or" || isConjunction(w.Text) }); end >= 0 {
 		part = part.Before(end + 2)
 	}
 	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && part.Terms().Within(allWork())
 }
 
-var allWork = wordList(`don't not no nothing anything any other make change modify edit touch implement
+var allWork = wordList(`don't dont not no nothing anything any other make change modify edit touch implement
 	code file files source application behavior behaviour implementation fix`)
 
 // Prescribes reports whether a user's sentence says how things should be done, or how

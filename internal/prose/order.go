@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // IsStandingOrder reports whether the sentence says in so many words that it is to
@@ -110,7 +111,18 @@ func (s Sentence) GivesWayRound() bool {
 
 // IsChore reports whether a request only moves a session along, as "commit and push the changes" does.
 func (s Sentence) IsChore() bool {
-	return !s.Has(Negation|Standing) && s.Terms().Within(chores())
+	return !s.Has(Negation|Standing) && (s.Terms().Within(chores()) || s.isBareAssent())
+}
+
+// isBareAssent knows the "fine" or "please do" of Chinese and Japanese by how little it has besides endings.
+func (s Sentence) isBareAssent() bool {
+	letters := 0
+	for _, r := range s.Text {
+		if unicode.IsLetter(r) && !unicode.Is(unicode.Hiragana, r) {
+			letters++
+		}
+	}
+	return letters <= 2
 }
 
 var chores = wordList(`commit push pull request pr create open merge branch new changes change remote main master github git

@@ -52,7 +52,7 @@ var (
 	// isInquiry: arguments that ask a tool about itself or look something up.
 	isInquiry = text.Set(`
 		--help -h help --version version -V doc list ls env info view show why search which where tasks status logs ps -c -e -p
-		--eval -`)
+		--eval - --list`)
 
 	// isListing: the inquiries that can follow a subcommand, as in "docker image ls".
 	isListing = text.Set(`list ls info show status`)
@@ -75,7 +75,7 @@ var (
 
 // failureMarks show in the output of a command that failed, even where a pipe hid its status.
 var failureMarks = []string{
-	"FAIL", "ERROR", "error:", "Error:", "error[", "error TS", "ERR!", "ERR_", "panic:", "Traceback (", "fatal:",
+	"FAIL", "ERROR", "error:", "Error:", "error[", "error TS", "ERR!", "npm error", "ERR_", "panic:", "Traceback (", "fatal:",
 	"command not found", " failing\n", " failed, ", " failed in ",
 }
 

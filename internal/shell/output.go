@@ -68,7 +68,8 @@ func hasPosition(line string) bool {
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
 func (c Command) Failed(result *memory.Row) bool {
-	return result.Failed || c.Masked && text.ContainsAny(result.Text, failureMarks...) || countsFailures(result.Text) ||
+	first, _, _ := strings.Cut(text.Cut(result.Text, 200), "\n")
+	return result.Failed || c.Masked && (text.ContainsAny(result.Text, failureMarks...) || ShowsAbsence(first)) || countsFailures(result.Text) ||
 		strings.HasPrefix(result.Text, "No projects matched the filters") // pnpm ran nothing, and exits with 0
 }
 

@@ -18,12 +18,17 @@ func (c Command) IsWork() bool {
 		return false
 	}
 	for i, arg := range c.Args {
-		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || arg == "--help" || arg == "--version" ||
+		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || isHash(arg) || arg == "--help" || arg == "--version" || arg == "-list" ||
 			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg)) {
 			return false
 		}
 	}
-	return true
+	return len(c.Args) != 2 || c.Args[1] != "run" || !isPackageTool(c.Program()) // that lists the scripts
+}
+
+// isHash reports whether an argument is a commit's id or the like, which ties a command to one occasion.
+func isHash(arg string) bool {
+	return len(arg) >= 7 && strings.Trim(arg, "0123456789abcdef") == "" && strings.ContainsAny(arg, "abcdef") && strings.ContainsAny(arg, "0123456789")
 }
 
 // LooksAround reports whether the command only reads or copies files. Its failure

@@ -23,8 +23,8 @@ type bars [ledger.HabitSessions]float32
 const (
 	// putOff is the worth that a user's open work needs. It leaves the brief by itself, when it is done or old.
 	putOff = 0.28
-	// leastSound is how much what a user said once must sound like a rule.
-	leastSound = 0.3
+	// leastSound is how much what a user said once must sound like a rule, and leastForeignSound where its grammar is no guide.
+	leastSound, leastForeignSound = 0.3, 0.6
 )
 
 // isFirm reports whether a statement is sure enough for the project's memory, given
@@ -42,14 +42,14 @@ func isFirm(c ledger.Chosen, worth float32, sessions int) bool {
 		return worth >= putOff
 	case c.Answers():
 		return reaches(barsOfAnswers)
-	case c.IsChore(), sessions == 1 && c.Wanted() < leastSound, c.IsForNow():
+	case c.IsChore(), c.IsForNow(), sessions == 1 && (c.Wanted() < leastSound || c.Foreign && c.Wanted() < leastForeignSound):
 		return false
 	case c.Binds():
 		return reaches(barsOfOrders) && !prose.Parse(c.Text).EndsPointing()
 	case c.Instructs():
 		return reaches(barsOfRequests)
 	}
-	return reaches(barsOfStatements)
+	return c.Class != prose.Rule && reaches(barsOfStatements)
 }
 
 // isRepeat reports whether a request is another wording of a habit. One that insists may differ in the word that matters.

@@ -39,6 +39,19 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		}, []string{"Often asked: Add a changelog entry"}},
 		{"what a review bot has its user paste", memory.QueryRules, history{on(1, pasted("cart")), on(2, pasted("login")), on(3, pasted("search"))}, nil},
 		{"an order for now", memory.QueryRules, one(user("Now use the staging bucket in the upload tests.")), nil},
+		{"a ban on all work, with its apostrophe left out", memory.QueryRules, one(user("Dont make any changes but just read the code")), nil},
+		{"assent that recurs", memory.QueryRules, history{on(1, user("お願いします。")), on(2, user("お願いします。")), on(3, user("お願いします。"))}, nil},
+		{"news that recurs", memory.QueryRules, history{
+			on(1, user("the review bot has requested changes")), on(2, user("the review bot has requested changes")), on(3, user("the review bot has requested changes")),
+		}, nil},
+		{"a task in another language", memory.QueryRules,
+			one(user("Vérifie qu'on a bien déplacé les anciennes factures au bon endroit avant la démonstration de demain.")), nil},
+		{"a pull request's checklist", memory.QueryOpenWork, one(agent("Here is the description.\n\n## Checks\n- [ ] Coupon form tried in a browser")), nil},
+		{"a missing script behind a pipe", memory.QueryCommands, one(ran("npm run lint | tail -5", "npm error Missing script: \"lint\"\nnpm error")), nil},
+		{"a missing target behind a pipe", memory.QueryCommands, one(ran("make lint | tail -5", "make: *** No rule to make target 'lint'.  Stop.")), nil},
+		{"commands that list or look up", memory.QueryCommands, history{
+			on(1, ran("npm run", ""), ran("just --list", ""), ran("xcodebuild -project Shop.xcodeproj -list", ""), ran("make deploy 3f9a2c71", "")),
+		}, nil},
 		{"a complaint that recurs", memory.QueryRules, history{
 			on(1, user("`make bundle` failed")), on(2, user("`make bundle` failed")), on(3, user("`make bundle` failed")),
 		}, nil},

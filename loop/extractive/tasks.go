@@ -60,7 +60,7 @@ func putToDos(items []prose.Passage, worth float32, row *memory.Row, open *ledge
 	for _, p := range items {
 		if p.IsToDo() && !p.Pasted && prose.IsWhole(p.Sentence) && !p.Dangles() && !p.IsChore() {
 			item := ledger.NewStatement(p.Text, row)
-			if item.Class, item.Weight = prose.OpenWork, worth; p.NamesOneCase() {
+			if item.Class, item.Weight = prose.OpenWork, worth; p.NamesOneCase() || row.Closing && p.Paragraph.Unticked { // an agent's boxes are mostly a pull request's checklist
 				item.Weight = min(worth, todoChance)
 			}
 			open.Put(item)
