@@ -95,7 +95,8 @@ func (s Sentence) Instructs() bool {
 		return true
 	}
 	return !s.Starts(Question) && slices.ContainsFunc(s.Clauses(), func(clause []Word) bool {
-		return len(clause) > 1 && clause[0].Kind == Plain && isBareVerb(clause[0]) && (clause[0].At == 0 || s.Starts(Condition))
+		return len(clause) > 1 && clause[0].Kind == Plain && isBareVerb(clause[0]) && (clause[0].At == 0 || s.Starts(Condition)) &&
+			!isOneOf(clause[1], " is are was were has have had ") // then the first word is a subject
 	})
 }
 

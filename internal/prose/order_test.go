@@ -54,6 +54,7 @@ func TestASentenceThatInstructs(t *testing.T) {
 		"The docs must stay in step.":         true,
 		"先にテストを書いてください。":                      true,
 		"There's a comment on the PR.":        false,
+		"Sonar has requested changes":         false,
 		"`make bundle` failed":                false,
 		"When are the logs rotated?":          false,
 	} {
