@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -139,7 +138,7 @@ func (h history) ofCommit(revision string) (Story, error) {
 }
 
 // committed matches the line in which git says that it has made a commit.
-var committed = regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] (.*)`)
+var committed = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] (.*)`)
 
 // editsBeforeCommitting finds the session in which git reported the commit, and
 // returns its edits since its commit before, with the reported subject line.
@@ -174,7 +173,7 @@ func (h history) editsBeforeCommitting(commit git.Commit) (edits []edit, subject
 }
 
 func isCommitReport(row *memory.Row) bool {
-	return row.Role == memory.RoleResult && row.Action == memory.ActionRun && committed.MatchString(row.Text)
+	return row.Role == memory.RoleResult && row.Action == memory.ActionRun && committed().MatchString(row.Text)
 }
 
 // reportOf returns the row in which git reported the commit. After a rebase, only its subject line is the same.
@@ -191,7 +190,7 @@ func (h history) reportOf(commit git.Commit) (_ store.RowInfo, subject string, _
 		}
 		rows, err := h.Store.ReadRows(infos)
 		for i, row := range rows {
-			for _, report := range committed.FindAllStringSubmatch(row.Text, -1) {
+			for _, report := range committed().FindAllStringSubmatch(row.Text, -1) {
 				rebased := report[2] == commit.Subject && row.Time.Sub(commit.Time).Abs() < time.Hour
 				if row.Action == memory.ActionRun && (strings.HasPrefix(commit.Hash, report[1]) || rebased) {
 					return infos[i], report[2], nil

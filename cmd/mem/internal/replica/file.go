@@ -9,11 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // A file is named KIND-TIME-DIGEST.json, with .age after that if it is encrypted. The
@@ -35,7 +35,7 @@ const (
 	kindRows        kind = "rows"
 )
 
-var fileName = regexp.MustCompile(`^(project|forgotten|corrections|rows)-(\d{8}T\d{6}\.\d{9}Z)-([0-9a-f]{32})\.json(\.age)?$`)
+var fileName = text.Pattern(`^(project|forgotten|corrections|rows)-(\d{8}T\d{6}\.\d{9}Z)-([0-9a-f]{32})\.json(\.age)?$`)
 
 // tempPrefix begins the name of a file until it is whole.
 const tempPrefix = ".mem-"
@@ -64,7 +64,7 @@ type file struct {
 type stamp struct{ Size, Modified int64 }
 
 func fileOf(shelf string, info fs.FileInfo) (file, bool) {
-	parts := fileName.FindStringSubmatch(info.Name())
+	parts := fileName().FindStringSubmatch(info.Name())
 	if parts == nil || !info.Mode().IsRegular() || info.Size() > maxFile {
 		return file{}, false
 	}

@@ -14,9 +14,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // Folder is the place where machines meet.
@@ -37,7 +38,7 @@ type Skipped struct {
 	Reason string `json:"reason"`
 }
 
-var shelfName = regexp.MustCompile(`^mem-[a-z2-7]{16}$`)
+var shelfName = text.Pattern(`^mem-[a-z2-7]{16}$`)
 
 // Open finds out which projects a folder has. It refuses one that is encrypted
 // with a key that the caller lacks: whatever was added to it would be of no use, or exposed.
@@ -49,7 +50,7 @@ func Open(path string, key *Key) (*Folder, error) {
 	f := &Folder{Path: path, Skipped: []Skipped{}, key: key, shelves: map[string]Identity{}}
 	var locked error
 	for _, entry := range slices.DeleteFunc(entries, hidden) {
-		if !entry.IsDir() || !shelfName.MatchString(entry.Name()) {
+		if !entry.IsDir() || !shelfName().MatchString(entry.Name()) {
 			f.Skipped = append(f.Skipped, f.skipped(entry.Name(), errForeign))
 			continue
 		}

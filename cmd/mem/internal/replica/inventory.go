@@ -67,7 +67,7 @@ func loadInventory(home, project string, f *Folder) *inventory {
 	inv := &inventory{Files: map[string]known{}}
 	path := filepath.Join(home, "sync", project, memory.Digest(f.Path).Short()+".gob")
 	data, _ := os.ReadFile(path) // one that cannot be read is as good as lost
-	if decoder := gob.NewDecoder(bytes.NewReader(data)); decoder.Decode(new(Link)) != nil || decoder.Decode(inv) != nil || !shelfName.MatchString(inv.Shelf) {
+	if decoder := gob.NewDecoder(bytes.NewReader(data)); decoder.Decode(new(Link)) != nil || decoder.Decode(inv) != nil || !shelfName().MatchString(inv.Shelf) {
 		inv = &inventory{Shelf: "mem-" + strings.ToLower(rand.Text()[:16]), Files: map[string]known{}}
 	}
 	if inv.path, inv.link.Folder = path, f.Path; f.key != nil {
