@@ -109,12 +109,14 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 		matches = append(matches, Match{SHA: hit.SHA, ID: hit.SHA.Short(), Text: hit.Text, Score: hit.Score}.at(hit.RowInfo))
 		passages[hit.SHA] = hit.Passage
 	}
-	for i, m := range matches {
-		matches[i].Quote = quoteOf(search, m.Text, passages[m.SHA])
-	}
-	putFinalWordsFirst(search, matches, entries)
+	quote := func(m Match) string { return quoteOf(search, m.Text, passages[m.SHA]) }
+	putFinalWordsFirst(search, matches, entries, quote)
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
-	return append([]Match{}, matches[:min(options.Limit, len(matches))]...), nil
+	matches = append([]Match{}, matches[:min(options.Limit, len(matches))]...)
+	for i, m := range matches {
+		matches[i].Quote = quote(m)
+	}
+	return matches, nil
 }
 
 // citedRows returns the evidence of the entries that state something of the project.
@@ -157,12 +159,12 @@ func quoteOf(search *store.Search, text, passage string) string {
 
 // putFinalWordsFirst marks each match that says what an entry has replaced, and
 // scores that entry, and the row that it quotes, above it.
-func putFinalWordsFirst(search *store.Search, matches []Match, entries []held) {
+func putFinalWordsFirst(search *store.Search, matches []Match, entries []held, quote func(Match) string) {
 	for _, e := range entries {
 		for _, former := range e.Replaces {
 			at := slices.IndexFunc(matches, func(m Match) bool { return m.SHA == former.Row })
 			// The row may have matched for something else that it says.
-			if at < 0 || slices.Contains(e.Evidence, former.Row) || search.Coverage(former.Text) < search.Coverage(matches[at].Quote)/2 {
+			if at < 0 || slices.Contains(e.Evidence, former.Row) || search.Coverage(former.Text) < search.Coverage(quote(matches[at]))/2 {
 				continue
 			}
 			old := &matches[at]
