@@ -23,7 +23,7 @@ func (l *Ledger) AppendBinary(data []byte) ([]byte, error) {
 // UnmarshalBinary restores a saved ledger.
 func (l *Ledger) UnmarshalBinary(data []byte) error {
 	*l = Ledger{}
-	c := codec{data: data, loading: true}
+	c := codec{data: data, text: string(data), loading: true}
 	c.ledger(l)
 	return c.err
 }
@@ -33,6 +33,9 @@ type codec struct {
 	data    []byte
 	loading bool
 	err     error
+	// The texts and terms that are loaded are cut from text, a copy of the data, and from room.
+	text string
+	room prose.Terms
 }
 
 func (c *codec) ledger(l *Ledger) {
@@ -146,7 +149,8 @@ func (c *codec) fixed(b []byte) {
 func texts[S ~string](c *codec, values ...*S) {
 	for _, s := range values {
 		if n := c.length(len(*s)); c.loading {
-			*s = S(c.take(n))
+			*s = S(c.text[len(c.text)-len(c.data):][:n])
+			c.take(n)
 		} else {
 			c.data = append(c.data, *s...)
 		}
@@ -166,13 +170,19 @@ func (c *codec) time(t *time.Time) {
 
 func (c *codec) terms(sets ...*prose.Terms) {
 	for _, set := range sets {
-		list(c, (*[]prose.Term)(set), func(term *prose.Term) {
-			if !c.loading {
-				c.data = binary.LittleEndian.AppendUint32(c.data, uint32(*term))
-			} else if b := c.take(4); len(b) == 4 {
-				*term = prose.Term(binary.LittleEndian.Uint32(b))
+		if n := c.length(len(*set)); !c.loading {
+			for _, term := range *set {
+				c.data = binary.LittleEndian.AppendUint32(c.data, uint32(term))
 			}
-		})
+		} else if n > 0 {
+			if cap(c.room) < n {
+				c.room = make(prose.Terms, 0, max(n, 2048))
+			}
+			for b := c.take(4 * n); len(b) > 0; b = b[4:] {
+				c.room = append(c.room, prose.Term(binary.LittleEndian.Uint32(b)))
+			}
+			*set, c.room = slices.Clip(c.room), c.room[len(c.room):]
+		}
 	}
 }
 
