@@ -39,18 +39,22 @@ type posting struct {
 	weight float32
 }
 
-// compare sets the signs that each statement has from the others, and returns the peers of each.
-func (l *Ledger) compare() [][]Peer {
+// compare sets the signs of echoes in the statements that matter, or in all if matters is nil. It calls
+// each, unless that is nil, with the place of every such statement and its peers, which are only lent.
+func (l *Ledger) compare(matters func(*Statement) bool, each func(i int, peers []Peer)) {
 	all := l.Statements
 	chances := make([]float32, len(all))
 	for i, s := range all {
 		chances[i] = steady.Logistic(oddsOf(s.Signs[signLasts]))
 	}
 	postings, lengths := l.index(chances)
-	peers, products := make([][]Peer, len(all)), make([]float32, len(all))
+	products := make([]float32, len(all))
 	// These are filled without a branch, since none could be predicted: an item is always written, and kept by counting it.
 	touched, found := make([]int32, len(all)+1), make([]Peer, len(all))
-	for i := range all {
+	for i, s := range all {
+		if matters != nil && !matters(s) {
+			continue
+		}
 		n, alike := 0, 0
 		for _, p := range postings[i] {
 			weight := p.weight
@@ -67,11 +71,11 @@ func (l *Ledger) compare() [][]Peer {
 			found[alike], products[j] = Peer{j, likeness}, 0
 			alike += int(ofBool(likeness >= faint))
 		}
-		peers[i] = slices.Clone(found[:alike])
-		l.signEchoes(all[i], peers[i], chances)
-		l.signPeers(all[i], peers[i])
+		l.signEchoes(s, found[:alike], chances)
+		if each != nil {
+			each(i, found[:alike])
+		}
 	}
-	return peers
 }
 
 // index returns the postings of each statement's shared terms, and the length of each

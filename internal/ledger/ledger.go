@@ -109,7 +109,7 @@ func (l *Ledger) Strike(gone func(*Statement) bool) {
 
 // cutBack keeps the statements that are likeliest to last or to bear another out, and of equals the latest.
 func (l *Ledger) cutBack() {
-	l.compare()
+	l.compare(nil, nil)
 	promise := func(s *Statement) int {
 		own := int(max(s.Signs[signLasts], s.Signs[signWanted])) + int(s.Weight*256)
 		if s.Sure {

@@ -33,9 +33,9 @@ type Ranked struct {
 }
 
 // Rank judges the statements, and returns them in the ledger's order. With no
-// judges, each is worth its Weight.
-func (l *Ledger) Rank(judges *Judges) []Ranked {
-	peers := l.compare()
+// judges, each is worth its Weight. If matters is not nil, the statements that
+// it refuses are only there to be the peers of others, and are worth nothing.
+func (l *Ledger) Rank(judges *Judges, matters func(*Statement) bool) []Ranked {
 	settings := map[uint32][]SessionID{}
 	for _, s := range l.Statements {
 		if s.Setting != 0 && !slices.Contains(settings[s.Setting], s.Session) {
@@ -44,7 +44,12 @@ func (l *Ledger) Rank(judges *Judges) []Ranked {
 	}
 	ranked := make([]Ranked, len(l.Statements))
 	for i, s := range l.Statements {
-		r := Ranked{Statement: s, Lasts: s.Weight, Worth: s.Weight, Template: len(settings[s.Setting]) >= templateSessions, Peers: peers[i]}
+		ranked[i] = Ranked{Statement: s, Template: len(settings[s.Setting]) >= templateSessions}
+	}
+	l.compare(matters, func(i int, peers []Peer) {
+		r, s := &ranked[i], l.Statements[i]
+		l.signPeers(s, peers)
+		r.Lasts, r.Worth, r.Peers = s.Weight, s.Weight, slices.Clone(peers)
 		if judges != nil && s.Weight == 0 {
 			r.Lasts, r.Worth = judges.Lasts.Chance(&s.Signs), judges.Worth.Chance(&s.Signs)
 			if s.Signs[signMoment] > 0 {
@@ -55,8 +60,7 @@ func (l *Ledger) Rank(judges *Judges) []Ranked {
 		if s.Sure { // it goes first, and of such the most repeated
 			r.Lasts, r.Worth = 1, 1+float32(s.Signs[signSame])
 		}
-		ranked[i] = r
-	}
+	})
 	return ranked
 }
 

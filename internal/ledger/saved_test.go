@@ -43,7 +43,7 @@ func reloaded(t *testing.T, l *Ledger) *Ledger {
 }
 
 func shown(l *Ledger) (lines []string) {
-	l.Choose(l.Rank(Trained()), func(r Ranked) float32 { return r.Lasts }, func(c Chosen, merit float32) bool {
+	l.Choose(l.Rank(Trained(), nil), func(r Ranked) float32 { return r.Lasts }, func(c Chosen, merit float32) bool {
 		lines = append(lines, fmt.Sprint(c.Text, c.Row, c.Time, c.Scope, c.Signs, c.Replaces, len(c.Repeats), c.Worth, merit))
 		return true
 	})

@@ -29,15 +29,8 @@ const LeafUnit = 4096
 
 // Leaf returns the index of the leaf that the signs lead to.
 func (t *Tree) Leaf(signs *Signs) int {
-	at := 0
-	for range Depth {
-		right := 0
-		if signs[t.Signs[at]] > t.Limits[at] {
-			right = 1
-		}
-		at = 2*at + 1 + right
-	}
-	return at - len(t.Signs)
+	next := func(at int) int { return 2*at + 1 + int(ofBool(signs[t.Signs[at]] > t.Limits[at])) }
+	return next(next(next(next(0)))) - len(t.Signs) // a loop to Depth takes twice as long
 }
 
 // Forest is boosted trees, whose leaves add up.

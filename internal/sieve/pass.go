@@ -66,7 +66,7 @@ func (s *Sieve) pass() *[prose.Classes][]pick {
 // judged returns the unread sentences of a class that may last, with one standing for all that say the same.
 func (s *Sieve) judged(class prose.Class) (picks []pick) {
 	l := &s.ledgers[class]
-	ranked := l.Rank(ledger.Trained())
+	ranked := l.Rank(ledger.Trained(), nil)
 	for i := range ranked {
 		// A model is given what these lean on, and can tell a template from a habit.
 		ranked[i].Unfit, ranked[i].Template = false, false

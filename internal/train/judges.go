@@ -63,7 +63,7 @@ func (p *project) samples(scorer prose.Scorer) (lasts, worth []sample) {
 		for i := range p.rows {
 			l.Read(&p.rows[i], p.messages[p.rows[i].SHA])
 		}
-		for _, r := range l.Rank(nil) {
+		for _, r := range l.Rank(nil, nil) {
 			if r.Class != class {
 				continue
 			}

@@ -103,7 +103,7 @@ func (a *answers) answered() bool {
 func (a *answers) entries(room int) (entries []memory.Entry) {
 	covers := a.coverage()
 	merit := func(r ledger.Ranked) float32 { return r.Worth * float32(covers[r.Statement]) }
-	a.Ledger.Choose(a.Ledger.Rank(nil), merit, func(c ledger.Chosen, kept float32) bool {
+	a.Ledger.Choose(a.Ledger.Rank(nil, nil), merit, func(c ledger.Chosen, kept float32) bool {
 		if kept >= leastAnswer {
 			// It is not tidied, since a label such as "Root cause:" may be just what was asked for.
 			entries = append(entries, entryOf(c, c.Text))

@@ -107,9 +107,6 @@ func (m *statements) entries(room int) []memory.Entry {
 	firmRoom := int(firmShare(m.Ledger.Class)*float64(room)) - memory.Size(firm)
 	left := room - memory.Size(firm)
 	merit := func(r ledger.Ranked) float32 {
-		if r.Class != m.Ledger.Class || r.Voice == prose.User && !r.Typed() {
-			return 0
-		}
 		if r.Worth >= firmWorth {
 			return firmLead + r.Worth + float32(r.Lasts/2)
 		}
@@ -118,7 +115,9 @@ func (m *statements) entries(room int) []memory.Entry {
 	var weaker []memory.Entry
 	var offered []*ledger.Statement
 	said := map[string]bool{}
-	ranked := m.Ledger.Rank(ledger.Trained())
+	ranked := m.Ledger.Rank(ledger.Trained(), func(s *ledger.Statement) bool {
+		return s.Class == m.Ledger.Class && !s.Unfit && (s.Voice != prose.User || s.Typed())
+	})
 	m.Ledger.Choose(ranked, merit, func(c ledger.Chosen, kept float32) bool {
 		if kept < leastMerit {
 			return false
