@@ -39,15 +39,15 @@ func (l *Ledger) isDone(s *Statement) bool {
 }
 
 // Hear takes note of what a message says was done, changed or removed.
-func (l *Ledger) Hear(row *memory.Row, message []prose.Passage) {
+func (l *Ledger) Hear(row *memory.Row, m *prose.Message) {
 	if row.Role == memory.RolePlan {
 		return // nothing of it is done yet
 	}
-	for i := range message {
-		p := &message[i]
+	for i := range m.Passages {
+		p := &m.Passages[i]
 		done := p.Has(prose.Done) || p.Paragraph.Ticked || row.Role == memory.RoleCommit
 		changed := p.Has(prose.Removal | prose.Change | prose.Contrast)
-		if !done && !changed || p.Pasted || len(p.About) > longestReport || p.Has(prose.Hedge) || p.Asks() {
+		if !done && !changed || p.Pasted || p.Has(prose.Hedge) || p.Asks() || len(m.About(i)) > longestReport {
 			continue
 		}
 		if row.Role != memory.RoleDocument {
@@ -55,7 +55,7 @@ func (l *Ledger) Hear(row *memory.Row, message []prose.Passage) {
 				l.Remove(name, row.Time)
 			}
 		}
-		r := report{p.About, row.Time}
+		r := report{m.About(i), row.Time}
 		if done && p.Has(prose.Negation) && !p.Says("longer") {
 			r.Terms = r.Terms.Without(p.Stance().Against)
 		}
@@ -71,7 +71,7 @@ func (l *Ledger) hearReport(r report, done, changed, mended bool) {
 	mask, table := maskOf(r.Terms), r.Terms.Table()
 	l.Strike(func(s *Statement) bool {
 		// A report that shares under a third of a statement's terms is about something else.
-		if alike := bits.OnesCount64(s.mask & mask); alike < prose.FewestTerms || 3*alike < len(s.terms) || r.Time.Before(s.Time) {
+		if 3*bits.OnesCount64(s.mask&mask) < max(3*prose.FewestTerms, len(s.terms)) || r.Time.Before(s.Time) {
 			return false
 		}
 		shared := table.Shared(s.terms)
@@ -201,14 +201,14 @@ func (l *Ledger) settle(s *Statement) bool {
 // overrules reports whether the statement leaves an earlier one untrue. Only a user can overrule a rule.
 func (s *Statement) overrules(earlier *Statement) bool {
 	now := s.Meaning()
-	if s.Row == earlier.Row || s.Scope != earlier.Scope || now.Passing || !s.Typed() && earlier.Typed() && earlier.Class == prose.Rule {
+	if now.Passing || s.Scope != earlier.Scope || !s.Typed() && earlier.Typed() && earlier.Class == prose.Rule {
 		return false
 	}
 	was := earlier.Meaning()
 	if now.Naming.Of != 0 && was.Naming.Of != 0 && s.Typed() {
-		return now.Naming.Changes(was.Naming)
+		return now.Naming.Changes(was.Naming) && s.Row != earlier.Row
 	}
-	return now.Overrules(was.Stance)
+	return now.Overrules(&was.Stance) && s.Row != earlier.Row
 }
 
 // supersede takes the place, and the standing, of an earlier statement.

@@ -57,10 +57,10 @@ func (l *Ledger) Read(row *memory.Row, m *prose.Message) {
 	l.Messages++
 	around := summarize(m)
 	l.noteMessage(at, row, m, around)
-	l.Hear(row, m.Passages)
+	l.Hear(row, m)
 	for i := range m.Passages {
 		p := &m.Passages[i]
-		if l.admits(p, m.Voice) {
+		if l.admits(p, m.Voice) && len(m.About(i)) > 0 {
 			l.Put(at.statement(row, m, i, around))
 		} else if m.Voice == prose.User && !p.Pasted && isNews(p.Sentence) {
 			l.putIfItOverrules(at.statement(row, m, i, around))
@@ -71,9 +71,6 @@ func (l *Ledger) Read(row *memory.Row, m *prose.Message) {
 
 // admits reports whether a passage may be a lasting thing of the ledger's class.
 func (l *Ledger) admits(p *prose.Passage, voice prose.Voice) bool {
-	if len(p.About) == 0 {
-		return false
-	}
 	least := max(leastChance, l.Bar)
 	if voice == prose.User && !p.Pasted {
 		if least = leastUserChance; l.Class == prose.Rule && p.IsStandingOrder() {

@@ -3,26 +3,30 @@ package prose
 import (
 	"strings"
 	"sync"
-	"sync/atomic"
 )
 
 // memo remembers the results of a pure function of a text. It is safe for concurrent use.
 type memo[V any] struct {
-	// limit is the bytes of text at which it forgets them all.
-	limit int64
-	size  atomic.Int64
-	known sync.Map // of string to func() V
+	// limit is the bytes of text at which the recent ones become the older, and the older are forgotten.
+	limit, size   int
+	mu            sync.Mutex
+	recent, older map[string]func() V
 }
 
 func (m *memo[V]) get(text string, compute func(string) V) V {
-	value, ok := m.known.Load(text)
-	if !ok {
-		if m.size.Add(int64(len(text))) > m.limit {
-			m.known.Clear()
-			m.size.Store(0)
+	m.mu.Lock()
+	value := m.recent[text]
+	if value == nil {
+		value = m.older[text]
+	}
+	if value == nil {
+		if m.size += len(text); m.size > m.limit || m.recent == nil {
+			m.recent, m.older, m.size = map[string]func() V{}, m.recent, len(text)
 		}
 		own := strings.Clone(text) // so as not to keep alive what the text was cut from
-		value, _ = m.known.LoadOrStore(own, sync.OnceValue(func() V { return compute(own) }))
+		value = sync.OnceValue(func() V { return compute(own) })
+		m.recent[own] = value
 	}
-	return value.(func() V)()
+	m.mu.Unlock()
+	return value()
 }

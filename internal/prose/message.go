@@ -39,11 +39,12 @@ type Message struct {
 	// Length is the bytes in its passages.
 	Length int
 
+	about      []atomic.Pointer[Terms]
 	quotations []atomic.Pointer[Quotation]
 }
 
 // read holds, for each voice, about as much prose as there is in the chunks that queries read side by side.
-var read = [voices]memo[*Message]{{limit: 1 << 18}, {limit: 1 << 18}, {limit: 1 << 18}, {limit: 1 << 18}}
+var read = [voices]memo[*Message]{{limit: 1 << 17}, {limit: 1 << 17}, {limit: 1 << 17}, {limit: 1 << 17}}
 
 // Read returns a row's prose, scored by the built-in scorer. A call or a result has
 // none. However many readers ask, a row is split, parsed and scored once: they
@@ -74,13 +75,21 @@ func Unscored(row *memory.Row) *Message {
 	default:
 		m.Passages = Passages(row.Text)
 	}
-	m.quotations = make([]atomic.Pointer[Quotation], len(m.Passages))
+	m.about, m.quotations = make([]atomic.Pointer[Terms], len(m.Passages)), make([]atomic.Pointer[Quotation], len(m.Passages))
 	for i := range m.Passages {
 		p := &m.Passages[i]
-		p.About, p.Offset = p.TermsWithParts(), m.Length
+		p.Offset = m.Length
 		m.Length += len(p.Text)
 	}
 	return m
+}
+
+// About returns the terms of the i-th passage, with the parts of its names. Of most passages nobody asks.
+func (m *Message) About(i int) Terms {
+	if m.about[i].Load() == nil {
+		m.about[i].Store(new(m.Passages[i].TermsWithParts()))
+	}
+	return *m.about[i].Load()
 }
 
 // Score scores the passages of a message.

@@ -24,8 +24,6 @@ type Passage struct {
 	// The rest is set only in a [Message].
 
 	Score Score
-	// About holds its terms, with the parts of its names.
-	About Terms
 	// Offset is the bytes in the passages before it.
 	Offset int
 	// Pasted marks what a user more likely pasted than typed.

@@ -53,7 +53,7 @@ func (m *Message) Quotation(i int) *Quotation {
 			}
 		}
 	}
-	about := p.About
+	about := m.About(i)
 	if s.Text != p.Text {
 		about = s.TermsWithParts()
 	}

@@ -129,19 +129,19 @@ func (s Sentence) hasAfter(i int, word string) bool {
 }
 
 // Overrules reports whether a statement, made after the earlier one, leaves it untrue.
-func (st Stance) Overrules(earlier Stance) bool {
+func (st *Stance) Overrules(earlier *Stance) bool {
 	return st.denies(earlier) || earlier.isLiftedBy(st) || st.revalues(earlier) || st.reassigns(earlier) || st.retools(earlier)
 }
 
 // retools: "from now on use spaces for indentation", after "use tabs for indentation".
-func (st Stance) retools(earlier Stance) bool {
+func (st *Stance) retools(earlier *Stance) bool {
 	return st.Changed && len(st.Subject)+len(earlier.Subject) == 0 && len(st.Purpose) > 0 && slices.Equal(st.Purpose, earlier.Purpose) &&
 		len(st.Object) == 1 && len(earlier.Object) == 1 && st.Object[0] != earlier.Object[0]
 }
 
 // denies: "use B instead of A" or "never A", after "use A". What else the earlier
 // statement says must mostly be said again, unless the later one names no scope at all.
-func (st Stance) denies(earlier Stance) bool {
+func (st *Stance) denies(earlier *Stance) bool {
 	if len(st.Against) == 0 || len(st.Against) > longestDenial || !st.Against.Within(earlier.For) {
 		return false
 	}
@@ -162,12 +162,12 @@ func (st Stance) denies(earlier Stance) bool {
 }
 
 // isLiftedBy: "never A", then "always A".
-func (st Stance) isLiftedBy(later Stance) bool {
+func (st *Stance) isLiftedBy(later *Stance) bool {
 	return len(st.Against) > 0 && st.Against.Within(later.For) && later.For.Without(st.Against).Within(st.For)
 }
 
 // revalues: "the port is 4000", after "the server's port is 3000".
-func (st Stance) revalues(earlier Stance) bool {
+func (st *Stance) revalues(earlier *Stance) bool {
 	if len(st.Values) != 1 || len(earlier.Values) != 1 || st.Values[0] == earlier.Values[0] {
 		return false
 	}
@@ -183,7 +183,7 @@ func (st Stance) revalues(earlier Stance) bool {
 }
 
 // reassigns: "the API now uses MySQL", after "the API uses Postgres".
-func (st Stance) reassigns(earlier Stance) bool {
+func (st *Stance) reassigns(earlier *Stance) bool {
 	return st.Changed && len(st.Subject) > 0 && slices.Equal(st.Subject, earlier.Subject) && slices.Equal(st.Purpose, earlier.Purpose) &&
 		len(st.Object) == 1 && len(earlier.Object) == 1 && st.Object[0] != earlier.Object[0] && len(st.Values) == len(earlier.Values)
 }

@@ -103,7 +103,7 @@ func (s *Sieve) Add(row *memory.Row) {
 	for i := range parsed.Passages {
 		p := &parsed.Passages[i]
 		one := &sentence{
-			message: m, index: i, about: p.About, asks: p.Asks(), opens: p.Previous.Text == "",
+			message: m, index: i, about: parsed.About(i), asks: p.Asks(), opens: p.Previous.Text == "",
 			alone:   p.Score.Chance(prose.Alone) >= leastAlone,
 			revises: p.Has(prose.Change | prose.Removal | prose.Done | prose.Doubt | prose.Undo | prose.Contrast | prose.Negation),
 		}
@@ -118,7 +118,7 @@ func (s *Sieve) Add(row *memory.Row) {
 		}
 		m.sentences = append(m.sentences, one)
 		if m.voice != prose.Aside {
-			for _, term := range p.About {
+			for _, term := range one.about {
 				s.uses[term] = append(s.uses[term], one)
 			}
 		}

@@ -44,7 +44,7 @@ func (a *answers) read(row *memory.Row) {
 	if byTool {
 		message = prose.Passages(row.Text)
 	} else {
-		a.Ledger.Hear(row, message)
+		a.Ledger.Hear(row, prose.Read(row))
 	}
 	var found []*ledger.Statement
 	for _, p := range message {

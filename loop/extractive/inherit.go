@@ -22,7 +22,7 @@ func inherit(mined, inherited []memory.Entry) (all, kept []memory.Entry) {
 		was := prose.Parse(old.Text).Meaning()
 		for i, now := range meanings {
 			if mined[i].Text == old.Text || now.Restates(&was) ||
-				!mined[i].Date.Before(old.Date) && now.Overrules(was.Stance) {
+				!mined[i].Date.Before(old.Date) && now.Overrules(&was.Stance) {
 				return true
 			}
 		}

@@ -75,7 +75,7 @@ func noteFiles(row *memory.Row, l *ledger.Ledger) {
 // readNote keeps, whole, what an agent asked to have remembered. It is never a rule.
 func (m *statements) readNote(row *memory.Row) {
 	message := prose.Read(row)
-	m.Ledger.Hear(row, message.Passages)
+	m.Ledger.Hear(row, message)
 	if len(message.Passages) > 0 && message.Passages[0].Class(message.Voice) == m.Ledger.Class {
 		note := ledger.NewStatement(shorten(row.Text, 2*prose.LongestQuote), row)
 		note.Class, note.Sure = m.Ledger.Class, true
