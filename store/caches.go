@@ -56,7 +56,7 @@ func (s *Store) Tally(run Run) ([]byte, error) {
 // SaveTally keeps a run's tally, in place of the last one of its query.
 func (s *Store) SaveTally(run Run, tally []byte) error {
 	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec("INSERT OR REPLACE INTO tallies VALUES (?, ?, ?)", run.QueryID, run.ID, tally)
+		_, err := tx.Exec("INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET run = ?2, tally = ?3", run.QueryID, run.ID, tally)
 		return err
 	})
 }

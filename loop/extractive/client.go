@@ -137,11 +137,18 @@ func (c *Client) MarshalBinary() ([]byte, error) {
 	data := out.Bytes()
 	if l := c.ledger(); l != nil {
 		var err error
-		if data, err = l.AppendBinary(data); err != nil {
+		if data, err = l.AppendBinary(append(padded(bytes.TrimSpace(data)), '\n')); err != nil {
 			return nil, fmt.Errorf("save tally: %w", err)
 		}
+		data = padded(data)
 	}
 	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
+}
+
+// padded adds spaces up to a multiple of 8 KiB. A ledger is large and changes little, and
+// while it keeps its place and the tally its size, the index writes only the pages that differ.
+func padded(data []byte) []byte {
+	return append(data, bytes.Repeat([]byte(" "), -len(data)&(8<<10-1))...)
 }
 
 // ledger returns the miner's ledger, if it has one. It follows the lines of JSON in a saved tally.
