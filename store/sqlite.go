@@ -41,7 +41,7 @@ func (s *Store) connect() error {
 			return err
 		}
 	}
-	common += "&_busy_timeout=30000&_mutex=no" // database/sql never shares a connection
+	common += "&_busy_timeout=30000"
 	// A reader seldom wants a page twice, and to read it again costs less than fresh memory does.
 	if s.reads, err = sql.Open(driverName, dsn(s.index(), common+"&_query_only=on&_cache_size=-256")); err != nil {
 		return err
