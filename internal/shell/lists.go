@@ -60,6 +60,9 @@ var (
 	// isSupplying: names of the jobs that provide what other jobs need.
 	isSupplying = text.Set(`install add ci sync download restore up`)
 
+	// isInstallPlace: flags that say only where or how a package is added.
+	isInstallPlace = text.Set(`-D --save-dev --dev -g --global -U --upgrade --user`)
+
 	// isSelector: flags whose value picks out some of the tests.
 	isSelector = text.Set(`-run --run -k -t -g --grep --filter --testNamePattern --testPathPattern --test-name-pattern -only-testing`)
 

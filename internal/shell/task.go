@@ -103,7 +103,8 @@ func (c Command) unscoped() []string {
 // IsRoutine reports whether the command names a job that every project has, such as test or build.
 func (c Command) IsRoutine() bool {
 	task := c.Task()
-	if at := slices.Index(c.Args, "install"); at > 0 && at+1 < len(c.Args) && !strings.ContainsAny(c.Args[at+1][:1], "-.") {
+	args := slices.DeleteFunc(slices.Clone(c.Args), isInstallPlace)
+	if at := slices.Index(args, "install"); at > 0 && at+1 < len(args) && !text.HasAnyPrefix(args[at+1], "-", ".") {
 		return false // it adds one package
 	}
 	if len(c.Args) > 2 && isRunner(c.Program()) {

@@ -49,6 +49,8 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"a pull request's checklist", memory.QueryOpenWork, one(agent("Here is the description.\n\n## Checks\n- [ ] Coupon form tried in a browser")), nil},
 		{"a missing script behind a pipe", memory.QueryCommands, one(ran("npm run lint | tail -5", "npm error Missing script: \"lint\"\nnpm error")), nil},
 		{"a missing target behind a pipe", memory.QueryCommands, one(ran("make lint | tail -5", "make: *** No rule to make target 'lint'.  Stop.")), nil},
+		{"a package that was added", memory.QueryCommands, one(ran("npm install -D vitest", ""), ran("pip install -r requirements.txt", "")),
+			[]string{"`pip install -r requirements.txt`"}},
 		{"commands that list or look up", memory.QueryCommands, history{
 			on(1, ran("npm run", ""), ran("just --list", ""), ran("xcodebuild -project Shop.xcodeproj -list", ""), ran("make deploy 3f9a2c71", "")),
 		}, nil},
