@@ -1,16 +1,12 @@
 package log
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"time"
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
-	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -124,41 +120,13 @@ func (r *Record) setFields(kind string, head, body []byte) error {
 // it is returned as a memory, so that a checker can see what is wrong with it.
 func (r *Record) setMemory(head, body []byte) error {
 	var node nodeHead
-	err := json.Unmarshal(head, &node)
-	r.Memory = &memory.Memory{SHA: node.SHA, Level: node.Level, Prev: node.Prev, Parents: node.Parents, Question: memory.Question{ID: node.QueryID}}
-	if err != nil || body == nil {
-		return err
+	var text memoryBody
+	err := decodeBoth(head, &node, body, &text)
+	r.Memory = &memory.Memory{
+		SHA: node.SHA, Level: node.Level, Prev: node.Prev, Parents: node.Parents,
+		Question: memory.Question{ID: node.QueryID, Text: text.Question}, Entries: text.Entries,
 	}
-	// Most commands read every standing memory, and encoding/json takes several times as long.
-	text, err := new(jsonscan.Parser).Parse(body)
-	date := func(v jsonscan.Value) (t time.Time) {
-		if v = v.Get("date"); v.Exists() {
-			err = cmp.Or(err, t.UnmarshalJSON(v.Raw()))
-		}
-		return t
-	}
-	former := func(v jsonscan.Value) memory.Former {
-		return memory.Former{Text: v.Get("text").Str(), Date: date(v), Row: shaOf(v.Get("row"))}
-	}
-	r.Memory.Question.Text = text.Get("question").Str()
-	r.Memory.Entries = listOf(text.Get("entries"), func(v jsonscan.Value) memory.Entry {
-		return memory.Entry{
-			Text: v.Get("text").Str(), Date: date(v), Evidence: listOf(v.Get("evidence"), shaOf), Sessions: v.Get("sessions").Int(),
-			Replaces: listOf(v.Get("replaces"), former), Tentative: v.Get("tentative").Bool(),
-			Topic: v.Get("topic").Str(), Sources: listOf(v.Get("sources"), jsonscan.Value.Str),
-		}
-	})
 	return err
-}
-
-func shaOf(v jsonscan.Value) memory.SHA { return memory.SHA(v.Str()) }
-
-// listOf reads the items of an array. Anything else gives nil.
-func listOf[T any](array jsonscan.Value, read func(jsonscan.Value) T) []T {
-	if array.Kind() != jsonscan.Array {
-		return nil
-	}
-	return lists.Map(slices.Collect(array.Items()), read)
 }
 
 // validText reports whether a memory survives JSON, which replaces bad bytes,

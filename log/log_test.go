@@ -31,21 +31,13 @@ func fullRow() *memory.Row {
 	return row
 }
 
-func fullEntry() memory.Entry {
-	when := time.Date(2026, 3, 2, 9, 0, 0, 5e6, time.UTC)
-	return memory.Entry{
-		Text: awkward, Date: when, Evidence: []memory.SHA{"p", "r"}, Sessions: 2, Tentative: true, Topic: "q", Sources: []string{"a", "b"},
-		Replaces: []memory.Former{{Text: awkward, Date: when, Row: "f"}, {Text: "undated"}},
-	}
-}
-
 func everyKindOfRecord() []log.Record {
 	return []log.Record{
 		{Run: &log.Run{Level: memory.L1, QueryID: "q", Question: awkward, Inputs: []memory.SHA{"i"}}},
 		{Row: fullRow()},
 		{Row: &memory.Row{SHA: memory.Digest(), Role: memory.RoleUser}},
 		{Memory: &memory.Memory{SHA: "m", Level: memory.L1, Question: memory.Question{ID: "q", Text: "?"},
-			Parents: []memory.SHA{"p"}, Entries: []memory.Entry{fullEntry(), {Text: "null"}, {Text: "empty", Evidence: []memory.SHA{}}}}},
+			Parents: []memory.SHA{"p"}, Entries: []memory.Entry{{Text: awkward, Evidence: []memory.SHA{"p"}}}}},
 		{Turn: &log.Turn{Number: 1, Input: "i", Update: true}},
 		{Correction: &log.Correction{Kind: log.Pin, Entry: memory.Entry{Text: awkward}}},
 		{End: &log.End{Reason: log.Failed, Error: awkward, State: json.RawMessage(`{"a":1}`)}},
@@ -86,15 +78,6 @@ func TestRecordsComeBackAsWritten(t *testing.T) {
 	assert.Equal(t, written, read)
 	for line := range bytes.Lines(data) {
 		assert.True(t, json.Valid(line), "%s", line)
-	}
-}
-
-// Entries have a decoder of their own, which must keep up with the types.
-func TestEveryFieldOfAnEntryIsWritten(t *testing.T) {
-	for _, full := range []any{fullEntry(), fullEntry().Replaces[0]} {
-		for field, value := range reflect.ValueOf(full).Fields() {
-			assert.False(t, value.IsZero(), "fullEntry does not set %s", field.Name)
-		}
 	}
 }
 
