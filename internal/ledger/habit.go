@@ -12,17 +12,17 @@ const (
 	HabitSessions = 3
 	// sitting is the time within which sessions may all be about one piece of work.
 	sitting = 12 * time.Hour
-	// grown is the youth below which a history has had time for a habit to show on several days.
-	grown = 0.4
+	// youngHistory is the most messages in a history that has had no time for a habit to show on several days.
+	youngHistory = 150
 	// wellPut is the chance of being wanted from which a wording needs no better.
 	wellPut = 0.6
 	// eloquence is what that chance counts for beside being typical.
 	eloquence = 0.4
 )
 
-// Proofs counts the sessions that bear a statement out. It is one if the others prove nothing.
-func (l *Ledger) Proofs(c Chosen) int {
-	sessions, young := c.Sessions(c.Typed()), l.youth() >= grown
+// ProvingSessions counts the sessions that bear a statement out. It is one if the others prove nothing.
+func (l *Ledger) ProvingSessions(c Chosen) int {
+	sessions, young := c.Sessions(c.Typed()), l.Messages <= youngHistory
 	secondTry := young && sessions == 2 && c.Instructs() && !c.Binds()
 	if secondTry || !young && c.inOneSitting() || l.isAnsweredOtherwise(c) {
 		return 1

@@ -23,10 +23,10 @@ func askedEvery(start time.Time, apart time.Duration, wordings ...string) (c Cho
 func TestRepeatsOfOneSitting(t *testing.T) {
 	day, asked := time.Date(2026, time.March, 1, 9, 0, 0, 0, time.UTC), []string{"Add tests", "Add tests", "Add tests"}
 	old, young := Ledger{Messages: 1000}, Ledger{Messages: 3}
-	assert.Equal(t, 1, old.Proofs(askedEvery(day, time.Hour, asked...)))
-	assert.Equal(t, 3, young.Proofs(askedEvery(day, time.Hour, asked...)))
-	assert.Equal(t, 3, old.Proofs(askedEvery(day, 10*time.Hour, asked...)))
-	assert.Equal(t, 3, old.Proofs(askedEvery(time.Time{}, time.Nanosecond, asked...)), "rows with no times")
+	assert.Equal(t, 1, old.ProvingSessions(askedEvery(day, time.Hour, asked...)))
+	assert.Equal(t, 3, young.ProvingSessions(askedEvery(day, time.Hour, asked...)))
+	assert.Equal(t, 3, old.ProvingSessions(askedEvery(day, 10*time.Hour, asked...)))
+	assert.Equal(t, 3, old.ProvingSessions(askedEvery(time.Time{}, time.Nanosecond, asked...)), "rows with no times")
 }
 
 func TestTheClearestWordingKeepsTheOthersAsEvidence(t *testing.T) {

@@ -105,8 +105,8 @@ func (s *Statement) Answers() bool { return s.Signs[signAnswer] > 0 }
 // Instructs reports whether a person tells the agent to do something by it.
 func (s *Statement) Instructs() bool { return s.Signs[signInstructs] > 0 }
 
-// IsChore reports whether a person only moves a session along by it, or has its work shipped.
-func (s *Statement) IsChore() bool { return s.Signs[signChore] > 0 }
+// IsChoreOrRelease reports whether a person only moves a session along by it, or has its work shipped.
+func (s *Statement) IsChoreOrRelease() bool { return s.Signs[signChore] > 0 }
 
 // Binds reports whether a person meant it firmly: by a word such as "must", by breaking in, or by having it written down.
 func (s *Statement) Binds() bool {

@@ -27,6 +27,8 @@ type Tree struct {
 // LeafUnit is the leaf that adds one to the log odds.
 const LeafUnit = 4096
 
+var _ [Depth]int = [4]int{} // Leaf takes four steps
+
 // Leaf returns the index of the leaf that the signs lead to.
 func (t *Tree) Leaf(signs *Signs) int {
 	next := func(at int) int { return 2*at + 1 + int(ofBool(signs[t.Signs[at]] > t.Limits[at])) }

@@ -115,15 +115,17 @@ func (s Sentence) IsChore() bool {
 	return !s.Has(Negation|Standing) && (s.Terms().Within(chores()) || s.isBareAssent())
 }
 
-// isBareAssent knows the "fine" or "please do" of Chinese and Japanese by how little it has besides endings.
+// isBareAssent knows the "fine" or "please do" of Japanese: a few letters, nearly all of them endings.
 func (s Sentence) isBareAssent() bool {
-	letters := 0
+	endings, others := 0, 0
 	for _, r := range s.Text {
-		if unicode.IsLetter(r) && !unicode.Is(unicode.Hiragana, r) {
-			letters++
+		if unicode.Is(unicode.Hiragana, r) {
+			endings++
+		} else if unicode.IsLetter(r) {
+			others++
 		}
 	}
-	return letters <= 2
+	return endings > others && endings+others <= 6
 }
 
 var chores = wordList(`commit push pull request pr create open merge branch new changes change remote main master github git

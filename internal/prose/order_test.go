@@ -61,3 +61,22 @@ func TestASentenceThatInstructs(t *testing.T) {
 		assert.Equal(t, want, Parse(sentence).Instructs(), sentence)
 	}
 }
+
+func TestAssentIsAChoreAndAShortRuleIsNot(t *testing.T) {
+	for sentence, want := range map[string]bool{"お願いします。": true, "いいですね。": true, "敬語はつかわないでください。": false, "ログはださないで": false} {
+		assert.Equal(t, want, Parse(sentence).IsChore(), sentence)
+	}
+}
+
+func TestAnswersThatAreAlike(t *testing.T) {
+	for replies, want := range map[[2]string]bool{
+		{"Yes", "A: Yes, review it"}:       true,
+		{"Yes, review it", "No"}:           false,
+		{"Use pnpm", "pnpm"}:               true,
+		{"Use pnpm", "Use npm"}:            false,
+		{"Review it", "Don't review it"}:   false,
+		{"Squash", "No, keep the commits"}: false,
+	} {
+		assert.Equal(t, want, AnswersAlike("Which? → "+replies[0], "Which? → "+replies[1]), replies)
+	}
+}

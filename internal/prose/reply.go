@@ -55,17 +55,21 @@ func IsCheer(exclamation string) bool {
 	return len(exclamation) <= longest && !Parse(exclamation).Says("done", "fixed", "pass", "passed", "passes", "clean", "works", "yes", "no")
 }
 
-// AnswersAlike reports whether the replies in two lines of the form "question → reply" open with the same word.
+// AnswersAlike reports whether two lines of the form "question → reply" give the same reply:
+// both a yes, both a no, or one that has all the terms of the other.
 func AnswersAlike(a, b string) bool {
-	opening := func(line string) string {
-		_, reply, _ := strings.Cut(line, " → ")
-		if len(reply) > 3 && reply[1:3] == ": " { // an option's letter
-			reply = reply[3:]
-		}
-		if said := words(reply); len(said) > 0 {
-			return said[0].Text
-		}
-		return reply
+	x, y := replyIn(a), replyIn(b)
+	if x.SaysFirst("yes", "no") || y.SaysFirst("yes", "no") {
+		return x.SaysFirst("yes") == y.SaysFirst("yes") && x.SaysFirst("no") == y.SaysFirst("no")
 	}
-	return opening(a) == opening(b)
+	s, t := x.Terms(), y.Terms()
+	return x.Text == y.Text || min(len(s), len(t)) > 0 && x.Has(Negation) == y.Has(Negation) && (s.Within(t) || t.Within(s))
+}
+
+func replyIn(line string) Sentence {
+	_, reply, _ := strings.Cut(line, " → ")
+	if len(reply) > 3 && reply[1:3] == ": " { // an option's letter
+		reply = reply[3:]
+	}
+	return Parse(reply)
 }

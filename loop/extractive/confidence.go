@@ -11,11 +11,11 @@ import (
 // proof that it lasts, so each kind has a bar for one session, for two, and for more.
 var (
 	// With no word that binds, a rule and an order for the moment look alike.
-	barsOfRequests, barsOfOrders = bars{0.5, 0.2, 0.12}, bars{0.25, 0.2, 0.12}
+	barsOfRequests, barsOfBindingWords = bars{0.5, 0.2, 0.12}, bars{0.25, 0.2, 0.12}
 	// An answer to the agent's question is for that task, until it is given again.
 	barsOfAnswers = bars{1, 0.17, 0.17}
 	// What an agent reports is likelier to be untrue by now than what the user states.
-	barsOfStatements, barsOfReports = bars{0.35, 0.35, 0.2}, bars{0.48, 0.35, 0.2}
+	barsOfUsersFacts, barsOfAgentsWords = bars{0.35, 0.35, 0.2}, bars{0.48, 0.35, 0.2}
 )
 
 type bars [ledger.HabitSessions]float32
@@ -23,8 +23,8 @@ type bars [ledger.HabitSessions]float32
 const (
 	// putOff is the worth that a user's open work needs. It leaves the brief by itself, when it is done or old.
 	putOff = 0.28
-	// leastSound is how much what a user said once must sound like a rule, and leastForeignSound where its grammar is no guide.
-	leastSound, leastForeignSound = 0.3, 0.6
+	// firmSound is how much what a user said once must sound like a rule, and firmForeignSound where its grammar is no guide.
+	firmSound, firmForeignSound = 0.3, 0.6
 )
 
 // isFirm reports whether a statement is sure enough for the project's memory, given
@@ -37,19 +37,19 @@ func isFirm(c ledger.Chosen, worth float32, sessions int) bool {
 	case c.NamesOneCase():
 		return false
 	case !c.Typed():
-		return reaches(barsOfReports) && (sessions >= ledger.HabitSessions || !c.Mended())
+		return reaches(barsOfAgentsWords) && (sessions >= ledger.HabitSessions || !c.Mended())
 	case c.Class == prose.OpenWork:
 		return worth >= putOff
 	case c.Answers():
 		return reaches(barsOfAnswers)
-	case c.IsChore(), c.IsForNow(), sessions == 1 && (c.Wanted() < leastSound || c.Foreign && c.Wanted() < leastForeignSound):
+	case c.IsChoreOrRelease(), c.IsForNow(), sessions == 1 && (c.Wanted() < firmSound || c.Foreign && c.Wanted() < firmForeignSound):
 		return false
 	case c.Binds():
-		return reaches(barsOfOrders) && !prose.Parse(c.Text).EndsPointing()
+		return reaches(barsOfBindingWords) && !prose.Parse(c.Text).EndsPointing()
 	case c.Instructs():
 		return reaches(barsOfRequests)
 	}
-	return c.Class != prose.Rule && reaches(barsOfStatements)
+	return c.Class != prose.Rule && reaches(barsOfUsersFacts)
 }
 
 // isRepeat reports whether a request is another wording of a habit. One that insists may differ in the word that matters.

@@ -132,7 +132,7 @@ func (m *statements) entries(room int) []memory.Entry {
 		}
 		said[entry.Text] = true
 		size := utf8.RuneCountInString(entry.Text)
-		if isFirm(c, worth, m.Ledger.Proofs(c)) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
+		if isFirm(c, worth, m.Ledger.ProvingSessions(c)) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
 			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)
