@@ -3,6 +3,8 @@ package redact
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/prose"
 )
 
 // strength says how surely a name calls its value a secret.
@@ -91,7 +93,7 @@ func (w secretWord) judge(s string, n name, at int, form form) span {
 			form = inClause
 		}
 	}
-	if form == inProse && s[n.start] != '-' && !v.quoted && strings.ContainsFunc(s[v.start:v.end], isUnspaced) {
+	if form == inProse && s[n.start] != '-' && !v.quoted && strings.ContainsFunc(s[v.start:v.end], prose.IsUnspaced) {
 		return span{} // the sentence goes on
 	}
 	if !v.secret(s, strength, form) && !n.isFlagFor(s, v, strength, form) || placeholder(s[v.start:v.end]) || strings.HasPrefix(s[v.start:], marker) {

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -41,7 +42,7 @@ func endsAsChosen(v string) bool {
 // and neither the rest of a sentence nor a note of what to put there.
 func isAssigned(s string, start, end int) bool {
 	word := s[start:end]
-	inSentence := strings.ContainsFunc(lineBefore(s, start, 80), isUnspaced)
+	inSentence := strings.ContainsFunc(lineBefore(s, start, 80), prose.IsUnspaced)
 	return endsAsChosen(strings.TrimRightFunc(word, isLetter)) || !inSentence && !text.ContainsAny(word, describing...)
 }
 
@@ -50,16 +51,10 @@ var describing = strings.Fields(`你的 您的 这里 這裡 此处 填 密码 �
 
 // hasForeignWord reports whether v has letters beyond ASCII that are no part of a sentence about a small number.
 func hasForeignWord(v string) bool {
-	return strings.ContainsFunc(v, isSpaced) || strings.ContainsFunc(v, isUnspaced) && longestRun(v, digit) >= 6
+	return strings.ContainsFunc(v, isSpaced) || strings.ContainsFunc(v, prose.IsUnspaced) && longestRun(v, digit) >= 6
 }
 
 // isLetter reports whether r is a letter beyond ASCII, or a mark that belongs to one.
 func isLetter(r rune) bool { return r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark) }
 
-func isSpaced(r rune) bool { return isLetter(r) && !isUnspaced(r) }
-
-// isUnspaced reports whether r is of a script that puts no space after a word. Korean joins its particles to one.
-func isUnspaced(r rune) bool {
-	return r >= utf8.RuneSelf && (r == 'ー' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
-}
+func isSpaced(r rune) bool { return isLetter(r) && !prose.IsUnspaced(r) }
