@@ -117,14 +117,10 @@ func (l *Ledger) noteWork(at *session, row *memory.Row) {
 }
 
 // surroundings are the scores of a message as a whole, in log odds.
-type surroundings struct {
-	best, second, mean, confirms, prompts float32
-	// foreign says that a user wrote it in a language that the scorer hardly knows.
-	foreign bool
-}
+type surroundings struct{ best, second, mean, confirms, prompts float32 }
 
 func summarize(m *prose.Message) surroundings {
-	a := surroundings{best: leastOdds, second: leastOdds, confirms: leastOdds, prompts: leastOdds, foreign: m.Voice == prose.User && !m.Known()}
+	a := surroundings{best: leastOdds, second: leastOdds, confirms: leastOdds, prompts: leastOdds}
 	for i := range m.Passages {
 		score := &m.Passages[i].Score
 		a.second, a.best = max(a.second, min(a.best, score[prose.Lasts])), max(a.best, score[prose.Lasts])
@@ -172,7 +168,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 		s.Unfit = s.Unfit || m.IsOffer(i) || p.IsGuess() || p.Starts(prose.Narration) && !p.Has(prose.Reason) ||
 			row.Role == memory.RoleCommit && i == 0 && !p.Has(prose.Reason) // the timeline has the subjects
 	} else {
-		s.Sure, s.Foreign = !p.Pasted && p.IsStandingOrder(), around.foreign
+		s.Sure, s.Foreign = !p.Pasted && p.IsStandingOrder(), m.Foreign
 		s.Unfit = s.Unfit || !s.Sure && (p.IsGuess() || s.Class == prose.Rule && (p.Has(prose.Momentary) || !quote.Prescribes() || quote.IsErrand() || quote.LimitsTask()))
 		if p.SaysThisPackage() {
 			s.Scope = strings.Clone(scopeOf(row.Dir, at.Folder))

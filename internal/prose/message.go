@@ -38,6 +38,8 @@ type Message struct {
 	Passages []Passage
 	// Length is the bytes in its passages.
 	Length int
+	// Foreign says that a user wrote it in a language that the scorer hardly knows.
+	Foreign bool
 
 	about      []atomic.Pointer[Terms]
 	quotations []atomic.Pointer[Quotation]
@@ -81,6 +83,7 @@ func Unscored(row *memory.Row) *Message {
 		p.Offset = m.Length
 		m.Length += len(p.Text)
 	}
+	m.Foreign = m.Voice == User && !m.Known()
 	return m
 }
 

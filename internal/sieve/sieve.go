@@ -92,7 +92,7 @@ func (s *Sieve) Add(row *memory.Row) {
 	}
 	m := &message{
 		row: row.SHA, role: row.Role, text: row.Text, session: row.Session, time: row.Time, voice: parsed.Voice,
-		place: len(s.messages), previous: s.latest[row.Session], known: parsed.Voice != prose.User || parsed.Known(),
+		place: len(s.messages), previous: s.latest[row.Session], known: !parsed.Foreign,
 	}
 	if m.previous != nil {
 		m.previous.next = m

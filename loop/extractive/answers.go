@@ -40,11 +40,12 @@ func (a *answers) read(row *memory.Row) {
 	if !a.question.Wants(row) || byTool && len(a.question.Reads) == 0 || a.words.Coverage(row.Text) == 0 {
 		return
 	}
-	message := prose.Read(row).Passages
+	read := prose.Read(row)
+	message := read.Passages
 	if byTool {
 		message = prose.Passages(row.Text)
 	} else {
-		a.Ledger.Hear(row, prose.Read(row))
+		a.Ledger.Hear(row, read)
 	}
 	var found []*ledger.Statement
 	for _, p := range message {
