@@ -13,9 +13,10 @@ import (
 )
 
 var claude = Host{
-	Title: "Claude Code",
-	Model: &claudeModel,
-	Setup: claudeSetup,
+	Title:    "Claude Code",
+	Model:    &claudeModel,
+	Setup:    claudeSetup,
+	ReadNote: readClaudeNote,
 	Discovery: Discovery{
 		Places:     func(u User, _ []string) []Place { return []Place{place(claudeFolder(u), "projects", "*/*.jsonl")} },
 		Locate:     locateClaude,
@@ -74,6 +75,17 @@ func claudeFolder(u User) string { return u.folder("CLAUDE_CONFIG_DIR", ".claude
 func isClaudeNotes(path string, siblings []string) bool {
 	return filepath.Base(path) == "memory" && (strings.HasPrefix(filepath.Base(filepath.Dir(path)), "-") ||
 		slices.ContainsFunc(siblings, func(name string) bool { return strings.HasSuffix(name, ".jsonl") }))
+}
+
+// readClaudeNote reads a file of Claude Code's auto memory.
+func readClaudeNote(file, content string) Note {
+	parts := strings.Split(strings.ReplaceAll(file, `\`, "/"), "/")
+	if n := len(parts); n < 4 || parts[n-2] != "memory" || parts[n-4] != "projects" {
+		return Note{}
+	}
+	// An edit may bring only some lines of the front matter.
+	fields, body := frontMatter("---" + strings.TrimPrefix(content, "---"))
+	return Note{fields["description"], body, fields["type"] == "feedback" || fields["  type"] == "feedback"}
 }
 
 // locateClaude corrects the working folder of transcripts that were moved along

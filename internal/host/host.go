@@ -38,6 +38,16 @@ type Host struct {
 	Setup
 	// Model is nil for a host that cannot serve as one.
 	Model *Model
+	// ReadNote is for a host whose agent keeps notes of its own. It reads what an edit
+	// puts into a file, and gives no summary unless that is such a note's.
+	ReadNote func(file, content string) Note
+}
+
+// Note is what an agent wrote down for its later sessions.
+type Note struct {
+	Summary, Body string
+	// Feedback says that it records how the user wants work done.
+	Feedback bool
 }
 
 // Formats returns what reads the transcripts of every host.

@@ -119,24 +119,33 @@ func (l *loader) loadFirst(dir string, names ...string) bool {
 func (l *loader) loadRules(dir, suffix, reach string, always func(frontMatter map[string]string) bool) {
 	// What cannot be listed, the host cannot load either.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if path := filepath.Join(dir, name); strings.HasSuffix(name, suffix) && always(frontMatter(readInstructions(path))) {
-			l.load(path, reach)
+		if path := filepath.Join(dir, name); strings.HasSuffix(name, suffix) {
+			if fields, _ := frontMatter(readInstructions(path)); always(fields) {
+				l.load(path, reach)
+			}
 		}
 		return nil
 	})
 }
 
-// frontMatter returns the keys of a Markdown file's front matter, each with the rest of its line.
-func frontMatter(content string) map[string]string {
-	fields := map[string]string{}
-	if rest, ok := strings.CutPrefix(strings.TrimPrefix(content, "\uFEFF"), "---"); ok {
-		head, _, _ := strings.Cut(rest, "\n---")
-		for line := range strings.Lines(head) {
-			key, value, _ := strings.Cut(line, ":")
-			fields[key] = strings.Trim(value, " \t\r\n\"'")
-		}
+// frontMatter returns the keys of a Markdown file's front matter, each with the rest of
+// its line, and the text that follows. A nested key keeps its indentation.
+func frontMatter(content string) (fields map[string]string, body string) {
+	rest, ok := strings.CutPrefix(strings.TrimPrefix(content, "\uFEFF"), "---")
+	if !ok {
+		return nil, content
 	}
-	return fields
+	head, body, _ := strings.Cut(rest, "\n---")
+	fields = map[string]string{}
+	for line := range strings.Lines(head) {
+		key, value, _ := strings.Cut(line, ":")
+		value = strings.TrimSpace(value)
+		if n := len(value); n > 1 && value[0] == value[n-1] && (value[0] == '"' || value[0] == '\'') {
+			value = strings.ReplaceAll(value[1:n-1], `\"`, `"`)
+		}
+		fields[key] = value
+	}
+	return fields, body
 }
 
 // readInstructions returns a file's text, or "" if it cannot be read or is larger than any host loads.

@@ -142,3 +142,18 @@ func isNumbered(word string) bool {
 	}
 	return false
 }
+
+// Gist returns a note's summary, or the first sentence of its body if the summary
+// only names a subject or is too long. It returns "" if neither can be read alone.
+func Gist(summary, body string) string {
+	wordings := []string{summary}
+	if opening := Passages(body); len(opening) > 0 {
+		wordings = append(wordings, opening[0].Text)
+	}
+	for _, wording := range wordings {
+		if s := Parse(wording); IsWhole(s) && !s.SaysFirst("how", "what", "why", "where") {
+			return wording
+		}
+	}
+	return ""
+}

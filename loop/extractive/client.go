@@ -28,7 +28,7 @@ import (
 
 // Version names the form and meaning of a saved tally. A tally of another
 // version must be thrown away, and the rows read again.
-const Version = "5"
+const Version = "6"
 
 // Client is a [loop.Client] for the runs of one question, at any level. Given
 // another question, it starts afresh. It is not safe for concurrent use.

@@ -26,6 +26,7 @@ type statements struct {
 	Ledger  ledger.Ledger `json:"-"`
 	Commits commits
 	Picks   picks   `json:",omitzero"`
+	Lessons lessons `json:",omitzero"`
 	Repairs repairs `json:",omitzero"`
 	Tasks   tasks   `json:",omitzero"`
 	// Void lists the last documents whose status was superseded.
@@ -40,6 +41,7 @@ func (m *statements) read(row *memory.Row) {
 	switch m.Ledger.Class {
 	case prose.Decision:
 		m.Picks.read(row, &m.Ledger)
+		m.Lessons.read(row, &m.Ledger)
 	case prose.Pitfall:
 		m.Repairs.read(row)
 	case prose.OpenWork:
