@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 )
 
@@ -12,7 +13,7 @@ const (
 	HabitSessions = 3
 	// sitting is the time within which sessions may all be about one piece of work.
 	sitting = 12 * time.Hour
-	// youngHistory is the most messages in a history that has had no time for a habit to show on several days.
+	// youngHistory is the most messages in a young history.
 	youngHistory = 150
 	// wellPut is the chance of being wanted from which a wording needs no better.
 	wellPut = 0.6
@@ -20,10 +21,35 @@ const (
 	eloquence = 0.4
 )
 
+// Asked counts the sessions in which a person asked for most of what the statement asks. The
+// other repeats share only a part of it, so the rest is one occasion's own.
+func (c Chosen) Asked() int {
+	return len(sessionsOf(c.askedAlike(c.Statement)))
+}
+
+// askedAlike returns what a person typed, of the statement and its repeats, that has most of a wording's terms.
+func (c Chosen) askedAlike(wording *Statement) []*Statement {
+	return lists.Filter(c.wordings(), func(s *Statement) bool {
+		return s == wording || s.Typed() && 5*s.terms.Shared(wording.terms) >= 3*len(wording.terms)
+	})
+}
+
+func (c Chosen) wordings() []*Statement { return append([]*Statement{c.Statement}, c.Repeats...) }
+
+func sessionsOf(statements []*Statement) []SessionID {
+	return lists.Sorted(lists.Map(statements, func(s *Statement) SessionID { return s.Session }))
+}
+
+// IsYoung reports whether the history is too short for a habit to have shown on several days.
+func (l *Ledger) IsYoung() bool { return l.Messages <= youngHistory }
+
 // ProvingSessions counts the sessions that bear a statement out. It is one if the others prove nothing.
 func (l *Ledger) ProvingSessions(c Chosen) int {
-	sessions, young := c.Sessions(c.Typed()), l.Messages <= youngHistory
-	secondTry := young && sessions == 2 && c.Instructs() && !c.Binds()
+	if c.Typed() && !c.Answers() {
+		c.Repeats = c.askedAlike(c.Statement)[1:]
+	}
+	sessions, young := c.Sessions(c.Typed()), l.IsYoung()
+	secondTry := sessions == 2 && c.Instructs() && !c.Binds() && (young || prose.Parse(c.Text).SpeaksOfShipping())
 	if secondTry || !young && c.inOneSitting() || l.isAnsweredOtherwise(c) {
 		return 1
 	}
@@ -48,10 +74,10 @@ func (l *Ledger) isAnsweredOtherwise(c Chosen) bool {
 // share, and least of one occasion's own.
 func (c Chosen) Clearest() Chosen {
 	sessions := c.Sessions(true)
-	if c.Sure || !c.Typed() || c.Answers() || sessions < HabitSessions || c.Wanted() >= wellPut {
+	if c.Sure || !c.Typed() || c.Answers() || sessions < HabitSessions || c.Wanted() >= wellPut && c.Asked() >= HabitSessions {
 		return c
 	}
-	wordings := append([]*Statement{c.Statement}, c.Repeats...)
+	wordings := c.wordings()
 	said := map[prose.Term][]SessionID{}
 	shared := 0
 	for _, s := range wordings {
@@ -67,7 +93,8 @@ func (c Chosen) Clearest() Chosen {
 		for _, term := range s.terms {
 			typical += len(said[term]) - 1
 		}
-		return float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
+		isHabit := float32(ofBool(len(sessionsOf(c.askedAlike(s))) >= HabitSessions))
+		return isHabit + float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
 	}
 	best, most := 0, float32(-1)
 	for i, s := range wordings {

@@ -37,3 +37,11 @@ func TestTheClearestWordingKeepsTheOthersAsEvidence(t *testing.T) {
 	assert.Equal(t, 3, c.Sessions(true))
 	assert.Equal(t, asked[0], askedEvery(time.Time{}, 0, asked[:2]...).Clearest().Text, "two wordings say little of what is typical")
 }
+
+func TestRepeatsProveOnlyTheWordingThatTheyShare(t *testing.T) {
+	old := Ledger{Messages: 1000}
+	c := askedEvery(time.Time{}, 0, "Record a demo video of the coupon form for the sales team", "Record a demo video of checkout", "Record a demo video of search")
+	assert.Equal(t, 1, c.Asked())
+	assert.Equal(t, 1, old.ProvingSessions(c))
+	assert.Equal(t, 3, c.Clearest().Asked())
+}

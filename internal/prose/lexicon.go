@@ -23,7 +23,7 @@ func phraseLists() []phraseList {
 			^on second thought$, ^one thing$, ^diagnosed the issue$`},
 		{Idiom, `never mind, no idea, no worries, no problem, don't worry, don't know, don't think, don't understand,
 			don't remember, don't recall, don't see, don't care, don't forget, do not forget, should never happen, never happen,
-			immer noch, noch immer, immer wieder, noch nie, toujours pas, nunca he, no matter, no luck, no change, no changes`},
+			immer noch, noch immer, immer wieder, noch nie, toujours pas, nunca he, no matter, no luck, no change, no changes, 必ずしも`},
 		{Question, `^what, ^what's, ^why, ^how, ^where, ^who, ^is, ^isn't, ^are, ^aren't, ^does, ^doesn't, ^do we,
 			^do you, ^do i, ^do they, ^did, ^didn't, ^should we, ^should i, ^shouldn't, ^would, ^wouldn't, ^will it,
 			^will this, ^question, ^any idea, ^any ideas, ^wondering, ^can i, ^can't we, ^don't we, ^don't you,

@@ -67,8 +67,8 @@ func (s Sentence) EndsPointing() bool {
 
 var numberedItem, release = text.Pattern(`^[A-Z]+-?\d+(/[A-Z]+-?\d+)?:`), text.Pattern(`\bv?\d+\.\d+\.\d+\b`)
 
-// LimitsTask knows "don't change any code" and "do not tag, publish, deploy or merge". No
-// project could keep such a ban for good, so it marks the bounds of one task.
+// LimitsTask knows "don't change any code", "don't open a PR" and "do not tag, publish, deploy or
+// merge". No project could keep such a ban for good, so it marks the bounds of one task.
 func (s Sentence) LimitsTask() bool {
 	if s.Has(Standing) || s.Says("without", "directly", "manually", "unless", "until", "before", "when", "if") {
 		return false
@@ -84,8 +84,12 @@ func (s Sentence) LimitsTask() bool {
 	if end := slices.IndexFunc(part.Words[min(2, len(part.Words)):], func(w Word) bool { return w.Opens || w.Text == "or" || isConjunction(w.Text) }); end >= 0 {
 		part = part.Before(end + 2)
 	}
-	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && part.Terms().Within(allWork())
+	rest := part.Terms().Without(allWork())
+	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && len(rest) == 0 ||
+		part.SpeaksOfShipping() && rest.Without(opening()).Within(handingIn())
 }
+
+var opening = wordList("create open new")
 
 var allWork = wordList(`don't dont not no nothing anything any other make change modify edit touch implement
 	code file files source application behavior behaviour implementation fix`)

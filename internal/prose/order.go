@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // IsStandingOrder reports whether the sentence says in so many words that it is to
@@ -57,13 +59,13 @@ func leadsToOrder(words []Word) bool {
 // "seen" cannot, and nobody is ordered to "get" or "forget".
 func isBareVerb(w Word) bool {
 	const (
-		lookInflected = " embed feed seed proceed exceed speed bring ping alias focus string "
-		neverOrdered  = " mind again the same get see hit hear forget happen seem fail crash know want end true false null empty "
+		lookInflected = " embed feed seed proceed exceed speed bring ping alias focus string enable disable "
+		neverOrdered  = " mind again the same get see hit hear forget happen seem fail crash know want end true false null empty latest "
 	)
 	_, irregular := irregulars()[w.Text]
 	switch {
 	case w.Kind != Plain:
-		return w.Kind == Name // "always `git pull` first"
+		return w.Kind == Name && !strings.Contains(w.Text, "ed/") // "always `git pull` first", and not "never stored/logged/sent"
 	case isOneOf(w, lookInflected) || strings.HasSuffix(w.Text, "ss"):
 		return true
 	case w.Text == "do" || w.Text == "be" || w.Text == "have" || w.Text == "ever":
@@ -71,7 +73,7 @@ func isBareVerb(w Word) bool {
 	case irregular || isFunctionWord(w.Text) || isOneOf(w, neverOrdered):
 		return false
 	}
-	return !strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ed") && !strings.HasSuffix(w.Text, "ing")
+	return !slices.ContainsFunc([]string{"s", "ed", "ing", "ible", "able"}, func(ending string) bool { return strings.HasSuffix(w.Text, ending) })
 }
 
 // AsksForWork reports whether a user's sentence asks for a change: an order or a polite
@@ -95,9 +97,23 @@ func (s Sentence) Instructs() bool {
 		return true
 	}
 	return !s.Starts(Question) && slices.ContainsFunc(s.Clauses(), func(clause []Word) bool {
-		return len(clause) > 1 && clause[0].Kind == Plain && isBareVerb(clause[0]) && (clause[0].At == 0 || s.Starts(Condition)) &&
-			!isOneOf(clause[1], " is are was were has have had ") // then the first word is a subject
+		return len(clause) > 1 && clause[0].Kind == Plain && isBareVerb(clause[0]) && (clause[0].At == 0 || s.Starts(Condition)) && !isReport(clause)
 	})
+}
+
+// isReport reports whether a clause's first words are a subject, as in "the build is red", "deploy
+// job has failed" and "bot requested changes": no article comes between them and a verb.
+func isReport(clause []Word) bool {
+	for i, w := range clause[1:] {
+		last := i == len(clause)-2
+		switch {
+		case isOneOf(w, " is are was were has have had "), last && isOneOf(w, " failed fails failing broke "), i == 0 && w.Text == "requested":
+			return true
+		case !w.Substantial(), isOneOf(clause[0], " check verify confirm assume "): // which a whole clause may follow
+			return false
+		}
+	}
+	return false
 }
 
 // GivesWayRound reports whether a sentence ends in advice, as in "…, so pass --force".
@@ -112,21 +128,21 @@ func (s Sentence) GivesWayRound() bool {
 
 // IsChore reports whether a request only moves a session along, as "commit and push the changes" does.
 func (s Sentence) IsChore() bool {
-	return !s.Has(Negation|Standing) && (s.Terms().Within(chores()) || s.isBareAssent())
+	return !s.Has(Negation|Standing) && (s.Terms().Within(chores()) || s.isJapaneseChore())
 }
 
-// isBareAssent knows the "fine" or "please do" of Japanese: a few letters, nearly all of them endings.
-func (s Sentence) isBareAssent() bool {
-	endings, others := 0, 0
-	for _, r := range s.Text {
-		if unicode.Is(unicode.Hiragana, r) {
-			endings++
-		} else if unicode.IsLetter(r) {
-			others++
+// isJapaneseChore looks at the words between the endings and particles, which are in hiragana.
+func (s Sentence) isJapaneseChore() bool {
+	isEnding := func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
+	for word := range strings.FieldsFuncSeq(s.Text, func(r rune) bool { return isEnding(r) || !unicode.IsLetter(r) }) {
+		if !isJapaneseChore(word) && !chores().Has(stemTerm(strings.ToLower(word))) {
+			return false
 		}
 	}
-	return endings > others && endings+others <= 6
+	return strings.ContainsFunc(s.Text, IsUnspaced) && !strings.Contains(s.Text, "ないで")
 }
+
+var isJapaneseChore = text.Set(`コミット プッシュ マージ レビュー レビュー対応 対応 確認 修正 作成 実装 調査 内容 原因 全 進 続 願 下 教`)
 
 var chores = wordList(`commit push pull request pr create open merge branch new changes change remote main master github git
 	full suite ci actions description comment comments existing both continue proceed go ahead fix implement plan review check run tests issue issues investigate failing great nice
@@ -138,7 +154,12 @@ func (s Sentence) OrdersRelease() bool {
 	return !s.Insists() && s.Terms().Without(shipping()).Within(chores())
 }
 
-var shipping = wordList("tag release version publish deploy")
+// SpeaksOfShipping reports whether a sentence names a step by which work is handed in or released.
+func (s Sentence) SpeaksOfShipping() bool {
+	return s.Terms().Shared(shipping()) > 0 || s.Terms().Shared(handingIn()) > 0
+}
+
+var shipping, handingIn = wordList("tag release version publish deploy"), wordList("commit push merge pr branch")
 
 // SaysHow reports whether a user's sentence says how the work is to be done, if only this time.
 func (s Sentence) SaysHow() bool {

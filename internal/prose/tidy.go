@@ -54,7 +54,7 @@ func Tidy(sentence string) string {
 }
 
 // noteRequest matches the "Add to AGENTS.md that" before what an agent is asked to write down.
-var noteRequest = text.Pattern(`(?i)^(?:make a note|(?:add|note|put|write|document) (?:to|in|into) (?:our |the |your )?(?:instructions|memory|\S+\.md)) (?:that|to) `)
+var noteRequest = text.Pattern(`(?i)^(?:make a note|(?:add|note|put|write|document)(?: (?:an? )?(?:learning|lesson|note|rule))? (?:to|in|into) (?:our |the |your )?(?:instructions|memory|\S+\.md)) (?:that|to) `)
 
 // Noted returns what a sentence asks to have written down, or else the sentence.
 func Noted(sentence string) string {

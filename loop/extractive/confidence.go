@@ -11,7 +11,7 @@ import (
 // proof that it lasts, so each kind has a bar for one session, for two, and for more.
 var (
 	// With no word that binds, a rule and an order for the moment look alike.
-	barsOfRequests, barsOfBindingWords = bars{0.5, 0.2, 0.12}, bars{0.25, 0.2, 0.12}
+	barsOfRequests, barsOfBindingWords = bars{0.5, 0.2, 0.12}, bars{0.3, 0.2, 0.12}
 	// An answer to the agent's question is for that task, until it is given again.
 	barsOfAnswers = bars{1, 0.17, 0.17}
 	// What an agent reports is likelier to be untrue by now than what the user states.
@@ -23,13 +23,16 @@ type bars [ledger.HabitSessions]float32
 const (
 	// putOff is the worth that a user's open work needs. It leaves the brief by itself, when it is done or old.
 	putOff = 0.28
-	// firmSound is how much what a user said once must sound like a rule, and firmForeignSound where its grammar is no guide.
-	firmSound, firmForeignSound = 0.3, 0.6
+	// firmSound is how much what a user said once must sound like a rule. In a young history
+	// it has had no time to be said again, and needs only youngSound.
+	firmSound, youngSound = 0.55, 0.3
 )
 
 // isFirm reports whether a statement is sure enough for the project's memory, given
-// the worth that it has beside the entries before it and the sessions that prove it.
-func isFirm(c ledger.Chosen, worth float32, sessions int) bool {
+// the worth that it has beside the entries before it.
+func isFirm(l *ledger.Ledger, c ledger.Chosen, worth float32) bool {
+	sessions := l.ProvingSessions(c)
+	soundsFirm := c.Wanted() >= firmSound || c.Wanted() >= youngSound && l.IsYoung() && !c.Foreign
 	reaches := func(b bars) bool { return worth >= b[min(sessions, len(b))-1] }
 	switch {
 	case c.Sure || c.Weight > 0:
@@ -42,7 +45,7 @@ func isFirm(c ledger.Chosen, worth float32, sessions int) bool {
 		return worth >= putOff
 	case c.Answers():
 		return reaches(barsOfAnswers)
-	case c.IsChoreOrRelease(), c.IsForNow(), sessions == 1 && (c.Wanted() < firmSound || c.Foreign && c.Wanted() < firmForeignSound):
+	case c.IsChoreOrRelease(), c.IsForNow(), sessions == 1 && !soundsFirm, sessions > 1 && c.Class == prose.Rule && !c.Instructs():
 		return false
 	case c.Binds():
 		return reaches(barsOfBindingWords) && !prose.Parse(c.Text).EndsPointing()

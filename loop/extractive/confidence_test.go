@@ -44,6 +44,15 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"news that recurs", memory.QueryRules, history{
 			on(1, user("the review bot has requested changes")), on(2, user("the review bot has requested changes")), on(3, user("the review bot has requested changes")),
 		}, nil},
+		{"news that recurs while the agent works", memory.QueryRules, history{
+			on(1, via(memory.ViaQueue, "reviewbot requested changes")), on(2, via(memory.ViaQueue, "reviewbot requested changes")), on(3, via(memory.ViaQueue, "reviewbot requested changes")),
+		}, nil},
+		{"a chore in Japanese", memory.QueryRules, history{on(1, user("確認してコミットしてください。")), on(2, user("確認してコミットしてください。")), on(3, user("確認してコミットしてください。"))}, nil},
+		{"a habit in Japanese", memory.QueryRules, history{on(1, user("変更履歴を更新してください。")), on(2, user("変更履歴を更新してください。")), on(3, user("変更履歴を更新してください。"))},
+			[]string{"Often asked: 変更履歴を更新してください。"}},
+		{"a ban on handing work in", memory.QueryRules, one(user("Do not create a new branch."), user("Don't open a PR.")), nil},
+		{"a ban on one way to hand it in", memory.QueryRules, one(user("Do not push to main.")), []string{"Do not push to main."}},
+		{"a lesson that is to be written down", memory.QueryRules, one(user("Add a note to AGENTS.md that we never edit the lock file by hand.")), []string{"We never edit the lock file by hand."}},
 		{"a task in another language", memory.QueryRules,
 			one(user("Vérifie qu'on a bien déplacé les anciennes factures au bon endroit avant la démonstration de demain.")), nil},
 		{"a pull request's checklist", memory.QueryOpenWork, one(agent("Here is the description.\n\n## Checks\n- [ ] Coupon form tried in a browser")), nil},

@@ -134,7 +134,7 @@ func (m *statements) entries(room int) []memory.Entry {
 		}
 		said[entry.Text] = true
 		size := utf8.RuneCountInString(entry.Text)
-		if isFirm(c, worth, m.Ledger.ProvingSessions(c)) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
+		if isFirm(&m.Ledger, c, worth) && (c.Sure || size <= firmRoom && !isRepeat(c, offered)) {
 			firm, offered, firmRoom = append(firm, entry), append(offered, c.Statement), firmRoom-size
 		} else {
 			weaker = append(weaker, entry)
@@ -163,14 +163,14 @@ func wording(c ledger.Chosen) string {
 	if calm, ok := strings.CutSuffix(text, "!"); ok && !c.Typed() {
 		text = calm + "." // a person's exclamation mark is emphasis; an agent's is cheer
 	}
-	if c.Class != prose.Rule && (!c.Instructs() || c.Answers() || c.Sessions(true) < ledger.HabitSessions) {
+	if c.Class != prose.Rule && (!c.Instructs() || c.Answers() || c.Asked() < ledger.HabitSessions) {
 		return text
 	}
 	s := prose.Parse(c.Text)
 	if text = prose.Tidy(prose.Noted(prose.Unasked(text))); c.Scope != "" {
 		text = code(c.Scope) + ": " + text
 	}
-	switch sessions := c.Sessions(true); {
+	switch sessions := c.Asked(); {
 	case sessions == 1 || s.Has(prose.Standing|prose.Negation|prose.Norm):
 		return text
 	case sessions < ledger.HabitSessions && (s.Insists() || c.Wanted() >= 0.5):
