@@ -28,7 +28,7 @@ var (
 	isRunner = text.Set(`run exec x dlx -m npx bunx uvx compose bundle`)
 
 	// isLauncher: programs that find a project's own copy of the tool that they are given.
-	isLauncher = text.Set(`npx bunx pnpm yarn uv uvx poetry bundle python python3`)
+	isLauncher = text.Set(`npx bunx bun pnpm yarn uv uvx poetry bundle python python3`)
 
 	// isCompiler: tools whose "run" runs the project itself.
 	isCompiler = text.Set(`go cargo dotnet swift zig flutter`)
@@ -55,7 +55,7 @@ var (
 		--eval - --list`)
 
 	// isListing: the inquiries that can follow a subcommand, as in "docker image ls".
-	isListing = text.Set(`list ls info show status`)
+	isListing = text.Set(`list ls info show status current version`)
 
 	// isSupplying: names of the jobs that provide what other jobs need.
 	isSupplying = text.Set(`install add ci sync download restore up`)

@@ -19,7 +19,8 @@ func (c Command) IsWork() bool {
 	}
 	for i, arg := range c.Args {
 		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || isHash(arg) || arg == "--help" || arg == "--version" || arg == "-list" ||
-			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg)) {
+			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg) || strings.HasPrefix(arg, "list-")) ||
+			arg == "-c" && i > 0 && strings.HasSuffix(c.Args[i-1], "sh") {
 			return false
 		}
 	}
@@ -117,6 +118,9 @@ func (c Command) IsRoutine() bool {
 // it installs what the manifest lists, or is a compiler's own job with no settings.
 func (c Command) IsCommonplace() bool {
 	program, job, _ := strings.Cut(c.Task(), " ")
+	if at := slices.Index(c.Args, "-p"); program == "cargo" && at > 0 && at+1 < len(c.Args) { // one crate, where it could be any
+		c.Args = slices.Concat(c.Args[:at], c.Args[at+2:])
+	}
 	plain := c.Shape() == c.Task()
 	return program == "gofmt" || plain && (isCompiler(program) && isStandard(job) || len(c.Args) == 2 && isSupplying(job) && program != "make")
 }
@@ -161,8 +165,14 @@ func (c Command) Targets() []string {
 	})
 }
 
-// IsManifest reports whether a file describes a package or a tool's settings, and is not one of the sources.
-func IsManifest(file string) bool { return isManifestEnding(path.Ext(file)) }
+// NamesSources reports whether the command works on particular files, other than
+// a script that it runs and those that describe a package or a tool's settings.
+func (c Command) NamesSources() bool {
+	return slices.ContainsFunc(c.Targets(), func(file string) bool {
+		ending := path.Ext(file)
+		return len(ending) > 1 && !isManifestEnding(ending) && !strings.ContainsAny(file, "*@") && !strings.HasSuffix(c.Task(), path.Base(file))
+	})
+}
 
 // RunsAllTests reports whether the command runs tests, and does not pick among them.
 func (c Command) RunsAllTests() bool {
@@ -174,6 +184,11 @@ func (c Command) RunsAllTests() bool {
 func (c Command) Supplies() bool {
 	_, job, _ := strings.Cut(c.Task(), " ")
 	return isSupplying(job[strings.LastIndexByte(job, ':')+1:]) // as in "web:install"
+}
+
+// Installs reports whether the command adds packages, which are then there for good.
+func (c Command) Installs() bool {
+	return slices.Contains(c.Args, "install") || slices.Contains(c.Args, "add")
 }
 
 // Wraps reports whether a line is another with only a program's name before it, such as an output filter's.
@@ -189,10 +204,16 @@ func (c Command) IsServer() bool {
 
 // Unselected returns the command with "…" for the names of the tests that it picks out.
 func (c Command) Unselected() Command {
-	if !c.IsNarrow() || !strings.Contains(c.Task(), "test") {
+	if !strings.Contains(c.Task(), "test") {
 		return c
 	}
 	c.Args = slices.Clone(c.Args)
+	if last := len(c.Args) - 1; c.Program() == "cargo" && last > 1 && c.Args[1] == "test" && c.Args[last][0] != '-' && c.Args[last-1][0] != '-' {
+		c.Args[last] = "…" // its filter has no flag
+	}
+	if !c.IsNarrow() {
+		return c
+	}
 	for i, arg := range c.Args {
 		flag, _, joined := strings.Cut(arg, "=")
 		switch {

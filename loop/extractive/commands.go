@@ -27,7 +27,7 @@ const (
 	// What a command keeps of its worth when it is of these kinds.
 	commandUnfamiliar = 0.4 // it names no job such as test or build, or was not seen to run
 	commandNarrow     = 0.4 // it picks out tests by name
-	commandLeft       = 0.2 // its program is no longer run at the root
+	commandLeft       = 0.2 // its program is no longer run in its folder
 	commandVariant    = 0.5 // a better way to run its task is shown already
 )
 
@@ -52,10 +52,13 @@ type usage struct {
 	Ran time.Time `json:",omitzero"`
 	// Routine marks a job that every project has, Commonplace one that is done as in any other, and Narrow a run of some tests only.
 	Routine, Commonplace, Narrow bool `json:",omitempty"`
+	// Purpose is what it is for, if that is a usual check. Script marks one of the project's own, and Installs one that adds packages.
+	Purpose          string `json:",omitempty"`
+	Script, Installs bool   `json:",omitempty"`
 	// Times counts the runs that worked.
 	Times int `json:",omitempty"`
-	// Aimed marks a Line that names files.
-	Aimed bool `json:",omitempty"`
+	// Aimed marks a Line that names files or folders, and OnSources one that names source files.
+	Aimed, OnSources bool `json:",omitempty"`
 	// File is the one file that Line names, if any, and Varies says that other runs named another.
 	File   string `json:",omitempty"`
 	Varies bool   `json:",omitempty"`
@@ -118,7 +121,8 @@ func newUsage(command shell.Command, evidence support) *usage {
 	return &usage{
 		Shape: strings.Clone(shapeOf(command)), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
 		Routine: command.IsRoutine(), Commonplace: command.IsCommonplace(), Narrow: command.IsNarrow(), Aimed: len(command.Targets()) > 0,
-		Folder: strings.Clone(command.Folder()), File: strings.Clone(fileOf(command)), support: evidence,
+		Folder: strings.Clone(command.Folder()), File: strings.Clone(fileOf(command)),
+		Purpose: command.Purpose(), Script: command.IsScript(), Installs: command.Installs(), OnSources: command.NamesSources(), support: evidence,
 	}
 }
 
@@ -180,7 +184,7 @@ func (c *commands) record(now *usage) {
 	case old.Hearsay && !now.Hearsay:
 		c.Shapes[i] = now
 	case len(now.Line) < len(old.Line), now.Line == old.Line && now.Runs != "" && now.Runs != old.Runs && !now.Last.Before(old.Last):
-		old.Line, old.Runs, old.Ran, old.Aimed, old.File, old.Folder = now.Line, now.Runs, now.Ran, now.Aimed, now.File, now.Folder
+		old.Line, old.Runs, old.Ran, old.Aimed, old.OnSources, old.File, old.Folder = now.Line, now.Runs, now.Ran, now.Aimed, now.OnSources, now.File, now.Folder
 		old.lead(now.support)
 	default:
 		now.Rows = now.Rows[:1]
@@ -201,15 +205,20 @@ func (u *usage) runs() string {
 	return u.Runs
 }
 
-// isRunBy reports whether another command is a runner's name for this one's tool.
+// isRunBy reports whether another command is the project's name for this one's tool, or for its purpose.
 func (u *usage) isRunBy(other *usage) bool {
+	if other.Script && !u.Script && u.Purpose != "" && u.Purpose == other.Purpose && u.Folder == other.Folder && shell.Serves(other.program(), u.program()) {
+		return true
+	}
 	ran := shell.Parse(other.runs())
 	return u.runs() == "" && len(ran) == 1 && ran[0].Program() != other.program() && shell.Job(ran[0].Task()) == shell.Job(u.Task)
 }
 
 // doesJobOf reports whether the command only starts another's tool in another way.
 func (u *usage) doesJobOf(other *usage) bool {
-	return u.isRunBy(other) || u.Folder == other.Folder && shell.Job(u.Task) == shell.Job(other.Task)
+	a, b := shell.Job(u.Task), shell.Job(other.Task)
+	spelledOut := u.Purpose != "" && u.Purpose == other.Purpose && (strings.HasPrefix(a, b+" ") || strings.HasPrefix(b, a+" "))
+	return u.isRunBy(other) || u.Folder == other.Folder && (a == b || spelledOut)
 }
 
 // isIncidental reports whether an aimed command only tells which files were being worked on at the time.
@@ -241,7 +250,7 @@ func (c *commands) byWorth(a, b *usage) int { return cmp.Compare(c.worth(b), c.w
 type shownCommand struct {
 	*usage
 	worth float64
-	// minor marks a second way to run a task, a command of one session among those of many, or one that was left behind at the root.
+	// minor marks a second way to run a task, a command of one session among those of many, or one that was left behind.
 	minor bool
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/ledger"
-	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -35,7 +34,9 @@ func (c *commands) entries(room int) []memory.Entry {
 		}
 	}
 	offer(mostFirmCommands, func(u *usage) bool { return !u.Commonplace && !u.mayBeErrand() })
-	offer(fewCommands, func(u *usage) bool { return u.Routine })
+	offer(fewCommands, func(u *usage) bool {
+		return u.Routine && (u.Sessions > 1 || !u.mayBeErrand() || len(shown) == 1)
+	})
 
 	var firm, tentative []memory.Entry
 	for _, u := range shown {
@@ -49,12 +50,18 @@ func (c *commands) entries(room int) []memory.Entry {
 	return fill(append(firm, tentative...), room)
 }
 
-// mayBeErrand reports whether a command may have served one piece of work, or another tool's
-// own steps: few sessions ran it on one file or for no known job, or it lies in a hidden folder.
+// mayBeErrand reports whether too few sessions ran a command to tell that it served more than one
+// piece of work. One in a hidden folder is another tool's own step, however often it is run.
 func (u *usage) mayBeErrand() bool {
-	if strings.HasPrefix(u.Line, ".") && !strings.HasPrefix(u.Line, "./") && !strings.Contains(u.Line, "/bin/") {
+	needed := ledger.HabitSessions
+	switch {
+	case strings.HasPrefix(u.Line, ".") && !strings.HasPrefix(u.Line, "./") && !strings.Contains(u.Line, "/bin/"):
 		return true
+	case u.Installs, u.OnSources && (u.File == "" || !u.Varies):
+	case u.Script && u.Routine, u.Commonplace, u.Purpose != "":
+		needed = 1
+	case strings.HasPrefix(u.Line, "./"):
+		needed = 2
 	}
-	oneSource := u.File != "" && !u.Varies && !shell.IsManifest(u.File)
-	return u.Sessions < ledger.HabitSessions && (oneSource || !u.Routine && !strings.HasPrefix(u.Line, "./"))
+	return u.Sessions < needed
 }

@@ -29,6 +29,10 @@ func TestCommands(t *testing.T) {
 		{"with what the runner ran", one(ran("npm run lint", "> shop@1.0.0 lint\n> eslint src\n")),
 			[]string{"`npm run lint` runs `eslint src`"}},
 		{"without the names of the tests picked", one(ran(`npm test -- --grep "Cart totals"`, "ok")), []string{"`npm test -- --grep …`"}},
+		{"without a filter that has no flag", one(ran("cargo test -p cart totals", "ok")), []string{"`cargo test -p cart …`"}},
+		{"not an inquiry or an inline script behind another program", history{
+			on(1, ran("cloud config list-profiles", ""), ran("docker exec db sh -c 'ps'", "")), on(2, ran("cloud config list-profiles", ""), ran("docker exec db sh -c 'ps'", "")),
+		}, nil},
 		{"for one package of many", one(ran("pnpm --filter web test", ""), ran("make -C docs html", "")),
 			[]string{"`make -C docs html`", "`pnpm --filter web test`"}},
 		{"with the name of an image", one(ran("docker build -t shop .", "")), []string{"`docker build -t shop .`"}},

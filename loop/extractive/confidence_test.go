@@ -18,6 +18,7 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 	pasted := func(file string) step {
 		return user("Verify each finding against the code first.\n\nIn `" + file + ".ts`, the " + file + " handler drops an error.")
 	}
+	guessed := []step{broke("npm run types", `npm error Missing script: "types"`), ran("npm run typecheck", "")}
 	for _, c := range []struct {
 		name, query string
 		history     history
@@ -81,7 +82,11 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 			[]string{"`pytest` failed (" + missing + "); `uv run pytest` worked"}},
 		{"a command that worked by doing something else", memory.QueryPitfalls,
 			one(broke(`sqlite3 old.db "SELECT * FROM carts"`, "Error: no such table: carts"), ran(`sqlite3 new.db "SELECT * FROM carts"`, "1|2")), nil},
-		{"a script of another name", memory.QueryPitfalls, one(broke("npm run types", `npm error Missing script: "types"`), ran("npm run typecheck", "")),
+		{"a script's name that one session guessed wrong", memory.QueryPitfalls, one(guessed...), nil},
+		{"a lack that an install has mended", memory.QueryPitfalls, one(broke("pytest", missing), ran("pip install shop", ""), ran("pytest", "3 passed")), nil},
+		{"a lack that each checkout has", memory.QueryPitfalls, one(broke("pytest", missing), ran("make protos", ""), ran("pytest", "3 passed")),
+			[]string{"`pytest` failed (" + missing + "); it worked after `make protos`"}},
+		{"a script's name that two guessed wrong", memory.QueryPitfalls, history{on(1, guessed...), on(2, guessed...)},
 			[]string{"`npm run types` failed (npm error Missing script: \"types\"); `npm run typecheck` worked"}},
 		{"an answer for one task", memory.QueryDecisions, one(answer("Yes, review it")), nil},
 		{"an answer that is given each time", memory.QueryDecisions,
@@ -95,6 +100,18 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"one tool behind three launchers", memory.QueryCommands, one(
 			ran("npx tsc --noEmit", ""), ran("pnpm exec tsc --noEmit", ""), ran("pnpm typecheck", "> shop@1.0.0 typecheck\n> tsc --noEmit\n"),
 		), []string{"`pnpm typecheck` runs `tsc --noEmit`"}},
+		{"a tool for which the project has a script", memory.QueryCommands,
+			one(ran("npx vitest run", ""), ran("pnpm test", ""), ran("bun x tsc --noEmit", ""), ran("just typecheck", "")), []string{"`just typecheck`", "`pnpm test`"}},
+		{"a tool of another language", memory.QueryCommands, one(ran("pytest", ""), ran("pnpm test", "")), []string{"`pnpm test`", "`pytest`"}},
+		{"the commands of a package manager that was left", memory.QueryCommands, history{
+			on(1, ran("yarn build", "")), on(2, ran("yarn build", "")), on(3, ran("pnpm lint", "")), on(4, ran("pnpm lint", "")),
+		}, []string{"`pnpm lint`"}},
+		{"those of one that another folder keeps", memory.QueryCommands, history{
+			on(1, ran("cd docs && yarn build", "")), on(2, ran("cd docs && yarn build", "")), on(3, ran("pnpm lint", "")), on(4, ran("pnpm lint", "")),
+		}, []string{"`pnpm lint`", "`cd docs && yarn build`"}},
+		{"what one session ran for no usual check", memory.QueryCommands, one(
+			ran("make test", ""), ran("python scripts/verify_totals.py", ""), ran("ruff check noxfile.py", ""), ran("pre-commit install", ""),
+		), []string{"`make test`"}},
 		{"commands that anyone would guess", memory.QueryCommands, one(
 			ran("go build ./...", ""), ran("go vet ./...", ""), ran("gofmt -l .", ""), ran("npm install", ""), ran("go test ./...", "ok"), ran("make lint", ""),
 		), []string{"`make lint`", "`go test ./...`"}},

@@ -5,43 +5,55 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/shell"
 )
 
 const (
 	// movedSessions is how many sessions must run a program only in subfolders for its commands at the root to be doubted.
 	movedSessions = 3
-	keptMoves     = 32
+	// switchedSessions is how many must use only another package manager in a folder for the same.
+	switchedSessions = 2
+	keptMoves        = 64
 )
 
-// moves holds the runs of programs in subfolders, the latest last, with one for each session and
-// program. A run at the root clears those before it.
+// moves holds where programs were run, the latest last, with one for each session, program and folder.
 type moves []move
 
 type move struct {
 	Program string
+	Folder  string `json:",omitempty"`
 	Session ledger.SessionID
 	Time    time.Time `json:",omitzero"`
 }
 
 // note records one run.
 func (m *moves) note(run *usage) {
-	now := move{run.program(), run.Recent[0], run.Last}
+	now := move{run.program(), run.Folder, run.Recent[0], run.Last}
 	*m = slices.DeleteFunc(*m, func(old move) bool {
-		return old.Program == now.Program && !old.Time.After(now.Time) && (run.Folder == "" || old.Session == now.Session)
+		return old.Program == now.Program && old.Folder == now.Folder && old.Session == now.Session && !old.Time.After(now.Time)
 	})
-	if run.Folder != "" {
-		*m = lastOf(append(*m, now), keptMoves)
-	}
+	*m = lastOf(append(*m, now), keptMoves)
 }
 
-// left reports whether a command is one for the root, and its program has since been run only elsewhere.
+// left reports whether the project has moved on since a command's program was last run in
+// its folder: to another package manager, or from the root to subfolders.
 func (m moves) left(u *usage) bool {
-	if u.Folder != "" {
-		return false
+	program, last := u.program(), u.Last
+	for _, run := range m {
+		if run.Program == program && run.Folder == u.Folder {
+			last = latest(last, run.Time)
+		}
 	}
-	since, program := 0, u.program()
-	for _, moved := range m {
-		since += btoi(moved.Program == program && moved.Time.After(u.Last))
+	var moved, switched []ledger.SessionID
+	for _, run := range m {
+		switch {
+		case !run.Time.After(last):
+		case run.Program == program && u.Folder == "":
+			moved = append(moved, run.Session)
+		case run.Folder == u.Folder && shell.AreRivals(run.Program, program):
+			switched = append(switched, run.Session)
+		}
 	}
-	return since >= movedSessions
+	return len(lists.Sorted(moved)) >= movedSessions || len(lists.Sorted(switched)) >= switchedSessions
 }

@@ -35,7 +35,7 @@ type repair struct {
 	Text, Error string
 	// Vague marks an error that names no cause, such as "1 error", or a command that served on one machine only.
 	Vague bool `json:",omitempty"`
-	// Lack says that something was missing, and that the command which worked has the same job.
+	// Lack says that something was missing, and will be for the next session too.
 	Lack bool `json:",omitempty"`
 	support
 }
@@ -121,7 +121,7 @@ func (r *repairs) completedBy(row *memory.Row) *repair {
 	}
 	*last = failure{}
 	c := &repair{Text: code(atRoot(was.Command.Unselected())) + " failed (" + was.Error + "); " + fix, Error: was.Error, Vague: was.Vague, support: call.support(row)}
-	c.Rows, c.Lack = append(c.Rows, was.Rows...), shell.ShowsLack(was.Error) && was.hasTheJobOf(command)
+	c.Rows, c.Lack = append(c.Rows, was.Rows...), shell.ShowsLack(was.Error) && was.recurs(command)
 	return c
 }
 
@@ -156,10 +156,14 @@ func (f failure) fixedBy(command shell.Command) string {
 	return code(atRoot(after.Unselected())) + " worked"
 }
 
-// hasTheJobOf reports whether a command is the one that failed, perhaps behind a launcher, or stands in for one that does not exist.
-func (f failure) hasTheJobOf(after shell.Command) bool {
+// recurs reports whether the next session would meet the same failure. That is so if the command worked
+// behind a launcher or from another folder, and not if its name was a wrong guess or an install has mended it.
+func (f failure) recurs(after shell.Command) bool {
 	before := f.Command
-	return slices.Equal(before.Args, lastOf(after.Args, len(before.Args))) || shell.ShowsAbsence(f.Error) && before.Dir == after.Dir
+	if atRoot(before) == atRoot(after) {
+		return !slices.ContainsFunc(shell.Parse(f.Since[0]), shell.Command.Installs)
+	}
+	return slices.Equal(before.Args, lastOf(after.Args, len(before.Args))) || strings.Contains(f.Error, "command not found") && before.Dir == after.Dir
 }
 
 // isAdjusted reports whether two commands go about the same job in different ways.
