@@ -6,9 +6,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/log"
@@ -75,7 +75,7 @@ func (w *Writer) Queue(records ...log.Record) error {
 		return w.err
 	}
 	var terms []string
-	termsDone := start(func() error {
+	termsDone := beside.Go(func() error {
 		terms = searchTerms(records)
 		return nil
 	})
@@ -87,23 +87,8 @@ func (w *Writer) Queue(records ...log.Record) error {
 		return err
 	}
 	b.terms = terms
-	w.indexing = start(func() error { return w.store.indexBatch(b) })
+	w.indexing = beside.Go(func() error { return w.store.indexBatch(b) })
 	return nil
-}
-
-// start runs fn in a goroutine, and returns where its outcome will be. A panic
-// becomes an error: no caller could recover from it, and it would end the process.
-func start(fn func() error) <-chan error {
-	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		done <- fn()
-	}()
-	return done
 }
 
 func (w *Writer) appendToLog(records []log.Record) (batch, error) {

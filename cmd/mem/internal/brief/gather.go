@@ -104,7 +104,7 @@ func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 	if err != nil || len(m.Entries) == 0 {
 		return err
 	}
-	t := look(ws, checkout, reader, m.Entries)
+	t, err := look(ws, checkout, reader, m.Entries)
 	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
 		reason := t.objection(entry)
 		if reason != "" {
@@ -112,5 +112,5 @@ func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 		}
 		return reason != ""
 	})
-	return nil
+	return err
 }

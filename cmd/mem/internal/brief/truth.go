@@ -7,6 +7,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
@@ -41,38 +42,27 @@ type today struct {
 	outdated []string
 }
 
-// look learns what is needed to judge the entries.
-func look(ws *app.Workspace, checkout project.Project, reader Reader, entries []levels.EntryView) *today {
-	t, root := today{folders: checkout.Folders}, checkout.Root
+// look learns what is needed to judge the entries. After a panic, which is its only error, it knows less.
+func look(ws *app.Workspace, checkout project.Project, reader Reader, entries []levels.EntryView) (*today, error) {
+	t, root := &today{folders: checkout.Folders}, checkout.Root
+	lookups := []func(){func() { t.stated = parseStated(reader.instructions(root)) }}
 	// A project that was only ever named is taken to be that of the repository it is asked for in.
 	// The files and branches of any other checkout say nothing of the entries.
 	if _, inGit := git.At(root); !checkout.Gone() && (checkout.Name == ws.Project.Name || inGit) {
 		// Each of these may wait for git.
-		defer meanwhile(func() { t.missing = missing(root, lists.Sorted(lists.FlatMap(entries, t.filesOf))) })()
-		defer meanwhile(func() { t.unmerged = unmergedBranches(root, entries) })()
-		defer meanwhile(func() { t.outdated = lastSurvey(ws).outdated(root, entries, cmp.Or(reader.Patience, recheckTime)) })()
+		lookups = append(lookups,
+			func() { t.missing = missing(root, lists.Sorted(lists.FlatMap(entries, t.filesOf))) },
+			func() { t.unmerged = unmergedBranches(root, entries) },
+			func() { t.outdated = lastSurvey(ws).outdated(root, entries, cmp.Or(reader.Patience, recheckTime)) })
 	}
-	t.stated = parseStated(reader.instructions(root))
-	return &t
+	return t, beside.Each(lookups, len(lookups), func(lookup func()) error {
+		lookup()
+		return nil
+	})
 }
 
 func (t *today) filesOf(entry levels.EntryView) []string {
 	return filesIn(entry.Text, t.folders)
-}
-
-// meanwhile starts fn, and returns a function that waits for it. A panic in fn
-// is raised there, where a hook can recover from it.
-func meanwhile(fn func()) (wait func()) {
-	done := make(chan any, 1)
-	go func() {
-		defer func() { done <- recover() }()
-		fn()
-	}()
-	return func() {
-		if cause := <-done; cause != nil {
-			panic(cause)
-		}
-	}
 }
 
 func unmergedBranches(root string, entries []levels.EntryView) []string {

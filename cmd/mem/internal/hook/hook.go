@@ -51,7 +51,7 @@ func Main(args []string) int {
 			return 0 // It left the work to another process, so it has mended nothing.
 		}
 	}
-	err = errors.Join(inputErr, err)
+	err = errors.Join(withoutStack(inputErr), withoutStack(err))
 	report(line.event, err)
 	// Without a home the work has failed too, and that was reported.
 	if home, homeErr := config.Home(); homeErr == nil {

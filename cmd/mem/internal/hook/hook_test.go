@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/testenv"
 )
@@ -31,7 +32,7 @@ func TestWhichCommandLinesAreHooks(t *testing.T) {
 }
 
 func TestAPanicIsAnError(t *testing.T) {
-	assert.EqualError(t, contain(t.Context(), func() error { panic("oops") }), "panic: oops")
+	assert.EqualError(t, withoutStack(beside.Until(t.Context(), func() error { panic("oops") })), "panic: oops")
 }
 
 func TestFailuresAreCountedBoundedAndMended(t *testing.T) {

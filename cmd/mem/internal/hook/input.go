@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/levels"
@@ -29,7 +30,7 @@ func readInput(ctx context.Context, stream io.Reader) (host.Call, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, inputWait, fmt.Errorf("none came within %v", inputWait))
 	defer cancel()
 	var in, read host.Call
-	err := contain(ctx, func() (err error) {
+	err := beside.Until(ctx, func() (err error) {
 		var data json.RawMessage
 		if err = json.NewDecoder(io.LimitReader(stream, inputLimit)).Decode(&data); err == nil {
 			user, _ := host.CurrentUser() // With no home folder, the hosts' files are just not found.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/host"
 )
 
@@ -22,7 +23,7 @@ const childVariable = "MEM_HOOK_CHILD"
 func supervise(ctx context.Context, line commandLine, in host.Call) ([]byte, error) {
 	// Work on a whole transcript can fail in ways that only another process can
 	// survive, such as by running out of memory. The rest is small, and too
-	// urgent to start a process for; it must keep its panics to one goroutine.
+	// urgent to start a process for; its panics must come back through package beside.
 	run, limit := inChild, 20*time.Second
 	switch line.event {
 	case host.SessionStart, host.AfterTool:
@@ -39,29 +40,10 @@ func supervise(ctx context.Context, line commandLine, in host.Call) ([]byte, err
 
 func inProcess(ctx context.Context, line commandLine, in host.Call) ([]byte, error) {
 	var out bytes.Buffer
-	if err := contain(ctx, func() error { return work(ctx, line, in, &out) }); ctx.Err() == nil {
+	if err := beside.Until(ctx, func() error { return work(ctx, line, in, &out) }); ctx.Err() == nil {
 		return out.Bytes(), err
 	}
 	return nil, context.Cause(ctx)
-}
-
-// contain returns fn's error or its panic, or else gives up on it when ctx ends.
-func contain(ctx context.Context, fn func() error) error {
-	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("panic: %v", cause)
-			}
-		}()
-		done <- fn()
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }
 
 func inChild(ctx context.Context, line commandLine, in host.Call) ([]byte, error) {
@@ -85,9 +67,16 @@ func inChild(ctx context.Context, line commandLine, in host.Call) ([]byte, error
 	case stderr.Len() == 0:
 		return stdout.Bytes(), err
 	}
-	// After a crash, what follows the first blank line is the stack.
-	cause, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n\n")
-	return stdout.Bytes(), errors.New(cause)
+	return stdout.Bytes(), errors.New(strings.TrimSpace(stderr.String()))
+}
+
+// withoutStack returns an error up to its first blank line. After a panic or a crash, the stack follows that.
+func withoutStack(err error) error {
+	if err == nil {
+		return nil
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n\n")
+	return errors.New(cause)
 }
 
 // asChild is the other side of inChild, and returns the exit code.
