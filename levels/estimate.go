@@ -95,9 +95,9 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 	}
 	var coming []comingRow
 	seen := map[memory.SHA]bool{}
-	for read := range readAhead(ctx, sources) {
+	for read, stopped := range readAhead(ctx, sources) {
 		known, err := p.Store.KnownRows(lists.Map(read.file.Rows, func(row memory.Row) memory.SHA { return row.SHA }))
-		if err := errors.Join(ctx.Err(), err); err != nil {
+		if err := errors.Join(stopped, err); err != nil {
 			return nil, err
 		}
 		for _, sha := range known {

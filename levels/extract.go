@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -203,7 +204,7 @@ func (e *extractor) run(ctx context.Context, groups [][]*job) {
 		for i, j := range group {
 			running.Go(func() {
 				defer branches[i].close()
-				j.err = e.runEmbedded(ctx, j, branches[i].inputs)
+				j.err = beside.Catch(func() error { return e.runEmbedded(ctx, j, branches[i].inputs) })
 			})
 		}
 	}

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/clock"
 	"github.com/mem-engine/mem/loop"
 )
@@ -22,19 +21,17 @@ func (e *extractor) runPaid(ctx context.Context, jobs []*job) {
 		return
 	}
 	var failed atomic.Bool
-	var running errgroup.Group
-	running.SetLimit(max(e.Model.Parallel, 1))
-	for _, j := range jobs {
-		running.Go(func() error {
-			if failed.Load() {
-				j.err = errStopped
-			} else if j.err = e.runModel(ctx, j); j.err != nil && !errors.Is(j.err, loop.ErrBadReply) && failed.Swap(true) {
-				j.err = errStopped
-			}
+	_ = beside.Each(jobs, e.Model.Parallel, func(j *job) error { // each job keeps its own error
+		if failed.Load() {
+			j.err = errStopped
 			return nil
-		})
-	}
-	_ = running.Wait() // each job keeps its own error
+		}
+		j.err = beside.Catch(func() error { return e.runModel(ctx, j) })
+		if j.err != nil && !errors.Is(j.err, loop.ErrBadReply) && failed.Swap(true) {
+			j.err = errStopped
+		}
+		return nil
+	})
 }
 
 func (e *extractor) runModel(ctx context.Context, j *job) error {

@@ -100,7 +100,10 @@ func (p *Project) requireForgotten(selection store.Selection, missing error) err
 func rowsAt(ctx context.Context, paths []string, choose func(*memory.Row) bool) ([]memory.SHA, error) {
 	sources, _, _ := findSources(ctx, "", paths)
 	var shas []memory.SHA
-	for read := range readAhead(ctx, sources) {
+	for read, err := range readAhead(ctx, sources) {
+		if err != nil {
+			return nil, err
+		}
 		for i := range read.file.Rows {
 			if row := &read.file.Rows[i]; choose(row) {
 				shas = append(shas, row.SHA)

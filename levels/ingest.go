@@ -44,7 +44,7 @@ func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...strin
 		return result, err
 	}
 	done := 0
-	for read := range readAhead(ctx, changed) {
+	for read, stopped := range readAhead(ctx, changed) {
 		p.report("ingest", done, len(changed))
 		done++
 		rowsOf := transcripts.rowsOf
@@ -53,7 +53,7 @@ func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...strin
 			rowsOf = documents.rowsOf
 		}
 		rows, err := rowsOf(read)
-		if err := errors.Join(err, ctx.Err(), sink.add(rows)); err != nil {
+		if err := errors.Join(err, stopped, sink.add(rows)); err != nil {
 			return result, err
 		}
 		seen := outcomeOf(read.file, read.err)

@@ -173,7 +173,10 @@ func (r *reviser) inNoOther(ctx context.Context, rows []memory.Row, sources []so
 	forks := slices.DeleteFunc(sources, func(src source) bool {
 		return !slices.ContainsFunc(rows, func(row memory.Row) bool { return row.Role == memory.RoleUser && !src.changed.Before(row.Time) })
 	})
-	for read := range readAhead(ctx, forks) {
+	for read, err := range readAhead(ctx, forks) {
+		if err != nil {
+			return nil, err
+		}
 		given := map[memory.SHA]bool{}
 		for _, row := range r.forgotten.Admit(read.file.Rows) {
 			r.renew(&row)

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -76,13 +75,12 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
 	var entries []held
 	var pins []Pin
-	var both errgroup.Group
-	both.Go(func() (err error) {
+	gathered := beside.Go(func() (err error) {
 		entries, pins, err = p.searchable()
 		return err
 	})
 	search, err := p.lookUp(ctx, query, options.Filter)
-	if err := cmp.Or(err, both.Wait()); err != nil {
+	if err := cmp.Or(err, <-gathered); err != nil {
 		return nil, err
 	}
 	if options.wants(memory.L0) {
@@ -93,7 +91,7 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 
 	search.AddCited(citedRows(entries))
 	var matches []Match
-	both.Go(func() (err error) {
+	matched := beside.Go(func() (err error) {
 		matches, err = p.matchEntries(search, entries, pins, options)
 		return err
 	})
@@ -101,7 +99,7 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	if options.wants(memory.L0) {
 		hits, err = search.Rows(2 * options.Limit) // the last word on a thing may be further down
 	}
-	if err := errors.Join(err, both.Wait()); err != nil {
+	if err := errors.Join(err, <-matched); err != nil {
 		return nil, err
 	}
 	passages := map[memory.SHA]string{}

@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/transcript"
 )
@@ -93,9 +95,10 @@ const mostAhead, bytesAhead = 64, 24 << 20
 
 // readAhead reads sources on every core, and yields them in order. It stays a
 // few sources ahead of its consumer, which bounds the memory in use, and further if they
-// are small, so that reading goes on while a batch is written.
-func readAhead(ctx context.Context, sources []source) iter.Seq[reading] {
-	return func(yield func(reading) bool) {
+// are small, so that reading goes on while a batch is written. The error is a reader's
+// panic or the context's end, either of which says nothing of the source.
+func readAhead(ctx context.Context, sources []source) iter.Seq2[reading, error] {
+	return func(yield func(reading, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var running sync.WaitGroup
 		defer running.Wait()
@@ -103,15 +106,22 @@ func readAhead(ctx context.Context, sources []source) iter.Seq[reading] {
 
 		cores := min(runtime.GOMAXPROCS(0), 8)
 		busy := make(chan struct{}, cores)
-		results := make([]chan reading, len(sources))
+		type result struct {
+			reading
+			panicked error
+		}
+		results := make([]chan result, len(sources))
 		start := func(i int) {
-			results[i] = make(chan reading, 1)
-			result := results[i]
+			results[i] = make(chan result, 1)
 			running.Go(func() {
+				read := reading{source: sources[i]}
 				busy <- struct{}{}
-				file, err := sources[i].read(ctx)
+				panicked := beside.Catch(func() error {
+					read.file, read.err = read.read(ctx)
+					return nil
+				})
 				<-busy
-				result <- reading{sources[i], file, err}
+				results[i] <- result{read, panicked}
 			})
 		}
 		started, ahead := 0, int64(0)
@@ -121,7 +131,7 @@ func readAhead(ctx context.Context, sources []source) iter.Seq[reading] {
 				ahead += sources[started].size
 			}
 			ahead -= sources[i].size
-			if !yield(<-results[i]) {
+			if next := <-results[i]; !yield(next.reading, cmp.Or(next.panicked, ctx.Err())) {
 				return
 			}
 		}

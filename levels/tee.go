@@ -3,6 +3,7 @@ package levels
 import (
 	"iter"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/loop"
 )
 
@@ -24,19 +25,23 @@ func tee(source iter.Seq2[loop.Input, error], n int) (branches []branch, pump fu
 	for range n {
 		branches = append(branches, branch{make(chan item, 2), make(chan struct{})})
 	}
+	send := func(next item) (open bool) {
+		for _, b := range branches {
+			select {
+			case b.items <- next:
+				open = true
+			case <-b.done:
+			}
+		}
+		return open
+	}
 	return branches, func() {
-		for input, err := range source {
-			open := false
-			for _, b := range branches {
-				select {
-				case b.items <- item{input, err}:
-					open = true
-				case <-b.done:
-				}
-			}
-			if !open {
-				break
-			}
+		// A panic goes to the runs, or they would take it for the end of their inputs.
+		if err := beside.Catch(func() error {
+			source(func(input loop.Input, err error) bool { return send(item{input, err}) })
+			return nil
+		}); err != nil {
+			send(item{err: err})
 		}
 		for _, b := range branches {
 			close(b.items)
