@@ -53,16 +53,17 @@ func Get[T any](ctx context.Context, w *Workspace, mode store.Mode, get func(*le
 	return result, err
 }
 
-func (w *Workspace) open(ctx context.Context, mode store.Mode, do func(*levels.Project) error) error {
+func (w *Workspace) open(ctx context.Context, mode store.Mode, do func(*levels.Project) error) (err error) {
 	st, err := store.Open(ctx, w.Home, w.Project.Name, w.StoreOptions(mode))
 	if err != nil {
 		return err
 	}
-	p := &levels.Project{
+	// A server outlives a panic, and must not keep the store from `forget` afterwards.
+	defer func() { err = errors.Join(err, st.Close()) }()
+	return do(&levels.Project{
 		Store: st, Queries: w.Config.StandingQueries(), Synthesis: w.Config.Synthesis,
 		ChunkChars: w.Config.ChunkChars, Progress: w.request.Progress, Shared: w.shared,
-	}
-	return errors.Join(do(p), st.Close())
+	})
 }
 
 // StoreOptions returns the request's options, for the functions of the store that open it themselves.

@@ -17,6 +17,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -58,10 +59,13 @@ type call struct {
 func add[In any](server *sdk.Server, request app.Request, tool *sdk.Tool, do func(call, In) (string, error)) {
 	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		var result string
-		ws, err := app.Find(request)
-		if err == nil {
-			result, err = do(call{ctx, ws}, in)
-		}
+		err := beside.Catch(func() error {
+			ws, err := app.Find(request)
+			if err == nil {
+				result, err = do(call{ctx, ws}, in)
+			}
+			return err
+		})
 		if err != nil {
 			result = err.Error()
 		}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels/compact"
@@ -118,7 +119,7 @@ func (x *exchange) prepare(o overlay, opts compact.Options) {
 		return
 	}
 	started := x.background.TryGo(func() error {
-		if err := x.summarise(opts); err != nil && x.lifetime.Err() == nil {
+		if err := beside.Catch(func() error { return x.summarise(opts) }); err != nil && x.lifetime.Err() == nil {
 			x.Notify(fmt.Sprintf("the model wrote no summary, so quotes will stand in: %v", err))
 		}
 		return nil

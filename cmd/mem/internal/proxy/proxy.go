@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/levels/compact"
 )
 
@@ -90,11 +91,8 @@ func Serve(ctx context.Context, listener net.Listener, ws *app.Workspace, config
 		},
 	}
 	server := &http.Server{Handler: guard(reverse, IsLoopback(listener.Addr())), ReadHeaderTimeout: time.Minute}
-	served := make(chan error, 1)
-	go func() { served <- server.Serve(listener) }()
-
 	select {
-	case err = <-served:
+	case err = <-beside.Go(func() error { return server.Serve(listener) }):
 	case <-ctx.Done():
 	}
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)

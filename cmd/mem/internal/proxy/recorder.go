@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/memory"
 )
@@ -39,7 +40,7 @@ type recorder struct {
 	notify  func(string)
 	queue   chan conversation
 	closing chan struct{}
-	closed  chan error
+	closed  <-chan error
 
 	// pending has the rows to write, each once, and seen their shas.
 	pending []memory.Row
@@ -55,8 +56,8 @@ type conversation struct {
 
 func startRecorder(ctx context.Context, project project, notify func(string)) *recorder {
 	r := &recorder{project: project, notify: notify, seen: map[memory.SHA]bool{},
-		queue: make(chan conversation, backlog), closing: make(chan struct{}), closed: make(chan error)}
-	go r.run(ctx)
+		queue: make(chan conversation, backlog), closing: make(chan struct{})}
+	r.closed = beside.Go(func() error { return r.run(ctx) })
 	return r
 }
 
@@ -80,7 +81,8 @@ func (r *recorder) close() error {
 	return <-r.closed
 }
 
-func (r *recorder) run(ctx context.Context) {
+// run outlives a panic in any of its steps, or the clients would wait for it for good.
+func (r *recorder) run(ctx context.Context) error {
 	tick := time.NewTicker(storeEvery)
 	defer tick.Stop()
 	for {
@@ -97,15 +99,17 @@ func (r *recorder) run(ctx context.Context) {
 			for len(r.queue) > 0 {
 				r.read(<-r.queue)
 			}
-			r.closed <- r.write(ctx)
-			return
+			return r.write(ctx)
 		}
 	}
 }
 
 func (r *recorder) read(c conversation) {
-	session, err := readSession(c.messages, c.at, r.project)
-	if err != nil {
+	var session compact.Session
+	if err := beside.Catch(func() (err error) {
+		session, err = readSession(c.messages, c.at, r.project)
+		return err
+	}); err != nil {
 		r.notify(fmt.Sprintf("a conversation is not stored: %v", err))
 	}
 	for _, row := range session.Rows() {
@@ -120,7 +124,7 @@ func (r *recorder) write(ctx context.Context) error {
 	if len(r.pending) == 0 {
 		return nil
 	}
-	if err := r.project.store(ctx, r.pending); err != nil {
+	if err := beside.Catch(func() error { return r.project.store(ctx, r.pending) }); err != nil {
 		return fmt.Errorf("the latest messages are not stored: %w", err)
 	}
 	r.pending = nil
