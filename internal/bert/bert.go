@@ -7,6 +7,7 @@
 package bert
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,8 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/mem-engine/mem/internal/beside"
 )
 
 const (
@@ -135,14 +138,17 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 	batches := make(chan batch)
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), len(texts)) {
-		workers.Go(func() error {
+		workers.Go(func() (err error) {
 			e := encoder{Model: m}
-			for b := range batches {
-				if ctx.Err() == nil {
-					copy(vectors[b.first:], e.encode(b))
+			for b := range batches { // to their end whatever happens, since the caller waits to send them
+				if err == nil && ctx.Err() == nil {
+					err = beside.Catch(func() error {
+						copy(vectors[b.first:], e.encode(b))
+						return nil
+					})
 				}
 			}
-			return ctx.Err()
+			return cmp.Or(err, ctx.Err())
 		})
 	}
 	var next batch

@@ -10,10 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/host"
@@ -70,8 +68,11 @@ type file struct {
 // sessions returns what each host's sessions say of themselves.
 func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host][]*transcript.Header, error) {
 	sessions := map[*host.Host][]*transcript.Header{}
-	cache := sync.OnceValue(func() headers { return loadHeaders(f.Home) })
-	go cache() // while the folders are listed
+	var cached headers
+	loaded := beside.Go(func() error { // while the folders are listed
+		cached = loadHeaders(f.Home)
+		return nil
+	})
 	var files []*file
 	for _, h := range host.All {
 		for _, path := range h.Files(f.User, projects) {
@@ -87,7 +88,10 @@ func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host
 			}
 		}
 	}
-	err := readHeaders(ctx, f.Home, cache(), files)
+	if err := <-loaded; err != nil {
+		return nil, err
+	}
+	err := readHeaders(ctx, f.Home, cached, files)
 	for _, file := range files {
 		if file.Session.Path = file.path; file.placed() {
 			sessions[file.host] = append(sessions[file.host], &file.Session)
@@ -98,22 +102,19 @@ func (f Finder) sessions(ctx context.Context, projects []string) (map[*host.Host
 
 // readHeaders fills in the files' headers, from the cache where it can.
 func readHeaders(ctx context.Context, home string, cached headers, files []*file) error {
-	changed := len(cached) != len(files)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var unread []*file
 	for _, file := range files {
-		if file.header = cached[file.key]; file.placed() || file.Stamp == stamp(file.path) {
-			continue
+		if file.header = cached[file.key]; !file.placed() && file.Stamp != stamp(file.path) {
+			unread = append(unread, file)
 		}
-		changed = true
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				file.header = readHeader(file.path)
-			}
-			return ctx.Err()
-		})
 	}
-	if err := group.Wait(); err != nil || !changed {
+	err := beside.Each(unread, runtime.GOMAXPROCS(0), func(file *file) error {
+		if ctx.Err() == nil {
+			file.header = readHeader(file.path)
+		}
+		return ctx.Err()
+	})
+	if err != nil || len(unread) == 0 && len(cached) == len(files) {
 		return err
 	}
 	fresh := make(headers, len(files))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
@@ -36,7 +37,7 @@ type Walk struct {
 // dialogue is a walk under way.
 type dialogue struct {
 	Walk
-	lines <-chan string
+	lines *bufio.Scanner
 }
 
 // Run asks about each entry in turn, and saves each answer before the next question.
@@ -44,9 +45,7 @@ func (w Walk) Run(ctx context.Context, entries []Entry) error {
 	if len(entries) == 0 {
 		return w.Print("Nothing is left to review.\n")
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	d := dialogue{w, readLines(ctx, w.In)}
+	d := dialogue{w, bufio.NewScanner(w.In)}
 	done := 0
 	for i, entry := range entries {
 		settled, err := d.review(ctx, entry, fmt.Sprintf("%d of %d", i+1, len(entries)))
@@ -176,30 +175,17 @@ func (d dialogue) ask(ctx context.Context, question string) (string, error) {
 	if err := d.Print(question); err != nil {
 		return "", err
 	}
-	select {
-	case line, ok := <-d.lines:
-		if ok && d.Echo {
-			return strings.TrimSpace(line), d.Print(line + "\n")
-		} else if ok {
-			return strings.TrimSpace(line), nil
-		}
-	case <-ctx.Done():
+	// An interrupt need not wait for a line.
+	var more bool
+	if beside.Until(ctx, func() error {
+		more = d.lines.Scan()
+		return nil
+	}) != nil || !more {
+		return "", io.EOF
 	}
-	return "", io.EOF
-}
-
-// readLines reads in the background, so that an interrupt need not wait for a line.
-func readLines(ctx context.Context, in io.Reader) <-chan string {
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		for scanner := bufio.NewScanner(in); scanner.Scan(); {
-			select {
-			case lines <- scanner.Text():
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return lines
+	line := d.lines.Text()
+	if d.Echo {
+		return strings.TrimSpace(line), d.Print(line + "\n")
+	}
+	return strings.TrimSpace(line), nil
 }

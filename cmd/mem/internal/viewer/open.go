@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/mem-engine/mem/internal/beside"
 )
 
 // patience is how long an opener is given to fail. One that is still running
@@ -74,10 +76,8 @@ func start(words []string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
 	select {
-	case err := <-ended:
+	case err := <-beside.Go(cmd.Wait):
 		return err
 	case <-time.After(patience):
 		return nil
