@@ -70,7 +70,7 @@ func (l layout) readingOptions() (options string, still *disk.Lock, err error) {
 
 // write runs fn in a transaction of the index.
 func (s *Store) write(fn func(*sql.Tx) error) error {
-	if err := s.mayWrite(); err != nil {
+	if err := s.awaitStillReaders(); err != nil {
 		return err
 	}
 	return indexError(transact(s.db, fn))
@@ -79,11 +79,14 @@ func (s *Store) write(fn func(*sql.Tx) error) error {
 // awaitStillReaders waits for those who took the index to be still. No more can
 // come while this process has it open, since there is a WAL then.
 func (s *Store) awaitStillReaders() error {
-	if s.readOnly != nil || !exists(s.logs()) {
+	if s.readOnly != nil || s.mayWrite.Load() || !exists(s.logs()) {
 		return s.readOnly
 	}
 	lock, err := s.awaitLock(context.Background(), "the index", s.logs(), disk.Exclusive)
 	lock.Unlock()
+	if err == nil {
+		s.mayWrite.Store(true)
+	}
 	return err
 }
 

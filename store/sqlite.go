@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/log"
 )
@@ -30,7 +29,7 @@ func dsn(path, options string) string {
 
 // connect opens both handles of an existing index. The caller holds the store lock.
 func (s *Store) connect() error {
-	s.mayWrite = sync.OnceValue(s.awaitStillReaders)
+	s.mayWrite.Store(false)
 	if !exists(s.index()) {
 		return errNoIndex
 	}

@@ -66,8 +66,8 @@ type Store struct {
 	// held, nobody else writes to the index either.
 	readOnly error
 	still    *disk.Lock
-	// mayWrite is asked before each change.
-	mayWrite func() error
+	// mayWrite is set once no reader takes the index to be still.
+	mayWrite atomic.Bool
 }
 
 // Open opens a project under home. One that cannot be written is opened for

@@ -3,10 +3,12 @@ package store
 import (
 	"database/sql"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -23,11 +25,11 @@ func TestAPanicWhileIndexingIsAnErrorAndTheNextWriterCatchesUp(t *testing.T) {
 	writeRun := func() error {
 		return s.WriteRun(t.Context(), log.Evidence, log.Record{Run: &log.Run{}}, log.Record{End: &log.End{Reason: log.Completed}})
 	}
-	mayWrite := s.mayWrite
-	s.mayWrite = func() error { panic("a bug") }
-	require.ErrorContains(t, writeRun(), "panic: a bug")
+	db := s.db
+	s.db = nil
+	require.ErrorContains(t, writeRun(), "panic: runtime error")
 
-	s.mayWrite = mayWrite
+	s.db = db
 	require.NoError(t, writeRun())
 	runs, err := s.Runs(RunFilter{Stream: log.Evidence, Done: true})
 	require.NoError(t, err)
@@ -39,4 +41,17 @@ func TestAPanicInATransactionFreesTheIndex(t *testing.T) {
 	require.Panics(t, func() { _ = s.write(func(*sql.Tx) error { panic("a bug") }) })
 	require.Zero(t, s.db.Stats().InUse)
 	assert.NoError(t, s.MarkFiles([]FileMark{{Path: "a", Stamp: "1", Outcome: []byte("{}")}}))
+}
+
+func TestAWriteThatWaitedInVainCanBeTriedAgain(t *testing.T) {
+	s, err := Open(t.Context(), t.TempDir(), "p", Options{Mode: Create, Wait: 50 * time.Millisecond})
+	require.NoError(t, err)
+	defer s.Close()
+	marks := []FileMark{{Path: "a", Stamp: "1", Outcome: []byte("{}")}}
+	stillReader, err := disk.TryLock(s.logs(), disk.Shared)
+	require.NoError(t, err)
+	require.ErrorIs(t, s.MarkFiles(marks), ErrBusy)
+
+	stillReader.Unlock()
+	assert.NoError(t, s.MarkFiles(marks))
 }
