@@ -59,12 +59,14 @@ func (n name) valueStart(s string) (int, form) {
 		return n.nextArgument(s, sign)
 	case strings.HasPrefix(s[n.end:], "'s "):
 		return n.end + len("'s "), inClause
+	case strings.HasPrefix(s[n.end:], ", `") && wordBefore(s, n.start) != "": // a sentence, and no call
+		return n.quotedValue(s, n.end+len(", "))
 	case sign == closed:
 		return 0, unassigned
 	case strings.HasPrefix(s[n.start:], "--") && closed == n.end:
 		return sign, inProse
 	}
-	return afterVerb(s, sign)
+	return n.afterVerb(s, sign)
 }
 
 // formOf tells settings from code, for a name with its sign and its value at the given places.
@@ -175,8 +177,8 @@ func (n name) nextArgument(s string, i int) (int, form) {
 }
 
 // afterVerb finds the value in "password is V", "key that we use is now V" and
-// "password to V". With no verb it is the next word.
-func afterVerb(s string, start int) (int, form) {
+// "password to V". With no verb it is the next word, or as in "key for CI `V`".
+func (n name) afterVerb(s string, start int) (int, form) {
 	if strings.HasPrefix(s[start:], "to ") {
 		return start + len("to "), afterCopula
 	}
@@ -186,6 +188,11 @@ func afterVerb(s string, start int) (int, form) {
 			i++
 		}
 		end := skip(s, i, word|dot, 40)
+		if end == i && (direct || words == 0) {
+			if at, form := n.quotedValue(s, i); form != unassigned {
+				return at, form
+			}
+		}
 		switch s[i:end] {
 		case "is", "was", "are", "be", "to":
 			at := afterAdverbs(s, end)
@@ -208,6 +215,22 @@ func afterVerb(s string, start int) (int, form) {
 		i = end + 1
 	}
 	return start, inProse
+}
+
+// quotedValue finds the value in "rotate the Honeycomb key `V`", whose quote opens at i. Records
+// have keys too, so a UUID does not count, nor what an error says that it could not find or add.
+func (n name) quotedValue(s string, i int) (int, form) {
+	if strings.HasPrefix(s[i:], "“") || strings.HasPrefix(s[i:], "‘") {
+		i += len("“")
+	} else if !is(s, skip(s, i, backslash, 7), quote) {
+		return 0, unassigned
+	}
+	v := valueAt(s, i)
+	if !v.secret(s, hint, inClause) || isUUID(s[v.start:v.end]) ||
+		anyWord(wordBefore(s, n.start), strings.EqualFold, "duplicate same missing unknown such") {
+		return 0, unassigned
+	}
+	return i, inClause
 }
 
 // afterAdverbs passes over what may stand between a verb that ends at i and its value.

@@ -213,6 +213,26 @@ func TestRecall(t *testing.T) {
 	t.Logf("%d of %d secrets removed, in %d kinds and places", total-misses, total, total/rounds)
 }
 
+func TestRecallOfAQuotedKeyInASentence(t *testing.T) {
+	const rounds = 2000
+	m := newMaker()
+	for _, frame := range []string{
+		"rotate the Honeycomb key `%s`", `revoke key "%s" today`, "the old Mapbox key '%s' leaked", `{"text":"try the staging key \"%s\""}`,
+		"the Mapbox key “%s” leaked", "the ingest key (`%s`) expires", "the Honeycomb key, `%s`, is in the logs", "the **Honeycomb key** `%s`",
+		"use the token for staging `%s`", "log in with the credential `%s`", "rotate the keys `%s` and the others",
+	} {
+		misses := 0
+		for range rounds {
+			secret := m.of(base62, 22)
+			if strings.Contains(Text(fmt.Sprintf(frame, secret)), secret) {
+				misses++
+			}
+		}
+		t.Logf("%d of %d missed in %s", misses, rounds, frame)
+		assert.LessOrEqual(t, misses, rounds/100, frame)
+	}
+}
+
 func TestOnlyTheSecretGoes(t *testing.T) {
 	m := newMaker()
 	key := armour("BEGIN", "") + "\n" + strings.Join(m.keyLines(), "\n") + "\n" + armour("END", "")
@@ -228,6 +248,7 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 		{"the API keys are %s and they expire", m.of(base62, 32), "key"},
 		{"htpasswd -b .htpasswd ann %s > log", "tangerine", "password"},
 		{"OTEL_EXPORTER_OTLP_HEADERS=x-honeycomb-team=%s,x-honeycomb-dataset=shop", m.of(base62, 22), "key"},
+		{"rotate the Honeycomb key `%s` today", m.of(base62, 22), "key"},
 		{"the password is `%s`.", "tangerine", "password"},
 	} {
 		assert.Equal(t, fmt.Sprintf(c.frame, marker+c.kind+"]"), Text(fmt.Sprintf(c.frame, c.secret)))
@@ -299,6 +320,9 @@ var harmless = []string{
 	"htpasswd -c .htpasswd admin2", "htpasswd -b .htpasswd admin2", "htpasswd -nb ann $PASSWORD", "htpasswd -b takes passwords from the command line",
 	"the API keys are missing and expired", "passwords are hashed", `keys: ["user2", "address2"]`, "the cache keys are 9f8e7d6c5b4a39281706f5e4",
 	"x-honeycomb-team=$HONEYCOMB_KEY", "OTEL_EXPORTER_OTLP_HEADERS=x-tenant-id=Zk3Jd82LqP0xW7vB5nT1yR6c", "x-request-id: Zk3Jd82LqP0xW7vB5nT1yR6c",
+	"the key `maxRetriesPerRequest2`", "set the key `OTEL_EXPORTER_OTLP_ENDPOINT`", "the cache key `Zk3Jd82LqP0xW7vB5nT1yR6c`", "the public key 'Zk3Jd82LqP0xW7vB5nT1yR6c'",
+	`duplicate key "Zk3Jd82LqP0xW7vB5nT1yR6c"`, "two children with the same key, `Zk3Jd82LqP0xW7vB5nT1yR6c`", "the key `0b8f6c1e-52d4-4c0a-9b1e-7d3a2f6e9c41`",
+	"the key `3f786850e387550fdab836ed7e6dc881de23001b`", "the key `uploads/Zk3Jd82LqP0xW7vB5nT1yR6c.png`", "put(key, `Zk3Jd82LqP0xW7vB5nT1yR6c`)",
 	"sshpass -e ssh -p 2222 host", "docker run --name mongo -p 27017:27017 mongo", "kubectl create secret generic db --from-literal=user=admin",
 	`cmd = "mysql --password " + p + " -h db"`, `run("login --password "+p+" -v")`, `login --password "$(cat the file)"`, "login --password '<the one you chose>'",
 	`psql --no-password "select 1 from t"`, `login --password-prompt "Who goes there"`, "pass --password `and then` go on", "sort --key 'first name'",

@@ -10,7 +10,7 @@ import (
 )
 
 // Version is raised whenever a file may give other rows than it did, so that all are read again.
-const Version = "4"
+const Version = "5"
 
 // contents says which messages a file holds, whether or not they gave a row.
 type contents struct {
