@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -340,6 +341,18 @@ func TestHarmlessTextSurvives(t *testing.T) {
 	}
 	all := strings.Join(harmless, "\n")
 	assert.Zero(t, testing.AllocsPerRun(5, func() { Text(all) }))
+}
+
+func TestTextMayEndAnywhere(t *testing.T) {
+	texts := slices.Clone(harmless)
+	for _, e := range newMaker().examples() {
+		texts = append(texts, e.text)
+	}
+	for _, text := range texts {
+		for end := range len(text) {
+			assert.NotPanics(t, func() { Text(text[:end]) }, "%q", text[:end])
+		}
+	}
 }
 
 func FuzzText(f *testing.F) {

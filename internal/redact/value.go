@@ -17,6 +17,7 @@ type value struct {
 // valueAt reads the quoted string or the bare word at i. The quotes may
 // themselves be escaped, as in JSON inside JSON.
 func valueAt(s string, i int) value {
+	i = min(i, len(s)) // a caller may step over a sign that the text ends before
 	opening := skip(s, i, backslash, 7)
 	if !is(s, opening, quote) {
 		return value{i, wordEnd(s, i), false}
