@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -133,10 +134,7 @@ func (p *Project) pastEntry(ref string) (held, error) {
 // pastMemory reads a memory that may have been erased, which gives the empty one.
 func (p *Project) pastMemory(sha memory.SHA) (memory.Memory, error) {
 	m, err := p.Store.Memory(sha)
-	if errors.Is(err, store.ErrNotFound) {
-		return m, nil
-	}
-	return m, err
+	return m, errs.Except(err, store.ErrNotFound)
 }
 
 // findEntry finds an entry among those that stand, or else in the past.

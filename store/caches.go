@@ -2,7 +2,8 @@ package store
 
 import (
 	"database/sql"
-	"errors"
+
+	"github.com/mem-engine/mem/internal/errs"
 )
 
 // FileMark remembers that a file was read, so that it need not be read again
@@ -47,10 +48,7 @@ func (s *Store) MarkFiles(marks []FileMark) error {
 func (s *Store) Tally(run Run) ([]byte, error) {
 	var tally []byte
 	err := s.reads.QueryRow("SELECT tally FROM tallies WHERE query_id = ? AND run = ?", run.QueryID, run.ID).Scan(&tally)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	return tally, indexError(err)
+	return tally, indexError(errs.Except(err, sql.ErrNoRows))
 }
 
 // SaveTally keeps a run's tally, in place of the last one of its query.

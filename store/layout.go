@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -85,16 +86,13 @@ func Projects(home string) ([]string, error) {
 
 func folders(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
 	var names []string
 	for _, entry := range entries {
 		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}
-	return names, err
+	return names, errs.Except(err, fs.ErrNotExist)
 }
 
 func exists(path string) bool {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -38,10 +39,8 @@ func (s *Store) lockExclusive(ctx context.Context) (*disk.Lock, error) {
 // checkOldCursors compares the index, if it can be read, with the logs: it is
 // the only witness of a lost tail, and rebuilding would destroy it.
 func (s *Store) checkOldCursors() error {
-	if err := s.connect(); errors.Is(err, errNoIndex) {
-		return nil
-	} else if err != nil {
-		return err
+	if err := s.connect(); err != nil {
+		return errs.Except(err, errNoIndex)
 	}
 	return errors.Join(s.checkCursors(), s.disconnect())
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -112,10 +112,7 @@ func (e *env) estimateOffer(offer *modelOffer) (usage memory.Usage, scope string
 		return usage, scope, err
 	}
 	estimate, err := ws.Estimate(e.cli.Context, options)
-	if errors.Is(err, levels.ErrNothingUsable) {
-		err = nil
-	}
-	return estimate.Usage, scope, err
+	return estimate.Usage, scope, errs.Except(err, levels.ErrNothingUsable)
 }
 
 // writeWithModel has the model read what the estimate was for, which is stored by now.

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mem-engine/mem/internal/errs"
 )
 
 // A store is private to its owner.
@@ -52,10 +54,8 @@ func Mark(path string) (first bool, err error) {
 		return false, err
 	}
 	f, err := Create(path)
-	if errors.Is(err, fs.ErrExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
+	if err != nil {
+		return false, errs.Except(err, fs.ErrExist)
 	}
 	return true, f.Close()
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
@@ -59,7 +60,7 @@ func (fs Formats) openDatabase(path string) (database, error) {
 		path, err = filepath.Abs(path)
 	}
 	if err != nil {
-		return database{}, withoutPath(err)
+		return database{}, errs.WithoutPath(err)
 	}
 	options := "immutable=1"
 	if wal, err := os.Stat(path + "-wal"); err == nil && wal.Mode().IsRegular() && wal.Size() > 0 {

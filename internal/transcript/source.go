@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/jsonscan"
 )
 
@@ -84,23 +84,16 @@ func openRegular(path string) (io.ReadCloser, error) {
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, errs.WithoutPath(err)
 	}
 	info, err := file.Stat()
 	if err == nil && !info.Mode().IsRegular() {
 		err = errNotRegular
 	}
 	if err != nil {
-		return nil, errors.Join(withoutPath(err), file.Close())
+		return nil, errors.Join(errs.WithoutPath(err), file.Close())
 	}
 	return file, nil
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 // decode sets s.r to the file with its compression or wide encoding undone.
@@ -187,7 +180,7 @@ func (s *source) failure() error {
 	case s.unpacker != nil && !errors.Is(s.err, errUnpackedMax):
 		return fmt.Errorf("damaged zstd data: %w", s.err)
 	}
-	return withoutPath(s.err)
+	return errs.WithoutPath(s.err)
 }
 
 func (s *source) consume(n int) {

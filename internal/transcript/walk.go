@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/lists"
 )
 
@@ -87,7 +88,7 @@ type walker struct {
 }
 
 func (w *walker) problem(path string, err error) {
-	w.problems = append(w.problems, &fs.PathError{Op: "read", Path: path, Err: withoutPath(err)})
+	w.problems = append(w.problems, &fs.PathError{Op: "read", Path: path, Err: errs.WithoutPath(err)})
 }
 
 // visit takes a file or enters a folder. named says that the caller asked for this very path.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -103,9 +104,8 @@ func (w *Workspace) Pins(ctx context.Context, mode store.Mode) ([]levels.Pin, er
 	pins, err := Get(ctx, w, mode, (*levels.Project).Pins)
 	if err == nil {
 		return pins, nil
-	} else if errors.Is(err, store.ErrNoProject) {
-		err = nil
 	}
+	err = errs.Except(err, store.ErrNoProject)
 	if w.Project.Name == store.Global {
 		return []levels.Pin{}, err
 	}

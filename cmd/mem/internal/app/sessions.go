@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
@@ -106,10 +107,7 @@ func (w *Workspace) LastSessionRows(ctx context.Context) ([]memory.Row, error) {
 		}
 		return p.Store.ReadRows(infos)
 	})
-	if errors.Is(err, ErrNoSession) || errors.Is(err, store.ErrNoProject) {
-		return nil, nil
-	}
-	return rows, err
+	return rows, errs.Except(err, ErrNoSession, store.ErrNoProject)
 }
 
 // LatestSession returns the latest session on a branch, or failing that on any, other

@@ -2,12 +2,12 @@ package backstory
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
@@ -180,9 +180,7 @@ func (h history) entriesOf(story Story, turns []turn) ([]levels.EntryView, error
 			continue
 		}
 		view, err := h.Show(query.Question.ID)
-		if errors.Is(err, levels.ErrNoMemory) {
-			continue
-		} else if err != nil {
+		if errs.Except(err, levels.ErrNoMemory) != nil {
 			return nil, err
 		}
 		for _, entry := range view.Entries {

@@ -2,10 +2,10 @@ package brief
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
@@ -60,9 +60,6 @@ func fitToGive(p *levels.Project, id string) ([]levels.EntryView, error) {
 		return nil, nil
 	}
 	view, err := p.Show(id)
-	if errors.Is(err, levels.ErrNoMemory) {
-		return nil, nil
-	}
 	isOrder := id == memory.QueryRules || id == memory.QueryOpenWork
-	return slices.DeleteFunc(view.Entries, func(entry levels.EntryView) bool { return entry.Tentative && isOrder }), err
+	return slices.DeleteFunc(view.Entries, func(entry levels.EntryView) bool { return entry.Tentative && isOrder }), errs.Except(err, levels.ErrNoMemory)
 }

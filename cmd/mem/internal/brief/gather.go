@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -88,10 +89,8 @@ func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
 
 func (m *Material) readLatest(st *store.Store, branch, except string) error {
 	latest, err := app.LatestSession(st, branch, except)
-	if errors.Is(err, app.ErrNoSession) {
-		return nil
-	} else if err != nil {
-		return err
+	if err != nil {
+		return errs.Except(err, app.ErrNoSession)
 	}
 	m.Pointers = append(m.Pointers, fmt.Sprintf("The latest session (“%s”) was with %s. `mem resume %s` says where it left off.",
 		redact.Text(latest.Title), latest.Describe(time.Now()), latest.ID))

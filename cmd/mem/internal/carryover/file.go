@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/userfile"
 )
@@ -70,7 +71,7 @@ func (f file) read() (string, error) {
 		data, err = root.ReadFile(f.name)
 		return err
 	})
-	return string(data), unlessMissing(err)
+	return string(data), errs.Except(err, fs.ErrNotExist)
 }
 
 // write replaces the file in one step, having first told git to ignore it.
@@ -104,7 +105,7 @@ func (f file) write(text string) error {
 // remove deletes the file and reports whether there was one.
 func (f file) remove() (bool, error) {
 	err := f.do("delete", func(root *os.Root) error { return root.Remove(f.name) })
-	return err == nil, unlessMissing(err)
+	return err == nil, errs.Except(err, fs.ErrNotExist)
 }
 
 // keepOutOfGit lists the file, and those that start with its name, in the
@@ -130,11 +131,4 @@ func (f file) keepOutOfGit() error {
 		data = append(data, '\n')
 	}
 	return userfile.Write(path, fmt.Appendf(data, "%s\n%[1]s.*\n", pattern), 0o644)
-}
-
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

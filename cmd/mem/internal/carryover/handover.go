@@ -2,7 +2,10 @@ package carryover
 
 import (
 	"crypto/rand"
+	"io/fs"
 	"os"
+
+	"github.com/mem-engine/mem/internal/errs"
 )
 
 // Handover is the note that one session leaves in a checkout for the next.
@@ -27,7 +30,7 @@ func (h Handover) Take(deliver func(text string) error) (taken bool, err error) 
 		return from.do("take", func(root *os.Root) error { return root.Rename(from.name, to.name) })
 	}
 	if err := rename(h.file, claim); err != nil {
-		return false, unlessMissing(err)
+		return false, errs.Except(err, fs.ErrNotExist)
 	}
 	text, err := claim.read()
 	if err == nil {

@@ -3,10 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/levels/compact"
 )
 
@@ -27,7 +27,7 @@ type Compact struct {
 
 func (c Compact) validate() error {
 	opts := c.Options()
-	errs := []error{
+	faults := []error{
 		notNegative("compact.keep_first_turns", opts.KeepFirst),
 		notNegative("compact.keep_recent_turns", opts.KeepRecent),
 		notNegative("compact.summary_chars", c.SummaryChars),
@@ -35,12 +35,12 @@ func (c Compact) validate() error {
 		notNegative("compact.merge_seconds", c.MergeSeconds),
 	}
 	if c.Slot != nil {
-		errs = append(errs, notNegative("compact.slot", *c.Slot))
+		faults = append(faults, notNegative("compact.slot", *c.Slot))
 	}
 	if !(opts.At > 0 && opts.At <= 1) {
-		errs = append(errs, fmt.Errorf("compact.at is %v, but must be above 0 and at most 1", opts.At))
+		faults = append(faults, fmt.Errorf("compact.at is %v, but must be above 0 and at most 1", opts.At))
 	}
-	return errors.Join(errs...)
+	return errors.Join(faults...)
 }
 
 // Options returns the default options with these settings laid over them. The
@@ -75,11 +75,7 @@ func (c *Config) CompactPrompt() (string, error) {
 	path := c.ModelFile(c.Compact.Prompt)
 	data, err := read(path)
 	if err != nil {
-		cause := errors.Unwrap(err)
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			cause = pathErr.Err // which would name the file again
-		}
-		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, cause)
+		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, errs.WithoutPath(errors.Unwrap(err)))
 	}
 	if strings.TrimSpace(string(data)) == "" {
 		return "", fmt.Errorf("the prompt file %s is empty", path)

@@ -5,11 +5,11 @@ package recall
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -32,20 +32,12 @@ func OnFailure(ctx context.Context, ws *app.Workspace, session Session, command,
 	}
 	found, err := app.Get(ctx, ws, store.Peek, func(p *levels.Project) (*fix, error) { return findFix(p.Store, session.ID, now) })
 	if found == nil || err != nil {
-		return "", unlessNew(err)
+		return "", errs.Except(err, store.ErrNoProject)
 	}
 	if first, err := session.tell(now.signature); !first {
 		return "", err
 	}
 	return found.String(), nil
-}
-
-// unlessNew drops the error that a project has no store yet.
-func unlessNew(err error) error {
-	if errors.Is(err, store.ErrNoProject) {
-		return nil
-	}
-	return err
 }
 
 // tell records that the session is told a thing, and reports whether this is the

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -72,10 +73,7 @@ func Open(path string, key *Key) (*Folder, error) {
 func hidden(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") }
 
 func (f *Folder) skipped(name string, why error) Skipped {
-	if failure, ok := errors.AsType[*os.PathError](why); ok {
-		why = failure.Err
-	}
-	return Skipped{filepath.Join(f.Path, name), why.Error()}
+	return Skipped{filepath.Join(f.Path, name), errs.WithoutPath(why).Error()}
 }
 
 // identityOf returns the latest that a shelf says of its project.
@@ -100,9 +98,6 @@ func (f *Folder) identityOf(shelf string) (Identity, error) {
 // list returns the files of a shelf, each kind oldest first, and what else is on it.
 func (f *Folder) list(shelf string) (files []file, foreign []Skipped, err error) {
 	entries, err := os.ReadDir(filepath.Join(f.Path, shelf))
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil, nil
-	}
 	for _, entry := range slices.DeleteFunc(entries, hidden) {
 		if info, err := entry.Info(); err != nil {
 			continue // another machine has just deleted it
@@ -112,7 +107,7 @@ func (f *Folder) list(shelf string) (files []file, foreign []Skipped, err error)
 			foreign = append(foreign, f.skipped(filepath.Join(shelf, entry.Name()), errForeign))
 		}
 	}
-	return files, foreign, err
+	return files, foreign, errs.Except(err, os.ErrNotExist)
 }
 
 // Projects returns the identities of the projects in the folder, in order of name.

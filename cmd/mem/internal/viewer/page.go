@@ -6,10 +6,10 @@ package viewer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -87,10 +87,7 @@ func gather(ctx context.Context, p *levels.Project) (page, error) {
 // show returns a memory, which is empty if it has not been made. The status says that it has not.
 func (g *gatherer) show(queryID string) (levels.View, error) {
 	view, err := g.project.Show(queryID)
-	if errors.Is(err, levels.ErrNoMemory) {
-		return levels.View{}, nil
-	}
-	return view, err
+	return view, errs.Except(err, levels.ErrNoMemory)
 }
 
 func (g *gatherer) answer(query levels.MemoryStatus) (answer, error) {
