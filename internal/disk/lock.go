@@ -78,3 +78,10 @@ func Poll(ctx context.Context, try func() (done bool, err error)) error {
 		}
 	}
 }
+
+// PollFor waits until done reports true, for no longer than limit and ctx allow.
+func PollFor(ctx context.Context, limit time.Duration, done func() bool) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_ = Poll(ctx, func() (bool, error) { return done(), nil }) // the caller goes on either way
+}

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -89,9 +88,7 @@ func TestAnEndWaitsUntilItsUpdateIsDone(t *testing.T) {
 	server.Go(func() error {
 		return q.serve(func([]string) error { done.Store(true); return nil })
 	})
-	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
-	defer cancel()
-	request.await(ctx)
+	request.await(t.Context(), testenv.Patience)
 	assert.True(t, done.Load())
 	require.NoError(t, server.Wait())
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
 	"github.com/mem-engine/mem/internal/lists"
@@ -59,11 +60,11 @@ func (q queue) end(transcript string) (request, error) {
 // request is the path of a link among the requests.
 type request string
 
-// await returns when the request has been served, or ctx ends.
-func (r request) await(ctx context.Context) {
-	_ = disk.Poll(ctx, func() (bool, error) { // The update goes on, however the wait ends.
+// await returns when the request has been served, or after the limit. The update goes on either way.
+func (r request) await(ctx context.Context, limit time.Duration) {
+	disk.PollFor(ctx, limit, func() bool {
 		_, err := os.Lstat(string(r))
-		return err != nil, nil
+		return err != nil
 	})
 }
 

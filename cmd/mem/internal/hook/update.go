@@ -40,11 +40,9 @@ func (c *call) awaitTranscript(ctx context.Context) {
 	if !c.host.WritesLate {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	_ = disk.Poll(ctx, func() (bool, error) { // What is still missing, the next start reads.
+	disk.PollFor(ctx, time.Second, func() bool { // What is still missing, the next start reads.
 		info, err := os.Stat(c.in.Transcript)
-		return err == nil && info.ModTime().After(c.in.Time), nil
+		return err == nil && info.ModTime().After(c.in.Time)
 	})
 }
 
@@ -58,11 +56,7 @@ func (c *call) sessionEnd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.startServing(q, func() {
-		ctx, cancel := context.WithTimeout(ctx, endWait)
-		defer cancel()
-		request.await(ctx)
-	})
+	return c.startServing(q, func() { request.await(ctx, endWait) })
 }
 
 // startServing starts a process for the queue, unless one is at work, and calls

@@ -43,7 +43,7 @@ func (c *drainingConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 		c.mu.Unlock()
 	}
 	if err != nil {
-		c.drain(ctx)
+		disk.PollFor(ctx, drainWait, c.drained) // What is still open then goes unanswered.
 	}
 	return message, err
 }
@@ -58,12 +58,8 @@ func (c *drainingConn) Write(ctx context.Context, message jsonrpc.Message) error
 	return err
 }
 
-func (c *drainingConn) drain(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, drainWait)
-	defer cancel()
-	_ = disk.Poll(ctx, func() (bool, error) { // What is still open then goes unanswered.
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return len(c.open) == 0, nil
-	})
+func (c *drainingConn) drained() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.open) == 0
 }
