@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -72,12 +73,10 @@ func (p *Project) Status() (Status, error) {
 		return Status{}, err
 	}
 	status := Status{Project: p.Store.Project(), Rows: counts.Rows, Sessions: counts.Sessions, Sources: counts.Sources,
-		IngestUnfinished: ingest.ID != "" && !ingest.Reason.Done(), Usage: usage, Queries: make([]MemoryStatus, len(queries))}
+		IngestUnfinished: ingest.ID != "" && !ingest.Reason.Done(), Usage: usage}
 	var err error
-	for i, query := range queries {
-		if status.Queries[i], err = p.queryStatus(query, stored); err != nil {
-			return Status{}, err
-		}
+	if status.Queries, err = lists.Try(queries, func(query Query) (MemoryStatus, error) { return p.queryStatus(query, stored) }); err != nil {
+		return Status{}, err
 	}
 	status.Synthesis, err = p.synthesisStatus()
 	return status, err

@@ -160,20 +160,18 @@ func (p *Project) passages(entry memory.Entry) ([]Passage, error) {
 	if err != nil {
 		return nil, err
 	}
-	passages := []Passage{}
-	for _, info := range infos {
+	return lists.Try(infos, func(info store.RowInfo) (Passage, error) {
 		before, after, err := p.neighbours(info)
 		if err != nil {
-			return nil, err
+			return Passage{}, err
 		}
 		rows, err := p.rowViews(slices.Concat(before, []store.RowInfo{info}, after))
 		if err != nil {
-			return nil, err
+			return Passage{}, err
 		}
 		at := len(before)
-		passages = append(passages, Passage{rows[at], search.Quote(rows[at].Text, quoteChars), rows[:at], rows[at+1:]})
-	}
-	return passages, nil
+		return Passage{rows[at], search.Quote(rows[at].Text, quoteChars), rows[:at], rows[at+1:]}, nil
+	})
 }
 
 func (p *Project) rowViews(infos []store.RowInfo) ([]RowView, error) {

@@ -15,6 +15,17 @@ func Map[T, U any](values []T, f func(T) U) []U {
 	return mapped
 }
 
+// Try is [Map] for an f that can fail. It ends at the first error.
+func Try[T, U any](values []T, f func(T) (U, error)) (mapped []U, err error) {
+	mapped = make([]U, len(values))
+	for i, value := range values {
+		if mapped[i], err = f(value); err != nil {
+			return nil, err
+		}
+	}
+	return mapped, nil
+}
+
 // FlatMap joins the lists that f makes of the values.
 func FlatMap[T, U any](values []T, f func(T) []U) []U { return slices.Concat(Map(values, f)...) }
 

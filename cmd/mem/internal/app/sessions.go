@@ -47,9 +47,8 @@ func (w *Workspace) Sessions(ctx context.Context, branch string, limit int) (lis
 		if total = len(all); limit > 0 {
 			all = all[:min(total, limit)]
 		}
-		list = make([]Session, len(all))
-		for i := 0; i < len(all) && err == nil; i++ {
-			list[i], err = titled(st, all[i])
+		if err == nil {
+			list, err = lists.Try(all, func(s store.Session) (Session, error) { return titled(st, s) })
 		}
 		return err
 	})

@@ -94,15 +94,10 @@ func (h history) tell(story Story, edits []edit) (Story, error) {
 		turns = slices.Delete(turns, firstTurns, firstTurns+story.Omitted)
 	}
 
-	story.Requests = []Request{}
-	for _, t := range turns {
-		request, err := h.describe(t)
-		if err != nil {
-			return story, err
-		}
-		story.Requests = append(story.Requests, request)
-	}
 	var err error
+	if story.Requests, err = lists.Try(turns, h.describe); err != nil {
+		return story, err
+	}
 	story.Entries, err = h.entriesOf(story, turns)
 	return story, err
 }

@@ -44,19 +44,12 @@ func RecurringErrors(st *store.Store) ([]Recurring, error) {
 			}
 		}
 	}
-	var all []Recurring
-	for _, signature := range signatures {
-		r, err := recurrence(st, alike[signature])
-		if err != nil {
-			return nil, err
-		} else if r.Sessions > 1 {
-			all = append(all, r)
-		}
-	}
+	all, err := lists.Try(signatures, func(signature string) (Recurring, error) { return recurrence(st, alike[signature]) })
+	all = slices.DeleteFunc(all, func(r Recurring) bool { return r.Sessions < 2 })
 	slices.SortStableFunc(all, func(a, b Recurring) int {
 		return cmp.Or(cmp.Compare(b.Sessions, a.Sessions), cmp.Compare(len(b.Results), len(a.Results)))
 	})
-	return all, nil
+	return all, err
 }
 
 // recurrence follows results that have one signature to their commands, and to the latest fix.

@@ -37,13 +37,7 @@ func (g *gatherer) passages(statement string, evidence []memory.SHA) ([]passage,
 		return nil, err
 	}
 	slices.SortFunc(infos, func(a, b store.RowInfo) int { return slices.Index(evidence, a.SHA) - slices.Index(evidence, b.SHA) })
-	all := make([]passage, len(infos))
-	for i, info := range infos {
-		if all[i], err = g.passage(statement, info); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	return lists.Try(infos, func(info store.RowInfo) (passage, error) { return g.passage(statement, info) })
 }
 
 func (g *gatherer) passage(statement string, cited store.RowInfo) (passage, error) {

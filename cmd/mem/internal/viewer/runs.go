@@ -3,11 +3,12 @@ package viewer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
@@ -72,13 +73,10 @@ func (g *gatherer) addRuns(s *stream) error {
 		return err
 	}
 	s.Omitted = max(len(stored)-maxRuns, 0)
-	var runs []run
-	for _, one := range slices.Backward(stored[s.Omitted:]) {
-		r, err := g.run(one)
-		if err != nil {
-			return err
-		}
-		runs = append(runs, r)
+	slices.Reverse(stored)
+	runs, err := lists.Try(stored[:len(stored)-s.Omitted], g.run)
+	if err != nil {
+		return err
 	}
 	s.Latest, s.Earlier = runs[0], runs[1:]
 	return nil
@@ -125,16 +123,12 @@ func (g *gatherer) unreadQueries() ([]string, error) {
 
 // queriesOf returns the query id of each level 1 memory, and "" for one that was erased.
 func (g *gatherer) queriesOf(memories []memory.SHA) ([]string, error) {
-	ids := make([]string, len(memories))
-	for i, sha := range memories {
-		if _, ok := g.queryOf[sha]; !ok {
-			m, err := g.project.Store.Memory(sha)
-			if err != nil && !errors.Is(err, store.ErrNotFound) {
-				return nil, err
-			}
-			g.queryOf[sha] = m.Question.ID
+	return lists.Try(memories, func(sha memory.SHA) (string, error) {
+		if id, ok := g.queryOf[sha]; ok {
+			return id, nil
 		}
-		ids[i] = g.queryOf[sha]
-	}
-	return ids, nil
+		m, err := g.project.Store.Memory(sha)
+		g.queryOf[sha] = m.Question.ID
+		return m.Question.ID, errs.Except(err, store.ErrNotFound)
+	})
 }
