@@ -64,12 +64,7 @@ func (p *Project) standing() ([]held, error) {
 
 // distinctEntries keeps the first entry with each id.
 func distinctEntries(entries []held) []held {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(entries), func(e held) bool {
-		repeated := seen[e.id]
-		seen[e.id] = true
-		return repeated
-	})
+	return lists.Distinct(entries, func(e held) string { return e.id })
 }
 
 // evidenceRows returns the rows that an entry cites, the best first.

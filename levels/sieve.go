@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/sieve"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
@@ -81,18 +82,11 @@ func (pl *planner) eachRow(infos []store.RowInfo, use func(*memory.Row)) error {
 
 // chunksOf returns the rows, stored or coming, that the excerpts are from.
 func (p *Project) chunksOf(excerpts [][]log.Excerpt, coming []comingRow) ([]chunk, error) {
-	var shas []memory.SHA
-	for _, e := range slices.Concat(excerpts...) {
-		shas = append(shas, e.Row)
-	}
-	rows, err := p.Store.RowsBySHA(shas)
+	rows, err := p.Store.RowsBySHA(lists.Map(slices.Concat(excerpts...), func(e log.Excerpt) memory.SHA { return e.Row }))
 	if err != nil {
 		return nil, err
 	}
-	known := make(map[memory.SHA]store.RowInfo, len(rows))
-	for _, row := range rows {
-		known[row.SHA] = row
-	}
+	known := lists.By(rows, func(row store.RowInfo) memory.SHA { return row.SHA })
 	for _, c := range coming {
 		known[c.info.SHA] = c.info
 	}

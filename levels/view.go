@@ -112,10 +112,7 @@ func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView,
 	if err != nil {
 		return nil, err
 	}
-	places := make(map[memory.SHA]Evidence, len(rows))
-	for _, r := range rows {
-		places[r.SHA] = evidenceOf(r)
-	}
+	places := lists.By(lists.Map(rows, evidenceOf), func(e Evidence) memory.SHA { return e.SHA })
 
 	views := make([]EntryView, len(entries))
 	for i, entry := range entries {

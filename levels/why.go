@@ -185,14 +185,10 @@ func (p *Project) rowViews(infos []store.RowInfo) ([]RowView, error) {
 
 // superseded returns what any of the entries replaced.
 func (p *Project) superseded(entries []held) ([]Superseded, error) {
-	var formers []memory.Entry
-	for _, entry := range entries {
-		for _, former := range entry.Replaces {
-			if !slices.ContainsFunc(formers, func(e memory.Entry) bool { return e.Text == former.Text }) {
-				formers = append(formers, memory.Entry{Text: former.Text, Date: former.Date, Evidence: []memory.SHA{former.Row}})
-			}
-		}
-	}
-	views, err := p.entryViews(formers, "")
+	formers := lists.FlatMap(entries, func(e held) []memory.Former { return e.Replaces })
+	formers = lists.Distinct(formers, func(former memory.Former) string { return former.Text })
+	views, err := p.entryViews(lists.Map(formers, func(former memory.Former) memory.Entry {
+		return memory.Entry{Text: former.Text, Date: former.Date, Evidence: []memory.SHA{former.Row}}
+	}), "")
 	return lists.Map(views, func(view EntryView) Superseded { return Superseded{view.Text, view.Date, view.Evidence} }), err
 }

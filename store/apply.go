@@ -65,8 +65,8 @@ func insertMemory(tx *sql.Tx, runID string, record log.Record) error {
 
 // span is a row of the spans table.
 type span struct {
-	first, last    int
-	place          place
+	first, last int
+	place
 	started, ended int64
 }
 
@@ -94,9 +94,8 @@ func (s *span) save(tx *sql.Tx) error {
 // insertRows numbers and indexes the rows of a batch, and returns the last number in use.
 func insertRows(tx *sql.Tx, b batch) (int, error) {
 	var s span
-	p := &s.place
 	err := tx.QueryRow("SELECT * FROM spans ORDER BY first DESC LIMIT 1").
-		Scan(&s.first, &s.last, &p.run, &p.session, &p.host, &p.branch, &p.source, &s.started, &s.ended)
+		Scan(&s.first, &s.last, &s.run, &s.session, &s.host, &s.branch, &s.source, &s.started, &s.ended)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return 0, err
 	}

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 
 	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // FileMark remembers that a file was read, so that it need not be read again
@@ -22,11 +23,7 @@ func (s *Store) FileMarks() (map[string]FileMark, error) {
 		err = rows.Scan(&m.Path, &m.Stamp, &m.Outcome)
 		return m, err
 	}, "SELECT path, stamp, outcome FROM files")
-	marks := make(map[string]FileMark, len(list))
-	for _, m := range list {
-		marks[m.Path] = m
-	}
-	return marks, err
+	return lists.By(list, func(m FileMark) string { return m.Path }), err
 }
 
 // MarkFiles saves marks. The rows of their files must be committed already.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -114,12 +115,7 @@ func (r *repairer) repairLogs(ctx context.Context, report Report) error {
 }
 
 func (r *repairer) mend(ctx context.Context, faults []Fault) error {
-	tried := map[string]bool{}
-	for _, fault := range faults {
-		if tried[fault.File] {
-			continue
-		}
-		tried[fault.File] = true
+	for _, fault := range lists.Distinct(faults, func(fault Fault) string { return fault.File }) {
 		lines, err := log.Mend(ctx, fault.File)
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -74,18 +75,18 @@ func (s *Store) selectRows(condition string, args ...any) ([]RowInfo, error) {
 		spanOf = append(spanOf, int(span))
 		return r, err
 	}, fmt.Sprintf("SELECT * FROM rows WHERE (%s) AND flags & %d = 0 ORDER BY n", condition, flagErased), args...)
-	if err != nil {
-		return nil, err
+	if err != nil || len(infos) == 0 {
+		return infos, err
 	}
 
 	// Looking each span up once costs far less than a join, and shares its strings.
-	places, err := s.placesOf(slices.Compact(slices.Clone(spanOf)))
+	spans, err := s.spansAt(slices.Compact(slices.Clone(spanOf)))
 	if err != nil {
 		return nil, err
 	}
 	for i := range infos {
 		r := &infos[i]
-		p, ok := places[spanOf[i]]
+		p, ok := spans[spanOf[i]]
 		if !ok {
 			return nil, fmt.Errorf("%w: index: row %d is in no span; run `mem rebuild`", ErrDamaged, r.N)
 		}
@@ -94,21 +95,13 @@ func (s *Store) selectRows(condition string, args ...any) ([]RowInfo, error) {
 	return infos, nil
 }
 
-// placesOf returns the place of each of the given spans.
-func (s *Store) placesOf(firsts []int) (map[int]place, error) {
-	if len(firsts) == 0 {
-		return nil, nil
-	}
+// spansAt returns the spans that begin at the given rows, with only their places filled in.
+func (s *Store) spansAt(firsts []int) (map[int]span, error) {
 	spans, err := collect(s.reads, func(rows *sql.Rows) (sp span, err error) {
-		p := &sp.place
-		err = rows.Scan(&sp.first, &p.run, &p.session, &p.host, &p.branch, &p.source)
+		err = rows.Scan(&sp.first, &sp.run, &sp.session, &sp.host, &sp.branch, &sp.source)
 		return sp, err
 	}, "SELECT first, run, session, host, branch, source FROM spans WHERE first IN (SELECT value FROM json_each(?))", jsonList(firsts))
-	places := make(map[int]place, len(spans))
-	for _, sp := range spans {
-		places[sp.first] = sp.place
-	}
-	return places, err
+	return lists.By(spans, func(sp span) int { return sp.first }), err
 }
 
 // RowsBetween returns the rows after number from and up to number to. Like the

@@ -40,6 +40,26 @@ func Sorted[T cmp.Ordered](values []T) []T {
 	return slices.Compact(values)
 }
 
+// Distinct returns a copy of the values with only the first that has each key.
+func Distinct[T any, K comparable](values []T, key func(T) K) []T {
+	seen := map[K]bool{}
+	return Filter(values, func(value T) bool {
+		k := key(value)
+		first := !seen[k]
+		seen[k] = true
+		return first
+	})
+}
+
+// By returns the last of the values that has each key.
+func By[T any, K comparable](values []T, key func(T) K) map[K]T {
+	byKey := make(map[K]T, len(values))
+	for _, value := range values {
+		byKey[key(value)] = value
+	}
+	return byKey
+}
+
 // Set returns a map that is true for each of the values.
 func Set[T comparable](values []T) map[T]bool {
 	set := make(map[T]bool, len(values))

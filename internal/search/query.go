@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 )
 
@@ -43,16 +44,11 @@ func (c Clause) Compound() bool { return len(c.Forms) > 1 || len(c.Forms[0].Term
 // Parse returns the distinct clauses of a query. Any text is a valid query.
 func Parse(query string) []Clause {
 	var clauses []Clause
-	seen, known := map[string]bool{}, lexicon{}
+	known := lexicon{}
 	for _, compound := range compoundsOf(query) {
-		for _, clause := range clausesOf(compound, known) {
-			if key := strings.Join(clause.Forms[0].Terms, " "); !seen[key] {
-				seen[key] = true
-				clauses = append(clauses, clause)
-			}
-		}
+		clauses = append(clauses, clausesOf(compound, known)...)
 	}
-	return clauses
+	return lists.Distinct(clauses, func(c Clause) string { return strings.Join(c.Forms[0].Terms, " ") })
 }
 
 func clausesOf(compound string, known lexicon) []Clause {

@@ -144,13 +144,10 @@ func (f Finder) survey(ctx context.Context, assign func(home string, origins []p
 	if known, err = project.List(f.Home); err != nil {
 		return Survey{}, err
 	}
-	since := map[string]time.Time{}
-	for _, p := range known {
-		since[p.Name] = p.Since
-	}
+	named := lists.By(known, func(p project.Project) string { return p.Name })
 	survey := Survey{ByProject: map[string]Transcripts{}, Unread: map[string]Transcripts{}, Strays: all.strays(owners), Looked: f.places()}
 	for _, t := range all {
-		if name, ok := owners[t.Origin]; ok && !t.endedBefore(since[name]) {
+		if name, ok := owners[t.Origin]; ok && !t.endedBefore(named[name].Since) {
 			survey.ByProject[name] = append(survey.ByProject[name], t)
 		} else if root := project.RootOf(t.Origin.Dir); !ok && root != "" {
 			survey.Unread[root] = append(survey.Unread[root], t)

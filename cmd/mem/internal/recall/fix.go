@@ -114,10 +114,7 @@ func threadAround(st *store.Store, result store.RowInfo) (rows []memory.Row, at 
 
 // fixAfter follows the result at rows[at], if it is a failure, to the first command that did the same job and worked.
 func fixAfter(rows []memory.Row, at int) *fix {
-	calls := map[string]memory.Row{}
-	for _, row := range rows[:at] {
-		calls[row.CallID] = row
-	}
+	calls := lists.By(rows[:at], func(row memory.Row) string { return row.CallID })
 	line := calls[rows[at].CallID].Text
 	then, ok := failureOf(line, rows[at].Text)
 	if !ok || !failed(shell.Parse(line), &rows[at]) {

@@ -45,10 +45,7 @@ func (g *gatherer) entries(view levels.View, owner string, answers []answer) ([]
 		return nil, err
 	}
 	// The view has what is shown, and the node what lies behind it.
-	stored := make(map[string]memory.Entry, len(node.Entries))
-	for _, e := range node.Entries {
-		stored[e.Text] = e
-	}
+	stored := lists.By(node.Entries, func(e memory.Entry) string { return e.Text })
 	entries := make([]entry, len(view.Entries))
 	for i, shown := range view.Entries {
 		e := &entries[i]
