@@ -1,6 +1,10 @@
 package levels
 
-import "github.com/mem-engine/mem/internal/host"
+import (
+	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/transcript"
+)
 
 // Header is what a transcript says of where it was made. What it does not say is empty.
 type Header struct {
@@ -18,9 +22,7 @@ type Header struct {
 // database has a header for each session, and any other file has one.
 func Headers(path string) ([]Header, error) {
 	heads, err := host.Formats().Heads(path)
-	headers := make([]Header, len(heads))
-	for i, h := range heads {
-		headers[i] = Header{h.Path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}
-	}
-	return headers, err
+	return lists.Map(heads, func(h transcript.Header) Header {
+		return Header{h.Path, h.Dir, h.ProjectHash, h.RemoteURL, h.Commit, h.Branch}
+	}), err
 }

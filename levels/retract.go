@@ -81,10 +81,8 @@ func retraction(target held, standing []held, rows int) log.Correction {
 	}
 	r.Entry.Evidence = lists.Sorted(r.Entry.Evidence)
 
-	for _, e := range distinctEntries(standing) {
-		if sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text) {
-			r.Spared = append(r.Spared, e.id)
-		}
-	}
+	r.Spared = lists.Choose(distinctEntries(standing), func(e held) (string, bool) {
+		return e.id, sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text)
+	})
 	return r
 }

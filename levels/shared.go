@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 )
@@ -33,11 +34,5 @@ func (p *Project) standingOrShared() ([]held, error) {
 // RetractedTexts returns the text of each entry that was retracted, unless that has been forgotten.
 func (p *Project) RetractedTexts() ([]string, error) {
 	retractions, err := p.corrections(log.Retract)
-	var texts []string
-	for _, r := range retractions {
-		if r.Entry.Text != "" {
-			texts = append(texts, r.Entry.Text)
-		}
-	}
-	return texts, err
+	return lists.Choose(retractions, func(r log.Correction) (string, bool) { return r.Entry.Text, r.Entry.Text != "" }), err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mem-engine/mem/internal/forgotten"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -48,11 +49,7 @@ func (p *Project) openSink(ctx context.Context) (*sink, error) {
 func (s *sink) add(rows []memory.Row) error {
 	rows = s.forgotten.Admit(rows)
 	if s.last.Position > 0 && len(rows) > 0 {
-		shas := make([]memory.SHA, len(rows))
-		for i := range rows {
-			shas[i] = rows[i].SHA
-		}
-		known, err := s.store.KnownRows(shas)
+		known, err := s.store.KnownRows(lists.Map(rows, func(row memory.Row) memory.SHA { return row.SHA }))
 		if err != nil {
 			return err
 		}

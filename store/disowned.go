@@ -62,12 +62,10 @@ func (s *Store) TwinPrompts(seconds []int64) ([]RowInfo, error) {
 		return nil, err
 	}
 	seconds = slices.Sorted(slices.Values(seconds))
-	var firsts []int64
-	for _, sp := range spans {
-		if i, _ := slices.BinarySearch(seconds, sp.started); i < len(seconds) && seconds[i] <= sp.ended {
-			firsts = append(firsts, int64(sp.first))
-		}
-	}
+	firsts := lists.Choose(spans, func(sp span) (int64, bool) {
+		i, _ := slices.BinarySearch(seconds, sp.started)
+		return int64(sp.first), i < len(seconds) && seconds[i] <= sp.ended
+	})
 	return s.selectRows(`n IN (SELECT n FROM (SELECT n, count(*) OVER (PARTITION BY time / 1000, chars) AS alike
 		FROM spans CROSS JOIN rows ON n BETWEEN first AND last WHERE first IN (SELECT value FROM json_each(?1, '$[0]'))
 		AND role = ?2 AND time / 1000 IN (SELECT value FROM json_each(?1, '$[1]'))) WHERE alike > 1)`, jsonList([][]int64{firsts, seconds}), memory.RoleUser)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -86,12 +87,7 @@ func Projects(home string) ([]string, error) {
 
 func folders(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
-	var names []string
-	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			names = append(names, entry.Name())
-		}
-	}
+	names := lists.Choose(entries, func(e fs.DirEntry) (string, bool) { return e.Name(), e.IsDir() && !strings.HasPrefix(e.Name(), ".") })
 	return names, errs.Except(err, fs.ErrNotExist)
 }
 

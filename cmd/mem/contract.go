@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -96,12 +97,9 @@ func runContractBegin(e *env) error {
 }
 
 func runContractSet(e *env) error {
-	var missing []string
-	for _, name := range []string{"skill", "phase", "preserve", "next"} {
-		if !e.cli.IsSet(name) || name != "preserve" && strings.TrimSpace(e.cli.String(name)) == "" {
-			missing = append(missing, "--"+name)
-		}
-	}
+	missing := lists.Choose([]string{"skill", "phase", "preserve", "next"}, func(name string) (string, bool) {
+		return "--" + name, !e.cli.IsSet(name) || name != "preserve" && strings.TrimSpace(e.cli.String(name)) == ""
+	})
 	if missing != nil {
 		return usagef("`mem contract set` needs %s", strings.Join(missing, ", "))
 	}

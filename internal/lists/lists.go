@@ -34,6 +34,16 @@ func Filter[T any](values []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !keep(value) })
 }
 
+// Choose is [Map] and [Filter] in one: it returns what f makes of the values that it accepts, or nil.
+func Choose[T, U any](values []T, f func(T) (U, bool)) (chosen []U) {
+	for _, value := range values {
+		if made, ok := f(value); ok {
+			chosen = append(chosen, made)
+		}
+	}
+	return chosen
+}
+
 // Sorted returns the distinct values in order. It reuses the list.
 func Sorted[T cmp.Ordered](values []T) []T {
 	slices.Sort(values)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Writer adds to a cache. A cache may have only one at a time.
@@ -59,12 +60,7 @@ func (w *Writer) remember(it item) {
 
 // AddEntries embeds those texts of entries that the cache lacks.
 func (w *Writer) AddEntries(ctx context.Context, texts []string) error {
-	var passages []Passage
-	for _, text := range texts {
-		if text != "" && !w.entries[sumOf(text)] {
-			passages = append(passages, Passage{Text: text})
-		}
-	}
+	passages := lists.Choose(texts, func(text string) (Passage, bool) { return Passage{Text: text}, text != "" && !w.entries[sumOf(text)] })
 	if len(passages) == 0 {
 		return nil
 	}

@@ -3,15 +3,13 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Among returns the ranker of a query over a few texts that are at hand.
 func Among(query string, texts []string) *Ranker {
-	index := make(termLists, len(texts))
-	for i, text := range texts {
-		index[i] = termListOf(text)
-	}
-	r, _ := New(query, index) // only an index can fail, and this one does not
+	r, _ := New(query, termLists(lists.Map(texts, termListOf))) // only an index can fail, and this one does not
 	return r
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 )
@@ -22,11 +23,7 @@ func (r *Ranker) Coverage(s string) float64 {
 
 // Words returns the words, identifiers and paths that the query goes by, in lower case.
 func (r *Ranker) Words() []string {
-	words := make([]string, len(r.clauses))
-	for i, c := range r.clauses {
-		words[i] = c.Literal
-	}
-	return words
+	return lists.Map(r.clauses, func(c Clause) string { return c.Literal })
 }
 
 // Shares returns what each of [Ranker.Words] adds to a text's coverage.

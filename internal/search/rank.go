@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 const (
@@ -66,12 +68,8 @@ func New(query string, index Index) (*Ranker, error) {
 	if len(subject) == len(all) || len(subject) > shortPhrase || len(all) > maxClauses {
 		return r, nil
 	}
-	var every []string
-	for _, c := range all {
-		every = append(every, c.Forms[0].Terms...)
-	}
 	var err error
-	r.whole, err = index.Match(every)
+	r.whole, err = index.Match(lists.FlatMap(all, func(c Clause) []string { return c.Forms[0].Terms }))
 	return r, err
 }
 

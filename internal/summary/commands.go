@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
@@ -29,14 +30,10 @@ func (c call) local(s string) string {
 
 // faults returns the n lines of the call's output that best say what went wrong.
 func (c call) faults(n int) []string {
-	var lines []string
-	for _, line := range shell.ErrorLines(c.result.Text, n) {
-		lines = append(lines, excerpt(c.local(line), lineChars+lineChars/4))
+	if lines := shell.ErrorLines(c.result.Text, n); len(lines) > 0 {
+		return lists.Map(lines, func(line string) string { return excerpt(c.local(line), lineChars+lineChars/4) })
 	}
-	if lines == nil {
-		return []string{excerpt(c.local(c.result.Text), lineChars)}
-	}
-	return lines
+	return []string{excerpt(c.local(c.result.Text), lineChars)}
 }
 
 // checks returns how each command ended when last run, the faults met on the

@@ -1,9 +1,9 @@
 package summary
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -63,10 +63,7 @@ func linesOf(item string) []string {
 	if length(lines[0]) > longest {
 		lines = prose.Split(lines[0])
 	}
-	for i, line := range lines {
-		lines[i] = excerpt(line, longest)
-	}
-	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+	return lists.Without(lists.Map(lines, func(line string) string { return excerpt(line, longest) }), []string{""})
 }
 
 // topicUnder knows a summary's own headings, and those that the compaction

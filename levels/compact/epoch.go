@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/loop/chat"
@@ -107,12 +108,7 @@ var errNoAnswer = errors.New("the model answered nothing")
 // standIn returns the user's own messages in a chunk that is too long for the model.
 func standIn(req loop.Request) string {
 	const label = "The user's own messages, from a part too long to summarise:\n\n"
-	var said []string
-	for _, row := range req.Input.Rows {
-		if row.Role == memory.RoleUser {
-			said = append(said, row.Text)
-		}
-	}
+	said := lists.Choose(req.Input.Rows, func(row memory.Row) (string, bool) { return row.Text, row.Role == memory.RoleUser })
 	text := strings.Join(said, "\n\n")
 	switch {
 	case text == "":

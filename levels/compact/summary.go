@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -35,13 +36,7 @@ type Part struct {
 func (p Part) String() string { return summary.Section(p).String() }
 
 func partsOf(sections []summary.Section) []Part {
-	var parts []Part
-	for _, section := range sections {
-		if len(section.Items) > 0 {
-			parts = append(parts, Part(section))
-		}
-	}
-	return parts
+	return lists.Choose(sections, func(section summary.Section) (Part, bool) { return Part(section), len(section.Items) > 0 })
 }
 
 // frame is what code puts around the narrative of a summary.

@@ -164,12 +164,8 @@ func gist(row *memory.Row) string {
 // entriesOf returns the entries of today's memories that name a file, or that rest on a commit's turns.
 func (h history) entriesOf(story Story, turns []turn) ([]levels.EntryView, error) {
 	entries := []levels.EntryView{}
-	inTurns := map[memory.SHA]bool{}
-	for _, t := range turns {
-		for _, row := range t.rows {
-			inTurns[row.SHA] = true
-		}
-	}
+	rows := lists.FlatMap(turns, func(t turn) []store.RowInfo { return t.rows })
+	inTurns := lists.Set(lists.Map(rows, func(row store.RowInfo) memory.SHA { return row.SHA }))
 	for _, query := range h.Queries {
 		if id := query.Question.ID; id == memory.QueryCodeMap || id == memory.QueryTimeline || id == memory.QueryCommands {
 			continue

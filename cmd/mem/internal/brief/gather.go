@@ -9,6 +9,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -67,13 +68,8 @@ func (m *Material) readMemory(p *levels.Project) error {
 // addViews adds the entries that are not pinned. Of their evidence it looks up
 // only the branch, and only where that matters.
 func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
-	var shas []memory.SHA
-	for _, entry := range entries {
-		if boundToBranch(entry.Topic) {
-			shas = append(shas, entry.Evidence...)
-		}
-	}
-	branches, err := st.Branches(shas)
+	bound := lists.Filter(entries, func(entry memory.Entry) bool { return boundToBranch(entry.Topic) })
+	branches, err := st.Branches(lists.FlatMap(bound, func(entry memory.Entry) []memory.SHA { return entry.Evidence }))
 	for _, entry := range entries {
 		// An earlier release knew fewer secrets.
 		view := levels.EntryView{ID: entry.ID(), Text: redact.Text(entry.Text), Date: entry.Date, Topic: entry.Topic, Sessions: entry.Sessions}

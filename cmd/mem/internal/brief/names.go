@@ -98,7 +98,7 @@ func nextSurvey(ctx context.Context, last survey, checkout git.Checkout, entries
 }
 
 // outdated returns the ids of the entries whose names have all been removed since, and are still gone.
-func (s survey) outdated(root string, entries []levels.EntryView, patience time.Duration) (ids []string) {
+func (s survey) outdated(root string, entries []levels.EntryView, patience time.Duration) []string {
 	checkout, inGit := git.At(root)
 	if !inGit || len(s.Removed) == 0 {
 		return nil
@@ -114,12 +114,7 @@ func (s survey) outdated(root string, entries []levels.EntryView, patience time.
 		return nil
 	}
 	gone := absentFrom(root, lists.Sorted(append(changed, s.Changed...)), namesOf(suspects))
-	for _, entry := range suspects {
-		if allAmong(namesIn(entry), gone) {
-			ids = append(ids, entry.ID)
-		}
-	}
-	return ids
+	return lists.Choose(suspects, func(entry levels.EntryView) (string, bool) { return entry.ID, allAmong(namesIn(entry), gone) })
 }
 
 // outlived reports whether the code lost all of an entry's names after the entry was last said.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/summary"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -40,16 +41,13 @@ func Compose(notes Notes, rows []memory.Row) string {
 	var b strings.Builder
 	b.WriteString("# Handover\n")
 	section := func(heading string, notes []string, sources ...string) {
-		var items []string
-		for _, note := range notes {
-			items = append(items, "- "+strings.ReplaceAll(strings.TrimSpace(note), "\n", "\n  "))
-		}
+		items := lists.Map(notes, func(note string) string { return "- " + strings.ReplaceAll(strings.TrimSpace(note), "\n", "\n  ") })
 		for _, source := range sources {
 			if len(quoted[source]) > 0 {
 				items = slices.Concat(items, []string{"### " + source}, quoted[source])
 			}
 		}
-		if items == nil {
+		if len(items) == 0 {
 			items = []string{"None."}
 		}
 		fmt.Fprintf(&b, "\n## %s\n%s\n", heading, strings.Join(items, "\n"))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Context is the [context] table.
@@ -51,10 +52,7 @@ func (h Hooks) validate() error {
 // Off returns a test of whether the hooks are off in a folder, or in the
 // repository that it is a worktree of.
 func (h Hooks) Off() func(dir string) bool {
-	var folders []string
-	for _, folder := range h.Disable {
-		folders = append(folders, filepath.Clean(UnderHome(folder)), project.Physical(UnderHome(folder)))
-	}
+	folders := lists.FlatMap(lists.Map(h.Disable, UnderHome), func(dir string) []string { return []string{filepath.Clean(dir), project.Physical(dir)} })
 	known := map[string]bool{"": false}
 	return func(dir string) bool {
 		off, ok := known[dir]

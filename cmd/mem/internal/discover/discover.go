@@ -157,13 +157,7 @@ func (f Finder) survey(ctx context.Context, assign func(home string, origins []p
 }
 
 func (ts Transcripts) origins() []project.Origin {
-	var origins []project.Origin
-	for _, t := range ts {
-		if t.Origin.Dir != "" {
-			origins = append(origins, t.Origin)
-		}
-	}
-	return origins
+	return lists.Choose(ts, func(t Transcript) (project.Origin, bool) { return t.Origin, t.Origin.Dir != "" })
 }
 
 func (ts Transcripts) strays(owners map[project.Origin]string) []Stray {
@@ -179,9 +173,5 @@ func (ts Transcripts) strays(owners map[project.Origin]string) []Stray {
 			byDir[t.Origin.Dir] = append(byDir[t.Origin.Dir], t.Path)
 		}
 	}
-	strays := []Stray{}
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		strays = append(strays, Stray{Dir: dir, Paths: byDir[dir]})
-	}
-	return strays
+	return lists.Map(slices.Sorted(maps.Keys(byDir)), func(dir string) Stray { return Stray{Dir: dir, Paths: byDir[dir]} })
 }

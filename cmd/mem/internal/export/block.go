@@ -3,6 +3,8 @@ package export
 import (
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 const headingMark = "### "
@@ -47,11 +49,7 @@ func parseBlock(inside string) block {
 }
 
 func (b block) String() string {
-	var out strings.Builder
-	for _, p := range b {
-		out.WriteString(p.raw)
-	}
-	return out.String()
+	return strings.Join(lists.Map(b, func(p piece) string { return p.raw }), "")
 }
 
 // add puts a line after the last of its heading, which it adds if need be: the pins' first, any other last.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/host"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Target is a host's settings at one scope: the user's, or a repository's.
@@ -21,14 +22,7 @@ type Target struct {
 
 // Names lists the hosts that mem can be installed in.
 func Names() []string {
-	var names []string
-	for _, h := range host.All {
-		if h.Settings != nil {
-			names = append(names, h.Name)
-		}
-	}
-	slices.Sort(names)
-	return names
+	return lists.Sorted(lists.Choose(host.All, func(h *host.Host) (string, bool) { return h.Name, h.Settings != nil }))
 }
 
 // Choices is [Names] as a phrase.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/git"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // Origin is what a transcript says of where it was made. Only Dir is always known.
@@ -132,12 +133,7 @@ func (reg *register) trace(lost []Origin, owners map[Origin]*record) {
 	if len(lost) == 0 {
 		return
 	}
-	var commits []string
-	for _, origin := range lost {
-		if origin.Commit != "" && origin.Remote == "" {
-			commits = append(commits, origin.Commit)
-		}
-	}
+	commits := lists.Choose(lost, func(origin Origin) (string, bool) { return origin.Commit, origin.Commit != "" && origin.Remote == "" })
 	claims := map[string][]*record{}
 	for _, rec := range reg.Projects {
 		checkout, ok := rec.checkout()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
@@ -69,12 +70,7 @@ func unreviewed(ctx context.Context, ws *app.Workspace, p *levels.Project, query
 
 // userRows returns the user's own messages among an entry's evidence.
 func userRows(st *store.Store, view levels.EntryView) ([]memory.Row, error) {
-	var shas []memory.SHA
-	for _, evidence := range view.Evidence {
-		if evidence.Role == memory.RoleUser {
-			shas = append(shas, evidence.SHA)
-		}
-	}
+	shas := lists.Choose(view.Evidence, func(e levels.Evidence) (memory.SHA, bool) { return e.SHA, e.Role == memory.RoleUser })
 	infos, err := st.RowsBySHA(shas)
 	if err != nil {
 		return nil, err

@@ -94,13 +94,9 @@ func (all instructions) onRule(rule string) *Instruction {
 	})
 }
 
-func subjectOf(sentence string) (terms []prose.Term) {
-	for _, word := range prose.Parse(prose.Unlabelled(sentence)).Words {
-		if word.Substantial() && !slices.Contains(terms, word.Term()) {
-			terms = append(terms, word.Term())
-		}
-	}
-	return terms
+func subjectOf(sentence string) []prose.Term {
+	words := lists.Filter(prose.Parse(prose.Unlabelled(sentence)).Words, prose.Word.Substantial)
+	return lists.AppendNew(nil, lists.Map(words, prose.Word.Term)...)
 }
 
 // onError returns the line that asks for the command that cannot work, or else

@@ -170,13 +170,8 @@ func (p *Part) Text() string {
 		return textOf(p.value)
 	}
 	content := p.value.Get("content")
-	var texts []string
-	for _, block := range blocks(content) {
-		if s := textOf(block); s != "" {
-			texts = append(texts, s)
-		}
-	}
-	if texts == nil && content.Kind() == jsonscan.Object && !content.Get("type").Exists() {
+	texts := lists.Without(lists.Map(blocks(content), textOf), []string{""})
+	if len(texts) == 0 && content.Kind() == jsonscan.Object && !content.Get("type").Exists() {
 		return string(content.Raw()) // a tool's structured output
 	}
 	return strings.Join(texts, "\n")
