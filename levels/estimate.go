@@ -59,7 +59,7 @@ type EstimateOptions struct {
 
 // Estimate reckons what the work would spend. It writes nothing and asks the client nothing.
 func (p *Project) Estimate(ctx context.Context, options EstimateOptions) (Estimate, error) {
-	queries, queriesErr := p.pickQueries(options.Queries...)
+	queries, queriesErr := p.queries(options.Queries...)
 	plans, plansErr := p.newPlanner(options.Since)
 	coming, comingErr := p.comingRows(ctx, options.Paths, options.Repo)
 	if err := errors.Join(queriesErr, plansErr, comingErr); err != nil {

@@ -45,7 +45,7 @@ type Extraction struct {
 // Extract runs the loop, for each query, over the rows that it has not read. A
 // query that fails keeps its place, and the error names it.
 func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extraction, error) {
-	queries, err := p.pickQueries(options.Queries...)
+	queries, err := p.queries(options.Queries...)
 	if err != nil {
 		return nil, err
 	}

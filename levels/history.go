@@ -45,7 +45,7 @@ func eventOf(when time.Time, change Change, entry memory.Entry) Event {
 func (p *Project) History(queryID string, limit int) ([]Event, error) {
 	stream := log.Synthesis
 	if queryID != "" {
-		if _, err := p.pickQueries(queryID); err != nil {
+		if _, err := p.queries(queryID); err != nil {
 			return nil, err
 		}
 		stream = queryID

@@ -21,7 +21,7 @@ const newRulesQuestion = "Which rules has the user given since the model last re
 
 // findNewRules logs a run over the rows that are not covered, unless there is one.
 func (p *Project) findNewRules(ctx context.Context) (err error) {
-	queries, err := p.pickQueries(memory.QueryRules)
+	queries, err := p.queries(memory.QueryRules)
 	if _, none := errors.AsType[*UnknownQueryError](err); none || p.Model == nil && !p.KeepModelWork {
 		return nil
 	} else if err != nil {

@@ -96,9 +96,9 @@ func (p *Project) report(step string, done, total int) {
 	}
 }
 
-// queries returns the standing queries in the order that synthesis reads them:
-// by id, bytewise.
-func (p *Project) queries() ([]Query, error) {
+// queries returns the named standing queries, or all if none is named, in the
+// order that synthesis reads them: by id, bytewise.
+func (p *Project) queries(ids ...string) ([]Query, error) {
 	queries := slices.Clone(p.Queries)
 	if queries == nil {
 		queries = DefaultQueries()
@@ -113,22 +113,10 @@ func (p *Project) queries() ([]Query, error) {
 		}
 		queries[i].Chars = cmp.Or(query.Chars, DefaultQueryChars)
 	}
-	return queries, nil
-}
-
-// pickQueries returns the named queries, or all if none is named.
-func (p *Project) pickQueries(ids ...string) ([]Query, error) {
-	queries, err := p.queries()
-	if err != nil || len(ids) == 0 {
-		return queries, err
+	if unknown := lists.Without(ids, queryIDs(queries)); len(unknown) > 0 {
+		return nil, &UnknownQueryError{ID: unknown[0], Known: queryIDs(queries)}
 	}
-	known := queryIDs(queries)
-	for _, id := range ids {
-		if !slices.Contains(known, id) {
-			return nil, &UnknownQueryError{ID: id, Known: known}
-		}
-	}
-	return slices.DeleteFunc(queries, func(q Query) bool { return !slices.Contains(ids, q.Question.ID) }), nil
+	return lists.Filter(queries, func(q Query) bool { return len(ids) == 0 || slices.Contains(ids, q.Question.ID) }), nil
 }
 
 // engine returns who answers a query.

@@ -16,7 +16,7 @@ import (
 // Tentative entries are returned only for a query that is named, and come last.
 func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
 	if queryID != "" {
-		if _, err := p.pickQueries(queryID); err != nil {
+		if _, err := p.queries(queryID); err != nil {
 			return nil, err
 		}
 	}

@@ -73,7 +73,7 @@ func (p *Project) shownRun(queryID string) (store.Run, error) {
 	if queryID == "" {
 		return p.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Done: true})
 	}
-	queries, err := p.pickQueries(queryID)
+	queries, err := p.queries(queryID)
 	if err != nil {
 		return store.Run{}, err
 	}
