@@ -68,7 +68,7 @@ func (p *Project) storeRows(ctx context.Context, rows []memory.Row) (added int, 
 	if err != nil {
 		return 0, err
 	}
-	defer func() { err = errors.Join(err, sink.close()) }()
+	defer func() { err = errors.Join(err, sink.writer.Close()) }()
 	if err := sink.add(rows); err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,13 +43,19 @@ func ReadSession(ctx context.Context, path string) (session compact.Session, not
 // sessions' log, where a session is known by its content. If there is nothing to
 // compact, nothing is written. The options' Recorder and Scrub are the project's own.
 func (p *Project) Compact(ctx context.Context, session compact.Session, opts compact.Options) (compact.Result, error) {
-	pins, err := p.Pins()
-	if err != nil {
+	pins, pinsErr := p.Pins()
+	filter, filterErr := p.forgottenFilter()
+	if err := cmp.Or(pinsErr, filterErr); err != nil {
 		return compact.Result{}, err
 	}
 	opts.Pins = slices.Concat(opts.Pins, lists.Map(pins, func(pin Pin) string { return pin.Text }))
-	if session, opts, err = p.withoutForgotten(session, opts); err != nil {
-		return compact.Result{}, err
+	// A summary must not bring back, out of the transcript, what the user had erased.
+	session.Messages = slices.Clone(session.Messages)
+	for i, m := range session.Messages {
+		session.Messages[i].Rows = filter.Admit(m.Rows)
+	}
+	if opts.Scrub = nil; len(filter.Marks) > 0 {
+		opts.Scrub = filter.Scrub
 	}
 	rec := &sessionLog{project: p, engine: log.Embedded}
 	if opts.Model != nil {
@@ -57,20 +64,4 @@ func (p *Project) Compact(ctx context.Context, session compact.Session, opts com
 	rec.unstored = marker.WithoutContract(session.Rows(), opts.Contract.Path)
 	opts.Recorder = rec
 	return session.Compact(ctx, compact.State{}, opts)
-}
-
-// withoutForgotten keeps a summary from bringing back, out of the transcript, what the user had erased.
-func (p *Project) withoutForgotten(session compact.Session, opts compact.Options) (compact.Session, compact.Options, error) {
-	filter, err := p.forgottenFilter()
-	if err != nil {
-		return session, opts, err
-	}
-	session.Messages = slices.Clone(session.Messages)
-	for i, m := range session.Messages {
-		session.Messages[i].Rows = filter.Admit(m.Rows)
-	}
-	if opts.Scrub = nil; len(filter.Marks) > 0 {
-		opts.Scrub = filter.Scrub
-	}
-	return session, opts, nil
 }

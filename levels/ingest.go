@@ -30,7 +30,7 @@ func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...strin
 	if err != nil {
 		return result, err
 	}
-	defer func() { err = errors.Join(err, sink.close()) }()
+	defer func() { err = errors.Join(err, sink.writer.Close()) }()
 	marks, err := p.Store.FileMarks()
 	if err != nil {
 		return result, err

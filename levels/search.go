@@ -84,8 +84,10 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 		return nil, err
 	}
 	if options.wants(memory.L0) {
-		if events, _, err := p.eventsAsked(ctx, query, search); err != nil || len(events) > 0 {
-			return p.eventMatches(events[:min(len(events), options.Limit)], err)
+		if events, _, err := p.eventsAsked(ctx, query, search); err != nil {
+			return nil, err
+		} else if len(events) > 0 {
+			return p.eventMatches(events[:min(len(events), options.Limit)])
 		}
 	}
 
@@ -176,10 +178,7 @@ func putFinalWordsFirst(search *store.Search, matches []Match, entries []held, q
 	}
 }
 
-func (p *Project) eventMatches(events []event, err error) ([]Match, error) {
-	if err != nil {
-		return nil, err
-	}
+func (p *Project) eventMatches(events []event) ([]Match, error) {
 	rows, err := p.Store.ReadRows(rowsOf(events))
 	matches := make([]Match, len(rows))
 	for i, row := range rows {

@@ -83,5 +83,3 @@ func (s *sink) finish() (int, error) {
 	}
 	return s.added, s.writer.Commit(append(s.pending, log.Record{End: &log.End{Reason: log.Completed}})...)
 }
-
-func (s *sink) close() error { return s.writer.Close() }

@@ -24,16 +24,13 @@ func errNoDriver() error { return nil }
 
 // cannotJoin reports whether err says that a WAL cannot be read without writing.
 func cannotJoin(err error) bool {
-	var failure sqlite3.Error
-	return errors.As(err, &failure) && (failure.Code == sqlite3.ErrCantOpen || failure.Code == sqlite3.ErrReadonly)
+	failure, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (failure.Code == sqlite3.ErrCantOpen || failure.Code == sqlite3.ErrReadonly)
 }
 
 // isCorrupt reports whether err says that a file is not a whole index.
 func isCorrupt(err error) bool {
-	var failure sqlite3.Error
-	if !errors.As(err, &failure) {
-		return false
-	}
-	return failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB ||
-		strings.HasPrefix(failure.Error(), "no such table")
+	failure, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB ||
+		strings.HasPrefix(failure.Error(), "no such table"))
 }

@@ -56,14 +56,8 @@ func Erase(ctx context.Context, home, project string, selection Selection, optio
 
 // recoverAndPlan plans an erasure once the index has all that is in the logs.
 func (s *Store) recoverAndPlan(ctx context.Context, selection Selection) (Erasure, error) {
-	streams, err := s.streams()
-	if err != nil {
+	if err := s.eachStream(func(stream string, _ []string) error { return s.recoverStream(stream) }); err != nil {
 		return Erasure{}, err
-	}
-	for _, stream := range streams {
-		if err := s.recoverStream(stream); err != nil {
-			return Erasure{}, err
-		}
 	}
 	if err := s.checkCursors(); err != nil {
 		return Erasure{}, err
