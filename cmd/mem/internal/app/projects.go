@@ -9,6 +9,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -46,11 +47,12 @@ func (w *Workspace) Overview(ctx context.Context) (Overview, error) {
 	infos := map[string]ProjectInfo{}
 	for _, p := range known {
 		if count := len(survey.ByProject[p.Name]); count > 0 || slices.Contains(stored, p.Name) {
-			infos[p.Name] = ProjectInfo{Folder: p.Root, Gone: p.Gone(), Transcripts: count}
+			infos[p.Name] = ProjectInfo{Name: p.Name, Folder: p.Root, Gone: p.Gone(), Transcripts: count}
 		}
 	}
 	for _, name := range stored {
 		info := infos[name]
+		info.Name = name
 		other := Workspace{Home: w.Home, Project: project.Project{Name: name}, Named: true, request: Request{Wait: time.Second}}
 		sessions, err := Get(ctx, &other, store.Existing, func(p *levels.Project) ([]store.Session, error) { return p.Store.Sessions() })
 		if err != nil {
@@ -60,12 +62,8 @@ func (w *Workspace) Overview(ctx context.Context) (Overview, error) {
 		}
 		infos[name] = info
 	}
-	overview := Overview{Projects: []ProjectInfo{}, Unmatched: survey.Strays}
-	for _, name := range slices.Sorted(maps.Keys(infos)) {
-		info := infos[name]
-		info.Name = name
-		overview.Projects = append(overview.Projects, info)
-	}
+	overview := Overview{Unmatched: survey.Strays}
+	overview.Projects = lists.Map(slices.Sorted(maps.Keys(infos)), func(name string) ProjectInfo { return infos[name] })
 	for _, folder := range slices.Sorted(maps.Keys(survey.Unread)) {
 		overview.Projects = append(overview.Projects, ProjectInfo{Folder: folder, Transcripts: len(survey.Unread[folder])})
 	}

@@ -48,7 +48,7 @@ func Add(home string, host Target, program Program) (*Plan, error) {
 	if !host.shared && slices.Contains(program.Flags, "--project") {
 		p.warn("the sessions of every folder will share one project's memory; --repo keeps that to this repository")
 	}
-	err := p.plan(edits{p.inJSON(p.addHooks), p.addPlugin, p.inJSON(p.addServer), p.addServerTable})
+	err := p.plan(p.inJSON(p.addHooks), p.addPlugin, p.inJSON(p.addServer), p.addServerTable)
 	for _, change := range p.Changes {
 		if change.Old != nil && len(change.Old) == 0 {
 			p.made.Empty = lists.AppendNew(p.made.Empty, change.Path)
@@ -61,7 +61,7 @@ func Add(home string, host Target, program Program) (*Plan, error) {
 // left with nothing in it, is deleted.
 func Remove(home string, host Target, program Program) (*Plan, error) {
 	p := &Plan{host: host, program: program, made: loadReceipt(home)}
-	err := p.plan(edits{p.inJSON(p.removeHooks), removePlugin, p.inJSON(p.removeServer), p.removeServerTable})
+	err := p.plan(p.inJSON(p.removeHooks), removePlugin, p.inJSON(p.removeServer), p.removeServerTable)
 	for i, change := range p.Changes {
 		switch {
 		case len(bytes.Trim(change.New, "{} \t\r\n")) > 0:
@@ -74,20 +74,18 @@ func Remove(home string, host Target, program Program) (*Plan, error) {
 	return p, err
 }
 
-// edits are what an install or an uninstall does, for each kind of file that a host may have.
-type edits struct{ hooks, plugin, server, serverTable edit }
-
-func (p *Plan) plan(e edits) error {
+// plan takes an edit for each kind of file that a host may have, and makes those that fit this one.
+func (p *Plan) plan(hooks, plugin, server, serverTable edit) error {
 	if p.host.Plugin != "" {
-		e.hooks = e.plugin
+		hooks = plugin
 	}
 	if filepath.Ext(p.host.serversFile) == ".toml" {
-		e.server = e.serverTable
+		server = serverTable
 	}
 	if p.host.hooksFile == p.host.serversFile {
-		return p.edit(p.host.hooksFile, e.hooks, e.server)
+		return p.edit(p.host.hooksFile, hooks, server)
 	}
-	return errors.Join(p.edit(p.host.hooksFile, e.hooks), p.edit(p.host.serversFile, e.server))
+	return errors.Join(p.edit(p.host.hooksFile, hooks), p.edit(p.host.serversFile, server))
 }
 
 func (p *Plan) edit(path string, edits ...edit) error {
