@@ -47,14 +47,9 @@ func (p *Project) retractAll(ctx context.Context, targets, standing []held) ([]m
 	if err := errors.Join(ingestErr, earlierErr); err != nil {
 		return nil, err
 	}
-	var entries []memory.Entry
-	var retractions []log.Correction
-	for _, e := range targets {
-		entries = append(entries, e.Entry)
-		if !p.barred(earlier, e.Entry) {
-			retractions = append(retractions, retraction(e, standing, ingest.Position))
-		}
-	}
+	entries := lists.Map(targets, func(e held) memory.Entry { return e.Entry })
+	fresh := lists.Filter(targets, func(e held) bool { return !p.barred(earlier, e.Entry) })
+	retractions := lists.Map(fresh, func(e held) log.Correction { return retraction(e, standing, ingest.Position) })
 	if len(retractions) == 0 {
 		return entries, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/beside"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -120,13 +121,9 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 }
 
 // citedRows returns the evidence of the entries that state something of the project.
-func citedRows(entries []held) (rows []memory.SHA) {
-	for _, e := range entries {
-		if !e.onlyNames() && e.Topic != memory.QueryCommands {
-			rows = append(rows, e.Evidence...)
-		}
-	}
-	return rows
+func citedRows(entries []held) []memory.SHA {
+	citing := lists.Filter(entries, func(e held) bool { return !e.onlyNames() && e.Topic != memory.QueryCommands })
+	return lists.FlatMap(citing, func(e held) []memory.SHA { return e.Evidence })
 }
 
 // onlyNames reports whether an entry names a file or a piece of work, and says nothing of it.

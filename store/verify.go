@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -65,13 +66,9 @@ const (
 )
 
 // faults returns those of the given invariants, or with none given of all.
-func (r Report) faults(invariants ...int) (faults []Fault) {
-	for _, invariant := range r.Invariants {
-		if len(invariants) == 0 || slices.Contains(invariants, invariant.Number) {
-			faults = append(faults, invariant.Faults...)
-		}
-	}
-	return faults
+func (r Report) faults(invariants ...int) []Fault {
+	chosen := lists.Filter(r.Invariants, func(in Invariant) bool { return len(invariants) == 0 || slices.Contains(invariants, in.Number) })
+	return lists.FlatMap(chosen, func(in Invariant) []Fault { return in.Faults })
 }
 
 // faultsBut returns those of all invariants but one.

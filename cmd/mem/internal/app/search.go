@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/store"
 )
@@ -39,9 +40,11 @@ func (w *Workspace) SearchAll(ctx context.Context, query string, options levels.
 	if err := errors.Join(storedErr, listErr); err != nil {
 		return nil, err
 	}
-	all := []levels.Match{}
+	all, named := []levels.Match{}, lists.By(known, func(p project.Project) string { return p.Name })
 	for _, name := range names {
-		matches, err := w.searchOther(ctx, name, known, query, options)
+		p := named[name]
+		p.Name = name // a store need not be in the register
+		matches, err := w.searchOther(ctx, p, query, options)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil && !errors.Is(err, store.ErrNotFound) { // The filter's session is of one project at most.
@@ -59,15 +62,11 @@ func (w *Workspace) SearchAll(ctx context.Context, query string, options levels.
 	return all[:min(len(all), options.Limit)], nil
 }
 
-func (w *Workspace) searchOther(ctx context.Context, name string, known []project.Project, query string, options levels.SearchOptions) ([]levels.Match, error) {
-	p := project.Project{Name: name}
-	if at := slices.IndexFunc(known, func(k project.Project) bool { return k.Name == name }); at >= 0 {
-		p = known[at]
-	}
+func (w *Workspace) searchOther(ctx context.Context, p project.Project, query string, options levels.SearchOptions) ([]levels.Match, error) {
 	other, err := w.Of(p)
 	if err != nil {
 		return nil, err
 	}
-	other.request.Notify = func(message string) { w.notify("%s: %s", name, message) }
+	other.request.Notify = func(message string) { w.notify("%s: %s", p.Name, message) }
 	return other.Search(ctx, query, options)
 }

@@ -80,21 +80,17 @@ func (h history) tell(story Story, edits []edit) (Story, error) {
 	for _, e := range edits {
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
-	var turns []turn
-	for _, session := range slices.Sorted(maps.Keys(bySession)) {
-		found, err := h.turnsWith(session, bySession[session])
-		if err != nil {
-			return story, err
-		}
-		turns = append(turns, found...)
+	found, err := lists.Try(slices.Sorted(maps.Keys(bySession)), func(id string) ([]turn, error) { return h.turnsWith(id, bySession[id]) })
+	if err != nil {
+		return story, err
 	}
+	turns := slices.Concat(found...)
 	slices.SortStableFunc(turns, func(a, b turn) int { return a.rows[0].Time.Compare(b.rows[0].Time) })
 	story.Edits, story.Sessions, story.Omitted = len(edits), len(bySession), max(len(turns)-firstTurns-lastTurns, 0)
 	if story.Omitted > 0 {
 		turns = slices.Delete(turns, firstTurns, firstTurns+story.Omitted)
 	}
 
-	var err error
 	if story.Requests, err = lists.Try(turns, h.describe); err != nil {
 		return story, err
 	}

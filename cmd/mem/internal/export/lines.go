@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/render"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/text"
@@ -31,12 +32,8 @@ type line struct{ heading, text string }
 
 // lines returns the project's own pins and then its entries.
 func (m Memory) lines() []line {
-	var lines []line
-	for _, pin := range m.View.Pins {
-		if !pin.Global {
-			lines = append(lines, line{pinned, m.shareable(pin.Text)})
-		}
-	}
+	own := lists.Filter(m.View.Pins, func(pin levels.Pin) bool { return !pin.Global })
+	lines := lists.Map(own, func(pin levels.Pin) line { return line{pinned, m.shareable(pin.Text)} })
 	entries := render.Unpinned(m.View)
 	slices.SortStableFunc(entries, func(a, b levels.EntryView) int { return cmp.Compare(a.Topic, b.Topic) })
 	for _, entry := range entries {
