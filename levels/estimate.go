@@ -59,7 +59,7 @@ type EstimateOptions struct {
 
 // Estimate reckons what the work would spend. It writes nothing and asks the client nothing.
 func (p *Project) Estimate(ctx context.Context, options EstimateOptions) (Estimate, error) {
-	queries, queriesErr := p.pickQueries(options.Queries...)
+	queries, queriesErr := p.queries(options.Queries...)
 	plans, plansErr := p.newPlanner(options.Since)
 	coming, comingErr := p.comingRows(ctx, options.Paths, options.Repo)
 	if err := errors.Join(queriesErr, plansErr, comingErr); err != nil {
@@ -95,9 +95,9 @@ func (p *Project) comingRows(ctx context.Context, paths []string, repo string) (
 	}
 	var coming []comingRow
 	seen := map[memory.SHA]bool{}
-	for read := range readAhead(ctx, sources) {
+	for read, stopped := range readAhead(ctx, sources) {
 		known, err := p.Store.KnownRows(lists.Map(read.file.Rows, func(row memory.Row) memory.SHA { return row.SHA }))
-		if err := errors.Join(ctx.Err(), err); err != nil {
+		if err := errors.Join(stopped, err); err != nil {
 			return nil, err
 		}
 		for _, sha := range known {

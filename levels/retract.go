@@ -47,14 +47,9 @@ func (p *Project) retractAll(ctx context.Context, targets, standing []held) ([]m
 	if err := errors.Join(ingestErr, earlierErr); err != nil {
 		return nil, err
 	}
-	var entries []memory.Entry
-	var retractions []log.Correction
-	for _, e := range targets {
-		entries = append(entries, e.Entry)
-		if !p.barred(earlier, e.Entry) {
-			retractions = append(retractions, retraction(e, standing, ingest.Position))
-		}
-	}
+	entries := lists.Map(targets, func(e held) memory.Entry { return e.Entry })
+	fresh := lists.Filter(targets, func(e held) bool { return !p.barred(earlier, e.Entry) })
+	retractions := lists.Map(fresh, func(e held) log.Correction { return retraction(e, standing, ingest.Position) })
 	if len(retractions) == 0 {
 		return entries, nil
 	}
@@ -81,10 +76,8 @@ func retraction(target held, standing []held, rows int) log.Correction {
 	}
 	r.Entry.Evidence = lists.Sorted(r.Entry.Evidence)
 
-	for _, e := range distinctEntries(standing) {
-		if sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text) {
-			r.Spared = append(r.Spared, e.id)
-		}
-	}
+	r.Spared = lists.Choose(distinctEntries(standing), func(e held) (string, bool) {
+		return e.id, sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text)
+	})
 	return r
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mem-engine/mem/internal/beside"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/meaning"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -76,24 +76,25 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
 	var entries []held
 	var pins []Pin
-	var both errgroup.Group
-	both.Go(func() (err error) {
+	gathered := beside.Go(func() (err error) {
 		entries, pins, err = p.searchable()
 		return err
 	})
 	search, err := p.lookUp(ctx, query, options.Filter)
-	if err := cmp.Or(err, both.Wait()); err != nil {
+	if err := cmp.Or(err, <-gathered); err != nil {
 		return nil, err
 	}
 	if options.wants(memory.L0) {
-		if events, _, err := p.eventsAsked(ctx, query, search); err != nil || len(events) > 0 {
-			return p.eventMatches(events[:min(len(events), options.Limit)], err)
+		if events, _, err := p.eventsAsked(ctx, query, search); err != nil {
+			return nil, err
+		} else if len(events) > 0 {
+			return p.eventMatches(events[:min(len(events), options.Limit)])
 		}
 	}
 
 	search.AddCited(citedRows(entries))
 	var matches []Match
-	both.Go(func() (err error) {
+	matched := beside.Go(func() (err error) {
 		matches, err = p.matchEntries(search, entries, pins, options)
 		return err
 	})
@@ -101,7 +102,7 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	if options.wants(memory.L0) {
 		hits, err = search.Rows(2 * options.Limit) // the last word on a thing may be further down
 	}
-	if err := errors.Join(err, both.Wait()); err != nil {
+	if err := errors.Join(err, <-matched); err != nil {
 		return nil, err
 	}
 	passages := map[memory.SHA]string{}
@@ -120,13 +121,9 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 }
 
 // citedRows returns the evidence of the entries that state something of the project.
-func citedRows(entries []held) (rows []memory.SHA) {
-	for _, e := range entries {
-		if !e.onlyNames() && e.Topic != memory.QueryCommands {
-			rows = append(rows, e.Evidence...)
-		}
-	}
-	return rows
+func citedRows(entries []held) []memory.SHA {
+	citing := lists.Filter(entries, func(e held) bool { return !e.onlyNames() && e.Topic != memory.QueryCommands })
+	return lists.FlatMap(citing, func(e held) []memory.SHA { return e.Evidence })
 }
 
 // onlyNames reports whether an entry names a file or a piece of work, and says nothing of it.
@@ -178,10 +175,7 @@ func putFinalWordsFirst(search *store.Search, matches []Match, entries []held, q
 	}
 }
 
-func (p *Project) eventMatches(events []event, err error) ([]Match, error) {
-	if err != nil {
-		return nil, err
-	}
+func (p *Project) eventMatches(events []event) ([]Match, error) {
 	rows, err := p.Store.ReadRows(rowsOf(events))
 	matches := make([]Match, len(rows))
 	for i, row := range rows {

@@ -73,7 +73,7 @@ func (p *Project) shownRun(queryID string) (store.Run, error) {
 	if queryID == "" {
 		return p.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Done: true})
 	}
-	queries, err := p.pickQueries(queryID)
+	queries, err := p.queries(queryID)
 	if err != nil {
 		return store.Run{}, err
 	}
@@ -112,10 +112,7 @@ func (p *Project) entryViews(entries []memory.Entry, topic string) ([]EntryView,
 	if err != nil {
 		return nil, err
 	}
-	places := make(map[memory.SHA]Evidence, len(rows))
-	for _, r := range rows {
-		places[r.SHA] = evidenceOf(r)
-	}
+	places := lists.By(lists.Map(rows, evidenceOf), func(e Evidence) memory.SHA { return e.SHA })
 
 	views := make([]EntryView, len(entries))
 	for i, entry := range entries {

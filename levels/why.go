@@ -160,20 +160,18 @@ func (p *Project) passages(entry memory.Entry) ([]Passage, error) {
 	if err != nil {
 		return nil, err
 	}
-	passages := []Passage{}
-	for _, info := range infos {
+	return lists.Try(infos, func(info store.RowInfo) (Passage, error) {
 		before, after, err := p.neighbours(info)
 		if err != nil {
-			return nil, err
+			return Passage{}, err
 		}
 		rows, err := p.rowViews(slices.Concat(before, []store.RowInfo{info}, after))
 		if err != nil {
-			return nil, err
+			return Passage{}, err
 		}
 		at := len(before)
-		passages = append(passages, Passage{rows[at], search.Quote(rows[at].Text, quoteChars), rows[:at], rows[at+1:]})
-	}
-	return passages, nil
+		return Passage{rows[at], search.Quote(rows[at].Text, quoteChars), rows[:at], rows[at+1:]}, nil
+	})
 }
 
 func (p *Project) rowViews(infos []store.RowInfo) ([]RowView, error) {
@@ -187,14 +185,10 @@ func (p *Project) rowViews(infos []store.RowInfo) ([]RowView, error) {
 
 // superseded returns what any of the entries replaced.
 func (p *Project) superseded(entries []held) ([]Superseded, error) {
-	var formers []memory.Entry
-	for _, entry := range entries {
-		for _, former := range entry.Replaces {
-			if !slices.ContainsFunc(formers, func(e memory.Entry) bool { return e.Text == former.Text }) {
-				formers = append(formers, memory.Entry{Text: former.Text, Date: former.Date, Evidence: []memory.SHA{former.Row}})
-			}
-		}
-	}
-	views, err := p.entryViews(formers, "")
+	formers := lists.FlatMap(entries, func(e held) []memory.Former { return e.Replaces })
+	formers = lists.Distinct(formers, func(former memory.Former) string { return former.Text })
+	views, err := p.entryViews(lists.Map(formers, func(former memory.Former) memory.Entry {
+		return memory.Entry{Text: former.Text, Date: former.Date, Evidence: []memory.SHA{former.Row}}
+	}), "")
 	return lists.Map(views, func(view EntryView) Superseded { return Superseded{view.Text, view.Date, view.Evidence} }), err
 }

@@ -2,7 +2,9 @@ package store
 
 import (
 	"database/sql"
-	"errors"
+
+	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/lists"
 )
 
 // FileMark remembers that a file was read, so that it need not be read again
@@ -21,11 +23,7 @@ func (s *Store) FileMarks() (map[string]FileMark, error) {
 		err = rows.Scan(&m.Path, &m.Stamp, &m.Outcome)
 		return m, err
 	}, "SELECT path, stamp, outcome FROM files")
-	marks := make(map[string]FileMark, len(list))
-	for _, m := range list {
-		marks[m.Path] = m
-	}
-	return marks, err
+	return lists.By(list, func(m FileMark) string { return m.Path }), err
 }
 
 // MarkFiles saves marks. The rows of their files must be committed already.
@@ -47,10 +45,7 @@ func (s *Store) MarkFiles(marks []FileMark) error {
 func (s *Store) Tally(run Run) ([]byte, error) {
 	var tally []byte
 	err := s.reads.QueryRow("SELECT tally FROM tallies WHERE query_id = ? AND run = ?", run.QueryID, run.ID).Scan(&tally)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	return tally, indexError(err)
+	return tally, indexError(errs.Except(err, sql.ErrNoRows))
 }
 
 // SaveTally keeps a run's tally, in place of the last one of its query.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
@@ -53,16 +54,17 @@ func Get[T any](ctx context.Context, w *Workspace, mode store.Mode, get func(*le
 	return result, err
 }
 
-func (w *Workspace) open(ctx context.Context, mode store.Mode, do func(*levels.Project) error) error {
+func (w *Workspace) open(ctx context.Context, mode store.Mode, do func(*levels.Project) error) (err error) {
 	st, err := store.Open(ctx, w.Home, w.Project.Name, w.StoreOptions(mode))
 	if err != nil {
 		return err
 	}
-	p := &levels.Project{
+	// A server outlives a panic, and must not keep the store from `forget` afterwards.
+	defer func() { err = errors.Join(err, st.Close()) }()
+	return do(&levels.Project{
 		Store: st, Queries: w.Config.StandingQueries(), Synthesis: w.Config.Synthesis,
 		ChunkChars: w.Config.ChunkChars, Progress: w.request.Progress, Shared: w.shared,
-	}
-	return errors.Join(do(p), st.Close())
+	})
 }
 
 // StoreOptions returns the request's options, for the functions of the store that open it themselves.
@@ -102,9 +104,8 @@ func (w *Workspace) Pins(ctx context.Context, mode store.Mode) ([]levels.Pin, er
 	pins, err := Get(ctx, w, mode, (*levels.Project).Pins)
 	if err == nil {
 		return pins, nil
-	} else if errors.Is(err, store.ErrNoProject) {
-		err = nil
 	}
+	err = errs.Except(err, store.ErrNoProject)
 	if w.Project.Name == store.Global {
 		return []levels.Pin{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
@@ -46,9 +47,8 @@ func (w *Workspace) Sessions(ctx context.Context, branch string, limit int) (lis
 		if total = len(all); limit > 0 {
 			all = all[:min(total, limit)]
 		}
-		list = make([]Session, len(all))
-		for i := 0; i < len(all) && err == nil; i++ {
-			list[i], err = titled(st, all[i])
+		if err == nil {
+			list, err = lists.Try(all, func(s store.Session) (Session, error) { return titled(st, s) })
 		}
 		return err
 	})
@@ -106,10 +106,7 @@ func (w *Workspace) LastSessionRows(ctx context.Context) ([]memory.Row, error) {
 		}
 		return p.Store.ReadRows(infos)
 	})
-	if errors.Is(err, ErrNoSession) || errors.Is(err, store.ErrNoProject) {
-		return nil, nil
-	}
-	return rows, err
+	return rows, errs.Except(err, ErrNoSession, store.ErrNoProject)
 }
 
 // LatestSession returns the latest session on a branch, or failing that on any, other
@@ -133,15 +130,10 @@ func LatestSession(st *store.Store, branch, except string) (Session, error) {
 // branchFirst moves to the front the sessions that worked on a branch, and with
 // them those whose host does not record branches.
 func branchFirst(sessions []store.Session, branch string) []store.Session {
-	var here, elsewhere []store.Session
-	for _, s := range sessions {
-		if branch == "" || len(s.Branches) == 0 || slices.Contains(s.Branches, branch) {
-			here = append(here, s)
-		} else {
-			elsewhere = append(elsewhere, s)
-		}
+	here := func(s store.Session) bool {
+		return branch == "" || len(s.Branches) == 0 || slices.Contains(s.Branches, branch)
 	}
-	return append(here, elsewhere...)
+	return append(lists.Filter(sessions, here), slices.DeleteFunc(slices.Clone(sessions), here)...)
 }
 
 // findSession returns the session that has the id, or whose id starts so.

@@ -2,12 +2,12 @@ package backstory
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
@@ -80,29 +80,20 @@ func (h history) tell(story Story, edits []edit) (Story, error) {
 	for _, e := range edits {
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
-	var turns []turn
-	for _, session := range slices.Sorted(maps.Keys(bySession)) {
-		found, err := h.turnsWith(session, bySession[session])
-		if err != nil {
-			return story, err
-		}
-		turns = append(turns, found...)
+	found, err := lists.Try(slices.Sorted(maps.Keys(bySession)), func(id string) ([]turn, error) { return h.turnsWith(id, bySession[id]) })
+	if err != nil {
+		return story, err
 	}
+	turns := slices.Concat(found...)
 	slices.SortStableFunc(turns, func(a, b turn) int { return a.rows[0].Time.Compare(b.rows[0].Time) })
 	story.Edits, story.Sessions, story.Omitted = len(edits), len(bySession), max(len(turns)-firstTurns-lastTurns, 0)
 	if story.Omitted > 0 {
 		turns = slices.Delete(turns, firstTurns, firstTurns+story.Omitted)
 	}
 
-	story.Requests = []Request{}
-	for _, t := range turns {
-		request, err := h.describe(t)
-		if err != nil {
-			return story, err
-		}
-		story.Requests = append(story.Requests, request)
+	if story.Requests, err = lists.Try(turns, h.describe); err != nil {
+		return story, err
 	}
-	var err error
 	story.Entries, err = h.entriesOf(story, turns)
 	return story, err
 }
@@ -169,20 +160,14 @@ func gist(row *memory.Row) string {
 // entriesOf returns the entries of today's memories that name a file, or that rest on a commit's turns.
 func (h history) entriesOf(story Story, turns []turn) ([]levels.EntryView, error) {
 	entries := []levels.EntryView{}
-	inTurns := map[memory.SHA]bool{}
-	for _, t := range turns {
-		for _, row := range t.rows {
-			inTurns[row.SHA] = true
-		}
-	}
+	rows := lists.FlatMap(turns, func(t turn) []store.RowInfo { return t.rows })
+	inTurns := lists.Set(lists.Map(rows, func(row store.RowInfo) memory.SHA { return row.SHA }))
 	for _, query := range h.Queries {
 		if id := query.Question.ID; id == memory.QueryCodeMap || id == memory.QueryTimeline || id == memory.QueryCommands {
 			continue
 		}
 		view, err := h.Show(query.Question.ID)
-		if errors.Is(err, levels.ErrNoMemory) {
-			continue
-		} else if err != nil {
+		if errs.Except(err, levels.ErrNoMemory) != nil {
 			return nil, err
 		}
 		for _, entry := range view.Entries {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
+	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -66,13 +68,8 @@ func (m *Material) readMemory(p *levels.Project) error {
 // addViews adds the entries that are not pinned. Of their evidence it looks up
 // only the branch, and only where that matters.
 func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
-	var shas []memory.SHA
-	for _, entry := range entries {
-		if boundToBranch(entry.Topic) {
-			shas = append(shas, entry.Evidence...)
-		}
-	}
-	branches, err := st.Branches(shas)
+	bound := lists.Filter(entries, func(entry memory.Entry) bool { return boundToBranch(entry.Topic) })
+	branches, err := st.Branches(lists.FlatMap(bound, func(entry memory.Entry) []memory.SHA { return entry.Evidence }))
 	for _, entry := range entries {
 		// An earlier release knew fewer secrets.
 		view := levels.EntryView{ID: entry.ID(), Text: redact.Text(entry.Text), Date: entry.Date, Topic: entry.Topic, Sessions: entry.Sessions}
@@ -88,10 +85,8 @@ func (m *Material) addViews(st *store.Store, entries []memory.Entry) error {
 
 func (m *Material) readLatest(st *store.Store, branch, except string) error {
 	latest, err := app.LatestSession(st, branch, except)
-	if errors.Is(err, app.ErrNoSession) {
-		return nil
-	} else if err != nil {
-		return err
+	if err != nil {
+		return errs.Except(err, app.ErrNoSession)
 	}
 	m.Pointers = append(m.Pointers, fmt.Sprintf("The latest session (“%s”) was with %s. `mem resume %s` says where it left off.",
 		redact.Text(latest.Title), latest.Describe(time.Now()), latest.ID))
@@ -104,7 +99,7 @@ func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 	if err != nil || len(m.Entries) == 0 {
 		return err
 	}
-	t := look(ws, checkout, reader, m.Entries)
+	t, err := look(ws, checkout, reader, m.Entries)
 	m.Entries = slices.DeleteFunc(m.Entries, func(entry levels.EntryView) bool {
 		reason := t.objection(entry)
 		if reason != "" {
@@ -112,5 +107,5 @@ func (m *Material) keepTrue(ws *app.Workspace, reader Reader) error {
 		}
 		return reason != ""
 	})
-	return nil
+	return err
 }

@@ -144,13 +144,10 @@ func (f Finder) survey(ctx context.Context, assign func(home string, origins []p
 	if known, err = project.List(f.Home); err != nil {
 		return Survey{}, err
 	}
-	since := map[string]time.Time{}
-	for _, p := range known {
-		since[p.Name] = p.Since
-	}
+	named := lists.By(known, func(p project.Project) string { return p.Name })
 	survey := Survey{ByProject: map[string]Transcripts{}, Unread: map[string]Transcripts{}, Strays: all.strays(owners), Looked: f.places()}
 	for _, t := range all {
-		if name, ok := owners[t.Origin]; ok && !t.endedBefore(since[name]) {
+		if name, ok := owners[t.Origin]; ok && !t.endedBefore(named[name].Since) {
 			survey.ByProject[name] = append(survey.ByProject[name], t)
 		} else if root := project.RootOf(t.Origin.Dir); !ok && root != "" {
 			survey.Unread[root] = append(survey.Unread[root], t)
@@ -160,13 +157,7 @@ func (f Finder) survey(ctx context.Context, assign func(home string, origins []p
 }
 
 func (ts Transcripts) origins() []project.Origin {
-	var origins []project.Origin
-	for _, t := range ts {
-		if t.Origin.Dir != "" {
-			origins = append(origins, t.Origin)
-		}
-	}
-	return origins
+	return lists.Choose(ts, func(t Transcript) (project.Origin, bool) { return t.Origin, t.Origin.Dir != "" })
 }
 
 func (ts Transcripts) strays(owners map[project.Origin]string) []Stray {
@@ -182,9 +173,5 @@ func (ts Transcripts) strays(owners map[project.Origin]string) []Stray {
 			byDir[t.Origin.Dir] = append(byDir[t.Origin.Dir], t.Path)
 		}
 	}
-	strays := []Stray{}
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		strays = append(strays, Stray{Dir: dir, Paths: byDir[dir]})
-	}
-	return strays
+	return lists.Map(slices.Sorted(maps.Keys(byDir)), func(dir string) Stray { return Stray{Dir: dir, Paths: byDir[dir]} })
 }

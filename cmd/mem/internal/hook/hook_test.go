@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/testenv"
 )
@@ -31,7 +31,7 @@ func TestWhichCommandLinesAreHooks(t *testing.T) {
 }
 
 func TestAPanicIsAnError(t *testing.T) {
-	assert.EqualError(t, contain(t.Context(), func() error { panic("oops") }), "panic: oops")
+	assert.EqualError(t, withoutStack(beside.Until(t.Context(), func() error { panic("oops") })), "panic: oops")
 }
 
 func TestFailuresAreCountedBoundedAndMended(t *testing.T) {
@@ -88,9 +88,7 @@ func TestAnEndWaitsUntilItsUpdateIsDone(t *testing.T) {
 	server.Go(func() error {
 		return q.serve(func([]string) error { done.Store(true); return nil })
 	})
-	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
-	defer cancel()
-	request.await(ctx)
+	request.await(t.Context(), testenv.Patience)
 	assert.True(t, done.Load())
 	require.NoError(t, server.Wait())
 }
