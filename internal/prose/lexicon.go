@@ -69,7 +69,7 @@ func phraseLists() []phraseList {
 		{Review, `high severity, medium severity, low severity, ^severity, ^nitpick, ^nit, ^suggested change, ^suggested fix,
 			^potential issue, ^also applies to, ^prompt for ai agents, ^verify each finding against`},
 		{Template, `^you are a, ^you are an, ^you're a, ^your task, ^your goal, ^your job, ^your role, ^instructions$,
-			^output format, ^respond with, ^setting$`},
+			^you are performing, ^act as, in character, break character, ^output format, ^respond with, ^setting$`},
 		{Quoting, `translate, translation, proofread, summarise, summarize, disagree, blog post, article, tweet, email, e-mail,
 			says, said, wrote, writes, claims, vendor's, customer, their readme, their docs, ^quote, draft a reply, 翻译, 翻譯, 翻訳,
 			übersetze, traduce, traduis, переведи`},

@@ -13,6 +13,13 @@ import (
 // of grammar, so that no such order depends on what the scorer happened to learn.
 func (s Sentence) IsStandingOrder() bool { return s.orderAt() >= 0 }
 
+// RequiresOfAThing reports whether a standing order says how a thing must behave, as "the
+// list should always be sorted" does, and not what the agent is to do.
+func (s Sentence) RequiresOfAThing() bool {
+	at := s.orderAt()
+	return at > 1 && isOneOf(s.Words[at-1], " should must shall ") && !isOneOf(s.Words[at-2], " we you i ")
+}
+
 // orderAt returns the index of the word that makes the sentence a standing order, or -1.
 func (s Sentence) orderAt() int {
 	if !s.Has(Standing) || s.Asks() && !s.Starts(Request) {

@@ -56,9 +56,15 @@ func Tidy(sentence string) string {
 // noteRequest matches the "Add to AGENTS.md that" before what an agent is asked to write down.
 var noteRequest = text.Pattern(`(?i)^(?:make a note|(?:add|note|put|write|document)(?: (?:an? )?(?:learning|lesson|note|rule))? (?:to|in|into) (?:our |the |your )?(?:instructions|memory|\S+\.md)) (?:that|to) `)
 
+// updateRequest matches "Update AGENTS.md to", which may as well come before an edit as before a rule.
+var updateRequest = text.Pattern(`(?i)^update \S+\.md to (?:say (?:that )?)?`)
+
 // Noted returns what a sentence asks to have written down, or else the sentence.
 func Noted(sentence string) string {
 	if at := noteRequest().FindStringIndex(sentence); at != nil {
+		return capitalize(sentence[at[1]:])
+	}
+	if at := updateRequest().FindStringIndex(sentence); at != nil && Parse(sentence[at[1]:]).IsStandingOrder() {
 		return capitalize(sentence[at[1]:])
 	}
 	return sentence

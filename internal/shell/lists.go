@@ -51,7 +51,7 @@ var (
 
 	// isInquiry: arguments that ask a tool about itself or look something up.
 	isInquiry = text.Set(`
-		--help -h help --version version -V doc list ls env info view show why search which where tasks status logs ps -c -e -p
+		--help -h help --version version -V doc list ls env info view show why search which where tasks status current logs ps -c -e -p
 		--eval - --list`)
 
 	// isListing: the inquiries that can follow a subcommand, as in "docker image ls".

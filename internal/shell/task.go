@@ -20,11 +20,16 @@ func (c Command) IsWork() bool {
 	for i, arg := range c.Args {
 		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || isHash(arg) || arg == "--help" || arg == "--version" || arg == "-list" ||
 			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg) || strings.HasPrefix(arg, "list-")) ||
-			arg == "-c" && i > 0 && strings.HasSuffix(c.Args[i-1], "sh") {
+			i > 0 && isInline(c.Args[i-1], arg) || arg == "-v" && i == len(c.Args)-1 && (i == 1 || c.Args[i-2] == "--") && !c.IsRoutine() {
 			return false
 		}
 	}
 	return len(c.Args) != 2 || c.Args[1] != "run" || !isPackageTool(c.Program()) // that lists the scripts
+}
+
+// isInline reports whether an argument hands a script to the word before it.
+func isInline(before, arg string) bool {
+	return arg == "-c" && strings.HasSuffix(before, "sh") || (before == "runner" || before == "eval") && strings.ContainsAny(arg, `"'`)
 }
 
 // isHash reports whether an argument is a commit's id or the like, which ties a command to one occasion.
@@ -81,6 +86,8 @@ func (c Command) Task() string {
 func Job(task string) string {
 	if program, job, _ := strings.Cut(task, " "); job != "" && isLauncher(program) {
 		return job
+	} else if strings.Contains(program, "test") && strings.Contains(program, ".") {
+		return program // what follows a script of tests picks among them
 	}
 	return task
 }

@@ -22,7 +22,7 @@ func (c *commands) entries(room int) []memory.Entry {
 	offer := func(most int, eligible func(*usage) bool) {
 		for i, u := range shown {
 			size := len(u.wording())
-			if len(offered) >= most || size > left || u.Hearsay || u.minor || !eligible(u.usage) {
+			if len(offered) >= most || size > left || u.Hearsay || u.minor || u.isHidden() || !eligible(u.usage) {
 				continue
 			}
 			repeats := slices.ContainsFunc(offered, u.doesJobOf) || slices.ContainsFunc(shown[i+1:], func(later shownCommand) bool {
@@ -50,13 +50,15 @@ func (c *commands) entries(room int) []memory.Entry {
 	return fill(append(firm, tentative...), room)
 }
 
-// mayBeErrand reports whether too few sessions ran a command to tell that it served more than one
-// piece of work. One in a hidden folder is another tool's own step, however often it is run.
+// isHidden reports whether a command lies in a hidden folder, and so is another tool's own step.
+func (u *usage) isHidden() bool {
+	return strings.HasPrefix(u.Line, ".") && !strings.HasPrefix(u.Line, "./") && !strings.Contains(u.Line, "/bin/")
+}
+
+// mayBeErrand reports whether too few sessions ran a command to tell that it served more than one piece of work.
 func (u *usage) mayBeErrand() bool {
 	needed := ledger.HabitSessions
 	switch {
-	case strings.HasPrefix(u.Line, ".") && !strings.HasPrefix(u.Line, "./") && !strings.Contains(u.Line, "/bin/"):
-		return true
 	case u.Installs, u.OnSources && (u.File == "" || !u.Varies):
 	case u.Script && u.Routine, u.Commonplace, u.Purpose != "":
 		needed = 1

@@ -33,6 +33,10 @@ func TestCommands(t *testing.T) {
 		{"not an inquiry or an inline script behind another program", history{
 			on(1, ran("cloud config list-profiles", ""), ran("docker exec db sh -c 'ps'", "")), on(2, ran("cloud config list-profiles", ""), ran("docker exec db sh -c 'ps'", "")),
 		}, nil},
+		{"not a version, nor code that is run in place", history{
+			on(1, ran("ruby -v", ""), ran("mise exec -- node -v", ""), ran(`bin/rails runner "puts 1"`, ""), ran("pytest -v", "")),
+			on(2, ran("ruby -v", ""), ran("mise exec -- node -v", ""), ran(`bin/rails runner "puts 1"`, "")),
+		}, []string{"`pytest -v`"}},
 		{"for one package of many", one(ran("pnpm --filter web test", ""), ran("make -C docs html", "")),
 			[]string{"`make -C docs html`", "`pnpm --filter web test`"}},
 		{"with the name of an image", one(ran("docker build -t shop .", "")), []string{"`docker build -t shop .`"}},

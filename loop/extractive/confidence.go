@@ -35,8 +35,11 @@ func isFirm(l *ledger.Ledger, c ledger.Chosen, worth float32) bool {
 	soundsFirm := c.Wanted() >= firmSound || c.Wanted() >= youngSound && l.IsYoung() && !c.Foreign
 	reaches := func(b bars) bool { return worth >= b[min(sessions, len(b))-1] }
 	switch {
-	case c.Sure || c.Weight > 0:
-		return c.Sure || worth >= firmWorth
+	case c.Sure:
+		// Most that a long history requires of a thing is one feature's, and has since been built.
+		return !c.Typed() || l.IsYoung() || sessions > 1 || soundsFirm || !prose.Parse(c.Text).RequiresOfAThing()
+	case c.Weight > 0:
+		return worth >= firmWorth
 	case c.NamesOneCase():
 		return false
 	case !c.Typed():

@@ -1,6 +1,8 @@
 package extractive_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,6 +20,8 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 	pasted := func(file string) step {
 		return user("Verify each finding against the code first.\n\nIn `" + file + ".ts`, the " + file + " handler drops an error.")
 	}
+	const requirement = "The wishlist badge should always sit left of the heart icon."
+	chatter := slices.Repeat([]step{user("Go on."), agent("Done.")}, 80)
 	guessed := []step{broke("npm run types", `npm error Missing script: "types"`), ran("npm run typecheck", "")}
 	for _, c := range []struct {
 		name, query string
@@ -54,6 +58,11 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"a ban on handing work in", memory.QueryRules, one(user("Do not create a new branch."), user("Don't open a PR.")), nil},
 		{"a ban on one way to hand it in", memory.QueryRules, one(user("Do not push to main.")), []string{"Do not push to main."}},
 		{"a lesson that is to be written down", memory.QueryRules, one(user("Add a note to AGENTS.md that we never edit the lock file by hand.")), []string{"We never edit the lock file by hand."}},
+		{"a rule that a file is to be updated with", memory.QueryRules, one(user("Update AGENTS.md to never mock the database.")), []string{"Never mock the database."}},
+		{"a role for one session", memory.QueryRules, one(user("Act as the release manager and stay in character. NEVER skip the menu.\n\n" + strings.Repeat("Show the menu and wait for a number. ", 20))), nil},
+		{"a requirement of one feature, in a new history", memory.QueryRules, one(user(requirement)), []string{requirement}},
+		{"the same in a long one", memory.QueryRules, history{on(1, user(requirement)), on(2, chatter...)}, nil},
+		{"a standing order in a long one", memory.QueryRules, history{on(1, user("Always tick the boxes.")), on(2, chatter...)}, []string{"Always tick the boxes."}},
 		{"a task in another language", memory.QueryRules,
 			one(user("Vérifie qu'on a bien déplacé les anciennes factures au bon endroit avant la démonstration de demain.")), nil},
 		{"a pull request's checklist", memory.QueryOpenWork, one(agent("Here is the description.\n\n## Checks\n- [ ] Coupon form tried in a browser")), nil},
@@ -112,6 +121,10 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 		{"what one session ran for no usual check", memory.QueryCommands, one(
 			ran("make test", ""), ran("python scripts/verify_totals.py", ""), ran("ruff check noxfile.py", ""), ran("pre-commit install", ""),
 		), []string{"`make test`"}},
+		{"one script of tests, with several choices", memory.QueryCommands, history{
+			on(1, ran("scripts/test.sh cart", ""), ran("scripts/test.sh tax", "")), on(2, ran("scripts/test.sh cart", ""), ran("scripts/test.sh tax", "")),
+		}, []string{"`scripts/test.sh tax`"}},
+		{"another tool's step, if there are no others", memory.QueryCommands, history{on(1, ran(".planner/check.sh", "")), on(2, ran(".planner/check.sh", ""))}, nil},
 		{"commands that anyone would guess", memory.QueryCommands, one(
 			ran("go build ./...", ""), ran("go vet ./...", ""), ran("gofmt -l .", ""), ran("npm install", ""), ran("go test ./...", "ok"), ran("make lint", ""),
 		), []string{"`make lint`", "`go test ./...`"}},
