@@ -15,6 +15,8 @@ const (
 	// learnt. So nothing that is one project's own gets into the weights.
 	fewestProjects = 6
 	epochs         = 6
+	// The weights are the mean of several runs. One alone can be out by half on a rare wording, by the luck of its order.
+	runs = 4
 	// A sentence has few features of shape, and every sentence has them, so they learn slower.
 	wordingRate, shapeRate = 0.5, 0.075
 	// decay draws each weight towards zero, and inertia slows its first steps.
@@ -98,8 +100,26 @@ func fitScorer(projects []*project) prose.Scorer {
 		}
 	}
 
-	model := make([]coefficient, len(features))
-	random := rand.New(rand.NewPCG(1, 1))
+	sums := make([][prose.Heads]float32, len(features))
+	for run := range uint64(runs) {
+		for i, c := range descend(examples, realPlaces, len(features), rand.New(rand.NewPCG(run, 1))) {
+			for h, w := range c.weight {
+				sums[i][h] += w
+			}
+		}
+	}
+	weights := make([]prose.Weights, len(sums))
+	for i := range sums {
+		for h, sum := range sums[i] {
+			weights[i][h] = int16(sum / runs * prose.WeightUnit)
+		}
+	}
+	return prose.NewScorer(features, weights)
+}
+
+// descend is one run of gradient descent. It shuffles the examples.
+func descend(examples []example, realPlaces map[prose.Voice][][]int32, features int, random *rand.Rand) []coefficient {
+	model := make([]coefficient, features)
 	var kept, shape []int32
 	for range epochs {
 		random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
@@ -119,13 +139,7 @@ func fitScorer(projects []*project) prose.Scorer {
 			e.learn(model)
 		}
 	}
-	weights := make([]prose.Weights, len(model))
-	for i := range model {
-		for h, w := range model[i].weight {
-			weights[i][h] = int16(w * prose.WeightUnit)
-		}
-	}
-	return prose.NewScorer(features, weights)
+	return model
 }
 
 // coefficient is a feature's weights, and the sums of the squares of their gradients.
