@@ -130,7 +130,7 @@ func (f failure) fixedBy(command shell.Command) string {
 	before, after := f.Command, command
 	if atRoot(before) == atRoot(after) {
 		// The same command works after one that supplies what the error named.
-		if len(f.Since) == 1 && shell.ShowsLack(f.Error) {
+		if len(f.Since) == 1 && shell.ShowsLack(f.Error) && !strings.Contains(f.Error, "FAIL") { // a test's name may have any word
 			return "it worked after " + code(f.Since[0])
 		}
 		return ""
@@ -142,6 +142,9 @@ func (f failure) fixedBy(command shell.Command) string {
 	if strings.Contains(f.Error, "command not found") && before.Args[0] == after.Args[0] && slices.Equal(before.Env, after.Env) &&
 		slices.Contains(shell.Words(f.Error), before.Program()) {
 		return "" // what made the program known is not in the command
+	}
+	if strings.Contains(f.Error, "timeout: command not found") || strings.Contains(f.Error, "not found: timeout") {
+		return "" // what was missing is the wrapper, which is not shown
 	}
 	if len(after.Targets()) > len(before.Targets()) || isCutShort(after.Args, before.Args) || strings.Contains(f.Error, "{") || strings.Contains(f.Error, "could not compile") {
 		return "" // it ran less, or the failure was a finding
