@@ -13,6 +13,7 @@ import (
 	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
+	"github.com/mem-engine/mem/loop/extractive"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -45,11 +46,16 @@ type Extraction struct {
 // Extract runs the loop, for each query, over the rows that it has not read. A
 // query that fails keeps its place, and the error names it.
 func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extraction, error) {
+	return p.extract(ctx, options, nil)
+}
+
+// extract uses up the clients, which are those of a [headStart].
+func (p *Project) extract(ctx context.Context, options ExtractOptions, clients map[string]*extractive.Client) ([]Extraction, error) {
 	queries, err := p.queries(options.Queries...)
 	if err != nil {
 		return nil, err
 	}
-	e := &extractor{Project: p, whole: options.Whole}
+	e := &extractor{Project: p, whole: options.Whole, clients: clients}
 	defer e.unlock()
 	// Every process takes the locks in the same order, so none can deadlock.
 	for _, query := range queries {
@@ -96,6 +102,7 @@ type extractor struct {
 	exclude    func(memory.Entry) bool
 	disowned   map[memory.SHA]bool
 	tasks      []*task
+	clients    map[string]*extractive.Client
 
 	chunksDone  atomic.Int64
 	chunksTotal int

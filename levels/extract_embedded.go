@@ -27,16 +27,16 @@ func (e *extractor) runEmbedded(ctx context.Context, j *job, inputs iter.Seq2[lo
 // restoreTally returns the embedded client as the run that a job carries on from left
 // it. The tally is only a cache: if it is gone, the runs that made it are replayed.
 func (e *extractor) restoreTally(ctx context.Context, j *job) (*extractive.Client, error) {
-	client, pos := extractive.New(), j.pos
+	pos := j.pos
 	if j.header.Carried == 0 {
+		return extractive.New(), nil
+	}
+	if client := e.clients[pos.done.ID]; client != nil {
 		return client, nil
 	}
-	tally, err := e.Store.Tally(pos.done)
-	if err != nil {
-		return nil, err
-	}
-	if tally != nil && client.UnmarshalBinary(tally) == nil {
-		return client, nil
+	client, err := e.savedTally(pos.done)
+	if client != nil || err != nil {
+		return client, err
 	}
 
 	headers, err := e.carriedFrom(pos)
@@ -57,4 +57,13 @@ func (e *extractor) restoreTally(ctx context.Context, j *job) (*extractive.Clien
 		spec.Start = result.Memory
 	}
 	return client, nil
+}
+
+// savedTally returns the embedded client as a run left it, or nil if its tally is gone or damaged.
+func (p *Project) savedTally(run store.Run) (*extractive.Client, error) {
+	tally, err := p.Store.Tally(run)
+	if client := extractive.New(); err == nil && tally != nil && client.UnmarshalBinary(tally) == nil {
+		return client, nil
+	}
+	return nil, err
 }

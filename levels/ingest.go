@@ -21,7 +21,12 @@ func (p *Project) Ingest(ctx context.Context, paths ...string) (Ingested, error)
 
 // IngestCommits is like [Project.Ingest], and also stores the commit messages of
 // the branch that is checked out in repo, unless that is "". It runs git.
-func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...string) (_ Ingested, err error) {
+func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...string) (Ingested, error) {
+	return p.ingest(ctx, repo, paths, func() {})
+}
+
+// ingest calls reading before it reads the first source, if any has changed.
+func (p *Project) ingest(ctx context.Context, repo string, paths []string, reading func()) (_ Ingested, err error) {
 	sources, result, err := findSources(ctx, repo, paths)
 	if err != nil {
 		return result, err
@@ -36,6 +41,9 @@ func (p *Project) IngestCommits(ctx context.Context, repo string, paths ...strin
 		return result, err
 	}
 	changed, unchanged, usable := result.addUnchanged(sources, marks)
+	if len(changed) > 0 {
+		reading()
+	}
 
 	var fresh []store.FileMark
 	documents := documentTracker{project: p, forgotten: sink.forgotten}

@@ -34,14 +34,16 @@ type Updated struct {
 // [Project.Extract], [Project.Synthesize] and [Project.Embed] in turn. Only what is new costs
 // time. After an error, what was done is kept, and the next call carries on.
 func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Updated, err error) {
+	var ahead headStart
 	if len(options.Paths) > 0 || options.Repo != "" {
-		updated.Ingested, err = p.IngestCommits(ctx, options.Repo, options.Paths...)
+		updated.Ingested, err = p.ingest(ctx, options.Repo, options.Paths, func() { ahead.begin(p) })
+		ahead.end()
 	}
 	if options.AfterIngest != nil {
 		err = options.AfterIngest(updated.Ingested, err)
 	}
 	if err == nil {
-		err = p.updateMemories(ctx, options, &updated)
+		err = p.updateMemories(ctx, options, &ahead, &updated)
 	}
 	if err == nil {
 		err = p.Embed(ctx)
@@ -49,7 +51,7 @@ func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Up
 	return updated, err
 }
 
-func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, updated *Updated) (err error) {
+func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, ahead *headStart, updated *Updated) (err error) {
 	extract := ExtractOptions{Since: options.Since}
 	if options.Background && p.Model != nil {
 		if err := p.updateWithoutModel(ctx, extract, updated); err != nil {
@@ -59,7 +61,7 @@ func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, upd
 			return err
 		}
 	}
-	if updated.Extractions, err = p.Extract(ctx, extract); err == nil {
+	if updated.Extractions, err = p.extract(ctx, extract, ahead.clients); err == nil {
 		updated.Synthesized, err = p.Synthesize(ctx)
 	}
 	if ctx.Err() != nil {

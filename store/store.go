@@ -60,6 +60,7 @@ type Store struct {
 	db, reads  *sql.DB
 	tombstones func() ([]log.Tombstone, error)
 	history    func() (changes, error)
+	recent     recentMemories
 	// foldContext is set if closing the store is to fold it.
 	foldContext atomic.Pointer[context.Context]
 	// readOnly says why the store cannot be written, if it cannot. While still is
