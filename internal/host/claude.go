@@ -80,12 +80,16 @@ func isClaudeNotes(path string, siblings []string) bool {
 // readClaudeNote reads a file of Claude Code's auto memory.
 func readClaudeNote(file, content string) Note {
 	parts := strings.Split(strings.ReplaceAll(file, `\`, "/"), "/")
-	if n := len(parts); n < 4 || parts[n-2] != "memory" || parts[n-4] != "projects" {
+	n := len(parts)
+	// A project's folder is named for its path, with dashes: "-src-shop" or "C--shop".
+	if n < 4 || parts[n-2] != "memory" || parts[n-4] != "projects" || !strings.HasPrefix(parts[n-3], "-") && !strings.Contains(parts[n-3], "--") {
 		return Note{}
 	}
-	// An edit may bring only some lines of the front matter.
-	fields, body := frontMatter("---" + strings.TrimPrefix(content, "---"))
-	return Note{fields["description"], body, fields["type"] == "feedback" || fields["  type"] == "feedback"}
+	note := Note{Name: strings.Join(parts[n-3:], "/")}
+	if fields, body := frontMatter(content); fields["type"] == "feedback" || fields["  type"] == "feedback" {
+		note.Summary, note.Body = fields["description"], body
+	}
+	return note
 }
 
 // locateClaude corrects the working folder of transcripts that were moved along

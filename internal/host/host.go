@@ -39,15 +39,16 @@ type Host struct {
 	// Model is nil for a host that cannot serve as one.
 	Model *Model
 	// ReadNote is for a host whose agent keeps notes of its own. It reads what an edit
-	// puts into a file, and gives no summary unless that is such a note's.
+	// puts into a file, and gives the zero note for any other file.
 	ReadNote func(file, content string) Note
 }
 
 // Note is what an agent wrote down for its later sessions.
 type Note struct {
+	// Name is the end of its path, from the folder of its project.
+	Name string
+	// Summary and Body are set if the edit writes a whole note, on how the user wants work done.
 	Summary, Body string
-	// Feedback says that it records how the user wants work done.
-	Feedback bool
 }
 
 // Formats returns what reads the transcripts of every host.

@@ -128,24 +128,39 @@ func (l *loader) loadRules(dir, suffix, reach string, always func(frontMatter ma
 	})
 }
 
-// frontMatter returns the keys of a Markdown file's front matter, each with the rest of
-// its line, and the text that follows. A nested key keeps its indentation.
+// frontMatter returns the keys of a Markdown file's front matter, each with its value on one line, and the text
+// that follows. A nested key keeps its indentation. Hosts accept more than YAML does, such as a colon in a bare value.
 func frontMatter(content string) (fields map[string]string, body string) {
 	rest, ok := strings.CutPrefix(strings.TrimPrefix(content, "\uFEFF"), "---")
 	if !ok {
 		return nil, content
 	}
 	head, body, _ := strings.Cut(rest, "\n---")
-	fields = map[string]string{}
+	fields, last := map[string]string{}, ""
 	for line := range strings.Lines(head) {
-		key, value, _ := strings.Cut(line, ":")
-		value = strings.TrimSpace(value)
-		if n := len(value); n > 1 && value[0] == value[n-1] && (value[0] == '"' || value[0] == '\'') {
-			value = strings.ReplaceAll(value[1:n-1], `\"`, `"`)
+		if key, value, _ := strings.Cut(line, ":"); fields[last] == "" || strings.HasPrefix(last, " ") || line[0] != ' ' {
+			last, fields[key] = key, strings.TrimSpace(value)
+		} else {
+			fields[last] += " " + strings.TrimSpace(line)
 		}
-		fields[key] = value
+	}
+	for key, value := range fields {
+		fields[key] = scalar(value)
 	}
 	return fields, body
+}
+
+// scalar returns a value of YAML without its quotes, or the mark that opens a block.
+func scalar(value string) string {
+	switch n := len(value); {
+	case n > 1 && value[0] == '"' && value[n-1] == '"':
+		return strings.ReplaceAll(value[1:n-1], `\"`, `"`)
+	case n > 1 && value[0] == '\'' && value[n-1] == '\'':
+		return strings.ReplaceAll(value[1:n-1], "''", "'")
+	case text.HasAnyPrefix(value, ">", "|"):
+		_, value, _ = strings.Cut(value, " ")
+	}
+	return value
 }
 
 // readInstructions returns a file's text, or "" if it cannot be read or is larger than any host loads.

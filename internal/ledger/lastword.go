@@ -119,7 +119,7 @@ func (l *Ledger) hearDoubts(at *session, row *memory.Row, m *prose.Message) {
 func isNews(s prose.Sentence) bool {
 	return s.Has(prose.Change|prose.Contrast|prose.Removal|prose.Negation) && !s.Has(prose.Hedge|prose.Momentary) && !s.Asks() ||
 		s.Has(prose.Copula) && slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Number }) ||
-		s.Naming().Of != 0
+		s.Naming().Of != 0 || s.IsStandingOrder()
 }
 
 func (l *Ledger) putIfItOverrules(s *Statement) {
@@ -154,14 +154,14 @@ func (s *Statement) targets() (t targets) {
 }
 
 // admit reports whether a statement with these targets could overrule an earlier one.
-// Between two of the user's own there are more ways, and few enough pairs to try them all.
+// Between two of the user's own, or with a note of their feedback, there are more ways, and few enough pairs to try them all.
 func (t *targets) admit(s, earlier *Statement) bool {
 	for _, mask := range t {
 		if mask != 0 && mask&^earlier.mask == 0 {
 			return true
 		}
 	}
-	if !s.Typed() || s.Unfit || s.mask&earlier.mask == 0 || !earlier.Typed() {
+	if !s.Typed() || s.Unfit || s.mask&earlier.mask == 0 || !earlier.Typed() && earlier.Weight == 0 {
 		return false
 	}
 	return 2*bits.OnesCount64(s.mask&earlier.mask) >= min(len(s.terms), len(earlier.terms)) || s.Meaning().Naming.Of != 0

@@ -67,8 +67,8 @@ func (s Sentence) EndsPointing() bool {
 
 var numberedItem, release = text.Pattern(`^[A-Z]+-?\d+(/[A-Z]+-?\d+)?:`), text.Pattern(`\bv?\d+\.\d+\.\d+\b`)
 
-// LimitsTask knows "don't change any code", "don't open a PR" and "do not tag, publish, deploy or
-// merge". No project could keep such a ban for good, so it marks the bounds of one task.
+// LimitsTask knows "don't change any code" and "do not tag, publish, deploy or merge". No
+// project could keep such a ban for good, so it marks the bounds of one task.
 func (s Sentence) LimitsTask() bool {
 	if s.Has(Standing) || s.Says("without", "directly", "manually", "unless", "until", "before", "when", "if") {
 		return false
@@ -84,12 +84,19 @@ func (s Sentence) LimitsTask() bool {
 	if end := slices.IndexFunc(part.Words[min(2, len(part.Words)):], func(w Word) bool { return w.Opens || w.Text == "or" || isConjunction(w.Text) }); end >= 0 {
 		part = part.Before(end + 2)
 	}
-	rest := part.Terms().Without(allWork())
-	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && len(rest) == 0 ||
-		part.SpeaksOfShipping() && rest.Without(opening()).Within(handingIn())
+	return part.Says("change", "changes", "modify", "edit", "edits", "touch", "implement") && part.Terms().Within(allWork())
 }
 
-var opening = wordList("create open new")
+// HoldsWorkBack knows "don't push" and "don't open a PR", which are mostly meant for the work at hand.
+func (s Sentence) HoldsWorkBack() bool {
+	if s.Has(Standing) || !s.Starts(Negation) || s.Says("commits", "branches", "prs", "without", "directly", "unless", "when", "if") {
+		return false
+	}
+	banned := TermsOf(s.Clauses()[0]).Without(opening())
+	return len(banned) > 0 && banned.Within(handingIn())
+}
+
+var opening = wordList("don't dont not create open new")
 
 var allWork = wordList(`don't dont not no nothing anything any other make change modify edit touch implement
 	code file files source application behavior behaviour implementation fix`)

@@ -116,7 +116,7 @@ func isReport(clause []Word) bool {
 		switch {
 		case isOneOf(w, " is are was were has have had "), last && isOneOf(w, " failed fails failing broke "), i == 0 && w.Text == "requested":
 			return true
-		case !w.Substantial(), isOneOf(clause[0], " check verify confirm assume "): // which a whole clause may follow
+		case !w.Substantial(), isOneOf(clause[0], " check verify confirm assume remember note "): // which a whole clause may follow
 			return false
 		}
 	}
@@ -146,7 +146,7 @@ func (s Sentence) isJapaneseChore() bool {
 			return false
 		}
 	}
-	return strings.ContainsFunc(s.Text, IsUnspaced) && !strings.Contains(s.Text, "ないで")
+	return strings.ContainsFunc(s.Text, IsUnspaced) && !text.ContainsAny(s.Text, "ない", "ません", "るな") // which forbid
 }
 
 var isJapaneseChore = text.Set(`コミット プッシュ マージ レビュー レビュー対応 対応 確認 修正 作成 実装 調査 内容 原因 全 進 続 願 下 教`)

@@ -63,6 +63,7 @@ func TestASentenceThatInstructs(t *testing.T) {
 		"coderabbit requested two changes on the pr": false,
 		"Deploy job / web has failed":                false,
 		"Fix the tests that failed":                  true,
+		"Remember migrations are append-only.":       true,
 		"Check nothing is broken":                    true,
 		"`make bundle` failed":                       false,
 		"When are the logs rotated?":                 false,

@@ -151,9 +151,12 @@ func Gist(summary, body string) string {
 		wordings = append(wordings, opening[0].Text)
 	}
 	for _, wording := range wordings {
-		if s := Parse(wording); IsWhole(s) && !s.SaysFirst("how", "what", "why", "where") {
+		if s := Parse(wording); IsWhole(s) && !subjectLine().MatchString(wording) {
 			return wording
 		}
 	}
 	return ""
 }
+
+// subjectLine matches how a title opens: "How to send prices", "User preferences for commits".
+var subjectLine = text.Pattern(`(?i)^(?:(?:how|what|why|where) |(?:\S+ ){0,2}(?:feedback|preferences?|guidance|notes?|conventions|rules) (?:on|for|about|regarding) )`)

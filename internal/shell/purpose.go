@@ -13,7 +13,8 @@ var purposes = []struct {
 	name         string
 	names, tools func(string) bool
 }{
-	{"types", text.Set(`typecheck type types`), text.Set(`tsc vue-tsc mypy pyright`)},
+	{"browser", text.Set(`e2e`), text.Set(`playwright cypress`)},
+	{"types", text.Set(`typecheck type-check check-types types`), text.Set(`tsc vue-tsc mypy pyright`)},
 	{"format", text.Set(`format fmt`), text.Set(`prettier gofmt black`)},
 	{"lint", text.Set(`lint clippy vet`), text.Set(`eslint golangci-lint flake8 rubocop biome ruff`)},
 	{"test", text.Set(`test tests nextest`), text.Set(`pytest jest vitest mocha rspec phpunit`)},
@@ -28,12 +29,12 @@ var (
 	isPythonManager = text.Set(`uv poetry pipenv pdm`)
 )
 
-// Purpose returns what the command is for: "types", "format", "lint", "test", "build", or "" for anything else.
+// Purpose returns what the command is for: "browser", "types", "format", "lint", "test", "build", or "" for anything else.
 func (c Command) Purpose() string {
 	words := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.ContainsAny(arg, "/.=") || strings.HasPrefix(arg, "-") })
 	for _, p := range purposes {
 		if slices.ContainsFunc(words, func(word string) bool {
-			return p.tools(word) || slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '-' }), p.names)
+			return p.tools(word) || p.names(word) || slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '-' }), p.names)
 		}) {
 			return p.name
 		}
@@ -41,16 +42,16 @@ func (c Command) Purpose() string {
 	return ""
 }
 
-// IsScript reports whether the command runs one of the project's own scripts by its name, and not a tool.
-func (c Command) IsScript() bool {
+// Script reports whether the command runs one of the project's own scripts by its name, and not a
+// tool, and whether that is named for a whole check, as "make test" is and "make test-docs" is not.
+func (c Command) Script() (is, whole bool) {
 	_, job, _ := strings.Cut(c.Task(), " ")
+	is = job != "" && !strings.Contains(job, ".") && (isScriptRunner(c.Program()) || isNodeManager(c.Program())) &&
+		!slices.ContainsFunc(c.Args, func(arg string) bool { return arg == "exec" || arg == "x" || arg == "dlx" })
 	for _, p := range purposes {
-		if p.tools(job) {
-			return false
-		}
+		is, whole = is && !p.tools(job), whole || p.names(job)
 	}
-	launches := slices.ContainsFunc(c.Args, func(arg string) bool { return arg == "exec" || arg == "x" || arg == "dlx" })
-	return job != "" && !strings.Contains(job, ".") && !launches && (isScriptRunner(c.Program()) || isNodeManager(c.Program()))
+	return is, is && whole
 }
 
 // AreRivals reports whether two programs are package managers of which a project uses only one.

@@ -20,7 +20,7 @@ func (c Command) IsWork() bool {
 	for i, arg := range c.Args {
 		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || isHash(arg) || arg == "--help" || arg == "--version" || arg == "-list" ||
 			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg) || strings.HasPrefix(arg, "list-")) ||
-			i > 0 && isInline(c.Args[i-1], arg) || arg == "-v" && i == len(c.Args)-1 && (i == 1 || c.Args[i-2] == "--") && !c.IsRoutine() {
+			i > 0 && isInline(c.Args[i-1], arg) || arg == "-v" && i == len(c.Args)-1 && (i == 1 || c.Args[i-2] == "--") && !isTask(path.Base(c.Args[i-1])) && !c.IsRoutine() {
 			return false
 		}
 	}
@@ -195,7 +195,7 @@ func (c Command) Supplies() bool {
 
 // Installs reports whether the command adds packages, which are then there for good.
 func (c Command) Installs() bool {
-	return slices.Contains(c.Args, "install") || slices.Contains(c.Args, "add")
+	return !isTask(c.Program()) && (slices.Contains(c.Args, "install") || slices.Contains(c.Args, "add")) // "mvn install" builds
 }
 
 // Wraps reports whether a line is another with only a program's name before it, such as an output filter's.

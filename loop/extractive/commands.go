@@ -52,9 +52,10 @@ type usage struct {
 	Ran time.Time `json:",omitzero"`
 	// Routine marks a job that every project has, Commonplace one that is done as in any other, and Narrow a run of some tests only.
 	Routine, Commonplace, Narrow bool `json:",omitempty"`
-	// Purpose is what it is for, if that is a usual check. Script marks one of the project's own, and Installs one that adds packages.
-	Purpose          string `json:",omitempty"`
-	Script, Installs bool   `json:",omitempty"`
+	// Purpose is what it is for, if that is a usual check.
+	Purpose string `json:",omitempty"`
+	// Script marks one of the project's own, Whole such a script for all of a check, and Installs a command that adds packages.
+	Script, Whole, Installs bool `json:",omitempty"`
 	// Times counts the runs that worked.
 	Times int `json:",omitempty"`
 	// Aimed marks a Line that names files or folders, and OnSources one that names source files.
@@ -118,11 +119,12 @@ func shapeOf(command shell.Command) string {
 }
 
 func newUsage(command shell.Command, evidence support) *usage {
+	script, whole := command.Script()
 	return &usage{
 		Shape: strings.Clone(shapeOf(command)), Task: strings.Clone(command.Task()), Line: strings.Clone(atRoot(command.Unselected())),
 		Routine: command.IsRoutine(), Commonplace: command.IsCommonplace(), Narrow: command.IsNarrow(), Aimed: len(command.Targets()) > 0,
 		Folder: strings.Clone(command.Folder()), File: strings.Clone(fileOf(command)),
-		Purpose: command.Purpose(), Script: command.IsScript(), Installs: command.Installs(), OnSources: command.NamesSources(), support: evidence,
+		Purpose: command.Purpose(), Script: script, Whole: whole, Installs: command.Installs(), OnSources: command.NamesSources(), support: evidence,
 	}
 }
 
@@ -207,7 +209,7 @@ func (u *usage) runs() string {
 
 // isRunBy reports whether another command is the project's name for this one's tool, or for its purpose.
 func (u *usage) isRunBy(other *usage) bool {
-	if other.Script && !u.Script && u.Purpose != "" && u.Purpose == other.Purpose && u.Folder == other.Folder && shell.Serves(other.program(), u.program()) {
+	if other.Whole && !u.Script && u.Purpose == other.Purpose && u.Folder == other.Folder && shell.Serves(other.program(), u.program()) {
 		return true
 	}
 	ran := shell.Parse(other.runs())

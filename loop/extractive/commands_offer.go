@@ -13,6 +13,8 @@ const (
 	firmCommands, mostFirmCommands = 0.15, 7
 	// fewCommands is how many it offers, if it can, even of those that say little.
 	fewCommands = 2
+	// plainWords is the most words in a command that names its job and no more, as "mvn clean install" does.
+	plainWords = 3
 )
 
 func (c *commands) entries(room int) []memory.Entry {
@@ -60,7 +62,7 @@ func (u *usage) mayBeErrand() bool {
 	needed := ledger.HabitSessions
 	switch {
 	case u.Installs, u.OnSources && (u.File == "" || !u.Varies):
-	case u.Script && u.Routine, u.Commonplace, u.Purpose != "":
+	case u.Routine && (u.Script || !u.Aimed && len(strings.Fields(u.Line)) <= plainWords), u.Commonplace, u.Purpose != "":
 		needed = 1
 	case strings.HasPrefix(u.Line, "./"):
 		needed = 2

@@ -48,7 +48,7 @@ func isFirm(l *ledger.Ledger, c ledger.Chosen, worth float32) bool {
 		return worth >= putOff
 	case c.Answers():
 		return reaches(barsOfAnswers)
-	case c.IsChoreOrRelease(), c.IsForNow(), sessions == 1 && !soundsFirm, sessions > 1 && c.Class == prose.Rule && !c.Instructs():
+	case c.IsChoreOrRelease(), c.IsForNow(), sessions == 1 && (!soundsFirm || prose.Parse(c.Text).HoldsWorkBack()), sessions > 1 && c.Class == prose.Rule && !c.Instructs():
 		return false
 	case c.Binds():
 		return reaches(barsOfBindingWords) && !prose.Parse(c.Text).EndsPointing()

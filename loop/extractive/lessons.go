@@ -10,11 +10,12 @@ import (
 	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
 const (
-	keptLessons = 100
+	keptLessons = 200
 	// lessonWorth puts a lesson ahead of nearly all that the scorer finds.
 	lessonWorth = 0.8
 )
@@ -27,49 +28,44 @@ type lessons struct {
 	Saved []lesson `json:",omitempty"`
 }
 
-// lesson is the last word on a note: the edit that summed it up, or its removal, which has no Row.
+// lesson is the last call that changed a note.
 type lesson struct {
-	File string
-	Row  memory.SHA `json:",omitempty"`
+	Name string
+	Row  memory.SHA
 	Time time.Time
 }
 
 func (l *lessons) read(row *memory.Row, decisions *ledger.Ledger) {
 	switch {
 	case row.Subagent:
+	case row.Role == memory.RoleCall && row.Action == memory.ActionEdit && noteIn(row.Host, row.Text).Name != "",
+		isShellCall(row) && len(l.Saved) > 0 && text.ContainsAny(row.Text, "rm ", "mv "):
+		l.Open.open(row, place{})
 	case row.Role == memory.RoleResult:
-		if edit, ok := l.Open.close(row); ok && !row.Failed {
-			l.save(edit, row, decisions)
-		}
-	case row.Role == memory.RoleCall && row.Action == memory.ActionEdit:
-		if _, note := noteIn(row.Host, row.Text); note.Summary != "" {
-			l.Open.open(row, place{})
-		}
-	case isShellCall(row) && strings.Contains(row.Text, "rm ") && strings.Contains(row.Text, ".md"):
-		for _, command := range shell.Parse(row.Text) {
-			for _, file := range command.Removed() {
-				if host.HoldsInstructions(path.Join(command.Dir, file)) {
-					l.replace(lesson{File: path.Base(file), Time: row.Time}, decisions)
-				}
-			}
+		switch call, ok := l.Open.close(row); {
+		case !ok || row.Failed:
+		case row.Action == memory.ActionEdit:
+			l.save(call, row, decisions)
+		default:
+			l.remove(call, row, decisions)
 		}
 	}
 }
 
-// noteIn returns the note in the text of an edit, with the name of its file.
-func noteIn(hostName, edit string) (name string, note host.Note) {
+// noteIn returns the note in the text of an edit.
+func noteIn(hostName, edit string) host.Note {
 	if h := host.Named(hostName); h != nil && h.ReadNote != nil {
 		file, content, _ := strings.Cut(edit, "\n")
-		return file[strings.LastIndexAny(file, `/\`)+1:], h.ReadNote(file, content)
+		return h.ReadNote(file, content)
 	}
-	return "", note
+	return host.Note{}
 }
 
-// save enters the note of an edit that worked.
+// save puts a note in the place of its earlier version. An edit of only a part may
+// have reversed it, and does not show the whole, so then nothing takes its place.
 func (l *lessons) save(edit call, result *memory.Row, decisions *ledger.Ledger) {
-	file, note := noteIn(result.Host, edit.Line)
-	at := l.find(file)
-	if revises := at >= 0 && l.Saved[at].Row != ""; !note.Feedback && !revises || !l.replace(lesson{file, edit.Row, result.Time}, decisions) {
+	note := noteIn(result.Host, edit.Line)
+	if !l.replace(lesson{strings.Clone(note.Name), edit.Row, result.Time}, decisions) {
 		return
 	}
 	if gist := prose.Gist(note.Summary, note.Body); gist != "" {
@@ -79,13 +75,24 @@ func (l *lessons) save(edit call, result *memory.Row, decisions *ledger.Ledger) 
 	}
 }
 
-func (l *lessons) find(file string) int {
-	return slices.IndexFunc(l.Saved, func(old lesson) bool { return old.File == file })
+// remove strikes out the notes that a command line deletes or moves, by name, by pattern or with their folder.
+func (l *lessons) remove(run call, result *memory.Row, decisions *ledger.Ledger) {
+	for _, command := range shell.Parse(run.Line) {
+		for _, file := range command.Removed() {
+			for _, old := range slices.Clone(l.Saved) {
+				folder, name := path.Split(old.Name)
+				_, pattern, inside := strings.Cut(path.Join(command.Dir, file)+"/", folder)
+				if matches, _ := path.Match(pattern, name+"/"); inside && (matches || pattern == "") {
+					l.replace(lesson{old.Name, run.Row, result.Time}, decisions)
+				}
+			}
+		}
+	}
 }
 
-// replace strikes out what a file held before. It reports false if something later is known of the file.
+// replace strikes out what a note said before. It reports false if something later is known of it.
 func (l *lessons) replace(now lesson, decisions *ledger.Ledger) bool {
-	if i := l.find(now.File); i >= 0 {
+	if i := slices.IndexFunc(l.Saved, func(old lesson) bool { return old.Name == now.Name }); i >= 0 {
 		old := l.Saved[i]
 		if old.Time.After(now.Time) {
 			return false
@@ -93,7 +100,6 @@ func (l *lessons) replace(now lesson, decisions *ledger.Ledger) bool {
 		decisions.Strike(func(s *ledger.Statement) bool { return s.Row == old.Row })
 		l.Saved = slices.Delete(l.Saved, i, i+1)
 	}
-	now.File = strings.Clone(now.File)
 	l.Saved = lastOf(append(l.Saved, now), keptLessons)
 	return true
 }
