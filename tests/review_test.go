@@ -71,7 +71,7 @@ func TestARealMemoryKeepsWeakEntriesApartEvenAfterRetractions(t *testing.T) {
 	t.Parallel()
 	testenv.SkipUnlessLong(t)
 	u := newUser(t)
-	corpus := testenv.Corpus(t, "entire-cli")
+	corpus := testenv.Corpus(t, "..", "projects", "chkit")
 	u.ok("update", corpus)
 	entries := decoded[levels.View](u, "show", "3-decisions").Entries
 	weak := slices.IndexFunc(entries, func(e levels.EntryView) bool { return e.Tentative })

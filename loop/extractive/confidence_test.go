@@ -105,6 +105,7 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 			[]string{"`pytest` failed (" + missing + "); it worked after `make protos`"}},
 		{"a script's name that two guessed wrong", memory.QueryPitfalls, history{on(1, guessed...), on(2, guessed...)},
 			[]string{"`npm run types` failed (npm error Missing script: \"types\"); `npm run typecheck` worked"}},
+		{"a report about an unnamed thing", memory.QueryDecisions, one(edit("a.go"), agent("The script now matches by pattern instead of expecting an exact branch name.")), nil},
 		{"an answer for one task", memory.QueryDecisions, one(answer("Yes, review it")), nil},
 		{"an answer that is given each time", memory.QueryDecisions,
 			history{on(1, answer("Yes, review it")), on(2, answer("Yes, review it")), on(3, answer("Yes"))}, []string{asked + " → Yes, review it"}},

@@ -46,7 +46,6 @@ func TestDecisions(t *testing.T) {
 		{"an option by its name", one(agent("Should I store drafts in IndexedDB or localStorage?"), user("IndexedDB")),
 			[]string{"Should I store drafts in IndexedDB or localStorage? → IndexedDB"}},
 		{"yes to advice that names nothing", one(agent("I'd suggest moving, since the cron job runs before the export anyway. Shall I?"), user("yes")), nil},
-		{"a report about an unnamed thing", one(edit("a.go"), agent("The script now matches by pattern instead of expecting an exact branch name.")), nil},
 		{"a report of looking", one(aside("I’m checking the schema instead of the docs, because the docs are old.")), nil},
 		{"a timeout is a setting", one(user("The session timeout is 30 minutes."), user("Change the session timeout to 60 minutes.")),
 			[]string{"Change the session timeout to 60 minutes."}},
