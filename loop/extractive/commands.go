@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
@@ -260,7 +261,9 @@ type shownCommand struct {
 func (c *commands) shown() []shownCommand {
 	var shown []shownCommand
 	shapes, runners, repeated, narrow := map[string]int{}, map[string]bool{}, 0, false
-	for _, u := range slices.SortedStableFunc(slices.Values(c.Shapes), c.byWorth) {
+	all := lists.Map(c.Shapes, func(u *usage) shownCommand { return shownCommand{usage: u, worth: c.worth(u)} })
+	slices.SortStableFunc(all, bestFirst)
+	for _, u := range all {
 		others := shapes[u.Task]
 		runner := u.program()
 		switch {
@@ -281,15 +284,17 @@ func (c *commands) shown() []shownCommand {
 		}
 		shapes[u.Task]++
 		runners[runner], narrow, repeated = true, narrow || u.Narrow, repeated+btoi(u.Sessions > 1)
-		worth := c.worth(u)
 		if others > 0 {
-			worth *= commandVariant
+			u.worth *= commandVariant
 		}
-		shown = append(shown, shownCommand{u, worth, others > 0 || u.Sessions == 1 && repeated >= shapesPerTask || c.Moves.left(u)})
+		u.minor = others > 0 || u.Sessions == 1 && repeated >= shapesPerTask || c.Moves.left(u.usage)
+		shown = append(shown, u)
 	}
-	slices.SortStableFunc(shown, func(a, b shownCommand) int { return cmp.Compare(b.worth, a.worth) })
+	slices.SortStableFunc(shown, bestFirst)
 	return shown
 }
+
+func bestFirst(a, b shownCommand) int { return cmp.Compare(b.worth, a.worth) }
 
 // wording returns the command as it is shown.
 func (u *usage) wording() string {
