@@ -23,22 +23,17 @@ const (
 
 // Asked counts the sessions in which a person asked for most of what the statement asks. The
 // other repeats share only a part of it, so the rest is one occasion's own.
-func (c Chosen) Asked() int {
-	return len(sessionsOf(c.askedAlike(c.Statement)))
-}
+func (c Chosen) Asked() int { return c.wordedAs(c.Statement).Sessions(true) }
 
-// askedAlike returns what a person typed, of the statement and its repeats, that has most of a wording's terms.
-func (c Chosen) askedAlike(wording *Statement) []*Statement {
-	return lists.Filter(c.wordings(), func(s *Statement) bool {
-		return s == wording || s.Typed() && 5*s.terms.Shared(wording.terms) >= 3*len(wording.terms)
+// wordedAs returns the habit in one of its wordings, with only the repeats that have most of that one's terms.
+func (c Chosen) wordedAs(wording *Statement) Chosen {
+	c.Statement, c.Repeats = wording, lists.Filter(c.wordings(), func(s *Statement) bool {
+		return s != wording && s.Typed() && 5*s.terms.Shared(wording.terms) >= 3*len(wording.terms)
 	})
+	return c
 }
 
 func (c Chosen) wordings() []*Statement { return append([]*Statement{c.Statement}, c.Repeats...) }
-
-func sessionsOf(statements []*Statement) []SessionID {
-	return lists.Sorted(lists.Map(statements, func(s *Statement) SessionID { return s.Session }))
-}
 
 // IsYoung reports whether the history is too short for a habit to have shown on several days.
 func (l *Ledger) IsYoung() bool { return l.Messages <= youngHistory }
@@ -46,7 +41,7 @@ func (l *Ledger) IsYoung() bool { return l.Messages <= youngHistory }
 // ProvingSessions counts the sessions that bear a statement out. It is one if the others prove nothing.
 func (l *Ledger) ProvingSessions(c Chosen) int {
 	if c.Typed() && !c.Answers() {
-		c.Repeats = c.askedAlike(c.Statement)[1:]
+		c = c.wordedAs(c.Statement)
 	}
 	sessions, young := c.Sessions(c.Typed()), l.IsYoung()
 	secondTry := sessions == 2 && c.Instructs() && !c.Binds() && (young || prose.Parse(c.Text).SpeaksOfShipping())
@@ -93,14 +88,17 @@ func (c Chosen) Clearest() Chosen {
 		for _, term := range s.terms {
 			typical += len(said[term]) - 1
 		}
-		isHabit := float32(ofBool(len(sessionsOf(c.askedAlike(s))) >= HabitSessions))
+		isHabit := float32(ofBool(c.wordedAs(s).Sessions(true) >= HabitSessions))
 		return isHabit + float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
 	}
 	best, most := 0, float32(-1)
 	for i, s := range wordings {
 		fit := s.Typed() && !s.Answers() && !s.Unfit && !s.NamesOneCase() && s.Class == c.Class && len(s.terms) >= prose.FewestTerms
-		if fit && clarity(s) > most && prose.Parse(s.Text).Instructs() {
-			best, most = i, clarity(s)
+		if !fit {
+			continue
+		}
+		if score := clarity(s); score > most && prose.Parse(s.Text).Instructs() {
+			best, most = i, score
 		}
 	}
 	c.Statement = wordings[best]

@@ -163,7 +163,8 @@ func (s Sentence) OrdersRelease() bool {
 
 // SpeaksOfShipping reports whether a sentence names a step by which work is handed in or released.
 func (s Sentence) SpeaksOfShipping() bool {
-	return s.Terms().Shared(shipping()) > 0 || s.Terms().Shared(handingIn()) > 0
+	terms := s.Terms()
+	return terms.Shared(shipping()) > 0 || terms.Shared(handingIn()) > 0
 }
 
 var shipping, handingIn = wordList("tag release version publish deploy"), wordList("commit push merge pr branch")
