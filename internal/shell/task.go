@@ -18,13 +18,27 @@ func (c Command) IsWork() bool {
 		return false
 	}
 	for i, arg := range c.Args {
-		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || isHash(arg) || arg == "--help" || arg == "--version" || arg == "-list" ||
-			i == 1 && (isInquiry(arg) || isViewer(arg)) || i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg) || strings.HasPrefix(arg, "list-")) ||
-			i > 0 && isInline(c.Args[i-1], arg) || arg == "-v" && i == len(c.Args)-1 && (i == 1 || c.Args[i-2] == "--") && !isTask(path.Base(c.Args[i-1])) && !c.IsRoutine() {
+		if strings.ContainsAny(arg, "\n`$…") || isScratch(arg) || isHash(arg) || i > 0 && isInline(c.Args[i-1], arg) || c.inquiresAt(i) {
 			return false
 		}
 	}
-	return len(c.Args) != 2 || c.Args[1] != "run" || !isPackageTool(c.Program()) // that lists the scripts
+	return true
+}
+
+// inquiresAt reports whether the i-th argument has the command only look something up.
+func (c Command) inquiresAt(i int) bool {
+	arg, last := c.Args[i], i == len(c.Args)-1
+	switch {
+	case i == 0:
+		return false
+	case arg == "--help", arg == "--version", arg == "-list":
+		return true
+	case arg == "-v": // which elsewhere asks for more output
+		return last && (i == 1 || c.Args[i-2] == "--") && !isTask(path.Base(c.Args[i-1])) && !c.IsRoutine()
+	case i == 1:
+		return isInquiry(arg) || isViewer(arg) || last && arg == "run" && isPackageTool(c.Program()) // that lists the scripts
+	}
+	return i == 2 && !isRunner(c.Args[1]) && (isListing(arg) || isViewer(arg) || strings.HasPrefix(arg, "list-"))
 }
 
 // isInline reports whether an argument hands a script to the word before it.
