@@ -1,49 +1,41 @@
 package levels
 
 import (
-	"errors"
+	"context"
 
 	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop/extractive"
 )
 
-// headStart reads, while an ingest keeps one core busy, what the queries will start from.
-// It reports no error: whoever needs what it could not read will try again.
-type headStart struct {
-	done <-chan error
-	// clients has the embedded client as each run left it, by the run's id.
-	clients map[string]*extractive.Client
+// tallies has the embedded client as each of some runs left it, by the run's id.
+type tallies map[string]*extractive.Client
+
+// ingestAhead is an ingest that, while it keeps one core busy, reads on another what the queries will start from.
+func (p *Project) ingestAhead(ctx context.Context, repo string, paths []string) (Ingested, tallies, error) {
+	ahead := tallies{}
+	var read <-chan error
+	ingested, err := p.ingest(ctx, repo, paths, func() { read = beside.Go(func() error { return p.readStarts(ahead) }) })
+	if read != nil {
+		<-read // whoever needs what could not be read will try again, and report why
+	}
+	return ingested, ahead, err
 }
 
-func (h *headStart) begin(p *Project) {
-	h.clients = map[string]*extractive.Client{}
-	h.done = beside.Go(func() error {
-		queries, err := p.queries()
-		for _, query := range queries {
-			err = errors.Join(err, h.read(p, query))
+// readStarts reads the queries' memories, which the store then keeps at hand, and their tallies.
+func (p *Project) readStarts(into tallies) error {
+	queries, err := p.queries()
+	for _, query := range queries {
+		run, err := p.currentRun(query)
+		if err == nil {
+			_, err = p.Store.Memory(run.Memory)
 		}
-		return err
-	})
-}
-
-func (h *headStart) read(p *Project, query Query) error {
-	run, err := p.currentRun(query)
-	if err != nil {
-		return err
+		if err == nil && run.Engine == log.Embedded {
+			into[run.ID], err = p.savedTally(run)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	// The store keeps the memory at hand.
-	if _, err := p.Store.Memory(run.Memory); err != nil || run.Engine != log.Embedded {
-		return err
-	}
-	client, err := p.savedTally(run)
-	h.clients[run.ID] = client
 	return err
-}
-
-// end waits for the reading, if it began.
-func (h *headStart) end() {
-	if h.done != nil {
-		<-h.done
-	}
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // updateWithoutModel does all that costs nothing, and replaces nothing that the model made.
-func (p *Project) updateWithoutModel(ctx context.Context, options ExtractOptions, updated *Updated) (err error) {
+func (p *Project) updateWithoutModel(ctx context.Context, options ExtractOptions, ahead tallies, updated *Updated) (err error) {
 	free := *p
 	free.Model, free.KeepModelWork = nil, true
-	if updated.Extractions, err = free.Extract(ctx, options); err != nil {
+	if updated.Extractions, err = free.extract(ctx, options, ahead); err != nil {
 		return err
 	}
 	shown, err := p.shownRun("")

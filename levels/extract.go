@@ -13,7 +13,6 @@ import (
 	"github.com/mem-engine/mem/internal/beside"
 	"github.com/mem-engine/mem/log"
 	"github.com/mem-engine/mem/loop"
-	"github.com/mem-engine/mem/loop/extractive"
 	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
@@ -49,13 +48,13 @@ func (p *Project) Extract(ctx context.Context, options ExtractOptions) ([]Extrac
 	return p.extract(ctx, options, nil)
 }
 
-// extract uses up the clients, which are those of a [headStart].
-func (p *Project) extract(ctx context.Context, options ExtractOptions, clients map[string]*extractive.Client) ([]Extraction, error) {
+// extract uses up the tallies that were read ahead.
+func (p *Project) extract(ctx context.Context, options ExtractOptions, ahead tallies) ([]Extraction, error) {
 	queries, err := p.queries(options.Queries...)
 	if err != nil {
 		return nil, err
 	}
-	e := &extractor{Project: p, whole: options.Whole, clients: clients}
+	e := &extractor{Project: p, whole: options.Whole, ahead: ahead}
 	defer e.unlock()
 	// Every process takes the locks in the same order, so none can deadlock.
 	for _, query := range queries {
@@ -102,7 +101,7 @@ type extractor struct {
 	exclude    func(memory.Entry) bool
 	disowned   map[memory.SHA]bool
 	tasks      []*task
-	clients    map[string]*extractive.Client
+	ahead      tallies
 
 	chunksDone  atomic.Int64
 	chunksTotal int

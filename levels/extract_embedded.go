@@ -31,7 +31,7 @@ func (e *extractor) restoreTally(ctx context.Context, j *job) (*extractive.Clien
 	if j.header.Carried == 0 {
 		return extractive.New(), nil
 	}
-	if client := e.clients[pos.done.ID]; client != nil {
+	if client := e.ahead[pos.done.ID]; client != nil {
 		return client, nil
 	}
 	client, err := e.savedTally(pos.done)

@@ -34,16 +34,15 @@ type Updated struct {
 // [Project.Extract], [Project.Synthesize] and [Project.Embed] in turn. Only what is new costs
 // time. After an error, what was done is kept, and the next call carries on.
 func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Updated, err error) {
-	var ahead headStart
+	var ahead tallies
 	if len(options.Paths) > 0 || options.Repo != "" {
-		updated.Ingested, err = p.ingest(ctx, options.Repo, options.Paths, func() { ahead.begin(p) })
-		ahead.end()
+		updated.Ingested, ahead, err = p.ingestAhead(ctx, options.Repo, options.Paths)
 	}
 	if options.AfterIngest != nil {
 		err = options.AfterIngest(updated.Ingested, err)
 	}
 	if err == nil {
-		err = p.updateMemories(ctx, options, &ahead, &updated)
+		err = p.updateMemories(ctx, options, ahead, &updated)
 	}
 	if err == nil {
 		err = p.Embed(ctx)
@@ -51,17 +50,18 @@ func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Up
 	return updated, err
 }
 
-func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, ahead *headStart, updated *Updated) (err error) {
+func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, ahead tallies, updated *Updated) (err error) {
 	extract := ExtractOptions{Since: options.Since}
 	if options.Background && p.Model != nil {
-		if err := p.updateWithoutModel(ctx, extract, updated); err != nil {
+		if err := p.updateWithoutModel(ctx, extract, ahead, updated); err != nil {
 			return err
 		}
+		ahead = nil // they are used up
 		if worth, err := p.worthAsking(extract); !worth || err != nil {
 			return err
 		}
 	}
-	if updated.Extractions, err = p.extract(ctx, extract, ahead.clients); err == nil {
+	if updated.Extractions, err = p.extract(ctx, extract, ahead); err == nil {
 		updated.Synthesized, err = p.Synthesize(ctx)
 	}
 	if ctx.Err() != nil {
