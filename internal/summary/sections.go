@@ -29,7 +29,13 @@ func (s Section) String() string {
 
 // Join returns sections as one text.
 func Join(sections []Section) string {
-	return strings.Join(lists.Choose(sections, func(s Section) (string, bool) { return s.String(), len(s.Items) > 0 }), "\n\n")
+	var texts []string
+	for _, s := range sections {
+		if len(s.Items) > 0 {
+			texts = append(texts, s.String())
+		}
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 // Text returns a memory as text, whether a model or a summary made it.

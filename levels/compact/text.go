@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
@@ -38,9 +37,13 @@ func (s *session) prose(reply string, budget int) []memory.Entry {
 // verbatim returns the texts that are not blank, changed only where they hold a
 // secret, invisible text, a host's tag or one of mem's markers.
 func (s *session) verbatim(texts []string) []string {
-	return lists.Choose(texts, func(t string) (string, bool) {
-		return marker.Defuse(s.scrub(text.PrintableFile(t))), strings.TrimSpace(t) != ""
-	})
+	var kept []string
+	for _, t := range texts {
+		if strings.TrimSpace(t) != "" {
+			kept = append(kept, marker.Defuse(s.scrub(text.PrintableFile(t))))
+		}
+	}
+	return kept
 }
 
 // sized returns a prompt with the length that its reply may have filled in. A model

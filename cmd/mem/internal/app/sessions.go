@@ -130,10 +130,15 @@ func LatestSession(st *store.Store, branch, except string) (Session, error) {
 // branchFirst moves to the front the sessions that worked on a branch, and with
 // them those whose host does not record branches.
 func branchFirst(sessions []store.Session, branch string) []store.Session {
-	here := func(s store.Session) bool {
-		return branch == "" || len(s.Branches) == 0 || slices.Contains(s.Branches, branch)
+	var here, elsewhere []store.Session
+	for _, s := range sessions {
+		if branch == "" || len(s.Branches) == 0 || slices.Contains(s.Branches, branch) {
+			here = append(here, s)
+		} else {
+			elsewhere = append(elsewhere, s)
+		}
 	}
-	return append(lists.Filter(sessions, here), slices.DeleteFunc(slices.Clone(sessions), here)...)
+	return append(here, elsewhere...)
 }
 
 // findSession returns the session that has the id, or whose id starts so.
