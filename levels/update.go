@@ -15,6 +15,8 @@ type UpdateOptions struct {
 	Repo string
 	// Since passes over the unread rows that are older, for good.
 	Since time.Time
+	// Whole is [ExtractOptions.Whole].
+	Whole bool
 	// Background has a model wait until enough is unread to be worth its calls.
 	// Meanwhile the embedded client does what it can.
 	Background bool
@@ -51,7 +53,7 @@ func (p *Project) Update(ctx context.Context, options UpdateOptions) (updated Up
 }
 
 func (p *Project) updateMemories(ctx context.Context, options UpdateOptions, ahead tallies, updated *Updated) (err error) {
-	extract := ExtractOptions{Since: options.Since}
+	extract := ExtractOptions{Since: options.Since, Whole: options.Whole}
 	if options.Background && p.Model != nil {
 		if err := p.updateWithoutModel(ctx, extract, ahead, updated); err != nil {
 			return err

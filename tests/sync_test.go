@@ -304,3 +304,22 @@ func TestTheBackgroundUpdateSyncs(t *testing.T) {
 	b.hook("session-start", nil)
 	assert.Contains(t, b.hook("session-start", nil), pnpmRule)
 }
+
+func TestARuleFromAnotherMachineDoesNotWaitForTheModel(t *testing.T) {
+	t.Parallel()
+	a, b, server, folder := newUser(t), newUser(t), newModelServer(t, keepsRules), t.TempDir()
+	a.withSmallChunks(server, 18_000, "")
+	a.ok("update", a.save(firstDay().says(standingRules[0])))
+	b.ok("update", b.save(newSession("elsewhere", "2026-03-04").says(standingRules[1])))
+	b.ok("sync", folder)
+
+	server.script(keepsRules)
+	a.ok("sync", folder)
+	assert.Contains(t, a.ok("context"), "- "+standingRules[0])
+	assert.Contains(t, a.ok("context"), "- "+standingRules[1])
+	assert.Empty(t, server.seen())
+
+	logs := snapshot(t, filepath.Join(a.store, "log"))
+	a.ok("sync", folder)
+	assert.Equal(t, logs, snapshot(t, filepath.Join(a.store, "log")))
+}

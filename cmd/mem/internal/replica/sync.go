@@ -171,9 +171,6 @@ func remake(ctx context.Context, p *levels.Project, since time.Time) error {
 	if p.Store.Project() == store.Global {
 		return nil
 	}
-	_, err := p.Extract(ctx, levels.ExtractOptions{Since: since, Whole: !p.KeepModelWork})
-	if err == nil {
-		_, err = p.Synthesize(ctx)
-	}
+	_, err := p.Update(ctx, levels.UpdateOptions{Since: since, Whole: !p.KeepModelWork})
 	return err
 }
