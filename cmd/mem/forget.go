@@ -13,7 +13,6 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
-	"github.com/mem-engine/mem/levels"
 )
 
 // The bounds of a text to forget, in bytes. A shorter one is in nearly every row.
@@ -52,32 +51,24 @@ func runForget(e *env) error {
 		}
 		return e.confirmErasure()
 	})
-	if err != nil {
+	if outcome == nil {
 		return err
 	}
-	var remakeErr error
-	if outcome.Detail.Remake {
-		options := app.UpdateOptions{ExtractOptions: levels.ExtractOptions{Since: outcome.Detail.Since}}
-		if _, remakeErr = e.ws.Update(e.cli.Context, nil, options); remakeErr != nil {
-			remakeErr = fmt.Errorf("it is erased, but the memory is not made again yet; `mem update` goes on from here: %w", remakeErr)
-		}
-	}
-	folders, syncErr := e.ws.SyncErasure(e.cli.Context, outcome.Pins > 0)
-	for _, synced := range folders {
+	for _, synced := range outcome.Folders {
 		if e.warnPassedOver(synced) {
 			e.warnf("what was passed over may still hold it")
 		}
 	}
-	return errors.Join(remakeErr, syncErr, e.result(outcome, func(w io.Writer) {
-		if gone := outcome.String(); gone != "" {
+	return errors.Join(err, e.result(outcome.Erasure, func(w io.Writer) {
+		if gone := outcome.Erasure.String(); gone != "" {
 			fmt.Fprintf(w, "Erased %s.\n", gone)
 		} else {
 			fmt.Fprintln(w, "Nothing had to be erased.")
 		}
-		if outcome.Detail.Remake && remakeErr == nil {
+		if outcome.Remade {
 			fmt.Fprintln(w, "The memory has been made again.")
 		}
-		for _, synced := range folders {
+		for _, synced := range outcome.Folders {
 			fmt.Fprintf(w, "It is erased from %s too, and your other machines erase it when they next sync.\n", synced.Folder)
 		}
 		fmt.Fprintln(w, "Transcripts, exports, backups and other projects are as they were. If this was a secret, revoke it.")
@@ -136,8 +127,8 @@ func (e *env) previewErasure(target app.Target, outcome app.Erasure) {
 	if more := outcome.Rows + outcome.Pins - len(outcome.Samples); more > 0 {
 		e.notef("  and %s", text.Count(more, "more row"))
 	}
-	if outcome.Detail.ModelTurns > 0 {
-		e.notef("Making the memories again takes the model about %s.", text.Count(outcome.Detail.ModelTurns, "call"))
+	if outcome.ModelTurns > 0 {
+		e.notef("Making the memories again takes the model about %s.", text.Count(outcome.ModelTurns, "call"))
 	}
 	if target.Text != "" {
 		e.notef("From now on the text is taken out of all that this project stores.")

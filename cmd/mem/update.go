@@ -31,13 +31,14 @@ Examples:
 	}
 }
 
-func runUpdate(e *env) (err error) {
-	options := app.UpdateOptions{Git: e.cli.Bool("git")}
-	if options.ExtractOptions, err = extractOptions(e.cli); err != nil {
+func runUpdate(e *env) error {
+	extract, err := extractOptions(e.cli)
+	if err != nil {
 		return err
 	}
+	options := app.UpdateOptions{Since: extract.Since, Git: e.cli.Bool("git")}
 	if e.cli.Bool("all") {
-		return e.updateAll(options)
+		return e.updateAll(options, extract)
 	}
 	paths, err := e.inputPaths()
 	// The log outlives the transcripts, and may have rows that a query has not read.
@@ -46,7 +47,7 @@ func runUpdate(e *env) (err error) {
 	case err != nil && (!none || !e.ws.Stored()):
 		return err
 	case e.cli.Bool("dry-run"):
-		return e.dryRun(levels.EstimateOptions{ExtractOptions: options.ExtractOptions, Paths: paths, Synthesize: true})
+		return e.dryRun(levels.EstimateOptions{ExtractOptions: extract, Paths: paths, Synthesize: true})
 	case none:
 		e.warnf("%v", err)
 	}
@@ -54,7 +55,7 @@ func runUpdate(e *env) (err error) {
 		if !none {
 			e.notef("Read %s: %s.", text.Count(in.Files, "file"), text.Count(in.Rows, "new row"))
 		}
-		return e.announce(p, options.ExtractOptions)
+		return e.announce(p, extract)
 	}
 	updated, err := e.ws.Update(e.cli.Context, paths, options)
 	if err != nil {
@@ -63,13 +64,13 @@ func runUpdate(e *env) (err error) {
 	return e.printSynthesis(updated.Synthesized)
 }
 
-func (e *env) updateAll(options app.UpdateOptions) error {
+func (e *env) updateAll(options app.UpdateOptions, extract levels.ExtractOptions) error {
 	if e.cli.NArg() > 0 || e.ws.Named {
 		return usagef("--all finds the projects and their transcripts by itself, so it takes no path and no --project")
 	} else if e.cli.Bool("dry-run") {
-		return e.dryRunAll(levels.EstimateOptions{ExtractOptions: options.ExtractOptions, Synthesize: true})
+		return e.dryRunAll(levels.EstimateOptions{ExtractOptions: extract, Synthesize: true})
 	}
-	options.BeforeExtract = func(p *levels.Project, _ levels.Ingested) error { return e.announce(p, options.ExtractOptions) }
+	options.BeforeExtract = func(p *levels.Project, _ levels.Ingested) error { return e.announce(p, extract) }
 	all, failures := e.ws.UpdateAll(e.cli.Context, options)
 	if all == nil {
 		return failures

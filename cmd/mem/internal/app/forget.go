@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,15 +28,51 @@ type Erasure struct {
 	Pins        int      `json:"pins"`
 	Retractions int      `json:"retractions"`
 
-	// Detail is the store's own account of it.
-	Detail store.Erasure `json:"-"`
+	// ModelTurns is about how many calls it takes a model to make the memories again.
+	ModelTurns int `json:"-"`
 	// Samples are the first rows and the pins, a line each, without a text that is to go.
 	Samples []string `json:"-"`
 }
 
-// Forget erases a target from the project, if confirm accepts what would go.
-func (w *Workspace) Forget(ctx context.Context, target Target, confirm func(Erasure) error) (Erasure, error) {
-	selection, marks := store.Selection{Text: target.Text}, forgotten.New(target.Text)
+// Forgotten is the outcome of [Workspace.Forget].
+type Forgotten struct {
+	Erasure Erasure
+	// Remade says that the memory had to be made again, and was.
+	Remade bool
+	// Folders are the sync folders that the erasure has reached.
+	Folders []Synced
+}
+
+// Forget erases a target from the project, if confirm accepts what would go. It then makes the
+// memory again, and syncs. The outcome is nil unless the erasure is done, whatever failed after it.
+func (w *Workspace) Forget(ctx context.Context, target Target, confirm func(Erasure) error) (*Forgotten, error) {
+	marks := forgotten.New(target.Text)
+	selection, planned, err := w.planErasure(ctx, target, marks)
+	if err != nil {
+		return nil, err
+	}
+	if err := confirm(planned); err != nil {
+		return nil, err
+	}
+	erasure, err := w.erase(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Forgotten{Erasure: describeErasure(erasure, nil, marks)}
+	var remakeErr, syncErr error
+	if erasure.Remake {
+		if _, err := w.Update(ctx, nil, UpdateOptions{Since: erasure.Since}); err != nil {
+			remakeErr = fmt.Errorf("it is erased, but the memory is not made again yet; `mem update` goes on from here: %w", err)
+		}
+		outcome.Remade = remakeErr == nil
+	}
+	outcome.Folders, syncErr = w.syncErasure(ctx, outcome.Erasure.Pins > 0)
+	return outcome, errors.Join(remakeErr, syncErr)
+}
+
+// planErasure returns what a target selects, and what would go with that.
+func (w *Workspace) planErasure(ctx context.Context, target Target, marks forgotten.Marks) (store.Selection, Erasure, error) {
+	selection := store.Selection{Text: target.Text}
 	planned, err := Get(ctx, w, store.Existing, func(p *levels.Project) (_ Erasure, err error) {
 		if target.Session != "" {
 			selection, err = p.SelectSession(ctx, target.Session)
@@ -52,14 +89,7 @@ func (w *Workspace) Forget(ctx context.Context, target Target, confirm func(Eras
 		rows, err := p.Store.ReadRows(erasure.Rows[:min(len(erasure.Rows), maxSamples)])
 		return describeErasure(erasure, rows, marks), err
 	})
-	if err != nil {
-		return Erasure{}, err
-	}
-	if err := confirm(planned); err != nil {
-		return Erasure{}, err
-	}
-	erasure, err := store.Erase(ctx, w.Home, w.Project.Name, selection, w.StoreOptions(store.Existing))
-	return describeErasure(erasure, nil, marks), err
+	return selection, planned, err
 }
 
 const maxSamples = 5
@@ -67,8 +97,8 @@ const maxSamples = 5
 func describeErasure(erasure store.Erasure, samples []memory.Row, marks forgotten.Marks) Erasure {
 	e := Erasure{
 		Rows: len(erasure.Rows), Memories: erasure.Memories, Answers: erasure.Answers, Summaries: erasure.Summaries,
-		Sources: lists.Sorted(lists.Map(erasure.Rows, func(row store.RowInfo) string { return row.Source })),
-		Detail:  erasure,
+		Sources:    lists.Sorted(lists.Map(erasure.Rows, func(row store.RowInfo) string { return row.Source })),
+		ModelTurns: erasure.ModelTurns,
 	}
 	for _, row := range samples {
 		e.Samples = append(e.Samples, fmt.Sprintf("%s:%d %s: %s", marks.Scrub(row.Source), row.Line, row.Role, excerpt(marks.Scrub(row.Text))))

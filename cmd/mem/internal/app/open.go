@@ -20,10 +20,7 @@ import (
 const peekWait = 500 * time.Millisecond
 
 // Do opens the project for the length of do, with the settings' queries and no model.
-//
-// Damage in the middle of the index shows only in use. The index is then rebuilt,
-// and do runs again. With [store.Peek] there is no time for that, so the damage
-// is recorded, and the next call in another mode rebuilds the index first.
+// If the index turns out to be damaged, it is rebuilt and do runs again, except with [store.Peek].
 func (w *Workspace) Do(ctx context.Context, mode store.Mode, do func(*levels.Project) error) error {
 	if mode == store.Create {
 		// A store that cannot be written can still be read, and says so itself if more is asked.
@@ -31,8 +28,24 @@ func (w *Workspace) Do(ctx context.Context, mode store.Mode, do func(*levels.Pro
 			return err
 		}
 	}
+	return w.healing(ctx, mode, func() error { return w.open(ctx, mode, do) })
+}
+
+// erase is [store.Erase], which needs the store to itself and so cannot run within [Workspace.Do].
+func (w *Workspace) erase(ctx context.Context, selection store.Selection) (erasure store.Erasure, err error) {
+	err = w.healing(ctx, store.Existing, func() (err error) {
+		erasure, err = store.Erase(ctx, w.Home, w.Project.Name, selection, w.StoreOptions(store.Existing))
+		return err
+	})
+	return erasure, err
+}
+
+// healing calls use, and again after a rebuild if it meets damage in the middle of the
+// index, which shows only in use. With [store.Peek] there is no time for that, so the
+// damage is recorded, and the next call in another mode rebuilds the index first.
+func (w *Workspace) healing(ctx context.Context, mode store.Mode, use func() error) error {
 	if _, err := os.Stat(w.damageFile()); err != nil || mode == store.Peek || !w.Stored() {
-		if err := w.open(ctx, mode, do); !store.IndexDamaged(err) {
+		if err := use(); !store.IndexDamaged(err) {
 			return w.Explain(err)
 		} else if mode == store.Peek {
 			return errors.Join(err, disk.WriteFile(w.damageFile(), nil))
@@ -42,7 +55,7 @@ func (w *Workspace) Do(ctx context.Context, mode store.Mode, do func(*levels.Pro
 	if err := w.Rebuild(ctx); err != nil {
 		return err
 	}
-	return w.Explain(w.open(ctx, mode, do))
+	return w.Explain(use())
 }
 
 // Get is [Workspace.Do] for a function with a result.

@@ -141,7 +141,7 @@ func (t syncTarget) sync(ctx context.Context, folder *replica.Folder, announce f
 		return replica.Report{Project: t.identity.Name, Skipped: []replica.Skipped{}}, t.err
 	}
 	return folder.Sync(ctx, replica.Project{
-		Home: t.Home, Identity: t.identity, Options: t.StoreOptions(store.Existing), Announce: announce,
+		Home: t.Home, Identity: t.identity, Erase: t.erase, Announce: announce,
 		Open: func(do func(*levels.Project) error) error {
 			return t.Do(ctx, store.Create, func(p *levels.Project) error {
 				p.KeepModelWork = t.Config.Model != nil
@@ -213,9 +213,9 @@ func (w *Workspace) SyncInBackground(ctx context.Context) error {
 	return err
 }
 
-// SyncErasure carries what was forgotten to each folder that the project has been synced with. If
+// syncErasure carries what was forgotten to each folder that the project has been synced with. If
 // pins went, it also syncs the global pins with their other folders, which the project stays out of.
-func (w *Workspace) SyncErasure(ctx context.Context, pins bool) (all []Synced, failures error) {
+func (w *Workspace) syncErasure(ctx context.Context, pins bool) (all []Synced, failures error) {
 	links := replica.Links(w.Home, w.Project.Name)
 	own := len(links)
 	if pins {

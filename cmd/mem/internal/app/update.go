@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/discover"
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
@@ -27,7 +28,8 @@ const (
 
 // UpdateOptions are the choices in [Workspace.Update].
 type UpdateOptions struct {
-	levels.ExtractOptions
+	// Since passes over the unread rows that are older, for good.
+	Since time.Time
 	Cause Cause
 	// Git also reads the checkout's commit messages.
 	Git bool

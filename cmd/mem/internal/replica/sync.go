@@ -24,8 +24,9 @@ type Project struct {
 	Home     string
 	Identity Identity
 	// Open opens the project, which it makes if need be, for the length of do.
-	Open    func(do func(*levels.Project) error) error
-	Options store.Options
+	Open func(do func(*levels.Project) error) error
+	// Erase is [store.Erase], and is called while the project is not open.
+	Erase func(context.Context, store.Selection) (store.Erasure, error)
 	// Announce, if set, is called before the first sync with the folder that has it set.
 	Announce func()
 }
@@ -110,7 +111,7 @@ func (x *exchange) run(ctx context.Context) error {
 	})
 	var erasure store.Erasure
 	if err == nil && x.report.Received.Forgotten+len(selection.Rows)+len(selection.Corrections) > 0 {
-		erasure, err = store.Erase(ctx, x.project.Home, x.project.Identity.Name, selection, x.project.Options)
+		erasure, err = x.project.Erase(ctx, selection)
 		x.report.Erased = len(erasure.Rows) + len(erasure.Corrections)
 	}
 	if err != nil {
