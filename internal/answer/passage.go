@@ -54,7 +54,7 @@ func (c *Client) passageAt(rows []memory.Row, i int) passage {
 		p.Text = c.quote(&memory.Row{Text: hit.Passage})
 		p.coverage = share(c.Matcher.Coverage(p.Text), hit.Closeness)
 	}
-	if onlyAsks(p.Text) { // the question was put before, so what answers it is the reply
+	if prose.OnlyAsks(p.Text) { // the question was put before, so what answers it is the reply
 		reply := replyTo(row, rows[i+1:])
 		if reply == nil {
 			return passage{}
@@ -101,12 +101,6 @@ func Tone(question string, row *memory.Row, quote string) float64 {
 		return explains
 	}
 	return 1
-}
-
-// onlyAsks reports whether a quote is a question with no statement before it.
-func onlyAsks(quote string) bool {
-	asks := strings.HasSuffix(quote, "?") || strings.HasSuffix(quote, "？")
-	return asks && !strings.Contains(quote, ". ") && !strings.Contains(quote, "。")
 }
 
 // follows reports whether a row comes later in the same conversation as another.

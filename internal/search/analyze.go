@@ -30,7 +30,7 @@ func analyze(compound string, known lexicon, emit func(string, kind)) {
 		compound = fold(compound)
 	}
 	previous := ""
-	for rest := dropClitic(compound); rest != ""; {
+	for rest := prose.DropClitic(compound); rest != ""; {
 		size := wordLen(rest)
 		if size == 0 {
 			if rest[0] == '\'' {
@@ -85,21 +85,6 @@ func (known lexicon) lookup(word string) *lexeme {
 		known[word] = l
 	}
 	return l
-}
-
-// dropClitic makes "user's" into "user" and "don't" into "dont".
-func dropClitic(compound string) string {
-	at := strings.LastIndexByte(compound, '\'')
-	if at < 0 {
-		return compound
-	}
-	switch strings.ToLower(compound[at+1:]) {
-	case "s", "m", "d", "ll", "re", "ve":
-		return compound[:at]
-	case "t":
-		return compound[:at] + compound[at+1:]
-	}
-	return compound
 }
 
 // leadingRun returns the longest prefix of word that is all in unspaced

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/log"
 )
 
@@ -45,9 +46,7 @@ func Bytes(e log.Excerpt) (size int) {
 	return size
 }
 
-func hasWords(text string) bool { return strings.ContainsFunc(text, isWordly) }
-
-func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func hasWords(text string) bool { return strings.ContainsFunc(text, prose.IsAlphanumeric) }
 
 // joined returns the spans in order, with those that overlap made one.
 func joined(spans []span) []span {
@@ -79,39 +78,20 @@ func shortened(text string, s span, chars int) span {
 // locator finds sentences in the text that they were parsed from. They have lost
 // its markup, so it compares only letters and digits.
 type locator struct {
-	text, letters string
-	// places has, for each byte of letters, where it is in text.
-	places []int
+	text    string
+	letters prose.Letters
 	// next is where in letters the last sentence ended.
 	next int
 }
 
-func newLocator(text string) *locator {
-	l := &locator{text: text, letters: lettersOf(text)}
-	l.places = make([]int, 0, len(l.letters))
-	for at, r := range text {
-		for i := 0; isWordly(r) && i < utf8.RuneLen(r); i++ {
-			l.places = append(l.places, at+i)
-		}
-	}
-	return l
-}
-
-func lettersOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if isWordly(r) {
-			return r
-		}
-		return -1
-	}, text)
-}
+func newLocator(text string) *locator { return &locator{text: text, letters: prose.LettersOf(text)} }
 
 // find returns the place of the next sentence, with the marks that cling to it.
 // It is empty if the sentence is not there.
 func (l *locator) find(sentence string) span {
 	// A link's address may be gone from the middle, so the two ends are enough.
 	const head, tail = 12, 5
-	want, rest := lettersOf(sentence), l.letters[l.next:]
+	want, rest := prose.LettersOf(sentence).Text, l.letters.Text[l.next:]
 	start, length := strings.Index(rest, want), len(want)
 	if start < 0 && len(want) > head {
 		if start = strings.Index(rest, want[:head]); start >= 0 {
@@ -126,14 +106,8 @@ func (l *locator) find(sentence string) span {
 	}
 	start += l.next
 	l.next = start + length
-	from, to := l.places[start], l.places[l.next-1]+1
-	for !utf8.RuneStart(l.text[from]) {
-		from--
-	}
-	for to < len(l.text) && !utf8.RuneStart(l.text[to]) {
-		to++
-	}
-	clings := func(r rune) bool { return !isWordly(r) && !unicode.IsSpace(r) && r != '(' && r != '「' }
+	from, to := l.letters.Place(start, l.next)
+	clings := func(r rune) bool { return !prose.IsAlphanumeric(r) && !unicode.IsSpace(r) && r != '(' && r != '「' }
 	opens := func(r rune) bool { return r < utf8.RuneSelf && clings(r) || r == '(' || r == '「' }
 	after := strings.TrimPrefix(l.text[to:], "()")
 	return span{len(strings.TrimRightFunc(l.text[:from], opens)), len(l.text) - len(strings.TrimLeftFunc(after, clings))}

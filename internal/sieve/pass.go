@@ -3,7 +3,6 @@ package sieve
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/ledger"
@@ -163,7 +162,7 @@ func (m *message) unjudgedFor() []prose.Class {
 
 // passUnjudged adds those messages. The latest stands for all that have the same words.
 func (s *Sieve) passUnjudged() {
-	key := func(m *message) string { return strings.ToLower(lettersOf(m.text)) }
+	key := func(m *message) string { return prose.LowerLettersOf(m.text).Text }
 	unjudged := slices.DeleteFunc(slices.Clone(s.messages), func(m *message) bool { return m.unjudgedFor() == nil })
 	latest, sessions := map[string]*message{}, map[string][]string{}
 	for _, m := range unjudged {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -77,7 +77,7 @@ func (m Memory) merge(inside string, ours map[string]bool) Result {
 // alike reports whether one line could be an edit of the other: they share most of the words of the shorter.
 func alike(a, b string) bool {
 	words := func(s string) []string {
-		return lists.Sorted(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+		return lists.Sorted(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !prose.IsAlphanumeric(r) }))
 	}
 	first, second := words(a), words(b)
 	shorter := min(len(first), len(second))

@@ -88,16 +88,12 @@ func (all instructions) onRule(rule string) *Instruction {
 	}
 	subject := subjectOf(rule)
 	return all.find(Related, func(line string) bool {
-		words := subjectOf(line)
-		shared := len(lists.Filter(subject, func(term prose.Term) bool { return slices.Contains(words, term) }))
+		shared := subject.Shared(subjectOf(line))
 		return shared >= 2 && 3*shared >= 2*len(subject)
 	})
 }
 
-func subjectOf(sentence string) []prose.Term {
-	words := lists.Filter(prose.Parse(prose.Unlabelled(sentence)).Words, prose.Word.Substantial)
-	return lists.AppendNew(nil, lists.Map(words, prose.Word.Term)...)
-}
+func subjectOf(sentence string) prose.Terms { return prose.Parse(prose.Unlabelled(sentence)).Terms() }
 
 // onError returns the line that asks for the command that cannot work, or else
 // one that warns of the error or gives its remedy, or else one that only has the command.

@@ -2,9 +2,10 @@ package viewer
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/prose"
+	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -30,7 +31,7 @@ func opening(s string, limit int) excerpt {
 }
 
 // citedExcerpt returns the part of a row around a statement's own words, or
-// failing that around the sentence that is most like it.
+// failing that around the stretch that is most like it.
 func citedExcerpt(s, statement string) excerpt {
 	s = strings.TrimSpace(s)
 	from, to := quoted(s, statement)
@@ -38,7 +39,7 @@ func citedExcerpt(s, statement string) excerpt {
 		if whole := opening(s, 2*marginChars); !whole.Cut {
 			return whole
 		}
-		from = likest(s, statement)
+		from, _ = quoted(s, search.Among(statement, []string{s}).Quote(s, marginChars))
 		to = from
 	}
 	e := excerpt{Before: ending(s[:from], marginChars), Mark: s[from:to], After: text.Shorten(s[to:], marginChars)}
@@ -53,54 +54,14 @@ func quoted(s, statement string) (from, to int) {
 		return at, at + len(statement)
 	}
 	// A quotation loses the row's line breaks and Markdown, and may gain a capital.
-	have, offsets := letters(s)
-	want, _ := letters(statement)
-	if at := strings.Index(have, want); at >= 0 && want != "" {
-		last := offsets[at+len(want)-1]
-		_, size := utf8.DecodeRuneInString(s[last:])
-		return offsets[at], last + size
+	have, want := prose.LowerLettersOf(s), prose.LowerLettersOf(statement).Text
+	if at := strings.Index(have.Text, want); at >= 0 && want != "" {
+		return have.Place(at, at+len(want))
 	}
 	if parts := spans(statement); len(parts) > 0 && parts[0].Code {
 		return quoted(s, parts[0].Text)
 	}
 	return 0, 0
-}
-
-// letters returns the letters and digits of s in lower case, and for each of their bytes where in s it came from.
-func letters(s string) (string, []int) {
-	var kept []byte
-	var offsets []int
-	for at, r := range s {
-		if !separates(r) {
-			for kept = utf8.AppendRune(kept, unicode.ToLower(r)); len(offsets) < len(kept); {
-				offsets = append(offsets, at)
-			}
-		}
-	}
-	return string(kept), offsets
-}
-
-func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-
-// likest returns where the first sentence starts that has the most of a statement's words.
-func likest(s, statement string) (start int) {
-	words := strings.FieldsFunc(strings.ToLower(statement), separates)
-	at, best := 0, 0
-	for line := range strings.Lines(s) {
-		for sentence := range strings.SplitAfterSeq(line, ". ") {
-			lower, score := strings.ToLower(sentence), 0
-			for _, word := range words {
-				if strings.Contains(lower, word) {
-					score += len(word) // long words tell more
-				}
-			}
-			if score > best {
-				start, best = at, score
-			}
-			at += len(sentence)
-		}
-	}
-	return start
 }
 
 // ending returns s in at most limit characters, the first an ellipsis if any were lost.

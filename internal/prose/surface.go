@@ -1,0 +1,67 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// This file has what can be told of a text from its characters, without parsing it.
+
+// IsAlphanumeric reports whether r is a letter or a digit, of any script.
+func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Letters is a text with only its letters and digits. A quotation that has lost
+// its source's markup and line breaks can still be found in those.
+type Letters struct {
+	Text   string
+	source string
+	// offsets has, for each byte of Text, where its character starts in source.
+	offsets []int
+}
+
+// LettersOf returns the letters and digits of s, as they are.
+func LettersOf(s string) Letters { return mapLetters(s, func(r rune) rune { return r }) }
+
+// LowerLettersOf returns the letters and digits of s, in lower case.
+func LowerLettersOf(s string) Letters { return mapLetters(s, unicode.ToLower) }
+
+func mapLetters(s string, mapping func(rune) rune) Letters {
+	kept, offsets := make([]byte, 0, len(s)), make([]int, 0, len(s))
+	for at, r := range s {
+		if IsAlphanumeric(r) {
+			for kept = utf8.AppendRune(kept, mapping(r)); len(offsets) < len(kept); {
+				offsets = append(offsets, at)
+			}
+		}
+	}
+	return Letters{string(kept), s, offsets}
+}
+
+// Place returns where Text[start:end], which must not be empty, is in the source, in whole characters.
+func (l Letters) Place(start, end int) (from, to int) {
+	last := l.offsets[end-1]
+	_, size := utf8.DecodeRuneInString(l.source[last:])
+	return l.offsets[start], last + size
+}
+
+// OnlyAsks reports whether a text is a question with no statement before it.
+func OnlyAsks(s string) bool {
+	asks := strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？")
+	return asks && !strings.Contains(s, ". ") && !strings.Contains(s, "。")
+}
+
+// DropClitic makes "user's" into "user" and "don't" into "dont". The search index holds what it gives.
+func DropClitic(word string) string {
+	at := strings.LastIndexByte(word, '\'')
+	if at < 0 {
+		return word
+	}
+	switch strings.ToLower(word[at+1:]) {
+	case "s", "m", "d", "ll", "re", "ve":
+		return word[:at]
+	case "t":
+		return word[:at] + word[at+1:]
+	}
+	return word
+}
