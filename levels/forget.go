@@ -2,10 +2,10 @@ package levels
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mem-engine/mem/internal/forgotten"
@@ -18,30 +18,20 @@ import (
 // SelectSession selects, for [store.Erase], the session with the given id or
 // start of one. What its transcript holds that is not stored yet is barred too.
 func (p *Project) SelectSession(ctx context.Context, ref string) (store.Selection, error) {
-	sessions, err := p.Store.Sessions()
-	if err != nil {
+	selection := store.Selection{Subject: memory.Digest("mem/forget/session/1", ref)}
+	id, err := p.Store.SessionID(ref)
+	if errors.Is(err, store.ErrNotFound) {
+		return selection, p.requireForgotten(selection, err)
+	} else if err != nil {
 		return store.Selection{}, err
-	}
-	id := ref
-	if !slices.ContainsFunc(sessions, func(s store.Session) bool { return s.ID == ref }) {
-		sessions = slices.DeleteFunc(sessions, func(s store.Session) bool { return !strings.HasPrefix(s.ID, ref) })
-		if len(sessions) > 1 {
-			return store.Selection{}, fmt.Errorf("%q starts the ids of several sessions, such as %s and %s", ref, sessions[0].ID, sessions[1].ID)
-		} else if len(sessions) == 1 {
-			id = sessions[0].ID
-		}
 	}
 	stored, err := p.Store.RowsOfSession(id)
 	if err != nil {
 		return store.Selection{}, err
 	}
-	selection := store.Selection{Subject: memory.Digest("mem/forget/session/1", ref), Rows: shasOf(stored)}
-	if len(stored) == 0 {
-		return selection, p.requireForgotten(selection, fmt.Errorf("session %q: %w; `mem sessions` lists them", ref, store.ErrNotFound))
-	}
 	sources := lists.Sorted(lists.Map(stored, func(row store.RowInfo) string { return row.Source }))
 	unstored, err := rowsAt(ctx, sources, func(row *memory.Row) bool { return row.Session == id })
-	selection.Rows, selection.Sessions = append(selection.Rows, unstored...), []log.SessionMark{log.MarkSession(id, time.Now())}
+	selection.Rows, selection.Sessions = append(shasOf(stored), unstored...), []log.SessionMark{log.MarkSession(id, time.Now())}
 	return selection, err
 }
 

@@ -63,7 +63,7 @@ func (s *Store) Search(query string, filter RowFilter) (*Search, error) {
 		return nil, err
 	}
 	if filter.Session != "" {
-		if filter.Session, err = s.sessionNamed(filter.Session); err != nil {
+		if filter.Session, err = s.SessionID(filter.Session); err != nil {
 			return nil, err
 		}
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -64,19 +63,4 @@ func (s *Store) markRows(set rowSet, filter RowFilter) error {
 func (s *Store) RowsDuring(since, until time.Time) ([]RowInfo, error) {
 	return s.selectRows(`n IN (SELECT n FROM spans CROSS JOIN rows ON n BETWEEN first AND last
 		WHERE ended >= ?1 AND started < ?2 AND time >= ?1 AND time < ?2)`, max(since.UnixMilli(), 1), until.UnixMilli())
-}
-
-// sessionNamed returns the session with that id, or else the only one whose id starts so.
-func (s *Store) sessionNamed(prefix string) (string, error) {
-	ids, err := collect(s.reads, column[string],
-		"SELECT DISTINCT session FROM spans WHERE substr(session, 1, length(?1)) = ?1 ORDER BY session LIMIT 2", prefix)
-	switch {
-	case err != nil:
-		return "", err
-	case len(ids) == 0:
-		return "", fmt.Errorf("session %q: %w; `mem sessions` lists them", prefix, ErrNotFound)
-	case len(ids) > 1 && ids[0] != prefix:
-		return "", fmt.Errorf("session %q could be %q or %q; give more of its id", prefix, ids[0], ids[1])
-	}
-	return ids[0], nil
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
 	"sort"
 	"time"
@@ -75,6 +76,22 @@ func (s *Store) newestSpans(condition string, t time.Time, limit int) ([]Session
 		return span, err
 	}, `SELECT session, host, branch, source, started, ended, last - first + 1 FROM spans INDEXED BY spans_by_end
 		WHERE session != '' AND `+condition+` ORDER BY ended DESC, first DESC LIMIT ?`, t.UnixMilli(), limit)
+}
+
+// SessionID returns the id of the session that has that id, or else of the only
+// one whose id starts so. If there is none, the error is [ErrNotFound].
+func (s *Store) SessionID(prefix string) (string, error) {
+	ids, err := collect(s.reads, column[string],
+		"SELECT DISTINCT session FROM spans WHERE session != '' AND substr(session, 1, length(?1)) = ?1 ORDER BY session LIMIT 2", prefix)
+	switch {
+	case err != nil:
+		return "", err
+	case len(ids) == 0:
+		return "", fmt.Errorf("session %q: %w; `mem sessions` lists them", prefix, ErrNotFound)
+	case len(ids) > 1 && ids[0] != prefix:
+		return "", fmt.Errorf("%q starts the ids of several sessions, such as %s and %s; give more of the id", prefix, ids[0], ids[1])
+	}
+	return ids[0], nil
 }
 
 // Requests returns the first few things that the user asked for in a session:

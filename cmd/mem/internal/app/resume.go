@@ -68,11 +68,10 @@ func chooseSession(st *store.Store, id, branch string) (store.Session, []store.R
 		return store.Session{}, nil, err
 	}
 	if id != "" {
-		named, err := findSession(all, id)
-		if err != nil {
-			return named, nil, err
+		if id, err = st.SessionID(id); err != nil {
+			return store.Session{}, nil, err
 		}
-		all = []store.Session{named}
+		all = slices.DeleteFunc(all, func(s store.Session) bool { return s.ID != id })
 	}
 	if len(all) == 0 {
 		return store.Session{}, nil, ErrNoSession

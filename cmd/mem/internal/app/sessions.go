@@ -141,21 +141,6 @@ func branchFirst(sessions []store.Session, branch string) []store.Session {
 	return append(here, elsewhere...)
 }
 
-// findSession returns the session that has the id, or whose id starts so.
-func findSession(all []store.Session, id string) (store.Session, error) {
-	if i := slices.IndexFunc(all, func(s store.Session) bool { return s.ID == id }); i >= 0 {
-		return all[i], nil
-	}
-	all = lists.Filter(all, func(s store.Session) bool { return strings.HasPrefix(s.ID, id) })
-	switch len(all) {
-	case 0:
-		return store.Session{}, fmt.Errorf("session %q: %w; `mem sessions` lists them", id, store.ErrNotFound)
-	case 1:
-		return all[0], nil
-	}
-	return store.Session{}, fmt.Errorf("%q is the start of %d sessions' ids, such as %s and %s", id, len(all), all[0].ID, all[1].ID)
-}
-
 func titled(st *store.Store, session store.Session) (Session, error) {
 	const candidates, substance, longest = 6, 20, 100
 	requests, err := st.Requests(session.ID, candidates)
