@@ -76,7 +76,7 @@ func (l layout) logTombstone(tombstone log.Tombstone) error {
 	return l.logRun(log.Forgotten, log.Record{Run: new(log.Run)}, log.Record{Tombstone: &tombstone})
 }
 
-// logRun goes round the index, which is thereby out of date for [layout.checkMadeAfter].
+// logRun adds a run to a stream's log and not to the index, which [layout.checkMadeAfter] then finds stale.
 func (l layout) logRun(stream string, records ...log.Record) error {
 	ids, err := log.Runs(l.stream(stream))
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mem-engine/mem/internal/forgotten"
@@ -193,7 +192,7 @@ func (p *planner) findRuns(ctx context.Context, stream string) error {
 // findGlobal finds the global pins, standing or not, that go with the project's.
 func (p *planner) findGlobal(ctx context.Context, selection Selection) error {
 	s := p.store
-	if s.project == Global || !(layout{s.home, Global}).stored() {
+	if s.project == Global || !Exists(s.home, Global) {
 		return nil
 	}
 	global, err := Open(ctx, s.home, Global, s.options)
@@ -301,12 +300,4 @@ func (p *planner) doomEntries(entries []memory.Entry) {
 			p.entries[entry.ID()] = true
 		}
 	}
-}
-
-// RowsOfSource returns the rows that were first read from a file, or from any under a
-// folder. That takes in a repository's commits and a database's sessions, named PATH#ID.
-func (s *Store) RowsOfSource(path string) ([]RowInfo, error) {
-	return s.selectRows(`n IN (SELECT n FROM spans JOIN rows ON n BETWEEN first AND last
-		WHERE source = ?1 OR instr(source, ?2) = 1 OR source = ?1 || '#' || session OR role = ?3 AND instr(source, ?1 || '#') = 1)`,
-		path, strings.TrimSuffix(path, "/")+"/", memory.RoleCommit)
 }

@@ -199,17 +199,12 @@ func (r *repairer) settleErasures() error {
 	var orphans log.Tombstone
 	revived := false
 	err = r.eachRecord(func(stream, id string, record log.Record) {
-		switch named := d.names(stream, id, record); {
-		case !named && record.Row != nil && d.marks.InRow(record.Row):
+		switch {
+		case d.names(stream, id, record):
+			revived = revived || !record.Erased
+		case record.Row != nil && (record.Erased || d.marks.InRow(record.Row)):
 			orphans.Rows = append(orphans.Rows, record.Row.SHA)
-		case !named && record.Correction != nil && d.marks.InEntry(record.Correction.Entry):
-			orphans.Runs = append(orphans.Runs, id)
-		case named == record.Erased:
-		case named:
-			revived = true
-		case record.Row != nil:
-			orphans.Rows = append(orphans.Rows, record.Row.SHA)
-		case record.Correction != nil:
+		case record.Correction != nil && (record.Erased || d.marks.InEntry(record.Correction.Entry)):
 			orphans.Runs = append(orphans.Runs, id)
 		}
 	})

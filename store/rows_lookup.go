@@ -66,3 +66,16 @@ func (s *Store) Places() ([]string, error) {
 	}
 	return lists.Without(lists.Sorted(places), []string{""}), nil
 }
+
+// RowsByPrefix returns the rows whose sha starts with the given hex digits.
+func (s *Store) RowsByPrefix(prefix string) ([]RowInfo, error) {
+	return s.selectRows("sha >= ?1 AND sha < ?1 || 'g'", prefix)
+}
+
+// RowsOfSource returns the rows that were first read from a file, or from any under a
+// folder. That takes in a repository's commits and a database's sessions, named PATH#ID.
+func (s *Store) RowsOfSource(path string) ([]RowInfo, error) {
+	return s.selectRows(`n IN (SELECT n FROM spans JOIN rows ON n BETWEEN first AND last
+		WHERE source = ?1 OR instr(source, ?2) = 1 OR source = ?1 || '#' || session OR role = ?3 AND instr(source, ?1 || '#') = 1)`,
+		path, strings.TrimSuffix(path, "/")+"/", memory.RoleCommit)
+}

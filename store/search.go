@@ -196,8 +196,3 @@ func (q *Search) datedRows() (rowSet, error) {
 	}
 	return rows, nil
 }
-
-// RowsByPrefix returns the rows whose sha starts with the given hex digits.
-func (s *Store) RowsByPrefix(prefix string) ([]RowInfo, error) {
-	return s.selectRows("sha >= ?1 AND sha < ?1 || 'g'", prefix)
-}

@@ -124,7 +124,7 @@ func withGlobal(home, project string, options Options, do func(*Store) error) er
 	if err == nil {
 		err = do(s)
 	}
-	if err != nil || project == Global || !(layout{s.home, Global}).stored() {
+	if err != nil || project == Global || !Exists(s.home, Global) {
 		return err
 	}
 	return withGlobal(home, Global, options, do)
