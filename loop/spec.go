@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -79,7 +80,7 @@ func (s Spec) succeed(current memory.Memory, entries []memory.Entry, consumed []
 			parents = append(parents, entry.Evidence...)
 		}
 	}
-	parents = distinct(parents)
+	parents = lists.Distinct(parents, func(sha memory.SHA) memory.SHA { return sha })
 
 	if slices.Equal(parents, current.Parents) && same(entries, current.Entries) {
 		return current, false
@@ -97,14 +98,4 @@ func (s Spec) node(prev memory.SHA, entries []memory.Entry, parents []memory.SHA
 	m := memory.Memory{Level: s.Level, Question: s.Question, Prev: prev, Parents: parents, Entries: entries}
 	m.SHA = m.Sum()
 	return m
-}
-
-// distinct returns the first occurrence of each sha, in order.
-func distinct(shas []memory.SHA) []memory.SHA {
-	seen := make(map[memory.SHA]bool, len(shas))
-	return slices.DeleteFunc(slices.Clone(shas), func(sha memory.SHA) bool {
-		repeated := seen[sha]
-		seen[sha] = true
-		return repeated
-	})
 }

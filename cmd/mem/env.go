@@ -2,8 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -114,15 +112,12 @@ func (e *env) print(s string) error {
 }
 
 func (e *env) printJSON(value any) error {
-	var encoded bytes.Buffer
-	enc := json.NewEncoder(&encoded)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	if err := enc.Encode(value); err != nil {
+	encoded, err := jsonscan.MarshalIndent(value, "", "  ")
+	if err != nil {
 		return err
 	}
 	// JSON escapes only the control characters below the space.
-	return e.print(jsonscan.Escape(encoded.String(), text.Invisible))
+	return e.print(jsonscan.Escape(string(encoded), text.Invisible) + "\n")
 }
 
 // notef writes a line of information to stderr.
@@ -136,10 +131,15 @@ func (e *env) warnf(format string, args ...any) { e.notef("mem: "+format, args..
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// answer asks a question on stderr, and returns the line that is typed on in, in
-// lower case. It reports false if the input ends or the command is interrupted.
-func (e *env) answer(question string, in *os.File) (string, bool) {
-	fmt.Fprint(os.Stderr, question)
+// choices are shown after a question. The capital is what an empty line means.
+type choices string
+
+const defaultNo, defaultYes choices = "[y/N]", "[Y/n]"
+
+// confirm asks a question on stderr, and reports whether the line that is typed
+// on in says yes. The end of the input is a no, and so is an interrupt.
+func (e *env) confirm(question string, offered choices, in *os.File) bool {
+	fmt.Fprintf(os.Stderr, "%s %s ", question, offered)
 	lines := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(in).ReadString('\n') // An error leaves the line empty.
@@ -153,5 +153,6 @@ func (e *env) answer(question string, in *os.File) (string, bool) {
 	if line == "" || !isTerminal(in) {
 		fmt.Fprintln(os.Stderr)
 	}
-	return strings.ToLower(strings.TrimSpace(line)), line != ""
+	answer := strings.ToLower(strings.TrimSpace(line))
+	return answer == "y" || answer == "yes" || answer == "" && line != "" && offered == defaultYes
 }

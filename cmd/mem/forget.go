@@ -144,11 +144,8 @@ func (e *env) confirmErasure() error {
 			in = terminal
 		}
 	}
-	switch answer, _ := e.answer("Erase for good? [y/N] ", in); answer {
-	case "y", "yes":
-		return nil
-	case "":
+	if !e.confirm("Erase for good?", defaultNo, in) {
 		return errors.New("nothing was erased; answer y, or give --yes")
 	}
-	return errors.New("nothing was erased")
+	return nil
 }

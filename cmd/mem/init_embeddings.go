@@ -27,7 +27,7 @@ func (e *env) offerEmbeddings() {
 	}
 	offer := fmt.Sprintf("Search can find things by meaning too, with a model of %d MB that runs on this machine.", embed.MiniLM.Size()/1_000_000)
 	if isTerminal(os.Stdin) && !e.cli.Bool("yes") && !e.cli.Bool("json") {
-		if answer, _ := e.answer("\n"+offer+"\nDownload it from Hugging Face? [y/N] ", os.Stdin); answer == "y" || answer == "yes" {
+		if e.confirm("\n"+offer+"\nDownload it from Hugging Face?", defaultNo, os.Stdin) {
 			if _, err := e.initEmbeddings(); err != nil {
 				e.warnf("%v; `mem init --embeddings` tries again", err)
 			}

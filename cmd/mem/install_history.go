@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/app"
 	"github.com/mem-engine/mem/internal/text"
@@ -53,7 +52,7 @@ func (e *env) readHistory(agreed bool) error {
 		_, err = e.ws.Update(ctx, search.Paths(), options)
 		return err
 	case asks && !agreed:
-		if answer, ok := e.answer("\n"+found+" Read them now, with no model? [Y/n] ", os.Stdin); !ok || !strings.HasPrefix("yes", answer) {
+		if !e.confirm("\n"+found+" Read them now, with no model?", defaultYes, os.Stdin) {
 			e.notef("A project's transcripts are read after a session starts there. %s", later)
 			return nil
 		}

@@ -72,12 +72,9 @@ of your sessions, whichever agent they were with, under your own login and with 
 	if out.DryRun {
 		return false, nil
 	}
-	if !e.cli.Bool("model") {
-		answer, _ := e.answer("Let "+offer.host.Title+" write the memory? [y/N] ", os.Stdin)
-		if answer == "" || !strings.HasPrefix("yes", answer) {
-			e.notef("No model is used. `mem install %s --model` changes that.", offer.host.Name)
-			return false, nil
-		}
+	if !e.cli.Bool("model") && !e.confirm("Let "+offer.host.Title+" write the memory?", defaultNo, os.Stdin) {
+		e.notef("No model is used. `mem install %s --model` changes that.", offer.host.Name)
+		return false, nil
 	}
 
 	path := e.ws.Config.Path

@@ -9,10 +9,14 @@ import (
 )
 
 // Marshal is [json.Marshal], but leaves <, > and & as they are, so that grep finds code in what is written.
-func Marshal(v any) ([]byte, error) {
+func Marshal(v any) ([]byte, error) { return MarshalIndent(v, "", "") }
+
+// MarshalIndent is [Marshal] with the layout of [json.MarshalIndent].
+func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(prefix, indent)
 	err := encoder.Encode(v)
 	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
 }

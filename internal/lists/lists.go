@@ -52,7 +52,7 @@ func Sorted[T cmp.Ordered](values []T) []T {
 
 // Distinct returns a copy of the values with only the first that has each key.
 func Distinct[T any, K comparable](values []T, key func(T) K) []T {
-	seen := map[K]bool{}
+	seen := make(map[K]bool, len(values))
 	return Filter(values, func(value T) bool {
 		k := key(value)
 		first := !seen[k]

@@ -3,10 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
-	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/levels/compact"
 )
 
@@ -68,17 +66,4 @@ func override[T int | float64](value, setting *T) {
 }
 
 // CompactPrompt returns the text of the file compact.prompt, or "" if none is set.
-func (c *Config) CompactPrompt() (string, error) {
-	if c.Compact.Prompt == "" {
-		return "", nil
-	}
-	path := c.ModelFile(c.Compact.Prompt)
-	data, err := read(path)
-	if err != nil {
-		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, errs.WithoutPath(errors.Unwrap(err)))
-	}
-	if strings.TrimSpace(string(data)) == "" {
-		return "", fmt.Errorf("the prompt file %s is empty", path)
-	}
-	return string(data), nil
-}
+func (c *Config) CompactPrompt() (string, error) { return c.readPrompt(c.Compact.Prompt) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/errs"
 	"github.com/mem-engine/mem/loop/chat"
 )
 
@@ -62,25 +63,25 @@ func (m *Model) Caps() (run, day int) {
 
 func (m *Model) validate() error {
 	run, day := m.Caps()
-	errs := []error{
+	faults := []error{
 		m.validateSource(),
 		notNegative("model.window", m.Window), notNegative("model.parallel", m.Parallel),
 		notNegative("model.timeout_seconds", m.TimeoutSeconds),
 		notNegative("model.max_run_tokens", run), notNegative("model.max_day_tokens", day),
 	}
 	if m.Protocol != "" && m.Protocol != chat.Edits && m.Protocol != chat.Rewrite {
-		errs = append(errs, fmt.Errorf("model.protocol is %q, but must be %q or %q", m.Protocol, chat.Edits, chat.Rewrite))
+		faults = append(faults, fmt.Errorf("model.protocol is %q, but must be %q or %q", m.Protocol, chat.Edits, chat.Rewrite))
 	}
 	if looksLikeKey(m.APIKeyEnv) {
 		// The value is not shown, since it may be the key.
-		errs = append(errs, errors.New("model.api_key_env must be the name of a variable, such as OPENAI_API_KEY, and not the key"))
+		faults = append(faults, errors.New("model.api_key_env must be the name of a variable, such as OPENAI_API_KEY, and not the key"))
 	}
 	for _, folder := range m.Exclude {
 		if !filepath.IsAbs(UnderHome(folder)) || strings.ContainsAny(folder, "*?") {
-			errs = append(errs, fmt.Errorf("model.exclude has %q, but takes folders that start with / or ~/, and no patterns", folder))
+			faults = append(faults, fmt.Errorf("model.exclude has %q, but takes folders that start with / or ~/, and no patterns", folder))
 		}
 	}
-	return errors.Join(errs...)
+	return errors.Join(faults...)
 }
 
 // looksLikeKey reports whether a value cannot be a variable's name, or has a longer word than names do.
@@ -117,24 +118,34 @@ func (c *Config) ModelFile(path string) string {
 
 // ReadPrompts returns the text of the prompts that the settings replace.
 func (c *Config) ReadPrompts() (chat.Prompts, error) {
-	var errs []error
+	var faults []error
 	text := func(key, path string) string {
-		if path == "" {
-			return ""
-		}
-		data, err := read(c.ModelFile(path))
-		if err == nil && strings.TrimSpace(string(data)) == "" {
-			err = fmt.Errorf("%s is empty", c.ModelFile(path))
-		}
+		prompt, err := c.readPrompt(path)
 		if err != nil {
-			errs = append(errs, fmt.Errorf("model.prompts.%s: %w", key, err))
+			faults = append(faults, fmt.Errorf("model.prompts.%s: %w", key, err))
 		}
-		return string(data)
+		return prompt
 	}
 	files := c.Model.Prompts
 	prompts := chat.Prompts{
 		Extract: text("extract", files.Extract), Synthesize: text("synthesize", files.Synthesize), Ask: text("ask", files.Ask),
 		Edits: text("edits", files.Edits), Rewrite: text("rewrite", files.Rewrite),
 	}
-	return prompts, errors.Join(errs...)
+	return prompts, errors.Join(faults...)
+}
+
+// readPrompt returns the text of the prompt file that a setting names, or "" if it names none.
+func (c *Config) readPrompt(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	path = c.ModelFile(path)
+	data, err := read(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, errs.WithoutPath(errors.Unwrap(err)))
+	}
+	if strings.TrimSpace(string(data)) == "" {
+		return "", fmt.Errorf("the prompt file %s is empty", path)
+	}
+	return string(data), nil
 }

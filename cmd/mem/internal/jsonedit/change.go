@@ -2,13 +2,13 @@ package jsonedit
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -17,11 +17,11 @@ const space = " \t\r\n"
 // Set makes value the member at path, adding the objects on the way that are missing.
 func (d *Document) Set(path Path, value any) error {
 	if old := d.find(path); old != nil {
-		text, err := encode(value, "", "")
+		text, err := jsonscan.Marshal(value)
 		if err != nil {
 			return err
 		}
-		return d.load(slices.Concat(d.text[:old.StartOffset], []byte(text), d.text[old.EndOffset:]))
+		return d.load(slices.Concat(d.text[:old.StartOffset], text, d.text[old.EndOffset:]))
 	}
 	parent, key := path[:len(path)-1], path[len(path)-1]
 	object := d.find(parent)
@@ -63,11 +63,12 @@ func (d *Document) insert(container *hujson.Value, name string, value any) error
 	if !multiline {
 		indent, step = "", ""
 	}
-	item, err := encode(value, indent, step)
+	encoded, err := jsonscan.MarshalIndent(value, indent, step)
 	if err != nil {
 		return err
 	}
-	if item = name + item; multiline {
+	item := name + string(encoded)
+	if multiline {
 		item = strings.ReplaceAll("\n"+indent+item, "\n", text.Newline(d.text))
 		if len(items) == 0 {
 			rest = text.Newline(d.text) + outer
@@ -119,13 +120,4 @@ func (d *Document) step() string {
 		return d.indentAt(items[0].first.StartOffset)
 	}
 	return "  "
-}
-
-func encode(value any, indent, step string) (string, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(indent, step)
-	err := encoder.Encode(value)
-	return strings.TrimSpace(text.String()), err
 }
