@@ -11,6 +11,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/internal/userfile"
 )
 
@@ -96,13 +97,12 @@ func parseFile(text string) (file, error) {
 	var fence string
 	for line := range strings.Lines(text) {
 		number++
-		switch content := strings.Trim(line, " \t\r\n\uFEFF"); {
+		content := strings.Trim(line, " \t\r\n\uFEFF")
+		if opened == 0 {
+			fence = transcript.FenceAfter(fence, content)
+		}
+		switch {
 		case fence != "":
-			if strings.HasPrefix(content, fence) {
-				fence = ""
-			}
-		case opened == 0 && (strings.HasPrefix(content, "```") || strings.HasPrefix(content, "~~~")) && !strings.Contains(content[3:], "```"):
-			fence = content[:3]
 		case content == marker.BlockBegin && (opened > 0 || end > 0):
 			return file{}, fmt.Errorf("line %d: a second %s", number, content)
 		case content == marker.BlockBegin:

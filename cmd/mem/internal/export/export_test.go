@@ -37,6 +37,7 @@ func TestAllOutsideTheBlockStays(t *testing.T) {
 		"\uFEFF[\n```\n]":                  "\uFEFF[\n```\n\n### Rules\n\n- new\n]",
 		"":                                 fresh,
 		"# Ours":                           "# Ours\n\n" + fresh,
+		"````\n```\n[\n]\n```\n````\n":     "````\n```\n[\n]\n```\n````\n\n" + fresh,
 		"See `[`.\n```\n[\n]\n```\n":       "See `[`.\n```\n[\n]\n```\n\n" + fresh,
 	} {
 		path := filepath.Join(t.TempDir(), "AGENTS.md")
