@@ -27,8 +27,6 @@ import (
 type Ledger struct {
 	// Dir holds the files.
 	Dir string
-	// Now is the clock. Nil is [time.Now].
-	Now func() time.Time
 }
 
 // booking is one line of a day's file. Its usage may be negative.
@@ -41,13 +39,6 @@ type booking struct {
 
 // Tokens returns what a usage counts against a cap.
 func Tokens(u memory.Usage) int { return u.InputTokens + u.OutputTokens }
-
-func (l Ledger) now() time.Time {
-	if l.Now == nil {
-		return time.Now()
-	}
-	return l.Now()
-}
 
 func (l Ledger) path(day time.Time) string {
 	return filepath.Join(l.Dir, day.Format(time.DateOnly)+".jsonl")
@@ -135,7 +126,7 @@ type Report struct {
 
 // Report returns what has been spent, today and on the project.
 func (l Ledger) Report(project string, dayCap int) (Report, error) {
-	report, today := Report{DayCap: dayCap}, l.now()
+	report, today := Report{DayCap: dayCap}, time.Now()
 	for age := range 30 {
 		bookings, err := l.read(today.AddDate(0, 0, -age))
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/mem-engine/mem/loop/chat"
 	"github.com/mem-engine/mem/memory"
@@ -53,7 +54,7 @@ func (m *Meter) Window(ctx context.Context) int { return chat.Window(ctx, m.Mode
 
 // Complete passes the request on, or returns a [CapError].
 func (m *Meter) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
-	day := m.Ledger.now()
+	day := time.Now()
 	reckoned := memory.Usage{Calls: 1, InputTokens: req.Tokens(), OutputTokens: answerTokens}
 
 	m.mu.Lock()

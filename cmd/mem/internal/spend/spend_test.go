@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -37,14 +38,8 @@ func (m *model) Complete(context.Context, chat.Request) (chat.Response, error) {
 	return chat.Response{Usage: m.usage}, m.err
 }
 
-// newLedger returns one whose day does not end during the test.
-func newLedger(t *testing.T) Ledger {
-	now := time.Now()
-	return Ledger{Dir: t.TempDir(), Now: func() time.Time { return now }}
-}
-
 func TestTheRunCapStopsOneRunOnly(t *testing.T) {
-	ledger, m := newLedger(t), exact()
+	ledger, m := Ledger{Dir: t.TempDir()}, exact()
 	for range 2 {
 		meter := &Meter{Model: m, Ledger: ledger, Project: "p", Caps: Caps{Run: 3 * each}}
 		var err error
@@ -59,67 +54,72 @@ func TestTheRunCapStopsOneRunOnly(t *testing.T) {
 
 func TestACapBelowOneCallDoesNotAdviseRunningAgain(t *testing.T) {
 	for _, caps := range []Caps{{Run: each - 1}, {Day: each - 1}} {
-		_, err := (&Meter{Model: exact(), Ledger: newLedger(t), Caps: caps}).Complete(t.Context(), request)
+		_, err := (&Meter{Model: exact(), Ledger: Ledger{Dir: t.TempDir()}, Caps: caps}).Complete(t.Context(), request)
 		require.ErrorContains(t, err, "to carry on, raise model.max_")
 	}
 }
 
 func TestTheDayCapHoldsOverManyRunsAndEndsAtMidnight(t *testing.T) {
-	now := time.Date(2026, time.March, 1, 23, 59, 0, 0, time.UTC)
-	ledger, m, caps := Ledger{Dir: t.TempDir(), Now: func() time.Time { return now }}, exact(), Caps{Day: 5*each + 1}
-	call := func(project string) error {
-		_, err := (&Meter{Model: m, Ledger: ledger, Project: project, Caps: caps}).Complete(t.Context(), request)
-		return err
-	}
-	var runs sync.WaitGroup
-	for range 20 {
-		runs.Go(func() { _ = call("p") })
-	}
-	runs.Wait()
-	require.ErrorContains(t, call("other"), "model.max_day_tokens")
-	assert.EqualValues(t, 5, m.calls.Load())
+	synctest.Test(t, func(t *testing.T) {
+		ledger, m, caps := Ledger{Dir: t.TempDir()}, exact(), Caps{Day: 5*each + 1}
+		call := func(project string) error {
+			_, err := (&Meter{Model: m, Ledger: ledger, Project: project, Caps: caps}).Complete(t.Context(), request)
+			return err
+		}
+		var runs sync.WaitGroup
+		for range 20 {
+			runs.Go(func() { _ = call("p") })
+		}
+		runs.Wait()
+		require.ErrorContains(t, call("other"), "model.max_day_tokens")
+		assert.EqualValues(t, 5, m.calls.Load())
 
-	report, err := ledger.Report("p", caps.Day)
-	require.NoError(t, err)
-	assert.True(t, report.Capped)
-	assert.Equal(t, 5, report.Today.Calls)
-	raised, err := ledger.Report("p", 2*caps.Day)
-	require.NoError(t, err)
-	assert.False(t, raised.Capped)
+		report, err := ledger.Report("p", caps.Day)
+		require.NoError(t, err)
+		assert.True(t, report.Capped)
+		assert.Equal(t, 5, report.Today.Calls)
+		raised, err := ledger.Report("p", 2*caps.Day)
+		require.NoError(t, err)
+		assert.False(t, raised.Capped)
 
-	now = now.Add(time.Minute)
-	require.NoError(t, call("other"))
-	report, err = ledger.Report("p", caps.Day)
-	require.NoError(t, err)
-	assert.Equal(t, Report{Today: m.usage, DayCap: caps.Day, Month: raised.Today}, report)
+		time.Sleep(24 * time.Hour)
+		require.NoError(t, call("other"))
+		report, err = ledger.Report("p", caps.Day)
+		require.NoError(t, err)
+		assert.Equal(t, Report{Today: m.usage, DayCap: caps.Day, Month: raised.Today}, report)
+	})
 }
 
 func TestAFailingModelRunsIntoTheCap(t *testing.T) {
-	ledger := newLedger(t)
-	m := &model{usage: memory.Usage{Calls: 1}, err: errors.New("status 500")}
-	for range 1000 {
-		_, err := (&Meter{Model: m, Ledger: ledger, Caps: Caps{Day: 3 * each}}).Complete(t.Context(), request)
-		require.Error(t, err)
-	}
-	assert.EqualValues(t, 3, m.calls.Load())
-	bookings, err := ledger.read(ledger.Now())
-	require.NoError(t, err)
-	assert.Less(t, len(bookings), 10, "refusals must not grow the ledger")
+	synctest.Test(t, func(t *testing.T) {
+		ledger := Ledger{Dir: t.TempDir()}
+		m := &model{usage: memory.Usage{Calls: 1}, err: errors.New("status 500")}
+		for range 1000 {
+			_, err := (&Meter{Model: m, Ledger: ledger, Caps: Caps{Day: 3 * each}}).Complete(t.Context(), request)
+			require.Error(t, err)
+		}
+		assert.EqualValues(t, 3, m.calls.Load())
+		bookings, err := ledger.read(time.Now())
+		require.NoError(t, err)
+		assert.Less(t, len(bookings), 10, "refusals must not grow the ledger")
+	})
 }
 
 func TestWhatIsBookedIsWhatWasUsed(t *testing.T) {
-	for name, m := range map[string]*model{
-		"the server's count": {usage: memory.Usage{Calls: 2, InputTokens: 70, OutputTokens: 900}},
-		"never connected":    {err: errors.New("connection refused")},
-		"turned away":        {usage: memory.Usage{Calls: 1}, err: chat.ErrKey},
-	} {
-		ledger := newLedger(t)
-		require.NoError(t, os.WriteFile(ledger.path(ledger.Now()), []byte(`{"project":"p","calls":1,"input_to`), 0o600))
-		_, err := (&Meter{Model: m, Ledger: ledger, Project: "p"}).Complete(t.Context(), request)
-		require.ErrorIs(t, err, m.err)
+	synctest.Test(t, func(t *testing.T) {
+		for name, m := range map[string]*model{
+			"the server's count": {usage: memory.Usage{Calls: 2, InputTokens: 70, OutputTokens: 900}},
+			"never connected":    {err: errors.New("connection refused")},
+			"turned away":        {usage: memory.Usage{Calls: 1}, err: chat.ErrKey},
+		} {
+			ledger := Ledger{Dir: t.TempDir()}
+			require.NoError(t, os.WriteFile(ledger.path(time.Now()), []byte(`{"project":"p","calls":1,"input_to`), 0o600))
+			_, err := (&Meter{Model: m, Ledger: ledger, Project: "p"}).Complete(t.Context(), request)
+			require.ErrorIs(t, err, m.err)
 
-		report, err := ledger.Report("p", 0)
-		require.NoError(t, err)
-		assert.Equal(t, m.usage, report.Today, name)
-	}
+			report, err := ledger.Report("p", 0)
+			require.NoError(t, err)
+			assert.Equal(t, m.usage, report.Today, name)
+		}
+	})
 }
