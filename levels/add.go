@@ -52,7 +52,7 @@ func (p *Project) AddRows(ctx context.Context, rows []memory.Row) (int, error) {
 // [memory.RoleNote], and returns its sha. It can be found at once, and the next
 // extraction reads it. The same text noted again is the same row.
 func (p *Project) Note(ctx context.Context, text string) (memory.SHA, error) {
-	text, err := p.statement(marker.Strip(text))
+	text, err := p.storable(marker.Strip(text))
 	if err != nil {
 		return "", fmt.Errorf("cannot note: %w", err)
 	}

@@ -17,30 +17,30 @@ import (
 // leaves about as many bytes as 64 rows take, so the old runs never outweigh the rows by much.
 func carryLimit(rows int) int { return max(24, rows/64) }
 
-// standpoint is what, besides the rows, decides the memory of a run that starts afresh.
-type standpoint struct {
+// conditions are what, besides the rows, decide the memory of a run that starts afresh.
+type conditions struct {
 	byContent bool
 	// exclusions counts all that keeps entries out. It only grows.
 	exclusions int
 }
 
-func (p *Project) standpoint() (standpoint, error) {
+func (p *Project) conditions() (conditions, error) {
 	synced, syncedErr := p.Store.Synced()
 	retractions, retractionsErr := p.corrections(log.Retract)
 	withdrawals, withdrawalsErr := p.Store.Corrections(withdrawalKey())
 	tombstones, err := p.Store.Tombstones()
-	return standpoint{synced, len(retractions) + len(withdrawals) + len(tombstones)},
+	return conditions{synced, len(retractions) + len(withdrawals) + len(tombstones)},
 		errors.Join(syncedErr, retractionsErr, withdrawalsErr, err)
 }
 
-// owesWhole reports whether a query's memory must be made again: for
+// mustStartAfresh reports whether a query's memory must be made again: for
 // [ExtractOptions.Whole], or because it was made from rows that now count otherwise.
-func (e *extractor) owesWhole(pos position) (bool, error) {
+func (e *extractor) mustStartAfresh(pos position) (bool, error) {
 	if pos.engine != log.Embedded || pos.done.ID == "" || pos.done.ID != pos.current.ID {
 		return false, nil
 	}
 	last, err := e.Store.Header(pos.done)
-	return e.rowsChangedSince(last) || e.whole && (last.Rows.From > 0 || (standpoint{last.Rows.ByContent, last.Exclusions}) != e.standpoint), err
+	return e.rowsChangedSince(last) || e.whole && (last.Rows.From > 0 || (conditions{last.Rows.ByContent, last.Exclusions}) != e.conditions), err
 }
 
 // rowsChangedSince reports whether a row, which may have overruled others, has since
@@ -54,7 +54,7 @@ func (e *extractor) rowsChangedSince(run log.Run) bool {
 // that were disowned when the first of them began.
 func (e *extractor) placeEmbedded(pos position, set *log.RowSet) (carried, disowned int, err error) {
 	if !pos.unfinished() {
-		set.ByContent = e.standpoint.byContent
+		set.ByContent = e.conditions.byContent
 	}
 	if set.From == 0 {
 		return 0, len(e.disowned), nil

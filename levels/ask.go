@@ -46,7 +46,7 @@ type Answer struct {
 // gate on, and logs the run. The same question over the same rows gives the
 // earlier answer. No lock is held while a model is asked.
 func (p *Project) Ask(ctx context.Context, question string, options AskOptions) (Answer, error) {
-	question, err := p.statement(question)
+	question, err := p.storable(question)
 	if err != nil {
 		return Answer{}, fmt.Errorf("cannot ask: %w", err)
 	}
@@ -110,16 +110,16 @@ func (p *Project) readingOfEvents(ctx context.Context, search *store.Search, eve
 	return chunks, listing, err
 }
 
-// remembered returns the standing entries that bear on the question, and the
+// remembered returns the current entries that bear on the question, and the
 // hits with the best evidence of those entries among them. The memory has often
 // found the answer already, in other words than the row's.
 func (p *Project) remembered(search *store.Search, hits []store.Hit) ([]memory.Entry, []store.Hit, error) {
-	standing, err := p.standing()
+	current, err := p.currentEntries()
 	if err != nil {
 		return nil, nil, err
 	}
 	var known []memory.Entry
-	for _, e := range distinctEntries(standing) {
+	for _, e := range distinctEntries(current) {
 		// The timeline's lines name subjects, and say nothing of them.
 		if len(e.Evidence) == 0 || e.Topic == memory.QueryTimeline || !answer.Bears(search, e.Text) {
 			continue

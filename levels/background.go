@@ -55,5 +55,5 @@ func (p *Project) worthAsking(options ExtractOptions) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return s.Ripe() || !begun && !s.Dull(), nil
+	return s.WorthCalls() || !begun && !s.LikelyEmpty(), nil
 }

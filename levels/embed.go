@@ -19,7 +19,7 @@ func (p *Project) Embed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	texts := lists.Map(entries, func(e held) string { return e.Text })
+	texts := lists.Map(entries, func(e heldEntry) string { return e.Text })
 	if err := p.Store.Embed(ctx, p.Embedder, texts, func(done, total int) { p.report("embed", done, total) }); err != nil {
 		return fmt.Errorf("embed: %w", err)
 	}

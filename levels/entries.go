@@ -17,8 +17,8 @@ import (
 // minRef is the fewest characters of an id that name it.
 const minRef = 4
 
-// held is an entry, with the memory that holds it. Its Topic is set at every level.
-type held struct {
+// heldEntry is an entry, with the memory that holds it. Its Topic is set at every level.
+type heldEntry struct {
 	memory.Entry
 	id    string
 	node  memory.SHA
@@ -27,21 +27,21 @@ type held struct {
 	shared *SharedEntry
 }
 
-func heldBy(m memory.Memory) []held {
-	return lists.Map(m.Entries, func(entry memory.Entry) held {
+func heldBy(m memory.Memory) []heldEntry {
+	return lists.Map(m.Entries, func(entry memory.Entry) heldEntry {
 		entry.Topic = cmp.Or(entry.Topic, m.Question.ID)
-		return held{Entry: entry, id: entry.ID(), node: m.SHA, level: m.Level}
+		return heldEntry{Entry: entry, id: entry.ID(), node: m.SHA, level: m.Level}
 	})
 }
 
-// standing returns the entries that are shown today: the project's, and then
+// currentEntries returns the entries that are shown today: the project's, and then
 // each query's. Most of the project's are therefore there twice.
-func (p *Project) standing() ([]held, error) {
+func (p *Project) currentEntries() ([]heldEntry, error) {
 	queries, err := p.queries()
 	if err != nil {
 		return nil, err
 	}
-	var entries []held
+	var entries []heldEntry
 	for _, id := range append([]string{""}, queryIDs(queries)...) {
 		run, err := p.shownRun(id)
 		if err != nil {
@@ -59,12 +59,12 @@ func (p *Project) standing() ([]held, error) {
 	}
 	entries = append(entries, heldBy(recent)...)
 	exclude, err := p.exclusion()
-	return slices.DeleteFunc(entries, func(e held) bool { return exclude != nil && exclude(e.Entry) }), err
+	return slices.DeleteFunc(entries, func(e heldEntry) bool { return exclude != nil && exclude(e.Entry) }), err
 }
 
 // distinctEntries keeps the first entry with each id.
-func distinctEntries(entries []held) []held {
-	return lists.Distinct(entries, func(e held) string { return e.id })
+func distinctEntries(entries []heldEntry) []heldEntry {
+	return lists.Distinct(entries, func(e heldEntry) string { return e.id })
 }
 
 // evidenceRows returns the rows that an entry cites, the best first.
@@ -96,27 +96,27 @@ func ambiguous(ref, first, second string) error {
 }
 
 // pickEntry returns the first of the entries that ref names, or [store.ErrNotFound].
-func pickEntry(ref string, entries []held) (held, error) {
-	named := distinctEntries(lists.Filter(entries, func(e held) bool { return names(ref, e.id) }))
+func pickEntry(ref string, entries []heldEntry) (heldEntry, error) {
+	named := distinctEntries(lists.Filter(entries, func(e heldEntry) bool { return names(ref, e.id) }))
 	switch len(named) {
 	case 0:
-		return held{}, fmt.Errorf("entry %q: %w; `mem show` and `mem search` print the ids", ref, store.ErrNotFound)
+		return heldEntry{}, fmt.Errorf("entry %q: %w; `mem show` and `mem search` print the ids", ref, store.ErrNotFound)
 	case 1:
 		return named[0], nil
 	}
-	return held{}, ambiguous(ref, named[0].id, named[1].id)
+	return heldEntry{}, ambiguous(ref, named[0].id, named[1].id)
 }
 
 // pastEntry finds an entry in the latest answer or earlier memory that held it.
-func (p *Project) pastEntry(ref string) (held, error) {
+func (p *Project) pastEntry(ref string) (heldEntry, error) {
 	queries, err := p.queries()
 	if err != nil {
-		return held{}, err
+		return heldEntry{}, err
 	}
 	for _, stream := range append([]string{log.Ask, log.Synthesis, log.NewRules}, queryIDs(queries)...) {
 		for result, err := range p.Store.Results(stream) {
 			if err != nil {
-				return held{}, err
+				return heldEntry{}, err
 			}
 			if entry, err := pickEntry(ref, heldBy(result.Memory)); !errors.Is(err, store.ErrNotFound) {
 				return entry, err
@@ -133,8 +133,8 @@ func (p *Project) pastMemory(sha memory.SHA) (memory.Memory, error) {
 }
 
 // findEntry finds an entry among those that stand, or else in the past.
-func (p *Project) findEntry(ref string, standing []held) (held, error) {
-	entry, err := pickEntry(ref, standing)
+func (p *Project) findEntry(ref string, current []heldEntry) (heldEntry, error) {
+	entry, err := pickEntry(ref, current)
 	if errors.Is(err, store.ErrNotFound) {
 		return p.pastEntry(ref)
 	}
@@ -148,11 +148,11 @@ func (p *Project) TextOf(ref string) (string, error) {
 	if len(idIn(ref)) < minRef {
 		return ref, nil
 	}
-	standing, err := p.standingOrShared()
+	current, err := p.currentOrShared()
 	if err != nil {
 		return "", err
 	}
-	entry, err := p.findEntry(ref, standing)
+	entry, err := p.findEntry(ref, current)
 	if errors.Is(err, store.ErrNotFound) && !strings.ContainsAny(ref, "0123456789") {
 		return ref, nil // a word, such as "facade"
 	}

@@ -68,7 +68,7 @@ func (p *Project) extract(ctx context.Context, options ExtractOptions, ahead tal
 	if e.planner, err = p.newPlanner(options.Since); err != nil {
 		return nil, err
 	}
-	if e.standpoint, err = p.standpoint(); err != nil {
+	if e.conditions, err = p.conditions(); err != nil {
 		return nil, err
 	}
 	if e.exclude, err = p.exclusion(); err != nil {
@@ -97,7 +97,7 @@ type extractor struct {
 	*Project
 	planner    *planner
 	whole      bool
-	standpoint standpoint
+	conditions conditions
 	exclude    func(memory.Entry) bool
 	disowned   map[memory.SHA]bool
 	tasks      []*task
@@ -143,7 +143,7 @@ func (e *extractor) plan(ctx context.Context) [][]*job {
 		}
 		due := e.due(j.pos, e.planner.stored)
 		if t.report.Memory = j.pos.current.Memory; !due {
-			due, t.err = e.owesWhole(j.pos)
+			due, t.err = e.mustStartAfresh(j.pos)
 		}
 		if due && t.err == nil {
 			groups, t.err = e.schedule(ctx, j, groups)
@@ -184,7 +184,7 @@ func (e *extractor) schedule(ctx context.Context, j *job, groups [][]*job) ([][]
 	}
 	j.header = e.runHeader(j.spec, j.pos.engine, j.ids)
 	j.header.Key, j.header.Rows, j.header.Reads, j.header.Excerpts = j.pos.key, j.set, j.reads, j.excerpts
-	j.header.Carried, j.header.Disowned, j.header.Exclusions = carried, disowned, e.standpoint.exclusions
+	j.header.Carried, j.header.Disowned, j.header.Exclusions = carried, disowned, e.conditions.exclusions
 	e.chunksTotal += len(j.chunks)
 	groups[group] = append(groups[group], j)
 	return groups, nil

@@ -15,9 +15,9 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// maxStatement is the most characters in a pin or a note. Every pin is in
+// maxTypedChars is the most characters in a pin or a note. Every pin is in
 // every brief, which has room for only a few such.
-const maxStatement = 2_000
+const maxTypedChars = 2_000
 
 // Pin is a line that the user wants kept word for word.
 type Pin struct {
@@ -76,7 +76,7 @@ func pinIndex(pins []Pin, id string) int {
 // Pin pins a text, less any secret in it. In the project [store.Global] it holds
 // for every project. A text that is pinned already is left as it is.
 func (p *Project) Pin(ctx context.Context, text string) (Pin, error) {
-	text, err := p.statement(text)
+	text, err := p.storable(text)
 	if err != nil {
 		return Pin{}, fmt.Errorf("cannot pin: %w", err)
 	}
@@ -114,9 +114,9 @@ func (p *Project) Unpin(ctx context.Context, ref string) (Pin, error) {
 	return Pin{}, ambiguous(ref, pins[0].ID, pins[1].ID)
 }
 
-// statement makes what a person or an agent typed fit to store: no secret, and
+// storable makes what a person or an agent typed fit to store: no secret, and
 // nothing that was forgotten.
-func (p *Project) statement(text string) (string, error) {
+func (p *Project) storable(text string) (string, error) {
 	forgotten, err := p.forgottenTexts()
 	if err != nil {
 		return "", err
@@ -125,8 +125,8 @@ func (p *Project) statement(text string) (string, error) {
 	switch size := utf8.RuneCountInString(text); {
 	case size == 0:
 		return "", errors.New("the text is empty")
-	case size > maxStatement:
-		return "", fmt.Errorf("the text has %d characters, and the limit is %d", size, maxStatement)
+	case size > maxTypedChars:
+		return "", fmt.Errorf("the text has %d characters, and the limit is %d", size, maxTypedChars)
 	}
 	return text, nil
 }

@@ -17,11 +17,11 @@ import (
 // it, and all are returned, the named one first. No run makes them again from
 // the rows stored so far.
 func (p *Project) Retract(ctx context.Context, ref string) ([]EntryView, error) {
-	standing, err := p.standingOrShared()
+	current, err := p.currentOrShared()
 	if err != nil {
 		return nil, err
 	}
-	target, err := p.findEntry(ref, standing)
+	target, err := p.findEntry(ref, current)
 	if errors.Is(err, store.ErrNotFound) {
 		if pins, _ := p.Pins(); slices.ContainsFunc(pins, func(pin Pin) bool { return names(ref, pin.ID) }) {
 			return nil, fmt.Errorf("%q is a pin and no entry; `mem unpin` removes it", ref)
@@ -30,7 +30,7 @@ func (p *Project) Retract(ctx context.Context, ref string) ([]EntryView, error) 
 	if err != nil {
 		return nil, err
 	}
-	entries, err := p.retractAll(ctx, withSources(target, standing), standing)
+	entries, err := p.retractAll(ctx, withSources(target, current), current)
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +41,15 @@ func (p *Project) Retract(ctx context.Context, ref string) ([]EntryView, error) 
 }
 
 // retractAll logs a retraction of each entry that has none yet, and returns them all.
-func (p *Project) retractAll(ctx context.Context, targets, standing []held) ([]memory.Entry, error) {
+func (p *Project) retractAll(ctx context.Context, targets, current []heldEntry) ([]memory.Entry, error) {
 	ingest, ingestErr := p.Store.LastRun(store.RunFilter{Stream: log.Evidence})
 	earlier, earlierErr := p.corrections(log.Retract)
 	if err := errors.Join(ingestErr, earlierErr); err != nil {
 		return nil, err
 	}
-	entries := lists.Map(targets, func(e held) memory.Entry { return e.Entry })
-	fresh := lists.Filter(targets, func(e held) bool { return !p.barred(earlier, e.Entry) })
-	retractions := lists.Map(fresh, func(e held) log.Correction { return retraction(e, standing, ingest.Position) })
+	entries := lists.Map(targets, func(e heldEntry) memory.Entry { return e.Entry })
+	fresh := lists.Filter(targets, func(e heldEntry) bool { return !p.barred(earlier, e.Entry) })
+	retractions := lists.Map(fresh, func(e heldEntry) log.Correction { return retraction(e, current, ingest.Position) })
 	if len(retractions) == 0 {
 		return entries, nil
 	}
@@ -57,26 +57,26 @@ func (p *Project) retractAll(ctx context.Context, targets, standing []held) ([]m
 }
 
 // withSources returns an entry and then those that it was made of.
-func withSources(entry held, standing []held) []held {
-	sources := lists.Filter(standing, func(e held) bool { return slices.Contains(entry.Sources, e.id) })
-	return distinctEntries(append([]held{entry}, sources...))
+func withSources(entry heldEntry, current []heldEntry) []heldEntry {
+	sources := lists.Filter(current, func(e heldEntry) bool { return slices.Contains(entry.Sources, e.id) })
+	return distinctEntries(append([]heldEntry{entry}, sources...))
 }
 
 // retraction returns the record that retracts an entry. It has the evidence of
 // every copy, and spares the other entries that stand on the same rows: the user
 // has seen those, and left them. One that quotes the entry whole is not spared.
-func retraction(target held, standing []held, rows int) log.Correction {
+func retraction(target heldEntry, current []heldEntry, rows int) log.Correction {
 	r := log.Correction{Target: target.id, Rows: rows, Entry: memory.Entry{
 		Text: target.Text, Date: target.Date, Topic: target.Topic, Evidence: slices.Clone(target.Evidence),
 	}}
-	for _, e := range standing {
+	for _, e := range current {
 		if e.id == target.id {
 			r.Entry.Evidence = append(r.Entry.Evidence, e.Evidence...)
 		}
 	}
 	r.Entry.Evidence = lists.Sorted(r.Entry.Evidence)
 
-	r.Spared = lists.Choose(distinctEntries(standing), func(e held) (string, bool) {
+	r.Spared = lists.Choose(distinctEntries(current), func(e heldEntry) (string, bool) {
 		return e.id, sharesEvidence(e.Entry, r.Entry) && !quotes(e.Text, target.Text)
 	})
 	return r

@@ -24,12 +24,12 @@ func (p *Project) Unreviewed(queryID string) ([]EntryView, error) {
 	if err != nil {
 		return nil, err
 	}
-	standing, err := p.standing()
+	current, err := p.currentEntries()
 	if err != nil {
 		return nil, err
 	}
 	var entries []memory.Entry
-	for _, e := range standing {
+	for _, e := range current {
 		wanted := e.Topic == queryID || queryID == "" && !e.Tentative && e.Topic != memory.QueryCodeMap && e.Topic != memory.QueryTimeline
 		if wanted && !settled[e.id] {
 			settled[e.id] = true

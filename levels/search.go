@@ -74,7 +74,7 @@ type Match struct {
 func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 	ctx := context.Background()
 	options.Limit = cmp.Or(max(options.Limit, 0), DefaultMatches)
-	var entries []held
+	var entries []heldEntry
 	var pins []Pin
 	gathered := beside.Go(func() (err error) {
 		entries, pins, err = p.searchable()
@@ -121,18 +121,18 @@ func (p *Project) Search(query string, options SearchOptions) ([]Match, error) {
 }
 
 // citedRows returns the evidence of the entries that state something of the project.
-func citedRows(entries []held) []memory.SHA {
-	citing := lists.Filter(entries, func(e held) bool { return !e.onlyNames() && e.Topic != memory.QueryCommands })
-	return lists.FlatMap(citing, func(e held) []memory.SHA { return e.Evidence })
+func citedRows(entries []heldEntry) []memory.SHA {
+	citing := lists.Filter(entries, func(e heldEntry) bool { return !e.onlyNames() && e.Topic != memory.QueryCommands })
+	return lists.FlatMap(citing, func(e heldEntry) []memory.SHA { return e.Evidence })
 }
 
 // onlyNames reports whether an entry names a file or a piece of work, and says nothing of it.
-func (e held) onlyNames() bool {
+func (e heldEntry) onlyNames() bool {
 	return e.Topic == memory.QueryCodeMap || e.Topic == memory.QueryTimeline
 }
 
 // weightOf returns what an entry's score is multiplied by.
-func weightOf(search *store.Search, e held) float64 {
+func weightOf(search *store.Search, e heldEntry) float64 {
 	// No row with a vector can stand in for a pin or a command.
 	alone := len(e.Evidence) == 0 || e.Topic == memory.QueryCommands
 	switch {
@@ -156,7 +156,7 @@ func quoteOf(search *store.Search, text, passage string) string {
 
 // putFinalWordsFirst marks each match that says what an entry has replaced, and
 // scores that entry, and the row that it quotes, above it.
-func putFinalWordsFirst(search *store.Search, matches []Match, entries []held, quote func(Match) string) {
+func putFinalWordsFirst(search *store.Search, matches []Match, entries []heldEntry, quote func(Match) string) {
 	for _, e := range entries {
 		for _, former := range e.Replaces {
 			at := slices.IndexFunc(matches, func(m Match) bool { return m.SHA == former.Row })
@@ -195,27 +195,27 @@ func (m Match) at(row store.RowInfo) Match {
 }
 
 // searchable returns the entries that stand, and after them the pins as entries.
-func (p *Project) searchable() ([]held, []Pin, error) {
-	entries, err := p.standingOrShared()
+func (p *Project) searchable() ([]heldEntry, []Pin, error) {
+	entries, err := p.currentOrShared()
 	if err != nil {
 		return nil, nil, err
 	}
 	pins, err := p.Pins()
 	for _, pin := range pins {
-		entries = append(entries, held{Entry: memory.Entry{Text: pin.Text}, id: pin.ID, level: memory.L2})
+		entries = append(entries, heldEntry{Entry: memory.Entry{Text: pin.Text}, id: pin.ID, level: memory.L2})
 	}
 	return entries, pins, err
 }
 
 // matchEntries finds the best entries, each once, at the highest level wanted.
-func (p *Project) matchEntries(search *store.Search, entries []held, pins []Pin, options SearchOptions) ([]Match, error) {
-	entries = distinctEntries(slices.DeleteFunc(slices.Clone(entries), func(e held) bool { return !options.wants(e.level) }))
+func (p *Project) matchEntries(search *store.Search, entries []heldEntry, pins []Pin, options SearchOptions) ([]Match, error) {
+	entries = distinctEntries(slices.DeleteFunc(slices.Clone(entries), func(e heldEntry) bool { return !options.wants(e.level) }))
 
 	scores := make(map[string]float64, len(entries))
 	for _, e := range entries {
 		scores[e.id] = weightOf(search, e) * search.Score(e.Text)
 	}
-	slices.SortStableFunc(entries, func(a, b held) int { return cmp.Compare(scores[b.id], scores[a.id]) })
+	slices.SortStableFunc(entries, func(a, b heldEntry) int { return cmp.Compare(scores[b.id], scores[a.id]) })
 
 	var matches []Match
 	for _, e := range entries {

@@ -16,16 +16,16 @@ type SharedEntry struct {
 	Line   int
 }
 
-// standingOrShared returns the standing entries, and then the shared ones that have not been retracted.
-func (p *Project) standingOrShared() ([]held, error) {
-	entries, err := p.standing()
+// currentOrShared returns the current entries, and then the shared ones that have not been retracted.
+func (p *Project) currentOrShared() ([]heldEntry, error) {
+	entries, err := p.currentEntries()
 	if err != nil || p.Shared == nil {
 		return entries, err
 	}
 	exclude, err := p.exclusion()
 	for _, shared := range p.Shared() {
 		if entry := (memory.Entry{Text: shared.Text}); exclude == nil || !exclude(entry) {
-			entries = append(entries, held{Entry: entry, id: entry.ID(), level: memory.L2, shared: &shared})
+			entries = append(entries, heldEntry{Entry: entry, id: entry.ID(), level: memory.L2, shared: &shared})
 		}
 	}
 	return entries, err

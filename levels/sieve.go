@@ -54,7 +54,7 @@ func (pl *planner) sieve(from int) (*sieve.Sieve, error) {
 	isDisowned := func(row store.RowInfo) bool { return disowned[row.SHA] }
 	earlier, unread = slices.DeleteFunc(earlier, isDisowned), slices.DeleteFunc(unread, isDisowned)
 	s := sieve.New()
-	err := errors.Join(pl.eachRow(rowsOfSet(earlier, nil, set), s.Recall), pl.eachRow(unread, s.Add))
+	err := errors.Join(pl.eachRow(rowsOfSet(earlier, nil, set), s.AddEarlier), pl.eachRow(unread, s.Add))
 	if err == nil {
 		pl.sieves[from] = s
 	}

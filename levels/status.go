@@ -129,7 +129,7 @@ func (p *Project) synthesisStatus() (MemoryStatus, error) {
 // standsButForRetractions reports whether a synthesis is still what the plan would make, if the
 // retractions since then are left aside. They hold at once, and give it nothing to read.
 func (p *Project) standsButForRetractions(plan synthesisPlan, run store.Run) (bool, error) {
-	if _, stands, err := p.standingSynthesis(plan); stands || err != nil {
+	if _, stands, err := p.lastSynthesis(plan); stands || err != nil {
 		return stands, err
 	}
 	retractions, err := p.corrections(log.Retract)
@@ -141,7 +141,7 @@ func (p *Project) standsButForRetractions(plan synthesisPlan, run store.Run) (bo
 		return false, err
 	}
 	plan.header.Key = plan.key()
-	_, stands, err := p.standingSynthesis(plan)
+	_, stands, err := p.lastSynthesis(plan)
 	return stands, err
 }
 

@@ -56,7 +56,7 @@ func (p *Project) Synthesize(ctx context.Context) (_ Synthesized, err error) {
 	if err != nil {
 		return Synthesized{}, err
 	}
-	run, reused, err := p.standingSynthesis(plan)
+	run, reused, err := p.lastSynthesis(plan)
 	if err != nil {
 		return Synthesized{}, err
 	}
@@ -158,8 +158,8 @@ func (plan synthesisPlan) sharedTurns(run store.Run, inputs []memory.SHA) (n int
 	return n
 }
 
-// standingSynthesis returns the last completed run, and whether it still stands.
-func (p *Project) standingSynthesis(plan synthesisPlan) (run store.Run, stands bool, err error) {
+// lastSynthesis returns the last completed run, and whether it still stands.
+func (p *Project) lastSynthesis(plan synthesisPlan) (run store.Run, stands bool, err error) {
 	run, err = p.Store.LastRun(store.RunFilter{Stream: log.Synthesis, Done: true})
 	if err != nil || run.Key != plan.header.Key || run.Engine != plan.header.Engine && !p.KeepModelWork {
 		return run, false, err

@@ -68,11 +68,11 @@ type Superseded struct {
 // start of its id or sha, or an entry by its text. Only the store is read, so the
 // transcripts need not exist.
 func (p *Project) Why(ref string) (Explanation, error) {
-	standing, err := p.standingOrShared()
+	current, err := p.currentOrShared()
 	if err != nil {
 		return Explanation{}, err
 	}
-	entry, state, err := p.subject(ref, standing)
+	entry, state, err := p.subject(ref, current)
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -80,17 +80,17 @@ func (p *Project) Why(ref string) (Explanation, error) {
 	if why.Evidence, err = p.passages(entry.Entry); err != nil {
 		return why, err
 	}
-	why.Replaces, err = p.superseded(withSources(entry, standing))
+	why.Replaces, err = p.superseded(withSources(entry, current))
 	return why, err
 }
 
 // subject finds what ref names. The past is searched last, because that is slow.
-func (p *Project) subject(ref string, standing []held) (held, Standing, error) {
+func (p *Project) subject(ref string, current []heldEntry) (heldEntry, Standing, error) {
 	pins, err := p.Pins()
 	if err != nil {
-		return held{}, "", err
+		return heldEntry{}, "", err
 	}
-	entry, err := pickEntry(ref, standing)
+	entry, err := pickEntry(ref, current)
 	state := IsCurrent
 	if entry.shared != nil {
 		state = IsShared
@@ -104,7 +104,7 @@ func (p *Project) subject(ref string, standing []held) (held, Standing, error) {
 	}
 	for _, pin := range pins {
 		if errors.Is(err, store.ErrNotFound) && names(ref, pin.ID) {
-			entry, err = held{Entry: memory.Entry{Text: pin.Text, Date: pin.Time}, id: pin.ID}, nil
+			entry, err = heldEntry{Entry: memory.Entry{Text: pin.Text, Date: pin.Time}, id: pin.ID}, nil
 		}
 		if entry.id == pin.ID {
 			state = IsPinned
@@ -113,7 +113,7 @@ func (p *Project) subject(ref string, standing []held) (held, Standing, error) {
 	return entry, state, err
 }
 
-func (p *Project) formerEntry(ref string) (held, Standing, error) {
+func (p *Project) formerEntry(ref string) (heldEntry, Standing, error) {
 	entry, err := p.pastEntry(ref)
 	if err != nil {
 		return entry, "", err
@@ -129,25 +129,25 @@ func (p *Project) formerEntry(ref string) (held, Standing, error) {
 }
 
 // rowEntry returns the row whose sha ref starts, as an entry that cites it.
-func (p *Project) rowEntry(ref string) (held, error) {
+func (p *Project) rowEntry(ref string) (heldEntry, error) {
 	if len(idIn(ref)) < minRef {
-		return held{}, store.ErrNotFound
+		return heldEntry{}, store.ErrNotFound
 	}
 	infos, err := p.Store.RowsByPrefix(idIn(ref))
 	switch {
 	case err != nil:
-		return held{}, err
+		return heldEntry{}, err
 	case len(infos) == 0:
-		return held{}, store.ErrNotFound
+		return heldEntry{}, store.ErrNotFound
 	case len(infos) > 1:
-		return held{}, ambiguous(ref, string(infos[0].SHA), string(infos[1].SHA))
+		return heldEntry{}, ambiguous(ref, string(infos[0].SHA), string(infos[1].SHA))
 	}
 	rows, err := p.Store.ReadRows(infos)
 	if err != nil {
-		return held{}, err
+		return heldEntry{}, err
 	}
 	row := rows[0]
-	return held{Entry: memory.Entry{Text: row.Text, Date: row.Time, Evidence: []memory.SHA{row.SHA}}, id: row.SHA.Short()}, nil
+	return heldEntry{Entry: memory.Entry{Text: row.Text, Date: row.Time, Evidence: []memory.SHA{row.SHA}}, id: row.SHA.Short()}, nil
 }
 
 // passages returns an entry's evidence in context, in the entry's order.
@@ -184,8 +184,8 @@ func (p *Project) rowViews(infos []store.RowInfo) ([]RowView, error) {
 }
 
 // superseded returns what any of the entries replaced.
-func (p *Project) superseded(entries []held) ([]Superseded, error) {
-	formers := lists.FlatMap(entries, func(e held) []memory.Former { return e.Replaces })
+func (p *Project) superseded(entries []heldEntry) ([]Superseded, error) {
+	formers := lists.FlatMap(entries, func(e heldEntry) []memory.Former { return e.Replaces })
 	formers = lists.Distinct(formers, func(former memory.Former) string { return former.Text })
 	views, err := p.entryViews(lists.Map(formers, func(former memory.Former) memory.Entry {
 		return memory.Entry{Text: former.Text, Date: former.Date, Evidence: []memory.SHA{former.Row}}

@@ -70,15 +70,15 @@ func (l layout) readingOptions() (options string, still *disk.Lock, err error) {
 
 // write runs fn in a transaction of the index.
 func (s *Store) write(fn func(*sql.Tx) error) error {
-	if err := s.awaitStillReaders(); err != nil {
+	if err := s.awaitImmutableReaders(); err != nil {
 		return err
 	}
 	return indexError(transact(s.db, fn))
 }
 
-// awaitStillReaders waits for those who took the index to be still. No more can
+// awaitImmutableReaders waits for those who opened the index as immutable. No more can
 // come while this process has it open, since there is a WAL then.
-func (s *Store) awaitStillReaders() error {
+func (s *Store) awaitImmutableReaders() error {
 	if s.readOnly != nil || s.mayWrite.Load() || !exists(s.logs()) {
 		return s.readOnly
 	}

@@ -49,7 +49,7 @@ func runProxy(e *env) (err error) {
 	if config.Options.Prompt, err = e.ws.Config.CompactPrompt(); err != nil {
 		return err
 	}
-	if err := e.ws.Claim(); err != nil {
+	if err := e.ws.Register(); err != nil {
 		return err
 	}
 

@@ -34,17 +34,17 @@ func New(text string) Marks {
 	var marks Marks
 	seen := map[string]bool{}
 	for _, spelling := range spellings(text) {
-		folded := fold(spelling, nil)
-		if seen[string(folded)] {
+		normalized := normalize(spelling, nil)
+		if seen[string(normalized)] {
 			continue
 		}
-		seen[string(folded)] = true
+		seen[string(normalized)] = true
 		var hash uint64
-		for _, c := range folded {
+		for _, c := range normalized {
 			hash = hash*base + uint64(c)
 		}
-		m := log.Mark{Length: len(folded), Check: check(hash), Salt: rand.Text()}
-		m.Digest = digest(m, folded)
+		m := log.Mark{Length: len(normalized), Check: check(hash), Salt: rand.Text()}
+		m.Digest = digest(m, normalized)
 		marks = append(marks, m)
 	}
 	return marks
@@ -56,8 +56,8 @@ func (ms Marks) In(texts ...string) bool {
 		return false
 	}
 	return slices.ContainsFunc(texts, func(text string) bool {
-		folded := fold(text, nil)
-		return slices.ContainsFunc(ms, func(m log.Mark) bool { return index(m, folded, 0) >= 0 })
+		normalized := normalize(text, nil)
+		return slices.ContainsFunc(ms, func(m log.Mark) bool { return index(m, normalized, 0) >= 0 })
 	})
 }
 
@@ -67,10 +67,10 @@ func (ms Marks) Scrub(text string) string {
 		return text
 	}
 	var origins []int
-	folded := fold(text, &origins)
+	normalized := normalize(text, &origins)
 	hidden := make([]bool, len(text))
 	for _, m := range ms {
-		for at := index(m, folded, 0); at >= 0; at = index(m, folded, at+m.Length) {
+		for at := index(m, normalized, 0); at >= 0; at = index(m, normalized, at+m.Length) {
 			for i := origins[at]; i < origins[at+m.Length]; i++ {
 				hidden[i] = true
 			}
@@ -96,47 +96,47 @@ const base = 0x9E3779B97F4A7C15
 
 func check(hash uint64) uint32 { return uint32(hash * base >> 48) }
 
-func digest(m log.Mark, folded []byte) memory.SHA {
-	return memory.Digest("mem/forgotten/1", m.Salt, string(folded))
+func digest(m log.Mark, normalized []byte) memory.SHA {
+	return memory.Digest("mem/forgotten/1", m.Salt, string(normalized))
 }
 
-// index returns where the marked text first occurs in folded at or after from, or -1.
-func index(m log.Mark, folded []byte, from int) int {
-	if m.Length < 1 || m.Length > len(folded)-from {
+// index returns where the marked text first occurs in normalized at or after from, or -1.
+func index(m log.Mark, normalized []byte, from int) int {
+	if m.Length < 1 || m.Length > len(normalized)-from {
 		return -1
 	}
 	hash, weight := uint64(0), uint64(1)
-	for _, c := range folded[from : from+m.Length] {
+	for _, c := range normalized[from : from+m.Length] {
 		hash, weight = hash*base+uint64(c), weight*base
 	}
 	for start, end := from, from+m.Length; ; start, end = start+1, end+1 {
-		if check(hash) == m.Check && digest(m, folded[start:end]) == m.Digest {
+		if check(hash) == m.Check && digest(m, normalized[start:end]) == m.Digest {
 			return start
 		}
-		if end == len(folded) {
+		if end == len(normalized) {
 			return -1
 		}
-		hash = hash*base + uint64(folded[end]) - weight*uint64(folded[start])
+		hash = hash*base + uint64(normalized[end]) - weight*uint64(normalized[start])
 	}
 }
 
-// fold returns text in lower case, with each run of white space made one space.
+// normalize returns text in lower case, with each run of white space made one space.
 // If origins is not nil it gets the place in text of each byte, and of the end.
-func fold(text string, origins *[]int) []byte {
-	folded := make([]byte, 0, len(text))
+func normalize(text string, origins *[]int) []byte {
+	normalized := make([]byte, 0, len(text))
 	for i, r := range text {
 		if !unicode.IsSpace(r) {
 			// By way of upper case, since σ and ς, or i and ı, have one capital.
-			folded = utf8.AppendRune(folded, unicode.ToLower(unicode.ToUpper(r)))
-		} else if len(folded) == 0 || folded[len(folded)-1] != ' ' {
-			folded = append(folded, ' ')
+			normalized = utf8.AppendRune(normalized, unicode.ToLower(unicode.ToUpper(r)))
+		} else if len(normalized) == 0 || normalized[len(normalized)-1] != ' ' {
+			normalized = append(normalized, ' ')
 		}
-		for origins != nil && len(*origins) < len(folded) {
+		for origins != nil && len(*origins) < len(normalized) {
 			*origins = append(*origins, i)
 		}
 	}
 	if origins != nil {
 		*origins = append(*origins, len(text))
 	}
-	return folded
+	return normalized
 }

@@ -27,7 +27,7 @@ const (
 func analyze(compound string, known lexicon, emit func(string, kind)) {
 	ascii := isASCII(compound)
 	if !ascii {
-		compound = fold(compound)
+		compound = withoutAccents(compound)
 	}
 	previous := ""
 	for rest := prose.DropClitic(compound); rest != ""; {
@@ -115,9 +115,9 @@ func emitGlyphs(run string, emit func(string, kind)) {
 	}
 }
 
-// fold removes accents, and the differences between compatible forms such as
+// withoutAccents removes accents, and the differences between compatible forms such as
 // full-width and plain letters. Marks that make another letter, as in kana, stay.
-func fold(s string) string {
+func withoutAccents(s string) string {
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case r >= 0x0300 && r <= 0x036F:

@@ -80,9 +80,9 @@ func New() *Sieve {
 	return s
 }
 
-// Recall takes in a row that the model is past. None of it passes, but it tells
+// AddEarlier takes in a row that the model is past. None of it passes, but it tells
 // what is said again and again.
-func (s *Sieve) Recall(row *memory.Row) { s.read(row) }
+func (s *Sieve) AddEarlier(row *memory.Row) { s.read(row) }
 
 // Add takes in an unread row.
 func (s *Sieve) Add(row *memory.Row) {

@@ -50,8 +50,8 @@ func (h *history) sent(queryID string, standing ...memory.Entry) (items []string
 
 func TestARepeatArrivesOnceWithItsCount(t *testing.T) {
 	h := newHistory()
-	h.Recall(h.row("read before", memory.RoleUser, "Always sign the release tags."))
-	h.Recall(h.row("read before", memory.RoleUser, "Never edit the generated client."))
+	h.AddEarlier(h.row("read before", memory.RoleUser, "Always sign the release tags."))
+	h.AddEarlier(h.row("read before", memory.RoleUser, "Never edit the generated client."))
 	h.say("a", memory.RoleUser, "Always sign the release tags.")
 	h.say("a", memory.RoleResult, "Always deploy on Fridays.")
 	h.say("b", memory.RoleUser, "Always sign the release tags.")
@@ -121,17 +121,17 @@ func TestASentenceHasWhatItAnswersAndHowItEnded(t *testing.T) {
 func TestRipeness(t *testing.T) {
 	h := newHistory()
 	h.say("a", memory.RoleUser, "show me the diff")
-	assert.True(t, h.Dull())
+	assert.True(t, h.LikelyEmpty())
 
-	for wait, ripe := range map[time.Duration]bool{time.Hour: false, 2 * patience: true} {
+	for wait, worth := range map[time.Duration]bool{time.Hour: false, 2 * patience: true} {
 		h = newHistory()
 		for _, subject := range []string{"invoices", "coupons", "refunds", "avatars"} {
 			h.say("a", memory.RoleUser, "Never cache "+subject+".")
 		}
 		h.now = h.now.Add(wait)
 		h.say("b", memory.RoleUser, "show me the diff")
-		assert.False(t, h.Dull())
-		assert.Equal(t, ripe, h.Ripe(), wait)
+		assert.False(t, h.LikelyEmpty())
+		assert.Equal(t, worth, h.WorthCalls(), wait)
 	}
 }
 

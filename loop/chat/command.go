@@ -139,7 +139,7 @@ func flatten(messages []Message) string {
 	}
 	// Agents' CLIs put the file that follows an unescaped @ into the prompt, even with
 	// their tools off. Some do so in the middle of a word too.
-	return strings.ReplaceAll(neutralize(b.String()), "@", `\@`)
+	return strings.ReplaceAll(defuseTokens(b.String()), "@", `\@`)
 }
 
 // boundedBuffer holds up to maxReplyBytes, and calls full when given more.

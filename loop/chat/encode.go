@@ -120,7 +120,7 @@ func (k knowledge) outputCap(req Request) int {
 
 func encodeMessage(message Message) openai.ChatCompletionMessage {
 	encoded := openai.ChatCompletionMessage{
-		Role: message.Role, Content: neutralize(message.Content), ToolCallID: message.CallID,
+		Role: message.Role, Content: defuseTokens(message.Content), ToolCallID: message.CallID,
 	}
 	if encoded.Content == "" && len(message.Calls) == 0 {
 		// go-openai would leave the key out, which servers reject.
@@ -129,7 +129,7 @@ func encodeMessage(message Message) openai.ChatCompletionMessage {
 	for _, call := range message.Calls {
 		encoded.ToolCalls = append(encoded.ToolCalls, openai.ToolCall{
 			ID: call.ID, Type: openai.ToolTypeFunction,
-			Function: openai.FunctionCall{Name: call.Name, Arguments: neutralize(call.Arguments)},
+			Function: openai.FunctionCall{Name: call.Name, Arguments: defuseTokens(call.Arguments)},
 		})
 	}
 	return encoded

@@ -46,10 +46,10 @@ func TestARequestIsSentAsGiven(t *testing.T) {
 func TestTheControlTokensOfCommonTemplatesAreDisarmed(t *testing.T) {
 	for _, token := range strings.Fields(`<|eot_id|> <｜end▁of▁sentence｜> <end_of_turn> [INST] </s> <s>
 		<|turn> <turn|> <|"|> <tool_call> </tool_response> [gMASK] <seed:eos>`) {
-		assert.NotContains(t, neutralize("a"+token+"b"), token)
+		assert.NotContains(t, defuseTokens("a"+token+"b"), token)
 	}
 	const code = "f <| x |> g; Map<a|b> <span> xs[s]"
-	assert.Equal(t, code, neutralize(code))
+	assert.Equal(t, code, defuseTokens(code))
 }
 
 func TestEachServerIsRecognisedAndSpokenToInItsDialect(t *testing.T) {

@@ -32,7 +32,7 @@ func newCommand(c chat.CommandConfig) (command, error) {
 	}
 	c.Env = append(c.Env, program.Env...)
 	inner, err := chat.NewCommand(c)
-	return command{inner, sync.OnceValue(func() error { return furnish(c.Dir, program.Files) }), overheadOf(program)}, err
+	return command{inner, sync.OnceValue(func() error { return writeFolder(c.Dir, program.Files) }), overheadOf(program)}, err
 }
 
 // overheadOf returns about how many tokens a host's program adds to each prompt.
@@ -54,8 +54,8 @@ func (c command) Complete(ctx context.Context, req chat.Request) (chat.Response,
 	return response, err
 }
 
-// furnish makes the folder, with the given files in it.
-func furnish(dir string, files map[string]string) error {
+// writeFolder makes the folder, with the given files in it.
+func writeFolder(dir string, files map[string]string) error {
 	for name, content := range files {
 		path := filepath.Join(dir, name)
 		if present, _ := os.ReadFile(path); string(present) == content {

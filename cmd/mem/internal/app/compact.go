@@ -26,11 +26,11 @@ func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, 
 	for _, row := range session.Rows() {
 		places = lists.AppendNew(places, row.Dir)
 	}
-	engine, err := w.engine(places...)
-	if engine == nil || err != nil {
+	model, err := w.allowedModel(places...)
+	if model == nil || err != nil {
 		return nil, err
 	}
-	return engine, nil
+	return model, nil
 }
 
 // Compact compacts a session into the project's store, with the project's pins

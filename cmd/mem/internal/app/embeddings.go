@@ -28,7 +28,7 @@ func (w *Workspace) Embedder() (store.Embedder, error) {
 	case s.Served():
 		return embed.NewServer(s.Embeddings, s.Model, os.Getenv(s.APIKeyEnv))
 	default:
-		return embed.Folder(w.Config.ModelFile(s.Embeddings)), nil
+		return embed.Folder(w.Config.ResolvePath(s.Embeddings)), nil
 	}
 }
 
@@ -91,7 +91,7 @@ func (w *Workspace) DownloadEmbeddings(ctx context.Context) (folder string, err 
 	folder = filepath.Join(w.Home, "models", embed.MiniLM.Name())
 	set := w.Config.Search.Embeddings
 	if set != "" {
-		if folder = w.Config.ModelFile(set); w.Config.Search.Served() || filepath.Base(folder) != embed.MiniLM.Name() {
+		if folder = w.Config.ResolvePath(set); w.Config.Search.Served() || filepath.Base(folder) != embed.MiniLM.Name() {
 			return "", fmt.Errorf("%s sets search.embeddings already; take that line out to use %s", w.Config.Path, embed.MiniLM.Name())
 		}
 	}

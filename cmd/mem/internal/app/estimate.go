@@ -38,7 +38,7 @@ func (w *Workspace) Estimate(ctx context.Context, options levels.EstimateOptions
 	return Get(ctx, &view, mode, func(p *levels.Project) (Estimate, error) {
 		estimate := Estimate{Project: w.Project.Name}
 		places, placesErr := w.places(p)
-		e, err := w.engine(append(places, options.Paths...)...)
+		e, err := w.allowedModel(append(places, options.Paths...)...)
 		if err := errors.Join(placesErr, err); err != nil {
 			return estimate, err
 		} else if e != nil {

@@ -11,14 +11,14 @@ import (
 	"github.com/mem-engine/mem/levels"
 )
 
-// engine returns the configured model for one run, under the caps. It is nil if
+// allowedModel returns the configured model for one run, under the caps. It is nil if
 // none is set, or if model.exclude covers the project or any of the given places,
 // which are where the text to be sent came from. It contacts nothing.
-func (w *Workspace) engine(places ...string) (*Engine, error) {
+func (w *Workspace) allowedModel(places ...string) (*ChatModel, error) {
 	if w.Config.Model == nil || w.Exclusion(places...) != "" {
 		return nil, nil
 	}
-	return w.NewEngine()
+	return w.NewChatModel()
 }
 
 // UseModel gives the project the configured model, if it may have one. Each call
@@ -28,9 +28,9 @@ func (w *Workspace) UseModel(p *levels.Project) error {
 	if err != nil {
 		return err
 	}
-	e, err := w.engine(places...)
-	if e != nil && err == nil {
-		p.Model = e.gated(e)
+	model, err := w.allowedModel(places...)
+	if model != nil && err == nil {
+		p.Model = model.gated(model)
 	}
 	return err
 }
@@ -60,7 +60,7 @@ func (w *Workspace) Exclusion(places ...string) string {
 		}
 	}
 	for _, folder := range w.Config.Model.Exclude {
-		written := w.Config.ModelFile(folder)
+		written := w.Config.ResolvePath(folder)
 		physical := project.Physical(written)
 		if slices.ContainsFunc(paths, func(path string) bool { return project.Within(path, written) || project.Within(path, physical) }) {
 			return folder
@@ -90,6 +90,6 @@ func (w *Workspace) ModelStatus(p *levels.Project) (ModelStatus, error) {
 		status.Name, status.Background = ModelName(m), m.Background
 		_, dayCap = m.Caps()
 	}
-	status.Report, err = w.ledger().Report(w.Project.Name, dayCap)
+	status.Report, err = w.account().Report(w.Project.Name, dayCap)
 	return status, err
 }

@@ -24,7 +24,7 @@ const peekWait = 500 * time.Millisecond
 func (w *Workspace) Do(ctx context.Context, mode store.Mode, do func(*levels.Project) error) error {
 	if mode == store.Create {
 		// A store that cannot be written can still be read, and says so itself if more is asked.
-		if err := w.Claim(); err != nil && (!disk.Refused(err) || !w.Stored()) {
+		if err := w.Register(); err != nil && (!disk.Refused(err) || !w.Stored()) {
 			return err
 		}
 	}

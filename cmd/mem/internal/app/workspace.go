@@ -85,15 +85,15 @@ func Find(req Request) (*Workspace, error) {
 // Flags returns the flags that lead a mem in the same folder to this workspace.
 func (w *Workspace) Flags() ([]string, error) { return w.request.Flags() }
 
-// Claim records the working folder's project, so that it keeps its name and is
+// Register records the working folder's project, so that it keeps its name and is
 // known again after a move. It does nothing for a project that was named.
-func (w *Workspace) Claim() error {
+func (w *Workspace) Register() error {
 	if w.Named {
 		return nil
 	}
-	claimed, err := project.Identify(w.Home, w.Project.Root)
+	registered, err := project.Identify(w.Home, w.Project.Root)
 	if err == nil {
-		w.Project, w.here = claimed, claimed
+		w.Project, w.here = registered, registered
 	}
 	return err
 }

@@ -25,7 +25,7 @@ const bestOfUnread = 8
 // is what could still be had.
 func Gather(ctx context.Context, ws *app.Workspace, mode store.Mode, reader Reader) (Material, error) {
 	if reader.Patience > 0 {
-		SurveyNames(ctx, ws, reader.Patience)
+		CheckNames(ctx, ws, reader.Patience)
 	}
 	m, err := app.Get(ctx, ws, mode, func(p *levels.Project) (m Material, _ error) {
 		err := errors.Join(m.readMemory(p), m.readLatest(p.Store, ws.Branch(), reader.Session))

@@ -28,8 +28,8 @@ const (
 	recheckBytes = 16 << 20
 )
 
-// survey is what a search of the checkout found of the names in the entries.
-type survey struct {
+// nameCheck is what a search of the checkout found of the names in the entries.
+type nameCheck struct {
 	// Commit was checked out, and Changed are the files that differed from it.
 	Commit  string
 	Changed []string
@@ -39,15 +39,17 @@ type survey struct {
 	Removed map[string]time.Time
 }
 
-func surveyFile(ws *app.Workspace) string { return filepath.Join(ws.CacheDir(), "names.json") }
+func nameCheckFile(ws *app.Workspace) string { return filepath.Join(ws.CacheDir(), "names.json") }
 
-// lastSurvey returns the empty survey if none can be read.
-func lastSurvey(ws *app.Workspace) survey { return userfile.ReadJSON[survey](surveyFile(ws)) }
+// lastNameCheck returns the empty check if none can be read.
+func lastNameCheck(ws *app.Workspace) nameCheck {
+	return userfile.ReadJSON[nameCheck](nameCheckFile(ws))
+}
 
-// SurveyNames searches the checkout for the names in the brief's entries, and saves
+// CheckNames searches the checkout for the names in the brief's entries, and saves
 // the result for later briefs. That is too slow for the start of a session. If it
-// fails or runs out of time, the last survey stands, which is never unsafe.
-func SurveyNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
+// fails or runs out of time, the last check stands, which is never unsafe.
+func CheckNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
 	place, err := ws.Checkout()
 	checkout, inGit := git.At(place.Root)
 	if err != nil || !inGit || checkout.Head() == "" {
@@ -59,7 +61,7 @@ func SurveyNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	s, err := nextSurvey(ctx, lastSurvey(ws), checkout, m.Entries)
+	s, err := nextNameCheck(ctx, lastNameCheck(ws), checkout, m.Entries)
 	if err != nil || len(s.Absent) == 0 {
 		return
 	}
@@ -69,12 +71,12 @@ func SurveyNames(ctx context.Context, ws *app.Workspace, limit time.Duration) {
 		if err := now.readMemory(p); err != nil || !allAmong(s.Absent, namesOf(now.Entries)) {
 			return err
 		}
-		return userfile.WriteJSON(surveyFile(ws), s)
+		return userfile.WriteJSON(nameCheckFile(ws), s)
 	})
 }
 
-// nextSurvey makes a new survey. Of the history it reads only what the last one has not.
-func nextSurvey(ctx context.Context, last survey, checkout git.Checkout, entries []levels.EntryView) (s survey, err error) {
+// nextNameCheck makes a new check. Of the history it reads only what the last one has not.
+func nextNameCheck(ctx context.Context, last nameCheck, checkout git.Checkout, entries []levels.EntryView) (s nameCheck, err error) {
 	s.Commit = checkout.Head()
 	if s.Absent, err = checkout.Lacks(ctx, namesOf(entries)); err != nil || len(s.Absent) == 0 {
 		return s, err
@@ -98,7 +100,7 @@ func nextSurvey(ctx context.Context, last survey, checkout git.Checkout, entries
 }
 
 // outdated returns the ids of the entries whose names have all been removed since, and are still gone.
-func (s survey) outdated(root string, entries []levels.EntryView, patience time.Duration) []string {
+func (s nameCheck) outdated(root string, entries []levels.EntryView, patience time.Duration) []string {
 	checkout, inGit := git.At(root)
 	if !inGit || len(s.Removed) == 0 {
 		return nil
@@ -118,7 +120,7 @@ func (s survey) outdated(root string, entries []levels.EntryView, patience time.
 }
 
 // outlived reports whether the code lost all of an entry's names after the entry was last said.
-func (s survey) outlived(entry levels.EntryView) bool {
+func (s nameCheck) outlived(entry levels.EntryView) bool {
 	var lost []string
 	for name, when := range s.Removed {
 		if when.After(entry.Date) && strings.Contains(entry.Text, name) {

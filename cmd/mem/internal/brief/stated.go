@@ -12,33 +12,32 @@ import (
 
 // stated is what the instruction files already say.
 type stated struct {
-	// statements are their sentences.
-	statements []statement
+	sentences []statedSentence
 	// text is the files as they are.
 	text string
 }
 
-// statement is what a sentence says.
-type statement struct {
+// statedSentence is what a sentence says.
+type statedSentence struct {
 	prose.Wording
 	limits string
 }
 
-func statementsIn(passage string) (all []statement) {
+func sentencesIn(passage string) (all []statedSentence) {
 	for _, sentence := range prose.Sentences(prose.Unlabelled(passage)) {
 		s := prose.Parse(sentence)
-		all = append(all, statement{s.Wording(), s.Limits()})
+		all = append(all, statedSentence{s.Wording(), s.Limits()})
 	}
 	return all
 }
 
-// equals reports whether two statements say the same. One with more words is narrower, or wider.
-func (s statement) equals(other statement) bool {
+// equals reports whether two sentences say the same. One with more words is narrower, or wider.
+func (s statedSentence) equals(other statedSentence) bool {
 	return len(s.Wording) > 0 && s.limits == other.limits && slices.Equal(s.Wording, other.Wording)
 }
 
 func parseStated(markdown string) stated {
-	return stated{statementsIn(prose.Unwrapped(unqualified(markdown))), markdown}
+	return stated{sentencesIn(prose.Unwrapped(unqualified(markdown))), markdown}
 }
 
 // unqualified returns the lines that mean what they say when read alone: not
@@ -69,11 +68,11 @@ func Says(instructions, entry string) bool { return parseStated(instructions).sa
 // says reports whether the files already have all that an entry says. In doubt
 // they do not: a line too many costs less than a rule that goes missing.
 func (s stated) says(entry string) bool {
-	if len(s.statements) == 0 {
+	if len(s.sentences) == 0 {
 		return false
 	}
-	said := statementsIn(entry)
-	return len(said) > 0 && !slices.ContainsFunc(said, func(one statement) bool { return !slices.ContainsFunc(s.statements, one.equals) })
+	said := sentencesIn(entry)
+	return len(said) > 0 && !slices.ContainsFunc(said, func(one statedSentence) bool { return !slices.ContainsFunc(s.sentences, one.equals) })
 }
 
 // showsCommand reports whether the first piece of code in an entry stands whole in the files.

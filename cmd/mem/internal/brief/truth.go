@@ -53,7 +53,7 @@ func look(ws *app.Workspace, checkout project.Project, reader Reader, entries []
 		lookups = append(lookups,
 			func() { t.missing = missing(root, lists.Sorted(lists.FlatMap(entries, t.filesOf))) },
 			func() { t.unmerged = unmergedBranches(root, entries) },
-			func() { t.outdated = lastSurvey(ws).outdated(root, entries, cmp.Or(reader.Patience, recheckTime)) })
+			func() { t.outdated = lastNameCheck(ws).outdated(root, entries, cmp.Or(reader.Patience, recheckTime)) })
 	}
 	return t, beside.Each(lookups, len(lookups), func(lookup func()) error {
 		lookup()

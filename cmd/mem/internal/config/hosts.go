@@ -2,10 +2,8 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/lists"
@@ -65,12 +63,4 @@ func (h Hooks) Off() func(dir string) bool {
 		}
 		return off
 	}
-}
-
-// UnderHome replaces a leading ~ with the user's home folder.
-func UnderHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return home + path[1:]
-	}
-	return path
 }

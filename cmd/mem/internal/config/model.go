@@ -107,15 +107,6 @@ func (m *Model) validateSource() error {
 	return nil
 }
 
-// ModelFile resolves a path in the [model] table: ~ is the home folder, and a
-// relative path starts beside the settings file.
-func (c *Config) ModelFile(path string) string {
-	if path = UnderHome(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(filepath.Dir(c.Path), path)
-}
-
 // ReadPrompts returns the text of the prompts that the settings replace.
 func (c *Config) ReadPrompts() (chat.Prompts, error) {
 	var faults []error
@@ -139,7 +130,7 @@ func (c *Config) readPrompt(path string) (string, error) {
 	if path == "" {
 		return "", nil
 	}
-	path = c.ModelFile(path)
+	path = c.ResolvePath(path)
 	data, err := read(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the prompt file %s: %w", path, errs.WithoutPath(errors.Unwrap(err)))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Path returns the user's settings file, and whether the user chose it, by the
@@ -37,4 +38,21 @@ func xdg(variable, fallback string) string {
 		return filepath.Join(home, fallback, "mem")
 	}
 	return ""
+}
+
+// ResolvePath resolves a path in the settings: ~ is the home folder, and a
+// relative path starts beside the settings file.
+func (c *Config) ResolvePath(path string) string {
+	if path = UnderHome(path); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(filepath.Dir(c.Path), path)
+}
+
+// UnderHome replaces a leading ~ with the user's home folder.
+func UnderHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
 }

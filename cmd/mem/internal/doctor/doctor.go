@@ -67,7 +67,7 @@ func Examine(ctx context.Context, req app.Request) Report {
 	}
 	r.model(ctx, w)
 	for _, folder := range w.Config.Model.Exclude {
-		if _, err := os.Stat(w.Config.ModelFile(folder)); errors.Is(err, os.ErrNotExist) {
+		if _, err := os.Stat(w.Config.ResolvePath(folder)); errors.Is(err, os.ErrNotExist) {
 			r.add("model", Warning, "model.exclude has %s, which does not exist; check the spelling", folder)
 		}
 	}
@@ -101,12 +101,12 @@ func (r *Report) store(ctx context.Context, w *app.Workspace) (excludedBy string
 const smallWindow = 8192
 
 func (r *Report) model(ctx context.Context, w *app.Workspace) {
-	e, err := w.NewEngine()
+	model, err := w.NewChatModel()
 	if err != nil {
 		r.add("model", Failed, "%v", err)
 		return
 	}
-	trial, err := e.Try(ctx)
+	trial, err := model.Try(ctx)
 	switch {
 	case errors.Is(err, loop.ErrBadReply):
 		r.add("model", Failed, "%v; try a larger instruction-tuned model, or another model.protocol", err)
@@ -115,7 +115,7 @@ func (r *Report) model(ctx context.Context, w *app.Workspace) {
 		r.add("model", Failed, "%v", err)
 		return
 	}
-	r.add("model", OK, "%s (%s) answered in %v, for %d tokens", e.Name, trial.Kind, trial.Took.Round(time.Millisecond), spend.Tokens(trial.Usage))
+	r.add("model", OK, "%s (%s) answered in %v, for %d tokens", model.Name, trial.Kind, trial.Took.Round(time.Millisecond), spend.Tokens(trial.Usage))
 	if !trial.Found {
 		r.add("model", Warning, "its reply was valid but missed a plain rule, so it may make a poorer memory than no model does")
 	}

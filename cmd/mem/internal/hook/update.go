@@ -18,9 +18,9 @@ import (
 // the next session starts at once, and a start has no time to wait.
 const endWait = 500 * time.Millisecond
 
-// queue returns the project's queue. The project is claimed first, which settles its name.
+// queue returns the project's queue. The project is registered first, which settles its name.
 func (c *call) queue() (queue, error) {
-	err := c.ws.Claim()
+	err := c.ws.Register()
 	return queue{c.ws.Home, c.ws.Project.Name}, err
 }
 
@@ -108,6 +108,6 @@ func (c *call) catchUp(ctx context.Context) error {
 		return err
 	}
 	// These can take minutes, so the queue is free meanwhile for another process to serve.
-	brief.SurveyNames(ctx, c.ws, time.Minute)
+	brief.CheckNames(ctx, c.ws, time.Minute)
 	return c.ws.Embed(ctx)
 }

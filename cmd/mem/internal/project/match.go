@@ -7,8 +7,8 @@ import (
 	"github.com/mem-engine/mem/internal/git"
 )
 
-// sighting is what can be seen of a project from one of its folders.
-type sighting struct {
+// observation is what can be seen of a project from one of its folders.
+type observation struct {
 	root      string
 	inGit     bool
 	anchor    anchor
@@ -35,7 +35,7 @@ func (a anchor) sameFolder(b anchor) bool {
 // gone reports whether the folder is no longer where it was seen.
 func (a anchor) gone() bool { return !a.sameFolder(anchorAt(a.Path)) }
 
-func observe(dir string) (*sighting, error) {
+func observe(dir string) (*observation, error) {
 	dir, err := canonical(dir)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func observe(dir string) (*sighting, error) {
 	if !ok {
 		return outsideGit(dir), nil
 	}
-	return &sighting{
+	return &observation{
 		root:        checkout.Root,
 		inGit:       true,
 		anchor:      anchorAt(checkout.Main()),
@@ -55,34 +55,34 @@ func observe(dir string) (*sighting, error) {
 	}, nil
 }
 
-func outsideGit(dir string) *sighting {
-	return &sighting{
+func outsideGit(dir string) *observation {
+	return &observation{
 		root: dir, anchor: anchorAt(dir),
 		committed: func() bool { return false }, firstCommit: func() string { return "" },
 	}
 }
 
-// matchers are the ways in which a sighting can be of a known project, the surest first.
-var matchers = [...]func(*record, *sighting) bool{unmoved, moved, replaced, stranded, cloned}
+// matchers are the ways in which an observation can be of a known project, the surest first.
+var matchers = [...]func(*record, *observation) bool{unmoved, moved, replaced, orphaned, cloned}
 
 // unmoved is the usual case: the same folder in the same place.
-func unmoved(rec *record, seen *sighting) bool { return slices.Contains(rec.Anchors, seen.anchor) }
+func unmoved(rec *record, seen *observation) bool { return slices.Contains(rec.Anchors, seen.anchor) }
 
 // moved is the same folder under another name.
-func moved(rec *record, seen *sighting) bool {
+func moved(rec *record, seen *observation) bool {
 	return slices.ContainsFunc(rec.Anchors, seen.anchor.sameFolder) &&
 		(seen.anchor.Born != 0 || baseName(rec.Anchors[0].Path) == baseName(seen.anchor.Path) && !rec.contradicts(seen))
 }
 
 // replaced is another folder in the same place, such as a fresh clone or a
 // restored backup, with nothing to show that it is a different project.
-func replaced(rec *record, seen *sighting) bool {
+func replaced(rec *record, seen *observation) bool {
 	return slices.ContainsFunc(rec.Anchors, func(a anchor) bool { return a.Path == seen.anchor.Path }) &&
 		!rec.contradicts(seen)
 }
 
-// stranded is a worktree whose main checkout is no longer where git says.
-func stranded(rec *record, seen *sighting) bool {
+// orphaned is a worktree whose main checkout is no longer where git says.
+func orphaned(rec *record, seen *observation) bool {
 	return seen.inGit && seen.anchor.Inode == 0 &&
 		(slices.Contains(rec.Folders, seen.root) || slices.Contains(rec.Folders, seen.anchor.Path))
 }
@@ -91,7 +91,7 @@ func stranded(rec *record, seen *sighting) bool {
 // enough, since projects that start from one template share it: the two must
 // be linked by a remote, or the known one must have gone, as after a move to
 // another disk.
-func cloned(rec *record, seen *sighting) bool {
+func cloned(rec *record, seen *observation) bool {
 	if !seen.inGit || rec.FirstCommit == "" || rec.FirstCommit == unknownCommit {
 		return false
 	}
@@ -101,8 +101,8 @@ func cloned(rec *record, seen *sighting) bool {
 	return (linked || !remains) && rec.FirstCommit == seen.firstCommit()
 }
 
-// contradicts reports whether the sighting has another history than the project.
-func (rec *record) contradicts(seen *sighting) bool {
+// contradicts reports whether the observation has another history than the project.
+func (rec *record) contradicts(seen *observation) bool {
 	switch {
 	case rec.FirstCommit == "" || rec.FirstCommit == unknownCommit || slices.Contains(rec.Remotes, seen.remote):
 		return false

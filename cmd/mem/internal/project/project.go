@@ -64,7 +64,7 @@ func Lookup(home, dir string) (Project, error) {
 	return reg.enter(seen), nil
 }
 
-func look(home, dir string) (*sighting, *register, error) {
+func look(home, dir string) (*observation, *register, error) {
 	seen, err := observe(dir)
 	if err != nil {
 		return nil, nil, err

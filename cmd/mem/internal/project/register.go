@@ -89,14 +89,14 @@ func amend(home string, change func(*register)) error {
 	return userfile.WriteJSON(path, reg)
 }
 
-// enter returns the sighting's project, which it adds or brings up to date.
-func (reg *register) enter(seen *sighting) Project {
+// enter returns the observed project, which it adds or brings up to date.
+func (reg *register) enter(seen *observation) Project {
 	rec := reg.match(seen)
 	if rec == nil {
 		rec = &record{Name: reg.freeName(seen.anchor.Path)}
 		reg.Projects = append(reg.Projects, rec)
 	}
-	// A stranded worktree says nothing of where the main checkout is now.
+	// An orphaned worktree says nothing of where the main checkout is now.
 	if !unmoved(rec, seen) && (seen.anchor.Inode != 0 || len(rec.Anchors) == 0) {
 		rec.Anchors = append(slices.DeleteFunc(rec.Anchors, anchor.gone), seen.anchor)
 		reg.changed = true
@@ -111,7 +111,7 @@ func (reg *register) enter(seen *sighting) Project {
 	return reg.project(rec, seen.root)
 }
 
-func (reg *register) match(seen *sighting) *record {
+func (reg *register) match(seen *observation) *record {
 	for _, matches := range matchers {
 		for _, rec := range reg.Projects {
 			if matches(rec, seen) {

@@ -50,7 +50,7 @@ func longest(overlays *cache[prefix, overlay], r *request) overlay {
 
 // fit returns the overlay to send the request through: the one in use until the
 // request is due, and then a new one. It never waits for a model.
-func (x *exchange) fit(ctx context.Context, w window) overlay {
+func (x *roundTrip) fit(ctx context.Context, w window) overlay {
 	o := longest(&x.derived.inUse, x.request)
 	if w.usable == 0 {
 		return o
@@ -75,7 +75,7 @@ func (x *exchange) fit(ctx context.Context, w window) overlay {
 }
 
 // shrink returns a smaller overlay for a request that is due. With an error, it is the best that could be had.
-func (x *exchange) shrink(ctx context.Context, o overlay, b budget) (overlay, error) {
+func (x *roundTrip) shrink(ctx context.Context, o overlay, b budget) (overlay, error) {
 	if ready := longest(&x.derived.prepared, x.request); ready.summarised > o.summarised && x.size(ready) <= b.full {
 		return ready, nil
 	}
@@ -111,7 +111,7 @@ func (x *exchange) shrink(ctx context.Context, o overlay, b budget) (overlay, er
 }
 
 // prepare has the model summarise the request in the background, once for each overlay in use.
-func (x *exchange) prepare(o overlay, opts compact.Options) {
+func (x *roundTrip) prepare(o overlay, opts compact.Options) {
 	// With no overlay yet, the first reply tells the conversation from others that open alike.
 	since := x.prefixes[min(max(o.covers-1, x.opening()), len(x.prefixes)-1)]
 	turns := len(turnsOf(x.messages))
@@ -129,7 +129,7 @@ func (x *exchange) prepare(o overlay, opts compact.Options) {
 	}
 }
 
-func (x *exchange) summarise(opts compact.Options) (err error) {
+func (x *roundTrip) summarise(opts compact.Options) (err error) {
 	if opts.Model, err = x.project.model(); err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (x *exchange) summarise(opts compact.Options) (err error) {
 }
 
 // compact returns an overlay of the whole request, or none if no turn of it is summarised.
-func (x *exchange) compact(ctx context.Context, opts compact.Options) (overlay, error) {
+func (x *roundTrip) compact(ctx context.Context, opts compact.Options) (overlay, error) {
 	session, err := readSession(rawOf(x.messages), x.arrived, x.project)
 	if err != nil {
 		return overlay{}, err

@@ -26,11 +26,11 @@ const (
 // relay is the transport under the reverse proxy. It changes chat requests, and passes on all others.
 type relay struct {
 	Config
-	project   project
-	hasModel  bool
-	transport http.RoundTripper
-	recorder  *recorder
-	gauges    cache[string, *gauge]
+	project       project
+	hasModel      bool
+	transport     http.RoundTripper
+	sessionWriter *sessionWriter
+	gauges        cache[string, *gauge]
 
 	compactions *semaphore.Weighted
 	// background runs the model's summaries, which end with lifetime and not with a request.
@@ -44,7 +44,7 @@ type relay struct {
 
 func newRelay(ctx context.Context, config Config, project project, transport http.RoundTripper) *relay {
 	r := &relay{Config: config, project: project, transport: transport, compactions: semaphore.NewWeighted(atOnce), latest: &derived{}}
-	r.recorder = startRecorder(context.WithoutCancel(ctx), project, config.Notify)
+	r.sessionWriter = startSessionWriter(context.WithoutCancel(ctx), project, config.Notify)
 	r.lifetime, r.stop = context.WithCancel(ctx)
 	r.background.SetLimit(atOnce)
 	return r
@@ -53,7 +53,7 @@ func newRelay(ctx context.Context, config Config, project project, transport htt
 func (r *relay) close() error {
 	r.stop()
 	_ = r.background.Wait() // each has told its own failure
-	return r.recorder.close()
+	return r.sessionWriter.close()
 }
 
 // current returns what was derived from the store, all of which an erasure voids.
@@ -67,8 +67,8 @@ func (r *relay) current() *derived {
 	return r.latest
 }
 
-// exchange is one chat request on its way through the relay.
-type exchange struct {
+// roundTrip is one chat request on its way through the relay.
+type roundTrip struct {
 	*relay
 	*request
 	derived *derived
@@ -88,7 +88,7 @@ func (r *relay) RoundTrip(out *http.Request) (*http.Response, error) {
 	if !ok {
 		return r.send(out, body.Bytes())
 	}
-	return (&exchange{relay: r, request: parsed, derived: r.current(), arrived: time.Now()}).run(out)
+	return (&roundTrip{relay: r, request: parsed, derived: r.current(), arrived: time.Now()}).run(out)
 }
 
 func (r *relay) send(out *http.Request, body []byte) (*http.Response, error) {
@@ -101,7 +101,7 @@ func (r *relay) send(out *http.Request, body []byte) (*http.Response, error) {
 }
 
 // run sends the request, compacted if that is due, and once more if it overflows all the same.
-func (x *exchange) run(out *http.Request) (*http.Response, error) {
+func (x *roundTrip) run(out *http.Request) (*http.Response, error) {
 	ctx, g := out.Context(), x.gaugeOf(x.model)
 	w := g.read(func() int { return x.askWindow(out, x.model) })
 	if x.Brief {
@@ -126,7 +126,7 @@ func (x *exchange) run(out *http.Request) (*http.Response, error) {
 		res.Body = &tap{ReadCloser: res.Body, done: func(body []byte) {
 			answer := parseReply(body)
 			g.answered(x.size(o), answer.promptTokens)
-			x.recorder.add(x.request, answer)
+			x.sessionWriter.add(x.request, answer)
 		}}
 	}
 	return res, nil
@@ -147,7 +147,7 @@ func overflowIn(res *http.Response) (string, bool) {
 
 // briefFor returns the brief that the conversation began with, since a newer one
 // would void the server's cache. It takes about a sixth of the window at most.
-func (x *exchange) briefFor(ctx context.Context, w window) string {
+func (x *roundTrip) briefFor(ctx context.Context, w window) string {
 	opening := x.prefixes[x.opening()-1]
 	brief, ok := x.derived.briefs.get(opening)
 	if ok && x.opening() < len(x.messages) {

@@ -33,7 +33,8 @@ type correction struct {
 	Entry memory.Entry `json:"entry,omitzero"`
 }
 
-func travelling(key memory.SHA, c log.Correction) correction {
+// portable returns a correction of the log in the form that travels.
+func portable(key memory.SHA, c log.Correction) correction {
 	c.Rows = 0 // a number that only this machine knows
 	c.Entry.Text = redact.Text(c.Entry.Text)
 	return correction{key, c.Kind, c, c.Entry}

@@ -29,31 +29,31 @@ func contentOf(st *store.Store) (own content, err error) {
 		err = cmp.Or(err, readErr)
 		for _, record := range records {
 			if record.Correction != nil {
-				own.Corrections = append(own.Corrections, travelling(run.Key, *record.Correction))
+				own.Corrections = append(own.Corrections, portable(run.Key, *record.Correction))
 			}
 		}
 	}
 	return own, errors.Join(tombstonesErr, err)
 }
 
-// takeStock is like contentOf, and sets held and doomed by it.
-func (x *exchange) takeStock(st *store.Store) (content, error) {
+// takeStock is like contentOf, and sets held and barred by it.
+func (x *syncRun) takeStock(st *store.Store) (content, error) {
 	own, err := contentOf(st)
-	x.held, x.doomed = items{}, items{}
+	x.held, x.barred = items{}, items{}
 	x.held.add(own.items()...)
 	for _, row := range own.Erased {
-		x.doomed.addRow(row)
+		x.barred.addRow(row)
 	}
 	for _, c := range own.Corrections {
 		if !c.hasEntry() {
-			x.doomed.add(c.withEntryItem())
+			x.barred.add(c.withEntryItem())
 		}
 	}
 	return own, err
 }
 
 // readNew returns all that is in the files of a kind, less those that are known to have nothing new.
-func (x *exchange) readNew(kind kind) (all content) {
+func (x *syncRun) readNew(kind kind) (all content) {
 	for _, file := range x.files {
 		was, ok := x.inventory.Files[file.name]
 		if file.kind != kind || ok && was.Stamp == file.stamp && file.encrypted == (x.key != nil) && x.accountsFor(was) {
@@ -71,12 +71,12 @@ func (x *exchange) readNew(kind kind) (all content) {
 }
 
 // accountsFor reports whether nothing would be lost with a file.
-func (x *exchange) accountsFor(file known) bool {
-	return !slices.ContainsFunc(file.Items, func(one item) bool { return !x.held[one] && !x.doomed[one] })
+func (x *syncRun) accountsFor(file known) bool {
+	return !slices.ContainsFunc(file.Items, func(one item) bool { return !x.held[one] && !x.barred[one] })
 }
 
 // readForgotten returns what other machines have forgotten and this one has not.
-func (x *exchange) readForgotten(st *store.Store) (selection store.Selection, err error) {
+func (x *syncRun) readForgotten(st *store.Store) (selection store.Selection, err error) {
 	own, err := x.takeStock(st)
 	if err != nil {
 		return selection, err
@@ -122,7 +122,7 @@ func covered(marks []log.SessionMark, session string, t time.Time) bool {
 }
 
 // receive stores the corrections and the rows that the store lacks, and returns all that it then holds.
-func (x *exchange) receive(ctx context.Context, p *levels.Project) (own content, rows []store.RowInfo, err error) {
+func (x *syncRun) receive(ctx context.Context, p *levels.Project) (own content, rows []store.RowInfo, err error) {
 	if own, err = x.takeStock(p.Store); err != nil {
 		return own, nil, err
 	}
@@ -138,7 +138,7 @@ func (x *exchange) receive(ctx context.Context, p *levels.Project) (own content,
 }
 
 // receiveRows stores the rows that the store lacks, and returns all that it then has.
-func (x *exchange) receiveRows(ctx context.Context, p *levels.Project, own content) ([]store.RowInfo, error) {
+func (x *syncRun) receiveRows(ctx context.Context, p *levels.Project, own content) ([]store.RowInfo, error) {
 	stored, storedErr := p.Store.RowsBetween(0, math.MaxInt)
 	disowned, err := p.Store.Disowned()
 	if err := errors.Join(storedErr, err); err != nil {
@@ -162,7 +162,7 @@ func (x *exchange) receiveRows(ctx context.Context, p *levels.Project, own conte
 
 // newRows returns the folder's rows that are to be stored. Misread are the stored rows that were
 // taken to close their turns and did not. As in an ingest, they are stored again under new origins.
-func (x *exchange) newRows(own content) (rows []memory.Row, misread []memory.SHA) {
+func (x *syncRun) newRows(own content) (rows []memory.Row, misread []memory.SHA) {
 	incoming, open := x.readNew(kindRows).Rows, map[memory.SHA]bool{}
 	for _, row := range incoming {
 		open[row.SHA] = open[row.SHA] || !row.Closing
@@ -171,7 +171,7 @@ func (x *exchange) newRows(own content) (rows []memory.Row, misread []memory.SHA
 	for _, row := range incoming {
 		row.Closing = !open[row.SHA]
 		switch one, stored := rowItem(row.SHA, row.Closing), x.held[rowItem(row.SHA, true)]; {
-		case x.held[one] || x.doomed[one]:
+		case x.held[one] || x.barred[one]:
 			continue
 		case stored:
 			again := row
@@ -179,7 +179,7 @@ func (x *exchange) newRows(own content) (rows []memory.Row, misread []memory.SHA
 			again.SHA = again.Sum()
 			misread, renewed = append(misread, row.SHA), append(renewed, again)
 		case forgotten.Marks(own.Marks).InRow(&row) || covered(own.Sessions, row.Session, row.Time):
-			x.doomed.addRow(row.SHA) // the machine that forgot had never seen it
+			x.barred.addRow(row.SHA) // the machine that forgot had never seen it
 			continue
 		default:
 			rows = append(rows, row)
@@ -190,15 +190,15 @@ func (x *exchange) newRows(own content) (rows []memory.Row, misread []memory.SHA
 }
 
 // newCorrections returns the incoming corrections as they may be stored, oldest first.
-func (x *exchange) newCorrections(marks forgotten.Marks) []correction {
-	erased := func(row memory.SHA) bool { return x.doomed[itemOf(row)] }
+func (x *syncRun) newCorrections(marks forgotten.Marks) []correction {
+	erased := func(row memory.SHA) bool { return x.barred[itemOf(row)] }
 	for _, c := range x.incoming {
 		if !c.hasEntry() || marks.InEntry(c.Entry) || slices.ContainsFunc(c.Entry.Evidence, erased) {
-			x.doomed.add(c.withEntryItem())
+			x.barred.add(c.withEntryItem())
 		}
 	}
 	for i, c := range x.incoming {
-		if x.doomed[c.item()] {
+		if x.barred[c.item()] {
 			x.incoming[i] = c.bare()
 		}
 	}

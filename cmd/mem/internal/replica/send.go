@@ -21,7 +21,7 @@ import (
 const fileChars = 1 << 20
 
 // send adds to the folder what it lacks, and then deletes the files that must go.
-func (x *exchange) send(ctx context.Context, st *store.Store, own content, rows []store.RowInfo) error {
+func (x *syncRun) send(ctx context.Context, st *store.Store, own content, rows []store.RowInfo) error {
 	x.readNew(kindProject)
 	there, spent := x.sortOut()
 	if err := x.removeTemporary(len(spent) > 0); err != nil {
@@ -56,7 +56,7 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own content, rows 
 		if err := disk.Remove(filepath.Join(x.Path, name)); err != nil {
 			return err
 		}
-		if x.holdsDoomed(x.inventory.Files[name]) {
+		if x.holdsBarred(x.inventory.Files[name]) {
 			x.report.Deleted++
 		}
 		delete(x.inventory.Files, name)
@@ -66,7 +66,7 @@ func (x *exchange) send(ctx context.Context, st *store.Store, own content, rows 
 
 // sortOut returns the items that need not be sent, and the files to delete: those that hold
 // anything forgotten, and this machine's own that have become unusable. It reports the rest that are.
-func (x *exchange) sortOut() (there items, spent []string) {
+func (x *syncRun) sortOut() (there items, spent []string) {
 	there = items{}
 	gone := maps.Clone(x.inventory.Files)
 	unknownErasure := false
@@ -77,7 +77,7 @@ func (x *exchange) sortOut() (there items, spent []string) {
 		switch {
 		case errors.Is(why, fs.ErrNotExist):
 			continue
-		case read && x.accountsFor(was) && (replace || x.holdsDoomed(was)):
+		case read && x.accountsFor(was) && (replace || x.holdsBarred(was)):
 			spent = append(spent, file.name)
 		case why != nil:
 			x.report.Skipped = append(x.report.Skipped, x.skipped(file.name, why))
@@ -98,15 +98,15 @@ func (x *exchange) sortOut() (there items, spent []string) {
 	return there, spent
 }
 
-func (x *exchange) holdsDoomed(file known) bool {
-	return slices.ContainsFunc(file.Items, func(one item) bool { return x.doomed[one] })
+func (x *syncRun) holdsBarred(file known) bool {
+	return slices.ContainsFunc(file.Items, func(one item) bool { return x.barred[one] })
 }
 
 // removeTemporary deletes what a sync that was killed left half written on this machine's
 // shelf. Once anything is forgotten it does so on every shelf, since these files cannot be checked.
-func (x *exchange) removeTemporary(everywhere bool) error {
+func (x *syncRun) removeTemporary(everywhere bool) error {
 	for _, shelf := range x.shelves {
-		entries, _ := os.ReadDir(filepath.Join(x.Path, shelf)) // the survey has listed it
+		entries, _ := os.ReadDir(filepath.Join(x.Path, shelf)) // listFiles has read it
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), tempPrefix) && (everywhere || shelf == x.inventory.Shelf) {
 				if err := disk.Remove(filepath.Join(x.Path, shelf, entry.Name())); err != nil {
@@ -118,7 +118,7 @@ func (x *exchange) removeTemporary(everywhere bool) error {
 	return nil
 }
 
-func (x *exchange) sendRows(ctx context.Context, st *store.Store, infos []store.RowInfo) error {
+func (x *syncRun) sendRows(ctx context.Context, st *store.Store, infos []store.RowInfo) error {
 	const perRow = 300 // what a row takes besides its text
 	disowned, err := st.Disowned()
 	if err != nil {
@@ -145,7 +145,7 @@ func (x *exchange) sendRows(ctx context.Context, st *store.Store, infos []store.
 }
 
 // add puts a file on this machine's shelf, unless it would be empty.
-func (x *exchange) add(kind kind, c content) error {
+func (x *syncRun) add(kind kind, c content) error {
 	all := c.items()
 	if len(all) == 0 && kind != kindProject {
 		return nil

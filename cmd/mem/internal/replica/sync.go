@@ -51,8 +51,8 @@ type Counts struct {
 	Forgotten int `json:"forgotten"`
 }
 
-// exchange is one sync of one project.
-type exchange struct {
+// syncRun is one sync of one project.
+type syncRun struct {
 	*Folder
 	project   Project
 	inventory *inventory
@@ -64,8 +64,8 @@ type exchange struct {
 	// unusable says why some of the files were passed over.
 	unusable map[string]error
 
-	// held are the items that the store has, and doomed those that must be nowhere.
-	held, doomed items
+	// held are the items that the store has, and barred those that must be nowhere.
+	held, barred items
 	// incoming are the corrections that the store lacks.
 	incoming []correction
 }
@@ -74,7 +74,7 @@ type exchange struct {
 // memories again. If neither has anything of it, the error is [store.ErrNoProject].
 func (f *Folder) Sync(ctx context.Context, project Project) (Report, error) {
 	name := project.Identity.Name
-	x := &exchange{Folder: f, project: project, report: Report{Project: name, Skipped: []Skipped{}}, unusable: map[string]error{}}
+	x := &syncRun{Folder: f, project: project, report: Report{Project: name, Skipped: []Skipped{}}, unusable: map[string]error{}}
 	if !store.Exists(project.Home, name) && !slices.ContainsFunc(slices.Collect(maps.Values(f.shelves)), project.Identity.Is) {
 		return x.report, fmt.Errorf("%s: %w", name, store.ErrNoProject)
 	}
@@ -99,8 +99,8 @@ func (f *Folder) Sync(ctx context.Context, project Project) (Report, error) {
 	return x.report, errors.Join(err, x.inventory.save())
 }
 
-func (x *exchange) run(ctx context.Context) error {
-	if err := x.survey(); err != nil {
+func (x *syncRun) run(ctx context.Context) error {
+	if err := x.listFiles(); err != nil {
 		return err
 	}
 	// What is forgotten comes first, so that nothing of it is taken or sent.
@@ -142,8 +142,8 @@ func begin(ctx context.Context, p *levels.Project) error {
 	return p.Store.MarkSynced(ctx)
 }
 
-// survey lists the project's files.
-func (x *exchange) survey() error {
+// listFiles lists the project's files.
+func (x *syncRun) listFiles() error {
 	x.shelves = []string{x.inventory.Shelf}
 	for shelf, id := range x.Folder.shelves {
 		if x.project.Identity.Is(id) {

@@ -41,7 +41,7 @@ func (e *CapError) Error() string {
 // would pass a cap. One meter is one run. It is safe for concurrent use.
 type Meter struct {
 	Model   chat.Model
-	Ledger  Ledger
+	Account Account
 	Project string
 	Caps    Caps
 
@@ -61,7 +61,7 @@ func (m *Meter) Complete(ctx context.Context, req chat.Request) (chat.Response, 
 	var err error
 	if spent, next := Tokens(m.spent), Tokens(reckoned); m.Caps.Run > 0 && spent+next > m.Caps.Run {
 		err = &CapError{Cap: m.Caps.Run, Spent: spent, Next: next}
-	} else if err = m.Ledger.reserve(ctx, day, booking{Project: m.Project, Usage: reckoned}, m.Caps.Day); err == nil {
+	} else if err = m.Account.reserve(ctx, day, booking{Project: m.Project, Usage: reckoned}, m.Caps.Day); err == nil {
 		m.spent = m.spent.Add(reckoned)
 	}
 	m.mu.Unlock()
@@ -80,7 +80,7 @@ func (m *Meter) Complete(ctx context.Context, req chat.Request) (chat.Response, 
 	m.spent = m.spent.Add(correction)
 	m.mu.Unlock()
 	// If this fails the estimate stands, which is better than losing an answer that is paid for.
-	_ = m.Ledger.append(day, booking{Project: m.Project, Usage: correction})
+	_ = m.Account.append(day, booking{Project: m.Project, Usage: correction})
 	return response, err
 }
 

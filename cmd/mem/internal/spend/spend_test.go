@@ -39,9 +39,9 @@ func (m *model) Complete(context.Context, chat.Request) (chat.Response, error) {
 }
 
 func TestTheRunCapStopsOneRunOnly(t *testing.T) {
-	ledger, m := Ledger{Dir: t.TempDir()}, exact()
+	account, m := Account{Dir: t.TempDir()}, exact()
 	for range 2 {
-		meter := &Meter{Model: m, Ledger: ledger, Project: "p", Caps: Caps{Run: 3 * each}}
+		meter := &Meter{Model: m, Account: account, Project: "p", Caps: Caps{Run: 3 * each}}
 		var err error
 		for err == nil {
 			_, err = meter.Complete(t.Context(), request)
@@ -54,16 +54,16 @@ func TestTheRunCapStopsOneRunOnly(t *testing.T) {
 
 func TestACapBelowOneCallDoesNotAdviseRunningAgain(t *testing.T) {
 	for _, caps := range []Caps{{Run: each - 1}, {Day: each - 1}} {
-		_, err := (&Meter{Model: exact(), Ledger: Ledger{Dir: t.TempDir()}, Caps: caps}).Complete(t.Context(), request)
+		_, err := (&Meter{Model: exact(), Account: Account{Dir: t.TempDir()}, Caps: caps}).Complete(t.Context(), request)
 		require.ErrorContains(t, err, "to carry on, raise model.max_")
 	}
 }
 
 func TestTheDayCapHoldsOverManyRunsAndEndsAtMidnight(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ledger, m, caps := Ledger{Dir: t.TempDir()}, exact(), Caps{Day: 5*each + 1}
+		account, m, caps := Account{Dir: t.TempDir()}, exact(), Caps{Day: 5*each + 1}
 		call := func(project string) error {
-			_, err := (&Meter{Model: m, Ledger: ledger, Project: project, Caps: caps}).Complete(t.Context(), request)
+			_, err := (&Meter{Model: m, Account: account, Project: project, Caps: caps}).Complete(t.Context(), request)
 			return err
 		}
 		var runs sync.WaitGroup
@@ -74,17 +74,17 @@ func TestTheDayCapHoldsOverManyRunsAndEndsAtMidnight(t *testing.T) {
 		require.ErrorContains(t, call("other"), "model.max_day_tokens")
 		assert.EqualValues(t, 5, m.calls.Load())
 
-		report, err := ledger.Report("p", caps.Day)
+		report, err := account.Report("p", caps.Day)
 		require.NoError(t, err)
 		assert.True(t, report.Capped)
 		assert.Equal(t, 5, report.Today.Calls)
-		raised, err := ledger.Report("p", 2*caps.Day)
+		raised, err := account.Report("p", 2*caps.Day)
 		require.NoError(t, err)
 		assert.False(t, raised.Capped)
 
 		time.Sleep(24 * time.Hour)
 		require.NoError(t, call("other"))
-		report, err = ledger.Report("p", caps.Day)
+		report, err = account.Report("p", caps.Day)
 		require.NoError(t, err)
 		assert.Equal(t, Report{Today: m.usage, DayCap: caps.Day, Month: raised.Today}, report)
 	})
@@ -92,16 +92,16 @@ func TestTheDayCapHoldsOverManyRunsAndEndsAtMidnight(t *testing.T) {
 
 func TestAFailingModelRunsIntoTheCap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ledger := Ledger{Dir: t.TempDir()}
+		account := Account{Dir: t.TempDir()}
 		m := &model{usage: memory.Usage{Calls: 1}, err: errors.New("status 500")}
 		for range 1000 {
-			_, err := (&Meter{Model: m, Ledger: ledger, Caps: Caps{Day: 3 * each}}).Complete(t.Context(), request)
+			_, err := (&Meter{Model: m, Account: account, Caps: Caps{Day: 3 * each}}).Complete(t.Context(), request)
 			require.Error(t, err)
 		}
 		assert.EqualValues(t, 3, m.calls.Load())
-		bookings, err := ledger.read(time.Now())
+		bookings, err := account.read(time.Now())
 		require.NoError(t, err)
-		assert.Less(t, len(bookings), 10, "refusals must not grow the ledger")
+		assert.Less(t, len(bookings), 10, "refusals must not grow the account")
 	})
 }
 
@@ -112,12 +112,12 @@ func TestWhatIsBookedIsWhatWasUsed(t *testing.T) {
 			"never connected":    {err: errors.New("connection refused")},
 			"turned away":        {usage: memory.Usage{Calls: 1}, err: chat.ErrKey},
 		} {
-			ledger := Ledger{Dir: t.TempDir()}
-			require.NoError(t, os.WriteFile(ledger.path(time.Now()), []byte(`{"project":"p","calls":1,"input_to`), 0o600))
-			_, err := (&Meter{Model: m, Ledger: ledger, Project: "p"}).Complete(t.Context(), request)
+			account := Account{Dir: t.TempDir()}
+			require.NoError(t, os.WriteFile(account.path(time.Now()), []byte(`{"project":"p","calls":1,"input_to`), 0o600))
+			_, err := (&Meter{Model: m, Account: account, Project: "p"}).Complete(t.Context(), request)
 			require.ErrorIs(t, err, m.err)
 
-			report, err := ledger.Report("p", 0)
+			report, err := account.Report("p", 0)
 			require.NoError(t, err)
 			assert.Equal(t, m.usage, report.Today, name)
 		}

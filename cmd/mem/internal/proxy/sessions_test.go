@@ -19,7 +19,7 @@ func (faulty) Deadline() (time.Time, bool) { panic("a bug") }
 func TestAPanicInStoringIsAFailedWrite(t *testing.T) {
 	ws := app.Workspace{Home: t.TempDir(), Named: true}
 	ws.Project.Name, ws.Project.Root = "p", t.TempDir()
-	r := startRecorder(faulty{t.Context()}, project{ws}, func(string) {})
+	r := startSessionWriter(faulty{t.Context()}, project{ws}, func(string) {})
 	r.queue <- conversation{[]json.RawMessage{[]byte(`{"role":"user","content":"Hello."}`)}, time.Now()}
 	assert.ErrorContains(t, r.close(), "the latest messages are not stored: panic: a bug")
 }

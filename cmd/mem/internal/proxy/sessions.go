@@ -34,8 +34,8 @@ func readSession(messages []json.RawMessage, at time.Time, project project) (com
 	return session, err
 }
 
-// recorder stores conversations as the project's sessions, off the path of any request.
-type recorder struct {
+// sessionWriter stores conversations as the project's sessions, off the path of any request.
+type sessionWriter struct {
 	project project
 	notify  func(string)
 	queue   chan conversation
@@ -54,15 +54,15 @@ type conversation struct {
 	at       time.Time
 }
 
-func startRecorder(ctx context.Context, project project, notify func(string)) *recorder {
-	r := &recorder{project: project, notify: notify, seen: map[memory.SHA]bool{},
+func startSessionWriter(ctx context.Context, project project, notify func(string)) *sessionWriter {
+	w := &sessionWriter{project: project, notify: notify, seen: map[memory.SHA]bool{},
 		queue: make(chan conversation, backlog), closing: make(chan struct{})}
-	r.closed = beside.Go(func() error { return r.run(ctx) })
-	return r
+	w.closed = beside.Go(func() error { return w.run(ctx) })
+	return w
 }
 
 // add takes a request with its reply, which is left out if it was cut short.
-func (r *recorder) add(req *request, answer reply) {
+func (w *sessionWriter) add(req *request, answer reply) {
 	messages := rawOf(req.messages)
 	if answer.finished {
 		messages = append(messages, answer.message())
@@ -70,64 +70,64 @@ func (r *recorder) add(req *request, answer reply) {
 		return // a session is named by its first reply
 	}
 	select {
-	case r.queue <- conversation{messages, time.Now()}:
-	case <-r.closing:
+	case w.queue <- conversation{messages, time.Now()}:
+	case <-w.closing:
 	}
 }
 
 // close writes what is left.
-func (r *recorder) close() error {
-	close(r.closing)
-	return <-r.closed
+func (w *sessionWriter) close() error {
+	close(w.closing)
+	return <-w.closed
 }
 
 // run outlives a panic in any of its steps, or the clients would wait for it for good.
-func (r *recorder) run(ctx context.Context) error {
+func (w *sessionWriter) run(ctx context.Context) error {
 	tick := time.NewTicker(storeEvery)
 	defer tick.Stop()
 	for {
 		select {
-		case c := <-r.queue:
-			r.read(c)
+		case c := <-w.queue:
+			w.read(c)
 		case <-tick.C:
-			err := r.write(ctx)
-			if err != nil && !r.failing {
-				r.notify(err.Error() + "; trying again until it works")
+			err := w.write(ctx)
+			if err != nil && !w.failing {
+				w.notify(err.Error() + "; trying again until it works")
 			}
-			r.failing = err != nil
-		case <-r.closing:
-			for len(r.queue) > 0 {
-				r.read(<-r.queue)
+			w.failing = err != nil
+		case <-w.closing:
+			for len(w.queue) > 0 {
+				w.read(<-w.queue)
 			}
-			return r.write(ctx)
+			return w.write(ctx)
 		}
 	}
 }
 
-func (r *recorder) read(c conversation) {
+func (w *sessionWriter) read(c conversation) {
 	var session compact.Session
 	if err := beside.Catch(func() (err error) {
-		session, err = readSession(c.messages, c.at, r.project)
+		session, err = readSession(c.messages, c.at, w.project)
 		return err
 	}); err != nil {
-		r.notify(fmt.Sprintf("a conversation is not stored: %v", err))
+		w.notify(fmt.Sprintf("a conversation is not stored: %v", err))
 	}
 	for _, row := range session.Rows() {
-		if !r.seen[row.SHA] {
-			r.seen[row.SHA] = true
-			r.pending = append(r.pending, row)
+		if !w.seen[row.SHA] {
+			w.seen[row.SHA] = true
+			w.pending = append(w.pending, row)
 		}
 	}
 }
 
-func (r *recorder) write(ctx context.Context) error {
-	if len(r.pending) == 0 {
+func (w *sessionWriter) write(ctx context.Context) error {
+	if len(w.pending) == 0 {
 		return nil
 	}
-	if err := beside.Catch(func() error { return r.project.store(ctx, r.pending) }); err != nil {
+	if err := beside.Catch(func() error { return w.project.store(ctx, w.pending) }); err != nil {
 		return fmt.Errorf("the latest messages are not stored: %w", err)
 	}
-	r.pending = nil
-	clear(r.seen)
+	w.pending = nil
+	clear(w.seen)
 	return nil
 }

@@ -20,9 +20,9 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// Engine is the configured model for the length of one run. It is a [chat.Model]
+// ChatModel is the configured model for the length of one run. It is a [chat.Model]
 // whose calls count against the caps.
-type Engine struct {
+type ChatModel struct {
 	*spend.Meter
 	// Name says which model it is, and holds no secret.
 	Name string
@@ -34,41 +34,43 @@ type Engine struct {
 	overhead int
 }
 
-// NewEngine returns the engine of settings that have a model, whatever
+// NewChatModel returns the model of settings that have one, whatever
 // model.exclude says. It contacts nothing and writes nothing.
-func (w *Workspace) NewEngine() (*Engine, error) {
+func (w *Workspace) NewChatModel() (*ChatModel, error) {
 	prompts, err := w.Config.ReadPrompts()
 	if err != nil {
 		return nil, err
 	}
 	m := w.Config.Model
-	e := &Engine{
-		Meter:    &spend.Meter{Ledger: w.ledger(), Project: w.Project.Name},
+	c := &ChatModel{
+		Meter:    &spend.Meter{Account: w.account(), Project: w.Project.Name},
 		Name:     ModelName(m),
 		settings: m,
 		options:  chat.Options{Protocol: m.Protocol, Prompts: prompts},
 	}
-	e.Caps.Run, e.Caps.Day = m.Caps()
+	c.Caps.Run, c.Caps.Day = m.Caps()
 	timeout := time.Duration(min(m.TimeoutSeconds, 1<<30)) * time.Second
 
 	if m.Command != nil {
 		args := slices.Clone(m.Command)
 		if strings.Contains(args[0], "/") {
-			args[0] = w.Config.ModelFile(args[0])
+			args[0] = w.Config.ResolvePath(args[0])
 		}
 		program, err := newCommand(chat.CommandConfig{Args: args, Dir: commandDir(w.Home), Window: m.Window, Timeout: timeout})
-		e.Model, e.overhead = program, program.overhead
-		return e, err
+		c.Model, c.overhead = program, program.overhead
+		return c, err
 	}
-	e.server, err = chat.NewServer(chat.ServerConfig{
+	c.server, err = chat.NewServer(chat.ServerConfig{
 		BaseURL: m.BaseURL, Name: m.Name, APIKey: os.Getenv(m.APIKeyEnv), Window: m.Window, Timeout: timeout,
 	})
-	e.Model = e.server
-	return e, err
+	c.Model = c.server
+	return c, err
 }
 
-// ledger returns the record of spending.
-func (w *Workspace) ledger() spend.Ledger { return spend.Ledger{Dir: filepath.Join(w.Home, "spend")} }
+// account returns the record of spending.
+func (w *Workspace) account() spend.Account {
+	return spend.Account{Dir: filepath.Join(w.Home, "spend")}
+}
 
 // ModelName returns what a model is called in logs and messages.
 func ModelName(m *config.Model) string {
@@ -82,12 +84,12 @@ func ModelName(m *config.Model) string {
 }
 
 // Complete passes the request on, and names the setting behind a timeout or a refused key.
-func (e *Engine) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
-	response, err := e.Meter.Complete(ctx, req)
+func (c *ChatModel) Complete(ctx context.Context, req chat.Request) (chat.Response, error) {
+	response, err := c.Meter.Complete(ctx, req)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && response.Usage.Calls > 0 {
 		err = fmt.Errorf("%w; model.timeout_seconds sets the limit", err)
 	}
-	if variable := e.settings.APIKeyEnv; errors.Is(err, chat.ErrKey) && e.server != nil {
+	if variable := c.settings.APIKeyEnv; errors.Is(err, chat.ErrKey) && c.server != nil {
 		switch {
 		case variable == "":
 			err = fmt.Errorf("%w; set model.api_key_env to the name of the variable that holds one", err)
@@ -100,12 +102,12 @@ func (e *Engine) Complete(ctx context.Context, req chat.Request) (chat.Response,
 	return response, err
 }
 
-// gated returns a model, which is the engine or a stand-in for it, as what answers a project's queries.
-func (e *Engine) gated(model chat.Model) *levels.Model {
-	client := chat.NewClient(model, e.options)
+// gated returns a model, which is this one or a stand-in for it, as what answers a project's queries.
+func (c *ChatModel) gated(model chat.Model) *levels.Model {
+	client := chat.NewClient(model, c.options)
 	return &levels.Model{
-		Client: client, Name: e.Name, Parallel: cmp.Or(e.settings.Parallel, config.DefaultParallel),
-		Fit: client.ChunkChars, Sieve: e.settings.Sieve == nil || *e.settings.Sieve, Overhead: e.overhead,
+		Client: client, Name: c.Name, Parallel: cmp.Or(c.settings.Parallel, config.DefaultParallel),
+		Fit: client.ChunkChars, Sieve: c.settings.Sieve == nil || *c.settings.Sieve, Overhead: c.overhead,
 	}
 }
 
@@ -131,7 +133,7 @@ type Trial struct {
 }
 
 // Try gives the model one turn over made-up rows, which hold a plain rule.
-func (e *Engine) Try(ctx context.Context) (Trial, error) {
+func (c *ChatModel) Try(ctx context.Context) (Trial, error) {
 	rows := []memory.Row{
 		{Role: memory.RoleUser, Text: "Always run the linter before you commit."},
 		{Role: memory.RoleUser, Text: "thanks, looks good"},
@@ -140,13 +142,13 @@ func (e *Engine) Try(ctx context.Context) (Trial, error) {
 		rows[i].SHA = rows[i].Sum()
 	}
 	trial, start := Trial{Kind: "command"}, time.Now()
-	reply, err := e.gated(e).Client.Step(ctx, loop.Request{
+	reply, err := c.gated(c).Client.Step(ctx, loop.Request{
 		Question: memory.Question{ID: memory.QueryRules, Text: "What does the user want done always or never?"},
 		Input:    loop.Input{Rows: rows},
 	})
 	trial.Took, trial.Usage, trial.Found = time.Since(start), reply.Usage, reply.Update && len(reply.Entries) > 0
-	if trial.Window = e.Window(ctx); e.server != nil {
-		trial.Kind = e.server.Kind(ctx)
+	if trial.Window = c.Window(ctx); c.server != nil {
+		trial.Kind = c.server.Kind(ctx)
 	}
 	return trial, err
 }

@@ -19,12 +19,12 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// Ledger is the record of spending that all projects share: a file for each
+// Account is the record of spending that all projects share: a file for each
 // local day, with a line for each change. It holds numbers and no text.
 //
 // A call is booked at an estimate before it is made, and corrected afterwards.
 // So calls in flight count against the cap, and so does one whose process died.
-type Ledger struct {
+type Account struct {
 	// Dir holds the files.
 	Dir string
 }
@@ -40,13 +40,13 @@ type booking struct {
 // Tokens returns what a usage counts against a cap.
 func Tokens(u memory.Usage) int { return u.InputTokens + u.OutputTokens }
 
-func (l Ledger) path(day time.Time) string {
-	return filepath.Join(l.Dir, day.Format(time.DateOnly)+".jsonl")
+func (a Account) path(day time.Time) string {
+	return filepath.Join(a.Dir, day.Format(time.DateOnly)+".jsonl")
 }
 
 // read returns a day's bookings. A line that a crash tore is passed over.
-func (l Ledger) read(day time.Time) ([]booking, error) {
-	data, err := os.ReadFile(l.path(day))
+func (a Account) read(day time.Time) ([]booking, error) {
+	data, err := os.ReadFile(a.path(day))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read what was spent: %w", err)
 	}
@@ -60,8 +60,8 @@ func (l Ledger) read(day time.Time) ([]booking, error) {
 	return bookings, nil
 }
 
-func (l Ledger) append(day time.Time, b booking) error {
-	f, err := os.OpenFile(l.path(day), os.O_WRONLY|os.O_APPEND|os.O_CREATE, disk.FileMode)
+func (a Account) append(day time.Time, b booking) error {
+	f, err := os.OpenFile(a.path(day), os.O_WRONLY|os.O_APPEND|os.O_CREATE, disk.FileMode)
 	if err == nil {
 		// The newline goes first, so that a torn line cannot take this one with it.
 		_, err = f.Write(append([]byte{'\n'}, jsonscan.MustMarshal(b)...))
@@ -74,26 +74,26 @@ func (l Ledger) append(day time.Time, b booking) error {
 }
 
 // reserve books a call, unless that would pass the day's cap, of which zero is none.
-func (l Ledger) reserve(ctx context.Context, day time.Time, call booking, limit int) error {
-	lock, err := disk.AwaitLock(ctx, filepath.Join(l.Dir, "lock"), disk.Exclusive)
+func (a Account) reserve(ctx context.Context, day time.Time, call booking, limit int) error {
+	lock, err := disk.AwaitLock(ctx, filepath.Join(a.Dir, "lock"), disk.Exclusive)
 	if err != nil {
 		return err
 	}
 	defer lock.Unlock()
 
-	bookings, err := l.read(day)
+	bookings, err := a.read(day)
 	if err != nil {
 		return err
 	}
 	spent, next := Tokens(total(bookings, "")), Tokens(call.Usage)
 	if limit == 0 || spent+next <= limit {
-		return l.append(day, call)
+		return a.append(day, call)
 	}
 	refusal := &CapError{Daily: true, Cap: limit, Spent: spent, Next: next}
 	if blocked(bookings, limit) {
 		return refusal
 	}
-	return errors.Join(refusal, l.append(day, booking{Project: call.Project, Refused: next}))
+	return errors.Join(refusal, a.append(day, booking{Project: call.Project, Refused: next}))
 }
 
 // total adds up the bookings of a project, or of all if the name is empty.
@@ -125,10 +125,10 @@ type Report struct {
 }
 
 // Report returns what has been spent, today and on the project.
-func (l Ledger) Report(project string, dayCap int) (Report, error) {
+func (a Account) Report(project string, dayCap int) (Report, error) {
 	report, today := Report{DayCap: dayCap}, time.Now()
 	for age := range 30 {
-		bookings, err := l.read(today.AddDate(0, 0, -age))
+		bookings, err := a.read(today.AddDate(0, 0, -age))
 		if err != nil {
 			return report, err
 		}

@@ -18,14 +18,14 @@ var controlToken = text.Pattern(`<[|｜][^\s<>]{1,40}[|｜]>|<\|\w{1,40}>|<\w{1,
 var promptMarkup = text.Pattern(`(?im)<\s*/?\s*(?:think|check|update|next|question|memory|input|upcoming)\s*>` +
 	`|^[ \t]*\[\d+\] +(?:user|assistant|approved|plan|note|document|commit|summary|tool)\b`)
 
-// neutralize turns control tokens into look-alikes that are plain text.
-func neutralize(text string) string { return disarm(controlToken(), text) }
+// defuseTokens turns control tokens into look-alikes that are plain text.
+func defuseTokens(text string) string { return defuse(controlToken(), text) }
 
 // quote makes text safe to place inside a prompt: it cannot close its section,
 // pose as another item or supply a reply's tags.
-func quote(text string) string { return disarm(promptMarkup(), neutralize(text)) }
+func quote(text string) string { return defuse(promptMarkup(), defuseTokens(text)) }
 
-func disarm(pattern *regexp.Regexp, text string) string {
+func defuse(pattern *regexp.Regexp, text string) string {
 	if !strings.ContainsAny(text, "<[") {
 		return text
 	}
