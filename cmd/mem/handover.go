@@ -1,15 +1,12 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"io"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
 	"github.com/mem-engine/mem/internal/disk"
-	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/memory"
 )
@@ -52,15 +49,12 @@ func runHandoverDump(e *env) error {
 	if err != nil {
 		return err
 	}
-	rows = forgotten.All(forgotten.Logged(e.ws.Home, e.ws.Project.Name)).Admit(rows)
-	if len(rows) == 0 && notes.IsZero() {
-		return errors.New("there is no session to hand over; name a transcript, or give --plan, --decision, --lesson or --open")
-	}
-	handover, text := e.ws.Handover(), carryover.Compose(notes, marker.WithoutContract(rows, e.ws.Contract().Path()))
-	if err := handover.Write(text); err != nil {
+	text, err := e.ws.WriteHandover(notes, rows)
+	if err != nil {
 		return err
 	}
-	return e.result(handoverJSON{handover.Path(), text}, func(w io.Writer) { fmt.Fprintln(w, "Wrote", handover.Path()) })
+	path := e.ws.Handover().Path()
+	return e.say(handoverJSON{path, text}, "Wrote "+path+"\n")
 }
 
 // handoverRows returns the rows of the named transcript, else of the project's latest session, if any.

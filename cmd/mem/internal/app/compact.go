@@ -5,10 +5,13 @@ import (
 	"errors"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/carryover"
+	"github.com/mem-engine/mem/internal/forgotten"
 	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/levels/compact"
 	"github.com/mem-engine/mem/loop/chat"
+	"github.com/mem-engine/mem/memory"
 	"github.com/mem-engine/mem/store"
 )
 
@@ -19,6 +22,16 @@ func (w *Workspace) Contract() carryover.Contract {
 
 // Handover returns the checkout's handover file.
 func (w *Workspace) Handover() carryover.Handover { return carryover.HandoverAt(w.Project.Root) }
+
+// WriteHandover writes the notes, and quotes from a session's rows less all that was forgotten. It returns the text.
+func (w *Workspace) WriteHandover(notes carryover.Notes, rows []memory.Row) (string, error) {
+	rows = forgotten.All(forgotten.Logged(w.Home, w.Project.Name)).Admit(rows)
+	if len(rows) == 0 && notes.IsZero() {
+		return "", errors.New("there is no session to hand over; name a transcript, or give --plan, --decision, --lesson or --open")
+	}
+	text := carryover.Compose(notes, marker.WithoutContract(rows, w.Contract().Path()))
+	return text, w.Handover().Write(text)
+}
 
 // ModelFor returns the model that may be sent the session read from path, or nil.
 func (w *Workspace) ModelFor(path string, session compact.Session) (chat.Model, error) {
