@@ -1,4 +1,4 @@
-// Package disk is the one way that mem changes the files of a store. It knows
+// Package disk is the one way that mem changes a store's logs, or replaces its index. It knows
 // what must be synced for a change to last, and lets tests make any step fail.
 package disk
 

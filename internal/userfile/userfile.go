@@ -1,5 +1,6 @@
 // Package userfile replaces a file in one step, the way its owner would want
-// it done: a symbolic link stays a link, and the file keeps its mode.
+// it done: a symbolic link stays a link, and the file keeps its mode. It is for
+// the user's files, and for those of mem's own that are no part of a log or an index.
 package userfile
 
 import (

@@ -36,10 +36,11 @@ func Example() {
 	} {
 		say("user", turn[0])
 		var err error
-		if result, err = compact.Compact(context.Background(), history, state, opts); err != nil {
+		result, err = compact.Compact(context.Background(), history, state, opts)
+		state = result.State // even after an error
+		if err != nil {
 			log.Fatal(err)
 		}
-		state = result.State
 		fmt.Printf("%d of %d messages are sent\n", len(result.Messages), len(history))
 		say("assistant", turn[1]) // the model's answer to result.Messages
 	}
