@@ -89,7 +89,7 @@ func (s *Store) SessionID(prefix string) (string, error) {
 	case len(ids) == 0:
 		return "", fmt.Errorf("session %q: %w; `mem sessions` lists them", prefix, ErrNotFound)
 	case len(ids) > 1 && ids[0] != prefix:
-		return "", fmt.Errorf("%q starts the ids of several sessions, such as %s and %s; give more of the id", prefix, ids[0], ids[1])
+		return "", fmt.Errorf("session %q could be %q or %q; give more of its id", prefix, ids[0], ids[1])
 	}
 	return ids[0], nil
 }

@@ -95,7 +95,7 @@ func TestForgetRefusesWhatItCannotName(t *testing.T) {
 	for _, args := range [][]string{{}, {"--text", "a"}, {"--text", "-"}, {"--text", "--yes"}, {"--session", ""}, {"--text", "abc", "--session", "day1"}} {
 		o.fails(2, append([]string{"forget", "--yes"}, args...)...)
 	}
-	assert.Contains(t, o.fails(1, "forget", "--yes", "--session", "day"), "several sessions")
+	assert.Contains(t, o.fails(1, "forget", "--yes", "--session", "day"), "give more of its id")
 	assert.Contains(t, o.fails(1, "forget", "--yes", "--session", "night"), "mem sessions")
 	assert.Contains(t, o.fails(1, "forget", "--yes", "--source", o.transcripts+"/day"), "not in the store")
 }

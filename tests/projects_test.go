@@ -190,7 +190,7 @@ func TestResume(t *testing.T) {
 	require.NoError(t, os.Remove(stopped))
 	assert.Contains(t, u.ok("resume"), "backoff comes next")
 	assert.Contains(t, u.ok("resume", "stopped-2"), "Rename the billing")
-	assert.Contains(t, u.fails(1, "resume", "stop"), "the start of 2 sessions")
+	assert.Contains(t, u.fails(1, "resume", "stop"), "give more of its id")
 	assert.Contains(t, u.fails(1, "resume", "nope"), "mem sessions")
 
 	gittest.Run(t, u.dir, "switch", "-qc", "billing")
