@@ -15,20 +15,21 @@ const (
 	sitting = 12 * time.Hour
 	// youngHistory is the most messages in a young history.
 	youngHistory = 150
-	// wellPut is the chance of being wanted from which a wording needs no better.
-	wellPut = 0.6
-	// eloquence is what that chance counts for beside being typical.
-	eloquence = 0.4
+	// goodWording is the chance of being wanted from which a wording needs no better.
+	goodWording = 0.6
+	// wordingWeight is what that chance counts for beside being typical.
+	wordingWeight = 0.4
 )
 
 // Asked counts the sessions in which a person asked for most of what the statement asks. The
 // other repeats share only a part of it, so the rest is one occasion's own.
 func (c Chosen) Asked() int { return c.wordedAs(c.Statement).Sessions(true) }
 
-// wordedAs returns the habit in one of its wordings, with only the repeats that have most of that one's terms.
+// wordedAs returns the habit in one of its wordings, with only the repeats that have most of that one's words.
 func (c Chosen) wordedAs(wording *Statement) Chosen {
+	words := wording.Parsed().Terms() // without their parts, or "dry-run" alone would be most of a short request
 	c.Statement, c.Repeats = wording, lists.Filter(c.wordings(), func(s *Statement) bool {
-		return s != wording && s.Typed() && 5*s.terms.Shared(wording.terms) >= 3*len(wording.terms)
+		return s != wording && s.Typed() && 5*s.terms.Shared(words) >= 3*len(words)
 	})
 	return c
 }
@@ -44,11 +45,16 @@ func (l *Ledger) ProvingSessions(c Chosen) int {
 		c = c.wordedAs(c.Statement)
 	}
 	sessions, young := c.Sessions(c.Typed()), l.IsYoung()
-	secondTry := sessions == 2 && c.Instructs() && !c.Binds() && (young || prose.Parse(c.Text).SpeaksOfShipping())
+	secondTry := sessions == 2 && c.Instructs() && !c.Binds() && (young || c.Parsed().SpeaksOfShipping())
 	if secondTry || !young && c.inOneSitting() || l.isAnsweredOtherwise(c) {
 		return 1
 	}
 	return sessions
+}
+
+// IsAskedInAnyWords reports whether enough sessions for a habit make a request like this one, however they word it.
+func (l *Ledger) IsAskedInAnyWords(c Chosen) bool {
+	return !l.IsYoung() && c.Sessions(true) >= HabitSessions && !c.inOneSitting()
 }
 
 // inOneSitting reports whether a statement and its repeats were all said within hours of each other.
@@ -69,7 +75,7 @@ func (l *Ledger) isAnsweredOtherwise(c Chosen) bool {
 // share, and least of one occasion's own.
 func (c Chosen) Clearest() Chosen {
 	sessions := c.Sessions(true)
-	if c.Sure || !c.Typed() || c.Answers() || sessions < HabitSessions || c.Wanted() >= wellPut && c.Asked() >= HabitSessions {
+	if c.Sure || !c.Typed() || c.Answers() || sessions < HabitSessions || c.Wanted() >= goodWording && c.Asked() >= HabitSessions {
 		return c
 	}
 	wordings := c.wordings()
@@ -89,7 +95,7 @@ func (c Chosen) Clearest() Chosen {
 			typical += len(said[term]) - 1
 		}
 		isHabit := float32(ofBool(c.wordedAs(s).Sessions(true) >= HabitSessions))
-		return isHabit + float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(eloquence*s.Wanted())
+		return isHabit + float32(2*typical)/float32(len(s.terms)*(sessions-1)+shared) + float32(wordingWeight*s.Wanted())
 	}
 	best, most := 0, float32(-1)
 	for i, s := range wordings {
@@ -97,7 +103,7 @@ func (c Chosen) Clearest() Chosen {
 		if !fit {
 			continue
 		}
-		if score := clarity(s); score > most && prose.Parse(s.Text).Instructs() {
+		if score := clarity(s); score > most && s.Parsed().Instructs() {
 			best, most = i, score
 		}
 	}

@@ -45,3 +45,16 @@ func TestRepeatsProveOnlyTheWordingThatTheyShare(t *testing.T) {
 	assert.Equal(t, 1, old.ProvingSessions(c))
 	assert.Equal(t, 3, c.Clearest().Asked())
 }
+
+func TestANameInCommonIsNotMostOfARequest(t *testing.T) {
+	c := askedEvery(time.Time{}, 0, "Benchmark the new load-test-rig", "Move load-test-rig to staging", "Delete the logs of load-test-rig")
+	assert.Equal(t, 1, c.Asked())
+}
+
+func TestAHabitInAnyWordsNeedsSeveralSittings(t *testing.T) {
+	day, asked := time.Date(2026, time.March, 1, 9, 0, 0, 0, time.UTC), []string{"Record a demo", "Film the new screen", "Attach a video"}
+	old := Ledger{Messages: 1000}
+	assert.True(t, old.IsAskedInAnyWords(askedEvery(day, 24*time.Hour, asked...)))
+	assert.False(t, old.IsAskedInAnyWords(askedEvery(day, time.Hour, asked...)))
+	assert.False(t, old.IsAskedInAnyWords(askedEvery(day, 24*time.Hour, asked[:2]...)))
+}

@@ -56,11 +56,11 @@ func (l *Ledger) Hear(row *memory.Row, m *prose.Message) {
 			}
 		}
 		r := report{m.About(i), row.Time}
-		if done && p.Has(prose.Negation) && !p.Says("longer") {
+		if done && p.Denies() {
 			r.Terms = r.Terms.Without(p.Stance().Against)
 		}
 		if len(r.Terms) >= prose.FewestTerms {
-			l.hearReport(r, done && !p.Says("still", "yet", "remaining"), changed, p.Has(prose.Mended))
+			l.hearReport(r, done && !p.LeavesWork(), changed, p.Has(prose.Mended))
 		}
 	}
 }
@@ -113,13 +113,6 @@ func (l *Ledger) hearDoubts(at *session, row *memory.Row, m *prose.Message) {
 		}
 		return at.Turns-s.Turn < doubtedTurns && s.Meaning().Diagnoses
 	})
-}
-
-// isNews reports whether a user's sentence tells of a change, which may overrule a statement without being one.
-func isNews(s prose.Sentence) bool {
-	return s.Has(prose.Change|prose.Contrast|prose.Removal|prose.Negation) && !s.Has(prose.Hedge|prose.Momentary) && !s.Asks() ||
-		s.Has(prose.Copula) && slices.ContainsFunc(s.Words, func(w prose.Word) bool { return w.Kind == prose.Number }) ||
-		s.Naming().Of != 0 || s.IsStandingOrder()
 }
 
 func (l *Ledger) putIfItOverrules(s *Statement) {

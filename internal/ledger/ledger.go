@@ -62,7 +62,7 @@ func (l *Ledger) Read(row *memory.Row, m *prose.Message) {
 		p := &m.Passages[i]
 		if l.admits(p, m.Voice) && len(m.About(i)) > 0 {
 			l.Put(at.statement(row, m, i, around))
-		} else if m.Voice == prose.User && !p.Pasted && isNews(p.Sentence) {
+		} else if m.Voice == prose.User && !p.Pasted && p.TellsOfChange() {
 			l.putIfItOverrules(at.statement(row, m, i, around))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 )
 
@@ -36,15 +37,9 @@ type Ranked struct {
 // judges, each is worth its Weight. If matters is not nil, the statements that
 // it refuses are only there to be the peers of others, and are worth nothing.
 func (l *Ledger) Rank(judges *Judges, matters func(*Statement) bool) []Ranked {
-	settings := map[uint32][]SessionID{}
-	for _, s := range l.Statements {
-		if s.Setting != 0 && !slices.Contains(settings[s.Setting], s.Session) {
-			settings[s.Setting] = append(settings[s.Setting], s.Session)
-		}
-	}
-	ranked := make([]Ranked, len(l.Statements))
+	ranked, templates := make([]Ranked, len(l.Statements)), l.templates()
 	for i, s := range l.Statements {
-		ranked[i] = Ranked{Statement: s, Template: len(settings[s.Setting]) >= templateSessions}
+		ranked[i] = Ranked{Statement: s, Template: s.Setting != 0 && templates[s.Text]}
 	}
 	l.compare(matters, func(i int, peers []Peer) {
 		r, s := &ranked[i], l.Statements[i]
@@ -62,6 +57,24 @@ func (l *Ledger) Rank(judges *Judges, matters func(*Statement) bool) []Ranked {
 		}
 	})
 	return ranked
+}
+
+// templates returns the sentences that several sessions have among the same neighbours. Another
+// form of the template has them among others.
+func (l *Ledger) templates() map[string]bool {
+	settings := map[uint32][]SessionID{}
+	for _, s := range l.Statements {
+		if s.Setting != 0 {
+			settings[s.Setting] = lists.AppendNew(settings[s.Setting], s.Session)
+		}
+	}
+	repeated := map[string]bool{}
+	for _, s := range l.Statements {
+		if len(settings[s.Setting]) >= templateSessions {
+			repeated[s.Text] = true
+		}
+	}
+	return repeated
 }
 
 // Unaided returns the worth of a statement that nothing bears out, from the chance that the

@@ -48,7 +48,7 @@ func (l *Ledger) Restore(name prose.Term, when time.Time) {
 
 // outlived reports whether the statement takes for granted something that was removed after it was made.
 func (r removals) outlived(s *Statement) bool {
-	return len(r) > 0 && slices.ContainsFunc(prose.Parse(s.Text).Things(), func(name prose.Term) bool {
+	return len(r) > 0 && slices.ContainsFunc(s.Parsed().Things(), func(name prose.Term) bool {
 		i, found := r.find(name)
 		return found && r[i].Time.After(s.Time) && !s.meaning.Against.Has(name)
 	})

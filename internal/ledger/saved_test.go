@@ -100,6 +100,7 @@ func fill(v reflect.Value, n *int) {
 func TestEveryFieldIsSaved(t *testing.T) {
 	var l Ledger
 	fill(reflect.ValueOf(&l).Elem(), new(0))
+	l.Statements[0].parsed = nil // it is worked out again
 	assert.Equal(t, &l, reloaded(t, &l))
 }
 

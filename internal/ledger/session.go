@@ -161,7 +161,7 @@ func (at *session) statement(row *memory.Row, m *prose.Message, i int, around su
 	quote := m.Quotation(i)
 	s := newStatement(quote, row)
 	s.Unfit, s.Index, s.Class, s.Turn, s.Edits = !quote.Whole, i, p.Class(m.Voice), at.Turns, at.Edits
-	if s.Class == prose.OpenWork && (p.Starts(prose.Done) || p.Paragraph.Ticked) || p.Starts(prose.Mended) && !p.Says("by") {
+	if s.Class == prose.OpenWork && (p.Starts(prose.Done) || p.Paragraph.Ticked) || p.OnlyReportsAFix() {
 		s.Unfit = true
 	}
 	if m.Voice != prose.User {

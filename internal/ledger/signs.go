@@ -16,7 +16,6 @@ const (
 	signLasts   = int(prose.Lasts)
 	signWanted  = int(prose.Wanted)
 	signVital   = int(prose.Vital)
-	signAlone   = int(prose.Alone)
 )
 
 // The signs that a statement has from its own session.

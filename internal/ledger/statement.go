@@ -52,6 +52,7 @@ type Statement struct {
 	news    bool
 	names   []string
 	meaning *prose.Meaning
+	parsed  *prose.Sentence
 }
 
 // NewStatement returns the statement that quotes a row.
@@ -82,6 +83,14 @@ func maskOf(terms prose.Terms) (mask uint64) {
 // Meaning returns what the statement is compared by.
 func (s *Statement) Meaning() *prose.Meaning { return s.meaning }
 
+// Parsed returns the statement's words. Few statements are asked for them, so they are not kept from the row.
+func (s *Statement) Parsed() prose.Sentence {
+	if s.parsed == nil {
+		s.parsed = new(prose.Parse(s.Text))
+	}
+	return *s.parsed
+}
+
 // isEditedBy reports whether an edit touches a file or an identifier that the statement names.
 func (s *Statement) isEditedBy(edit *memory.Row) bool {
 	return slices.ContainsFunc(s.names, func(name string) bool {
@@ -93,7 +102,7 @@ func (s *Statement) isEditedBy(edit *memory.Row) bool {
 // turn that edits the code or before one. The fault is then most likely gone.
 func (s *Statement) Mended() bool {
 	return s.Meaning().Diagnoses && s.Signs[signJoined] == 0 && (s.Signs[signEdits] > 0 || s.Signs[signEditsLater] > 0) &&
-		!prose.Parse(s.Text).GivesWayRound()
+		!s.Parsed().GivesWayRound()
 }
 
 // NamesOneCase reports whether it is about a thing that only its conversation knows.

@@ -3,6 +3,8 @@ package prose
 import (
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/text"
 )
 
 // Agreed is the label on what a user accepted.
@@ -136,3 +138,6 @@ func (m *Message) IsOffer(i int) bool {
 func offersChoice(leadIn string) bool {
 	return Parse(leadIn).Says("options", "ways", "approaches", "alternatives")
 }
+
+// MayOffer reports, without parsing it, whether an agent's message may hold a question or options to pick from.
+func MayOffer(message string) bool { return text.ContainsAny(message, "?", "option", "Option") }

@@ -19,6 +19,12 @@ func TestStandingOrdersAreToldByTheirGrammar(t *testing.T) {
 		"Going forward the docs are in French.":               true,
 		"Nunca subas claves al repositorio.":                  true,
 		"Always enable strict mode.":                          true,
+		"Squash before merging going forward.":                true,
+		"so we use tabs from now on":                          true,
+		"From now on I want short summaries.":                 true,
+		"Going forward I'll tag the builds myself.":           false,
+		"From now on I will send you the logs.":               false,
+		"Save the script so I can rerun it going forward.":    false,
 		"Sidebar, always visible.":                            false,
 		"Always latest is fine.":                              false,
 		"The token is short-lived, never stored/logged/sent.": false,
@@ -88,5 +94,14 @@ func TestAnswersThatAreAlike(t *testing.T) {
 		{"Squash", "No, keep the commits"}: false,
 	} {
 		assert.Equal(t, want, AnswersAlike("Which? → "+replies[0], "Which? → "+replies[1]), replies)
+	}
+}
+
+func TestAGitCommandIsAChoreUnlessItSaysWhen(t *testing.T) {
+	for sentence, want := range map[string]bool{
+		"git push origin --delete topic": true, "`git checkout -b fix/cart`": true,
+		"git fetch before you branch": false, "git tags must be signed": false, "git hooks are in scripts/hooks": false,
+	} {
+		assert.Equal(t, want, Parse(sentence).IsChore(), sentence)
 	}
 }

@@ -62,3 +62,9 @@ func Overturns(s string) bool {
 		"real cause", "real root cause", "actual cause", "actual root cause", "real problem", "real issue", "actual problem", "actual issue",
 		"actually,", "not the cause", "wasn't the cause", "red herring", "from now on", "switched", "switching to", "reverted", "we dropped", "we moved", "instead.")
 }
+
+// OnlyAsks reports whether a text is a question with no statement before it.
+func OnlyAsks(s string) bool {
+	asks := strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？")
+	return asks && !strings.Contains(s, ". ") && !strings.Contains(s, "。")
+}

@@ -65,3 +65,18 @@ var irregulars = sync.OnceValue(func() map[string]string {
 	}
 	return bases
 })
+
+// DropClitic makes "user's" into "user" and "don't" into "dont". The search index holds what it gives.
+func DropClitic(word string) string {
+	at := strings.LastIndexByte(word, '\'')
+	if at < 0 {
+		return word
+	}
+	switch strings.ToLower(word[at+1:]) {
+	case "s", "m", "d", "ll", "re", "ve":
+		return word[:at]
+	case "t":
+		return word[:at] + word[at+1:]
+	}
+	return word
+}

@@ -30,6 +30,7 @@ type answers struct {
 	Ledger ledger.Ledger `json:"-"`
 
 	question memory.Question
+	asked    prose.Sentence
 	// words matches the question without knowing which of its words are rare.
 	words *search.Ranker
 }
@@ -54,7 +55,7 @@ func (a *answers) read(row *memory.Row) {
 		if byTool || p.Has(prose.Hedge) {
 			weight *= answerUnsure
 		}
-		if quote, ok := p.Quote(); ok && weight > 0 && !p.Asks() && !quote.Terms().Within(prose.Parse(a.question.Text).Terms()) {
+		if quote, ok := p.Quote(); ok && weight > 0 && !p.Asks() && !quote.Terms().Within(a.asked.Terms()) {
 			s := ledger.NewStatement(quote.Text, row)
 			s.Weight, found = float32(weight), append(found, s)
 		}
@@ -86,7 +87,7 @@ func (a *answers) coverage() map[*ledger.Statement]float64 {
 		}
 	}
 	judge(a.question.Text, 1)
-	for _, clause := range prose.Parse(a.question.Text).Clauses() {
+	for _, clause := range a.asked.Clauses() {
 		if slices.ContainsFunc(clause, func(w prose.Word) bool { return w.Substantial() && !prose.FramesQuestion(w.Text) }) {
 			last := clause[len(clause)-1]
 			judge(a.question.Text[clause[0].At:min(last.At+len(last.Text)+1, len(a.question.Text))], coversPart)

@@ -74,7 +74,7 @@ func newMiner(question memory.Question) miner {
 	case memory.QueryTimeline:
 		return &timeline{}
 	}
-	return &answers{Ledger: ledger.Ledger{Limit: keptAnswers}, question: question, words: search.Among(question.Text, nil)}
+	return &answers{Ledger: ledger.Ledger{Limit: keptAnswers}, question: question, asked: prose.Parse(question.Text), words: search.Among(question.Text, nil)}
 }
 
 // New returns a client with an empty tally.

@@ -20,6 +20,9 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 	pasted := func(file string) step {
 		return user("Verify each finding against the code first.\n\nIn `" + file + ".ts`, the " + file + " handler drops an error.")
 	}
+	template := func(next string) step {
+		return user("Here is the menu for today. Never leave the menu until the exit word. " + next + strings.Repeat(" The menu has seven numbered items.", 5))
+	}
 	const requirement = "The wishlist badge should always sit left of the heart icon."
 	chatter := slices.Repeat([]step{user("Go on."), agent("Done.")}, 80)
 	guessed := []step{broke("npm run types", `npm error Missing script: "types"`), ran("npm run typecheck", "")}
@@ -43,6 +46,12 @@ func TestWhatIsSureEnoughForTheProjectsMemory(t *testing.T) {
 			on(1, user("can you add a changelog entry?")), on(2, user("please add a changelog entry")), on(3, user("Add an entry to the changelog too")),
 		}, []string{"Often asked: Add a changelog entry"}},
 		{"what a review bot has its user paste", memory.QueryRules, history{on(1, pasted("cart")), on(2, pasted("login")), on(3, pasted("search"))}, nil},
+		{"a template, and another form of it", memory.QueryRules, history{
+			on(1, template("Load the planner.")), on(2, template("Load the planner.")), on(3, template("Load the planner.")), on(4, template("Load the tester.")),
+		}, nil},
+		{"a git command that recurs", memory.QueryRules, history{
+			on(1, user("git push origin --delete topic")), on(2, user("git push origin --delete topic")), on(3, user("git push origin --delete topic")),
+		}, nil},
 		{"an order for now", memory.QueryRules, one(user("Now use the staging bucket in the upload tests.")), nil},
 		{"a ban on all work, with its apostrophe left out", memory.QueryRules, one(user("Dont make any changes but just read the code")), nil},
 		{"assent that recurs", memory.QueryRules, history{on(1, user("お願いします。")), on(2, user("お願いします。")), on(3, user("お願いします。"))}, nil},

@@ -29,7 +29,7 @@ type offer struct {
 func (p *picks) read(row *memory.Row, decisions *ledger.Ledger) {
 	switch {
 	case row.Subagent:
-	case row.Closing && (strings.Contains(row.Text, "?") || strings.Contains(row.Text, "ption")):
+	case row.Closing && prose.MayOffer(row.Text):
 		*p.Offers.of(row) = offer{cloneSHA(row.SHA), strings.ToValidUTF8(strings.Clone(row.Text[max(0, len(row.Text)-longestOffer):]), "")}
 	case row.Role == memory.RoleUser:
 		offered := *p.Offers.of(row)

@@ -88,9 +88,9 @@ func (m *statements) readNote(row *memory.Row) {
 // inForce reports false for the sections of a document from the one that gives its status as superseded.
 func (m *statements) inForce(row *memory.Row) bool {
 	for _, p := range prose.Read(row).Passages {
-		if p.SaysFirst("status") || p.Leads && strings.EqualFold(p.Paragraph.Under, "status") {
+		if inForce, given := p.Status(); given {
 			m.Void = slices.DeleteFunc(m.Void, func(source string) bool { return source == row.Source })
-			if p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete") {
+			if !inForce {
 				m.Void = lastOf(append(m.Void, strings.Clone(row.Source)), liveSessions)
 			}
 		}
@@ -151,7 +151,7 @@ func (m *statements) entries(room int) []memory.Entry {
 
 // isRule reports whether a user's sentence may be a rule at all. A request that every session makes is none.
 func isRule(c ledger.Chosen) bool {
-	return c.Sure || (c.Wanted() >= faintSound || c.Lasts >= likelyToLast || c.Sessions(true) > 1) && !prose.Parse(c.Text).IsChore()
+	return c.Sure || (c.Wanted() >= faintSound || c.Lasts >= likelyToLast || c.Sessions(true) > 1) && !c.Parsed().IsChore()
 }
 
 // wording returns a statement as it is shown.
@@ -166,7 +166,7 @@ func wording(c ledger.Chosen) string {
 	if c.Class != prose.Rule && (!c.Instructs() || c.Answers() || c.Asked() < ledger.HabitSessions) {
 		return text
 	}
-	s := prose.Parse(c.Text)
+	s := c.Parsed()
 	if text = prose.Tidy(prose.Noted(prose.Unasked(text))); c.Scope != "" {
 		text = code(c.Scope) + ": " + text
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/loop"
 	"github.com/mem-engine/mem/memory"
@@ -75,8 +76,8 @@ func (m *merger) add(entry memory.Entry) {
 	for i := range m.lines {
 		old := &m.lines[i]
 		if old.Text == entry.Text || old.Topic != entry.Topic && isProse(old.Topic) && isProse(entry.Topic) && old.meaning.Restates(&added.meaning) {
-			old.Sources = union(old.Sources, entry.Sources)
-			old.Evidence = union(old.Evidence, entry.Evidence)
+			old.Sources = lists.AppendNew(slices.Clip(old.Sources), entry.Sources...)
+			old.Evidence = lists.AppendNew(slices.Clip(old.Evidence), entry.Evidence...)
 			old.Date, old.Sessions = latest(old.Date, entry.Date), max(old.Sessions, entry.Sessions)
 			return
 		}
@@ -86,16 +87,6 @@ func (m *merger) add(entry memory.Entry) {
 
 // isProse reports whether a topic's entries are sentences. A command or a file is not repeated by a sentence that names it.
 func isProse(topic string) bool { return topic != memory.QueryCommands && topic != memory.QueryCodeMap }
-
-func union[T comparable](a, b []T) []T {
-	all := slices.Clone(a)
-	for _, item := range b {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
-}
 
 // interleave orders the lines so that wherever the list is cut, each topic has
 // its share of what is left: weighted fair queueing, by characters.

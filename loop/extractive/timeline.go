@@ -3,6 +3,7 @@ package extractive
 import (
 	"slices"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -29,7 +30,7 @@ func (t *timeline) read(row *memory.Row) {
 		return
 	}
 	e := event{Text: done.Title, support: supportOf(row)}
-	e.Rows = union([]memory.SHA{done.TitleRow}, e.Rows)
+	e.Rows = lists.AppendNew(slices.Clip([]memory.SHA{done.TitleRow}), e.Rows...)
 	if !done.Committed {
 		e.Edits = done.size()
 		if slices.ContainsFunc(t.Events, func(old event) bool { return old.sharesDay(e) && (old.Edits == 0 || old.Edits >= e.Edits) }) {

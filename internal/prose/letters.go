@@ -1,12 +1,9 @@
 package prose
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
-
-// This file has what can be told of a text from its characters, without parsing it.
 
 // IsAlphanumeric reports whether r is a letter or a digit, of any script.
 func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -43,25 +40,4 @@ func (l Letters) Place(start, end int) (from, to int) {
 	last := l.offsets[end-1]
 	_, size := utf8.DecodeRuneInString(l.source[last:])
 	return l.offsets[start], last + size
-}
-
-// OnlyAsks reports whether a text is a question with no statement before it.
-func OnlyAsks(s string) bool {
-	asks := strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？")
-	return asks && !strings.Contains(s, ". ") && !strings.Contains(s, "。")
-}
-
-// DropClitic makes "user's" into "user" and "don't" into "dont". The search index holds what it gives.
-func DropClitic(word string) string {
-	at := strings.LastIndexByte(word, '\'')
-	if at < 0 {
-		return word
-	}
-	switch strings.ToLower(word[at+1:]) {
-	case "s", "m", "d", "ll", "re", "ve":
-		return word[:at]
-	case "t":
-		return word[:at] + word[at+1:]
-	}
-	return word
 }
