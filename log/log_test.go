@@ -25,7 +25,7 @@ func fullRow() *memory.Row {
 	row := &memory.Row{
 		Role: memory.RoleCall, Text: awkward, Origin: "o", Time: time.Date(2026, 3, 2, 9, 0, 0, 5e6, time.UTC),
 		Session: "s", Host: "h", Branch: "b", Dir: "/d", Source: "/d/\"s\".jsonl", Line: 3, Via: memory.ViaQueue,
-		Closing: true, Subagent: true, Tool: "t", CallID: "c", Action: memory.ActionEdit, Paths: []string{"x", "y"}, Failed: true,
+		Closing: true, Subagent: true, Tool: "t", CallID: "c", Action: memory.ActionEdit, Paths: []string{"x", "y"}, Removed: []string{"y"}, Failed: true,
 	}
 	row.SHA = row.Sum()
 	return row

@@ -51,6 +51,15 @@ func appendRowBody(dst []byte, row *memory.Row) []byte {
 			dst = append(dst, member...)
 		}
 	}
+	list := func(key string, values []string) {
+		if len(values) > 0 {
+			dst = append(append(dst, key...), '[')
+			for _, value := range values {
+				dst = append(appendString(dst, value), ',')
+			}
+			dst[len(dst)-1] = ']'
+		}
+	}
 
 	dst = appendString(append(dst, `{"text":`...), row.Text)
 	text(`,"origin":`, row.Origin)
@@ -71,13 +80,8 @@ func appendRowBody(dst []byte, row *memory.Row) []byte {
 	text(`,"tool":`, row.Tool)
 	text(`,"call_id":`, row.CallID)
 	text(`,"action":`, string(row.Action))
-	if len(row.Paths) > 0 {
-		dst = append(dst, `,"paths":[`...)
-		for _, path := range row.Paths {
-			dst = append(appendString(dst, path), ',')
-		}
-		dst[len(dst)-1] = ']'
-	}
+	list(`,"paths":`, row.Paths)
+	list(`,"removed":`, row.Removed)
 	flag(`,"failed":true`, row.Failed)
 	return append(dst, '}')
 }
@@ -185,6 +189,10 @@ func (p *rowParser) setField(row *memory.Row, key []byte, value jsonscan.Value) 
 	case `"paths"`:
 		for path := range value.Items() {
 			row.Paths = append(row.Paths, path.Str())
+		}
+	case `"removed"`:
+		for path := range value.Items() {
+			row.Removed = append(row.Removed, path.Str())
 		}
 	case `"failed"`:
 		row.Failed = value.Bool()

@@ -74,6 +74,8 @@ type Row struct {
 	Action Action `json:"action,omitempty"`
 	// Paths are the files that a call names, relative to Dir when inside it.
 	Paths []string `json:"paths,omitempty"`
+	// Removed are those of them that an edit deletes or moves away.
+	Removed []string `json:"removed,omitempty"`
 	// Failed marks the result of a call that failed or was refused.
 	Failed bool `json:"failed,omitempty"`
 }

@@ -35,7 +35,7 @@ func (ms Marks) scrubRow(row memory.Row) memory.Row {
 	for _, field := range texts(&row) {
 		*field = ms.Scrub(*field)
 	}
-	row.Paths = lists.Map(row.Paths, ms.Scrub)
+	row.Paths, row.Removed = lists.Map(row.Paths, ms.Scrub), lists.Map(row.Removed, ms.Scrub)
 	row.SHA = row.Sum()
 	return row
 }

@@ -141,7 +141,11 @@ func (c *codexReader) innerCall(item jsonscan.Value, at time.Time, line int) {
 func patchOf(changes jsonscan.Value) string {
 	var patch strings.Builder
 	for path, change := range changes.Members() {
-		patch.WriteString("*** Update File: " + path.Str() + "\n")
+		heading := "*** Update File: "
+		if change.Get("type").Is("delete") {
+			heading = "*** Delete File: "
+		}
+		patch.WriteString(heading + path.Str() + "\n")
 		if moved := change.Get("move_path").Str(); moved != "" {
 			patch.WriteString("*** Move to: " + moved + "\n")
 		}

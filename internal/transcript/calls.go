@@ -14,11 +14,12 @@ import (
 
 // invocation is a tool call, whatever its host.
 type invocation struct {
-	tool   string
-	action memory.Action
-	text   string
-	paths  []string
-	dir    string // where it runs, if it says
+	tool    string
+	action  memory.Action
+	text    string
+	paths   []string
+	removed []string
+	dir     string // where it runs, if it says
 }
 
 // Call adds a tool call. input is an object, or a string that holds one or is
@@ -66,8 +67,10 @@ func (b *Builder) addCall(id string, call invocation) *pendingCall {
 	}
 	for _, name := range call.paths[:min(len(call.paths), maxPaths)] {
 		pending.own = pending.own || marker.IsMemFile(name)
-		if name = Field(relative(name, row.Dir)); name != "" && !slices.Contains(row.Paths, name) {
-			row.Paths = append(row.Paths, name)
+		if stored := Field(relative(name, row.Dir)); stored != "" && !slices.Contains(row.Paths, stored) {
+			if row.Paths = append(row.Paths, stored); slices.Contains(call.removed, name) {
+				row.Removed = append(row.Removed, stored)
+			}
 		}
 	}
 	if pending.own = pending.own || marker.IsMemTool(call.tool) || call.action == memory.ActionRun && isOwnCommand(call.text); pending.own {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -47,13 +48,15 @@ func (fs Formats) describe(tool string, input jsonscan.Value, freeform string) i
 		call.dir = input.First("workdir", "dir_path", "cwd", "working_directory").Str()
 		if text.HasAnyPrefix(call.text, "apply_patch ", "apply_patch<") {
 			call.action = memory.ActionEdit
-			call.paths, call.text = readPatch(call.text)
+			call.paths, call.removed, call.text = readPatch(call.text)
 		}
 	case memory.ActionEdit:
 		if call.paths = pathsOf(input); len(call.paths) > 0 {
-			call.text = newContent(input)
+			if call.text = newContent(input); strings.HasPrefix(strings.ToLower(tool), "delete") {
+				call.removed = call.paths
+			}
 		} else {
-			call.paths, call.text = readPatch(freeform + input.First("patchText", "patch", "input").Str())
+			call.paths, call.removed, call.text = readPatch(freeform + input.First("patchText", "patch", "input").Str())
 		}
 	case memory.ActionRead:
 		call.paths = pathsOf(input)
@@ -107,22 +110,30 @@ func newContent(input jsonscan.Value) string {
 	return strings.Join(parts, "\n")
 }
 
-// readPatch returns the files that an apply_patch text names, and the lines that it adds.
-func readPatch(patch string) (paths []string, added string) {
+// readPatch returns the files that an apply_patch text names, those of them that are gone after it, and the lines that it adds.
+func readPatch(patch string) (paths, removed []string, added string) {
 	var lines strings.Builder
+	gone := map[string]bool{}
 	for line := range strings.Lines(patch) {
 		if rest, ok := strings.CutPrefix(line, "+"); ok {
 			lines.WriteString(rest)
-		} else if text.HasAnyPrefix(line, "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ") {
+		} else if text.HasAnyPrefix(line, patchUpdate, patchAdd, patchDelete, patchMove) {
+			if strings.HasPrefix(line, patchMove) && len(paths) > 0 {
+				gone[paths[len(paths)-1]] = true
+			}
 			_, name, _ := strings.Cut(line, ": ")
-			paths = append(paths, strings.TrimSpace(name))
+			name = strings.TrimSpace(name)
+			paths, gone[name] = append(paths, name), strings.HasPrefix(line, patchDelete)
 		}
 	}
 	if len(paths) == 0 {
-		return nil, patch
+		return nil, nil, patch
 	}
-	return paths, lines.String()
+	return paths, lists.Filter(paths, func(name string) bool { return gone[name] }), lines.String()
 }
+
+// The lines of a patch that name a file. A move follows the update of the file that it moves.
+const patchUpdate, patchAdd, patchDelete, patchMove = "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "
 
 func todoList(items jsonscan.Value) string {
 	var list strings.Builder

@@ -139,7 +139,7 @@ func scrubbed(messages []Message, scrub func(string) string) []Message {
 				row.Text = text
 				row.SHA = row.Sum()
 			}
-			row.Paths = lists.Map(row.Paths, scrub)
+			row.Paths, row.Removed = lists.Map(row.Paths, scrub), lists.Map(row.Removed, scrub)
 		}
 	}
 	return messages

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/ledger"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -128,31 +130,23 @@ func commitMessage(line, dir string) string {
 	return ""
 }
 
-// removedFiles returns the files that a call deletes or moves away.
+// removedFiles returns the project's files that a call deletes or moves away.
 func removedFiles(row *memory.Row) []string {
-	var files []string
-	if row.Role == memory.RoleCall && row.Action == memory.ActionEdit {
-		for _, file := range row.Paths {
-			if _, rest, ok := strings.Cut(row.Text, "*** Delete File: "); ok {
-				if named, _, _ := strings.Cut(rest, "\n"); strings.HasSuffix(named, file) {
-					files = append(files, file)
-				}
-			}
-		}
-	}
-	if isShellCall(row) && (strings.Contains(row.Text, "rm ") || strings.Contains(row.Text, "mv ")) {
+	files := slices.Clone(row.Removed)
+	if isShellCall(row) && text.ContainsAny(row.Text, "rm ", "mv ") {
 		for _, command := range shell.Parse(row.Text) {
 			for _, file := range command.Removed() {
 				if !path.IsAbs(file) {
 					file = path.Join(command.Dir, file)
 				}
-				if file, inside := within(file, row.Dir); inside && file != "" {
-					files = append(files, file)
-				}
+				files = append(files, file)
 			}
 		}
 	}
-	return files
+	return lists.Choose(files, func(file string) (string, bool) {
+		file, inside := within(file, row.Dir)
+		return file, inside && file != ""
+	})
 }
 
 func code(s string) string { return "`" + s + "`" }
