@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/testenv"
 	"github.com/mem-engine/mem/levels"
@@ -61,7 +62,7 @@ func TestMCPTools(t *testing.T) {
 	var names []string
 	for _, tool := range listed.Tools {
 		names = append(names, tool.Name)
-		assert.True(t, marker.IsMemTool("mem_"+tool.Name), "readers must know %s, to leave its results out", tool.Name)
+		assert.True(t, host.IsMemTool("mem_"+tool.Name), "readers must know %s, to leave its results out", tool.Name)
 	}
 	assert.ElementsMatch(t, []string{"show", "search", "why", "ask", "resume", "note"}, names)
 

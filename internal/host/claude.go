@@ -9,7 +9,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var claude = Host{
@@ -28,7 +27,6 @@ var claude = Host{
 		IsRecord:  isClaude,
 		NewReader: func(b *transcript.Builder) transcript.Reader { return &claudeReader{b: b, tree: newClaudeTree()} },
 		Refusal:   claudeRefusal,
-		Tools:     map[string]memory.Action{"multiedit": memory.ActionEdit, "notebookedit": memory.ActionEdit, "notebookread": memory.ActionRead},
 		Hidden:    ".claude", SideFiles: []string{"sessions-index.json", "*.meta.json"}, SideFolders: []string{"tool-results"}, IsSide: isClaudeNotes,
 		Injected: transcript.Injected{
 			Elements: []string{

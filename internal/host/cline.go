@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var cline = Host{
@@ -14,7 +13,6 @@ var cline = Host{
 		Name:       "cline",
 		IsMessage:  isCline,
 		NewDialect: newClineReader,
-		Tools:      map[string]memory.Action{"search_files": memory.ActionSearch, "list_files": memory.ActionSearch, "apply_diff": memory.ActionEdit},
 		// A task's folder also has the same conversation as it was shown, and the task's settings.
 		IsSide: func(path string, siblings []string) bool {
 			return filepath.Base(path) != clineHistory && slices.Contains(siblings, clineHistory) && slices.Contains(siblings, "ui_messages.json")

@@ -2,7 +2,6 @@ package host
 
 import (
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var codex = Host{
@@ -25,11 +24,7 @@ var codex = Host{
 		NewReader: func(b *transcript.Builder) transcript.Reader {
 			return &codexReader{b: b, tools: transcript.Responses{Builder: b}, scripts: map[string]*codexScript{}, unfinished: map[string]string{}}
 		},
-		Part: codexPart,
-		Tools: map[string]memory.Action{
-			"shell_command": memory.ActionRun, "exec_command": memory.ActionRun, "container.exec": memory.ActionRun,
-			"view_image": memory.ActionRead, "grep_files": memory.ActionSearch, "update_plan": memory.ActionTodo,
-		},
+		Part:   codexPart,
 		Hidden: ".codex", SideFiles: []string{"session_index.jsonl"},
 		Injected: transcript.Injected{
 			Elements: []string{"environment_context", "turn_aborted", "recommended_plugins", "response-annotations"},

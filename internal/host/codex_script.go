@@ -112,7 +112,7 @@ func (c *codexReader) innerCall(item jsonscan.Value, at time.Time, line int) {
 	output, late := item.Get("stdout").Str()+item.Get("stderr").Str(), false
 	switch kind {
 	case "CommandExecution":
-		command := transcript.CommandLine(item.Get("command"))
+		command := commandLine(item.Get("command"))
 		output = cmp.Or(item.Get("aggregated_output").Str(), output)
 		if late = c.unfinished[command] != ""; late {
 			id = c.unfinished[command]
@@ -135,24 +135,4 @@ func (c *codexReader) innerCall(item jsonscan.Value, at time.Time, line int) {
 	for _, script := range c.scripts {
 		script.reported = script.reported || !late
 	}
-}
-
-// patchOf writes an event's changes as the patch that made them.
-func patchOf(changes jsonscan.Value) string {
-	var patch strings.Builder
-	for path, change := range changes.Members() {
-		heading := "*** Update File: "
-		if change.Get("type").Is("delete") {
-			heading = "*** Delete File: "
-		}
-		patch.WriteString(heading + path.Str() + "\n")
-		if moved := change.Get("move_path").Str(); moved != "" {
-			patch.WriteString("*** Move to: " + moved + "\n")
-		}
-		patch.WriteString(change.Get("unified_diff").Str() + "\n")
-		if change.Get("type").Is("add") {
-			patch.WriteString("+" + strings.ReplaceAll(change.Get("content").Str(), "\n", "\n+") + "\n")
-		}
-	}
-	return patch.String()
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var copilot = Host{
@@ -22,7 +21,6 @@ var copilot = Host{
 		IsRecord:  isCopilot,
 		NewReader: func(b *transcript.Builder) transcript.Reader { return &copilotReader{b: b, firstOf: map[string]int{}} },
 		Deletes:   true,
-		Tools:     map[string]memory.Action{"str_replace": memory.ActionEdit, "rg": memory.ActionSearch},
 		Hidden:    ".copilot",
 		// A session's folder also has its plan, checkpoints and snapshots.
 		IsSide: func(path string, siblings []string) bool {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var cursor = Host{
@@ -24,11 +23,7 @@ var cursor = Host{
 		Name:      "cursor",
 		IsRecord:  isCursor,
 		NewReader: newCursorReader,
-		Tools: map[string]memory.Action{
-			"strreplace": memory.ActionEdit, "applypatch": memory.ActionEdit, "delete": memory.ActionEdit, "editnotebook": memory.ActionEdit,
-			"readfile": memory.ActionRead, "semanticsearch": memory.ActionSearch, "codebase_search": memory.ActionSearch,
-		},
-		Hidden: ".cursor", SideFolders: []string{"agent-tools"},
+		Hidden:    ".cursor", SideFolders: []string{"agent-tools"},
 		Injected: transcript.Injected{
 			Starts: []string{
 				"<user_info>", "<git_status>", "<open_and_recently_viewed_files>", "<agent_transcripts>", "<cursor_commands>",

@@ -12,7 +12,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/internal/userfile"
-	"github.com/mem-engine/mem/memory"
 )
 
 var gemini = Host{
@@ -31,10 +30,6 @@ var gemini = Host{
 		IsRecord: isGemini,
 		NewReader: func(b *transcript.Builder) transcript.Reader {
 			return &geminiReader{b: b, byID: map[string]int{}, byText: map[string]int{}}
-		},
-		Tools: map[string]memory.Action{
-			"run_shell_command": memory.ActionRun, "replace": memory.ActionEdit, "read_many_files": memory.ActionRead,
-			"search_file_content": memory.ActionSearch, "write_todos": memory.ActionTodo,
 		},
 		Refusal: geminiRefusal,
 		Hidden:  ".gemini", SideFiles: []string{"logs.json", "projects.json", ".project_root"}, SideFolders: []string{"tool-outputs"},

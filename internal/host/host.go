@@ -4,7 +4,8 @@
 //
 // A host has NAME.go for its folders and its text, NAME_reader.go for its
 // records, NAME_setup.go for its settings and hooks, NAME_model.go for its use
-// as a model, and its line in [All].
+// as a model, and its line in [All]. The names of its tools and their arguments
+// go into tools.go, since the hosts share most of them.
 package host
 
 import (
@@ -53,7 +54,8 @@ type Note struct {
 
 // Formats returns what reads the transcripts of every host.
 func Formats() transcript.Formats {
-	return append(lists.Map(All, func(h *Host) *transcript.Format { return &h.Format }), &wrappers)
+	hosts := lists.Map(All, func(h *Host) *transcript.Format { return &h.Format })
+	return transcript.Formats{Hosts: append(hosts, &wrappers), Vocabulary: vocabulary}
 }
 
 // Named returns the host that rows and commands know by this name, or nil.

@@ -4,17 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/mem-engine/mem/internal/text"
 )
-
-// IsMemTool reports whether a host's name for a tool is that of one of mem's MCP tools.
-func IsMemTool(name string) bool {
-	// Some hosts join server and tool with one underscore or hyphen, which other
-	// tools' names have too.
-	return text.HasAnyPrefix(name, "mcp__mem__", "mcp_mem_", "mem__", "mem.", "mem/", "mem:") ||
-		text.HasAnyPrefix(name, "mem_", "mem-") && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, name[len("mem_"):])
-}
 
 // IsMemFile reports whether a slash-separated path is where mem keeps a contract,
 // a handover or a session's context.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
@@ -95,7 +96,7 @@ func editsIn(calls []call) (files []string, counts map[string]int) {
 // describe says in a line what a call did.
 func (c call) describe() string {
 	var line string
-	if keepsList(c.Row) {
+	if host.ChangesTasks(c.Row) {
 		return "" // the list shows it
 	}
 	switch c.Action {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -44,12 +45,14 @@ func progress(rows []memory.Row, calls []call) []memory.Entry {
 
 // report returns what a subagent handed back, if the call gave one a task.
 func (c call) report() string {
-	task := c.argument("description")
-	if task == "" || c.argument("prompt") == "" || c.result == nil || c.failed() {
+	if c.result == nil || c.failed() {
 		return ""
 	}
-	said, _, _ := strings.Cut(c.result.Text, "\n<") // a host appends its accounts in tags
-	return "A subagent reported on " + span(excerpt(task, lineChars/2)) + ":\n" + reply(said)
+	task, said := host.Report(c.Row, c.result)
+	if task == "" {
+		return ""
+	}
+	return "A subagent reported on " + span(excerpt(oneLine(task), lineChars/2)) + ":\n" + reply(said)
 }
 
 // turnEnded returns the entries once the turn that was under way in them is over.

@@ -36,7 +36,7 @@ func (b *Builder) ToolResultBlock(block jsonscan.Value) {
 	// Files that were read are most of a transcript's text, and only their start is
 	// kept. Unless something is to be taken out of that, the rest need not be decoded.
 	if c := b.callFor(id).cut(failed); c.tail == 0 {
-		if start := content.Prefix(c.head + 4*slack); start != "" && !text.ContainsAny(start, "mem:", "<system-reminder>") && marker.Strip(start) == start {
+		if start := content.Prefix(c.head + 4*slack); start != "" && !text.ContainsAny(start, "mem:", "<"+b.formats.Reminder+">") && marker.Strip(start) == start {
 			b.Result(id, start, failed)
 			return
 		}

@@ -204,7 +204,7 @@ func (b *Builder) file() File {
 	rows := slices.DeleteFunc(b.rows, func(row memory.Row) bool { return row.SHA == "" })
 	whole := len(b.skips) == 0 && !b.unfinished
 	b.rewritten = whole && b.Rewritten
-	b.deletes = whole && slices.ContainsFunc(b.formats, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
+	b.deletes = whole && slices.ContainsFunc(b.formats.Hosts, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
 	return File{Format: b.Header.Format, Rows: rows, Skips: b.skips, contents: b.contents}
 }
 

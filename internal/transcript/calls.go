@@ -12,14 +12,19 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// invocation is a tool call, whatever its host.
-type invocation struct {
-	tool    string
-	action  memory.Action
-	text    string
-	paths   []string
-	removed []string
-	dir     string // where it runs, if it says
+// Invocation is a tool call, whatever its host.
+type Invocation struct {
+	Tool, Text string
+	Action     memory.Action
+	// Paths are the files that it names, and Removed those that it deletes or moves away.
+	Paths, Removed []string
+	Dir            string // where it runs, if it says
+	// Own says that the tool is mem's, and Delegates that it hands a task to a subagent.
+	Own, Delegates bool
+	// Answers is for a call that puts questions to the user. It finds the answers in the result, as [Answer] spells them.
+	Answers func(output string) (string, bool)
+	// Approval is for a call that proposes a plan. It splits the result into the host's notice and the plan, if that was approved.
+	Approval func(output string) (notice, plan string)
 }
 
 // Call adds a tool call. input is an object, or a string that holds one or is
@@ -36,10 +41,11 @@ func (b *Builder) Call(id, tool string, input jsonscan.Value) {
 	} else {
 		b.Whole.plainCall(id, tool, "input", freeform)
 	}
-	call := b.addCall(id, b.formats.describe(tool, input, freeform))
+	call := b.formats.Describe(tool, input, freeform)
+	b.addCall(id, call)
 	// Words that more work follows close no turn. Deciding so now, and not at the
 	// turn's end, gives the same rows whenever the file is read.
-	if waits := call.remember(tool, input); !waits && call.action != memory.ActionTodo && !b.Next.Subagent {
+	if waits := call.Answers != nil || call.Approval != nil; !waits && call.Action != memory.ActionTodo && !b.Next.Subagent {
 		b.interim[b.lastSaid] = true
 	}
 }
@@ -47,41 +53,41 @@ func (b *Builder) Call(id, tool string, input jsonscan.Value) {
 // ShellCall adds a command that a host records apart from its tool calls.
 func (b *Builder) ShellCall(id, command string) {
 	b.Whole.plainCall(id, "shell", "command", command)
-	b.addCall(id, invocation{tool: "shell", action: memory.ActionRun, text: command})
+	b.addCall(id, Invocation{Tool: "shell", Action: memory.ActionRun, Text: command})
 }
 
 // EditCall adds an edit of which the host records only the file.
 func (b *Builder) EditCall(id, file string) {
 	b.Whole.plainCall(id, "edit", "path", file)
-	b.addCall(id, invocation{tool: "edit", action: memory.ActionEdit, paths: []string{file}})
+	b.addCall(id, Invocation{Tool: "edit", Action: memory.ActionEdit, Paths: []string{file}})
 }
 
-func (b *Builder) addCall(id string, call invocation) *pendingCall {
-	pending := &pendingCall{id: Field(id), tool: Field(call.tool), action: call.action}
+func (b *Builder) addCall(id string, call Invocation) {
+	pending := &pendingCall{id: Field(id), tool: Field(call.Tool), action: call.Action,
+		own: call.Own, delegates: call.Delegates, answers: call.Answers, approval: call.Approval}
 	b.calls[id] = pending
 
 	row := b.row(memory.RoleCall, "")
-	row.CallID, row.Tool, row.Action = pending.id, pending.tool, call.action
-	if path.IsAbs(call.dir) {
-		row.Dir = Field(call.dir)
+	row.CallID, row.Tool, row.Action = pending.id, pending.tool, call.Action
+	if path.IsAbs(call.Dir) {
+		row.Dir = Field(call.Dir)
 	}
-	for _, name := range call.paths[:min(len(call.paths), maxPaths)] {
+	for _, name := range call.Paths[:min(len(call.Paths), maxPaths)] {
 		pending.own = pending.own || marker.IsMemFile(name)
 		if stored := Field(relative(name, row.Dir)); stored != "" && !slices.Contains(row.Paths, stored) {
-			if row.Paths = append(row.Paths, stored); slices.Contains(call.removed, name) {
+			if row.Paths = append(row.Paths, stored); slices.Contains(call.Removed, name) {
 				row.Removed = append(row.Removed, stored)
 			}
 		}
 	}
-	if pending.own = pending.own || marker.IsMemTool(call.tool) || call.action == memory.ActionRun && isOwnCommand(call.text); pending.own {
-		return pending
+	if pending.own = pending.own || call.Action == memory.ActionRun && isOwnCommand(call.Text); pending.own {
+		return
 	}
-	if row.Text = call.cut().apply(call.text); call.action == memory.ActionEdit || call.action == memory.ActionRead {
+	if row.Text = call.cut().apply(call.Text); call.Action == memory.ActionEdit || call.Action == memory.ActionRead {
 		row.Text = strings.TrimSpace(strings.Join(row.Paths, "\n") + "\n" + row.Text)
 	}
 	row.Text = cmp.Or(row.Text, row.Tool)
 	b.add(row)
-	return pending
 }
 
 // isOwnCommand reports whether a command line runs mem, or shows or writes one of its files.
@@ -93,15 +99,15 @@ func isOwnCommand(line string) bool {
 // maxPaths bounds the files that one call is said to name.
 const maxPaths = 200
 
-func (call invocation) cut() cut {
+func (call Invocation) cut() cut {
 	switch {
-	case call.action == memory.ActionRun && text.ContainsAny(call.text, "git commit", "gh pr create"):
+	case call.Action == memory.ActionRun && text.ContainsAny(call.Text, "git commit", "gh pr create"):
 		return cutCommit
-	case call.action == memory.ActionRun:
+	case call.Action == memory.ActionRun:
 		return cutCommand
-	case call.action == memory.ActionEdit:
+	case call.Action == memory.ActionEdit:
 		return cutEdit
-	case call.action == memory.ActionTodo:
+	case call.Action == memory.ActionTodo:
 		return cutTodo
 	}
 	return cutInput

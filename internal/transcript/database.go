@@ -79,7 +79,7 @@ func (fs Formats) openDatabase(path string) (database, error) {
 		return database{}, errors.Join(err, db.Close())
 	}
 	// A database is a host's if it has all that the host's queries name.
-	for _, f := range fs {
+	for _, f := range fs.Hosts {
 		if f.Database != nil && answers(db, f.Database.Sessions) && answers(db, f.Database.Messages) {
 			return database{db, f}, nil
 		}

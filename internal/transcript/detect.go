@@ -26,7 +26,7 @@ func detect(v jsonscan.Value, b *Builder) Reader {
 			return gathered{format}
 		}
 	}
-	for _, f := range b.formats {
+	for _, f := range b.formats.Hosts {
 		if f.IsRecord != nil && f.IsRecord(v) {
 			b.Header.Format = f.Name
 			return f.NewReader(b)

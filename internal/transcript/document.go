@@ -41,7 +41,7 @@ func readText(ctx context.Context, src *source, b *Builder) error {
 
 // ofText returns the format that a text is a transcript in, or nil.
 func (fs Formats) ofText(content, path string) *Format {
-	for _, f := range fs {
+	for _, f := range fs.Hosts {
 		if f.IsText != nil && f.IsText(content, filepath.Base(path)) {
 			return f
 		}

@@ -43,7 +43,7 @@ func (fs Formats) withoutMachineElements(s string) string {
 }
 
 func (fs Formats) namesElement(name string) bool {
-	return slices.ContainsFunc(fs, func(f *Format) bool { return slices.Contains(f.Injected.Elements, name) })
+	return slices.ContainsFunc(fs.Hosts, func(f *Format) bool { return slices.Contains(f.Injected.Elements, name) })
 }
 
 // tagName returns the name of the opening tag whose "<" came just before s, or "".

@@ -36,7 +36,7 @@ func (b *Builder) Spoken(s string) string { return b.formats.spoken(s, b.Header.
 
 func (fs Formats) spoken(s, format string) string {
 	s = strings.TrimSpace(fs.withoutMachineElements(s))
-	for _, f := range fs {
+	for _, f := range fs.Hosts {
 		if f.Injected.Unwrap != nil {
 			s = strings.TrimSpace(f.Injected.Unwrap(s))
 		}
@@ -59,7 +59,7 @@ func (fs Formats) spoken(s, format string) string {
 
 func (fs Formats) beginsAsHosts(s, format string) bool {
 	start := headOf(s, 200) + "\n"
-	return s[0] == '[' && machineHeading().MatchString(start) || slices.ContainsFunc(fs, func(f *Format) bool {
+	return s[0] == '[' && machineHeading().MatchString(start) || slices.ContainsFunc(fs.Hosts, func(f *Format) bool {
 		return text.HasAnyPrefix(start, f.Injected.Starts...) || f.Name == format && text.HasAnyPrefix(start, f.Injected.OwnStarts...)
 	})
 }
@@ -71,7 +71,7 @@ var machineHeading = text.Pattern(`(?i)^\[(system[ :]+\w|cron:|(sub|background )
 // begins reports whether s starts with a text from the given list of any format.
 func (fs Formats) begins(s string, list func(*Injected) []string) bool {
 	s = strings.TrimLeft(s, spaces)
-	return slices.ContainsFunc(fs, func(f *Format) bool { return text.HasAnyPrefix(s, list(&f.Injected)...) })
+	return slices.ContainsFunc(fs.Hosts, func(f *Format) bool { return text.HasAnyPrefix(s, list(&f.Injected)...) })
 }
 
 // IsSummary recognises a host's compaction summary that has lost its flag.
@@ -82,7 +82,7 @@ func (fs Formats) isSummary(s string) bool {
 }
 
 func (b *Builder) approvedPlan(s string) (plan string, ok bool) {
-	for _, f := range b.formats {
+	for _, f := range b.formats.Hosts {
 		if !ok && f.Injected.Plan != nil {
 			plan, ok = f.Injected.Plan(s)
 		}

@@ -136,7 +136,7 @@ func (m *messages) answered(reply int) {
 
 func (m *messages) user(v jsonscan.Value) {
 	b := m.b
-	for _, f := range b.formats {
+	for _, f := range b.formats.Hosts {
 		if m.dialect == nil && f.IsMessage != nil && f.IsMessage(v) {
 			b.Header.Format, m.dialect = f.Name, f.NewDialect(b)
 		}

@@ -14,7 +14,7 @@ func (fs Formats) markSuperseded(files []Found) {
 		key string
 	}
 	sessions := map[string][]part{}
-	for _, f := range fs {
+	for _, f := range fs.Hosts {
 		for i := 0; f.Part != nil && i < len(files); i++ {
 			if session, key := f.Part(filepath.Base(files[i].Path)); session != "" {
 				sessions[session] = append(sessions[session], part{&files[i], key})

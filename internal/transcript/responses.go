@@ -27,7 +27,7 @@ func (r *Responses) Item(v jsonscan.Value, line int) {
 	case "web_search_call": // the server runs it, and its result is not recorded
 		if query := v.Get("action").First("query", "url"); query.Exists() {
 			b.Whole.plainCall(b.Origin, "web_search", "query", query.Str())
-			b.addCall(b.Origin, invocation{tool: "web_search", text: query.Str()})
+			b.addCall(b.Origin, Invocation{Tool: "web_search", Text: query.Str()})
 		}
 	case "reasoning", "agent_message", "tool_search_call", "tool_search_output", "image_generation_call",
 		"compaction", "compaction_summary", "context_compaction", "ghost_snapshot":

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/marker"
@@ -77,7 +78,7 @@ func (b *Builder) User(s string, via memory.Via, command string) bool {
 // Command adds the arguments of a slash command, which are the user's words.
 // Those of a compaction speak to the summariser alone, and would mislead later.
 func (b *Builder) Command(name, arguments string) {
-	if name = strings.TrimPrefix(name, "/"); name != "compact" && name != "compress" {
+	if name = strings.TrimPrefix(name, "/"); !slices.Contains(b.formats.Compactions, name) {
 		b.User(arguments, memory.ViaCommand, "/"+name)
 	}
 }

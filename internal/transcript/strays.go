@@ -14,10 +14,10 @@ import (
 
 func (fs Formats) isSideFolder(name string) bool {
 	if strings.HasPrefix(name, ".") {
-		return !slices.ContainsFunc(fs, func(f *Format) bool { return f.Hidden == name })
+		return !slices.ContainsFunc(fs.Hosts, func(f *Format) bool { return f.Hidden == name })
 	}
 	return matches(name, "node_modules", "vendor", "__pycache__", "venv", "site-packages") ||
-		slices.ContainsFunc(fs, func(f *Format) bool { return matches(name, f.SideFolders...) })
+		slices.ContainsFunc(fs.Hosts, func(f *Format) bool { return matches(name, f.SideFolders...) })
 }
 
 // isSide reports whether what is at path, in a folder of the given names, is known to be no transcript.
@@ -26,7 +26,7 @@ func (fs Formats) isSide(path string, siblings []string) bool {
 	plainName, packed := strings.CutSuffix(name, ".zst")
 	return matches(name, ".DS_Store", ".git", ".gitignore", ".gitkeep", "._*") || marker.IsMemFile(filepath.ToSlash(path)) ||
 		packed && slices.Contains(siblings, plainName) || // the host has moved on to the other file
-		slices.ContainsFunc(fs, func(f *Format) bool {
+		slices.ContainsFunc(fs.Hosts, func(f *Format) bool {
 			return matches(name, f.SideFiles...) || f.IsSide != nil && f.IsSide(path, siblings)
 		})
 }
@@ -55,7 +55,7 @@ func (fs Formats) mayBeRead(path string) bool {
 	start = strings.TrimLeft(start, spaces+byteOrderMark)
 	return opensJSON([]byte(start)) || strings.HasPrefix(start, zstdMagic) || fs.ofText(start, path) != nil ||
 		isBareDocument(filepath.Base(path), start) || strings.HasPrefix(start, sqliteMagic) &&
-		slices.ContainsFunc(fs, func(f *Format) bool { return f.Database != nil && strings.HasPrefix(filepath.Base(path), f.Name) })
+		slices.ContainsFunc(fs.Hosts, func(f *Format) bool { return f.Database != nil && strings.HasPrefix(filepath.Base(path), f.Name) })
 }
 
 // isBareDocument reports whether a file is text with no extension, such as README

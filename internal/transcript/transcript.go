@@ -47,9 +47,7 @@ type Format struct {
 	Part func(fileName string) (session, key string)
 	// Refusal splits the host's notice that the user refused a call, if that is what
 	// the error of a failed call is, from the words that the user typed with it.
-	Refusal func(tool, output string) (notice, words string)
-	// Tools says what the host's own tools do, by their names in lower case.
-	Tools    map[string]memory.Action
+	Refusal  func(tool, output string) (notice, words string)
 	Injected Injected
 
 	// Hidden is the name, with its dot, of a folder that is worth entering for the host's transcripts.
@@ -60,8 +58,24 @@ type Format struct {
 	IsSide func(path string, siblings []string) bool
 }
 
-// Formats reads files in any of its formats, and in the two that are no host's.
-type Formats []*Format
+// Vocabulary is the hosts' words for their tools and commands. It holds in every
+// format, since messages get exported from one to another.
+type Vocabulary struct {
+	// Describe says what a call does. freeform is its input if that is not an object.
+	Describe func(tool string, input jsonscan.Value, freeform string) Invocation
+	// Outcome takes a host's wrapping off a tool's output, and reports whether the output says that the call was refused.
+	Outcome func(action memory.Action, output string) (string, bool)
+	// Reminder names the element that a host adds to a tool's output.
+	Reminder string
+	// Compactions are the slash commands that compact a session.
+	Compactions []string
+}
+
+// Formats reads files in the hosts' formats, and in the two that are no host's.
+type Formats struct {
+	Hosts []*Format
+	Vocabulary
+}
 
 // ErrUnknownFormat is wrapped by the error for a file that is neither a
 // transcript nor a document.

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
@@ -93,4 +94,16 @@ func Element(s, name string) string {
 // ValueOf returns v, which must be made of strings, numbers, lists and maps, as JSON.
 func ValueOf[T any](v T) jsonscan.Value {
 	return jsonscan.Of(jsonscan.MustMarshal(v)) // one that is too large is missing
+}
+
+// Plain returns a string's text, and any other value as JSON in one standard spelling.
+func Plain(v jsonscan.Value) string {
+	if kind := v.Kind(); kind == jsonscan.String || kind == jsonscan.Missing {
+		return v.Str()
+	}
+	var value any
+	if json.Unmarshal(v.Raw(), &value) != nil {
+		return string(v.Raw())
+	}
+	return string(jsonscan.MustMarshal(value))
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
@@ -81,7 +82,7 @@ func (s *session) actionOf(call *wire.Part) memory.Action {
 			return row.Action
 		}
 	}
-	if text.ContainsAny(strings.ToLower(call.Name()), "write", "edit", "patch", "create", "replace") {
+	if host.MayEdit(call.Name()) {
 		return memory.ActionEdit
 	}
 	return ""
@@ -90,7 +91,7 @@ func (s *session) actionOf(call *wire.Part) memory.Action {
 // writesFile reports whether a call's arguments put each line of the contract in its file.
 func writesFile(action memory.Action, arguments string, contract memory.Contract) bool {
 	name := filepath.Base(contract.Path)
-	redirects := strings.Contains(arguments, ">") || strings.Contains(arguments, "tee ") || strings.Contains(arguments, "*** Add File: ")
+	redirects := text.ContainsAny(arguments, ">", "tee ") || host.AddsFile(arguments)
 	if !strings.Contains(arguments, name) || action != memory.ActionEdit && !redirects {
 		return false
 	}
