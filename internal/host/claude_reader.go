@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
@@ -173,7 +174,7 @@ func (c *claudeReader) typed(s string) {
 
 func reportsError(output string) bool {
 	for line := range strings.Lines(output) {
-		if transcript.IsErrorLine(line) {
+		if shell.IsErrorLine(line) {
 			return true
 		}
 	}

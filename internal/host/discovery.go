@@ -63,3 +63,6 @@ func (p Place) files() []string {
 	}
 	return files
 }
+
+// InWorktree reports whether a path leads into a copy of the checkout that a host has made for a session.
+func InWorktree(path string) bool { return strings.Contains(path, "worktrees/") }

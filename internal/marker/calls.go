@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mem-engine/mem/internal/shell"
 )
 
 // IsMemFile reports whether a slash-separated path is where mem keeps a contract,
@@ -16,7 +18,7 @@ func IsMemFile(name string) bool {
 // RunsMem reports whether a shell command line runs mem anywhere in it. Quoted
 // text and here-documents that merely name mem do not count.
 func RunsMem(line string) bool {
-	return strings.Contains(line, "mem") && slices.ContainsFunc(commands(line), isMem)
+	return strings.Contains(line, "mem") && slices.ContainsFunc(shell.Unquoted(line), isMem)
 }
 
 // wrappers are the words that can come before a command's name.
@@ -41,47 +43,6 @@ func isMem(words []string) bool {
 	return false
 }
 
-// commands splits a command line into the unquoted words of its simple
-// commands, as far as the line on which a here-document starts.
-func commands(line string) [][]string {
-	var (
-		all     [][]string
-		words   []string
-		word    []byte
-		quote   byte
-		heredoc bool
-	)
-	const longest = 64 << 10 // more than anyone writes without a here-document
-	line = line[:min(len(line), longest)] + "\n"
-	for i := 0; i < len(line); i++ {
-		c := line[i]
-		switch {
-		case c == '\\' && quote != '\'' && i+2 < len(line):
-			if i++; line[i] != '\n' {
-				word = append(word, line[i])
-			}
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote = c
-		case quote != 0 || strings.IndexByte(" \t\n;|&()`", c) < 0:
-			heredoc = heredoc || strings.HasPrefix(line[i:], "<<")
-			word = append(word, c)
-		default:
-			if len(word) > 0 {
-				words, word = append(words, string(word)), word[:0]
-			}
-			if c != ' ' && c != '\t' && len(words) > 0 {
-				all, words = append(all, words), nil
-			}
-			if c == '\n' && heredoc {
-				return all
-			}
-		}
-	}
-	return all
-}
-
 // Invocations returns, for each place where a shell command line runs the named
 // command of mem, the words that follow that name.
 func Invocations(line, command string) [][]string {
@@ -89,7 +50,7 @@ func Invocations(line, command string) [][]string {
 		return nil
 	}
 	var found [][]string
-	for _, words := range commands(line) {
+	for _, words := range shell.Unquoted(line) {
 		if !isMem(words) {
 			continue
 		}

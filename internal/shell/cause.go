@@ -85,16 +85,6 @@ func Culprit(commands []Command, cause string) (Command, bool) {
 	return Command{}, false
 }
 
-// IsAbsent reports whether an error line says that the command, or the task that it names, does not exist.
-func (c Command) IsAbsent(cause string) bool {
-	return ShowsAbsence(cause) || strings.Contains(cause, c.Program()+": not found")
-}
-
-// ShowsMissingFile reports whether the command only looked for a file, and the error line says that there is none.
-func (c Command) ShowsMissingFile(cause string) bool {
-	return c.LooksAround() && text.ContainsAny(strings.ToLower(cause), "no such file", "no matches found", "cannot access", "cannot find path")
-}
-
 // Overrides reports whether a command line switches a check off, or forces its way past one.
 func Overrides(line string) bool {
 	return text.ContainsAny(line+" ", "--no-verify", "--force ", "push -f ", "--no-gpg-sign", "gpgsign=false", "HUSKY=0", "SKIP=", "--insecure", "sudo ")

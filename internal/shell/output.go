@@ -10,16 +10,6 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// ShowsAbsence reports whether an error line says that the command does not exist.
-func ShowsAbsence(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), absenceMarks...)
-}
-
-// ShowsInterruption reports whether an error line says that the host or the user stopped the call.
-func ShowsInterruption(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), interruptionMarks...)
-}
-
 // ErrorLine returns the line of an output that best says what went wrong, else its last.
 func ErrorLine(output string) string {
 	words := slices.Concat(absenceMarks, errorWords)
@@ -64,6 +54,23 @@ func hasPosition(line string) bool {
 	place, _, ok := strings.Cut(line, ": ")
 	file := strings.TrimRight(place, "0123456789:,()")
 	return ok && file != place && strings.Contains(file, ".") && !strings.Contains(file, " ")
+}
+
+// hasColumn reports whether that place is a line and a column, as in "file:3:14: ".
+func hasColumn(line string) bool {
+	place, _, _ := strings.Cut(line, ": ")
+	return hasPosition(line) && strings.Count(place[len(strings.TrimRight(place, "0123456789:")):], ":") == 2
+}
+
+// IsErrorLine recognises how compilers, test runners and shells report a fault.
+// Source code that merely handles errors should not pass. It chooses the lines that a row
+// keeps, so a change to it changes rows.
+func IsErrorLine(line string) bool {
+	if text.ContainsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
+		return true
+	}
+	return strings.IndexByte(line, ':') >= 0 && (hasColumn(line) || text.ContainsAny(line, "rror:", "error[", "error TS",
+		"panic:", "fatal:", "Exception:", "failed:", "command not found", "No such file", "ermission denied"))
 }
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
@@ -124,9 +131,4 @@ func (c Command) Expansion(output string) string {
 		return "" // cut short, a script's path on one machine, or only its first line
 	}
 	return found
-}
-
-// ShowsLack reports whether an error line says that something is missing or not running.
-func ShowsLack(line string) bool {
-	return ShowsAbsence(line) || text.ContainsAny(strings.ToLower(line), lackMarks...)
 }

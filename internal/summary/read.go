@@ -2,9 +2,9 @@ package summary
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -56,8 +56,8 @@ func branch(rows []memory.Row, calls []call) []memory.Entry {
 	}
 	for _, c := range slices.Backward(calls) {
 		if c.Action == memory.ActionRun && c.result != nil {
-			if _, rest, ok := strings.Cut(c.result.Text, "Switched to "); ok && strings.Count(rest, "'") >= 2 {
-				return on(c.result, strings.Split(rest, "'")[1])
+			if name, ok := shell.SwitchedTo(c.result.Text); ok {
+				return on(c.result, name)
 			}
 		}
 	}

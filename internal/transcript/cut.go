@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -25,8 +26,8 @@ var (
 	cutInput   = cut{head: 800, tail: 200}
 	cutTodo    = cut{head: 4000}
 
-	cutOutput  = cut{head: 450, tail: 350, middle: 400, notable: IsErrorLine}
-	cutFailure = cut{head: 700, tail: 600, middle: 800, notable: IsErrorLine}
+	cutOutput  = cut{head: 450, tail: 350, middle: 400, notable: shell.IsErrorLine}
+	cutFailure = cut{head: 700, tail: 600, middle: 800, notable: shell.IsErrorLine}
 	cutReport  = cut{head: 1500, tail: 500} // what a subagent hands back
 	cutListing = cut{head: 300}             // a file that was read, or what a search found
 	cutReceipt = cut{head: 160}             // the word that an edit was made
@@ -155,23 +156,6 @@ func lastLines(s string, n int) string {
 		start++
 	}
 	return s[start:]
-}
-
-// IsErrorLine recognises how compilers, test runners and shells report a fault.
-// Source code that merely handles errors should not pass.
-func IsErrorLine(line string) bool {
-	if text.ContainsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
-		return true
-	}
-	return strings.IndexByte(line, ':') >= 0 && (hasPosition(line) || text.ContainsAny(line, "rror:", "error[", "error TS",
-		"panic:", "fatal:", "Exception:", "failed:", "command not found", "No such file", "ermission denied"))
-}
-
-// hasPosition reports whether line starts as a compiler's complaint does: "file:line:column: ".
-func hasPosition(line string) bool {
-	place, _, ok := strings.Cut(line, ": ")
-	file := strings.TrimRight(place, "0123456789:")
-	return ok && strings.Count(place[len(file):], ":") == 2 && strings.Contains(file, ".") && !strings.Contains(file, " ")
 }
 
 // isDeclaration recognises the first line of a function, a type or a section.

@@ -87,20 +87,10 @@ func (c *commands) read(row *memory.Row) {
 		}
 		if !command.Failed(row) {
 			c.succeeded(command, call, row, len(ran) == 1)
-		} else if i, found := c.find(shapeOf(command)); found && len(ran) == 1 && isAbsent(command, row) {
+		} else if i, found := c.find(shapeOf(command)); found && len(ran) == 1 && command.IsCalledAbsent(row.Text) {
 			c.Shapes[i].Absent = latest(c.Shapes[i].Absent, row.Time)
 		}
 	}
-}
-
-func isAbsent(command shell.Command, result *memory.Row) bool {
-	line := shell.ErrorLine(result.Text)
-	if _, module, ok := strings.Cut(line, ": No module named "); ok { // Python's word for it, after -m
-		return slices.Contains(command.Args, module)
-	}
-	return shell.ShowsAbsence(line) && slices.ContainsFunc(strings.Fields(command.Task()), func(word string) bool {
-		return strings.Contains(line, word)
-	})
 }
 
 func (c *commands) find(shape string) (int, bool) {

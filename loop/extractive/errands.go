@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -165,8 +166,7 @@ func editedFiles(row *memory.Row) []string {
 	var files []string
 	removed := removedFiles(row)
 	for _, name := range row.Paths {
-		if name, inside := within(name, row.Dir); inside && name != "" && !strings.ContainsAny(name, "\n`") && !slices.Contains(removed, name) &&
-			!strings.Contains(name, "worktrees/") {
+		if name, inside := within(name, row.Dir); inside && name != "" && !strings.ContainsAny(name, "\n`") && !slices.Contains(removed, name) && !host.InWorktree(name) {
 			files = append(files, name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
@@ -19,7 +20,7 @@ type place struct {
 // placeOf returns the place of an agent that is in dir, in a session that began in root.
 func placeOf(dir, root string) place {
 	folder, inside := strings.CutPrefix(dir, root+"/")
-	if !inside || strings.Contains(folder, "worktrees/") {
+	if !inside || host.InWorktree(folder) {
 		return place{Root: dir}
 	}
 	return place{root, folder}
@@ -82,7 +83,7 @@ func isPortable(command shell.Command) bool {
 	return !slices.ContainsFunc(append([]string{command.Dir}, command.Args...), func(arg string) bool {
 		arg = shell.Unquote(arg)
 		outside := text.HasAnyPrefix(arg, "/", "~") && !strings.HasPrefix(arg, "//") // which is a target of Bazel's
-		hidden := strings.HasPrefix(arg, ".") && !strings.HasPrefix(arg, "./") && text.ContainsAny(arg, ".git/", "worktrees/", "/hooks/", "/skills/")
+		hidden := strings.HasPrefix(arg, ".") && !strings.HasPrefix(arg, "./") && (host.InWorktree(arg) || text.ContainsAny(arg, ".git/", "/hooks/", "/skills/"))
 		return outside || hidden || redact.Marked(arg) || strings.Contains(arg, "REDACTED")
 	})
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/shell"
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -130,23 +130,22 @@ func (f failure) fixedBy(command shell.Command) string {
 	before, after := f.Command, command
 	if atRoot(before) == atRoot(after) {
 		// The same command works after one that supplies what the error named.
-		if len(f.Since) == 1 && shell.ShowsLack(f.Error) && !strings.Contains(f.Error, "FAIL") { // a test's name may have any word
+		if len(f.Since) == 1 && shell.ShowsLack(f.Error) && !shell.ShowsFailedTest(f.Error) { // a test's name may have any word
 			return "it worked after " + code(f.Since[0])
 		}
 		return ""
 	}
-	if text.ContainsAny(strings.ToLower(f.Error), "no such file or directory", "directory not found") && before.Program() == after.Program() ||
-		strings.Contains(before.Dir, "worktrees/") {
+	if shell.ShowsWrongPath(f.Error) && before.Program() == after.Program() || host.InWorktree(before.Dir) {
 		return "" // the agent had only lost its way among the folders
 	}
-	if strings.Contains(f.Error, "command not found") && before.Args[0] == after.Args[0] && slices.Equal(before.Env, after.Env) &&
+	if shell.ShowsUnknownProgram(f.Error) && before.Args[0] == after.Args[0] && slices.Equal(before.Env, after.Env) &&
 		slices.Contains(shell.Words(f.Error), before.Program()) {
 		return "" // what made the program known is not in the command
 	}
-	if strings.Contains(f.Error, "timeout: command not found") || strings.Contains(f.Error, "not found: timeout") {
+	if shell.ShowsUnknownWrapper(f.Error) {
 		return "" // what was missing is the wrapper, which is not shown
 	}
-	if len(after.Targets()) > len(before.Targets()) || isCutShort(after.Args, before.Args) || strings.Contains(f.Error, "{") || strings.Contains(f.Error, "could not compile") {
+	if len(after.Targets()) > len(before.Targets()) || isCutShort(after.Args, before.Args) || shell.ShowsFinding(f.Error) {
 		return "" // it ran less, or the failure was a finding
 	}
 	if !isNear(before.Args, after.Args) || after.Supplies() && !before.Supplies() ||
@@ -166,7 +165,7 @@ func (f failure) recurs(after shell.Command) bool {
 	if atRoot(before) == atRoot(after) {
 		return !slices.ContainsFunc(shell.Parse(f.Since[0]), shell.Command.Installs)
 	}
-	return slices.Equal(before.Args, lastOf(after.Args, len(before.Args))) || strings.Contains(f.Error, "command not found") && before.Dir == after.Dir
+	return slices.Equal(before.Args, lastOf(after.Args, len(before.Args))) || shell.ShowsUnknownProgram(f.Error) && before.Dir == after.Dir
 }
 
 // isAdjusted reports whether two commands go about the same job in different ways.

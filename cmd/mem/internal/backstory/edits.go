@@ -13,6 +13,7 @@ import (
 	"github.com/mem-engine/mem/cmd/mem/internal/project"
 	"github.com/mem-engine/mem/internal/git"
 	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels"
 	"github.com/mem-engine/mem/memory"
@@ -137,9 +138,6 @@ func (h history) ofCommit(revision string) (Story, error) {
 	return h.tell(Story{Kind: "commit", Subject: text.Cut(commit.Hash, 12) + " " + cmp.Or(commit.Subject, subject)}, edits)
 }
 
-// committed matches the line in which git says that it has made a commit.
-var committed = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] (.*)`)
-
 // editsBeforeCommitting finds the session in which git reported the commit, and
 // returns its edits since its commit before, with the reported subject line.
 func (h history) editsBeforeCommitting(commit git.Commit) (edits []edit, subject string, err error) {
@@ -173,7 +171,7 @@ func (h history) editsBeforeCommitting(commit git.Commit) (edits []edit, subject
 }
 
 func isCommitReport(row *memory.Row) bool {
-	return row.Role == memory.RoleResult && row.Action == memory.ActionRun && committed().MatchString(row.Text)
+	return row.Role == memory.RoleResult && row.Action == memory.ActionRun && len(shell.Commits(row.Text)) > 0
 }
 
 // reportOf returns the row in which git reported the commit. After a rebase, only its subject line is the same.
@@ -190,10 +188,10 @@ func (h history) reportOf(commit git.Commit) (_ store.RowInfo, subject string, _
 		}
 		rows, err := h.Store.ReadRows(infos)
 		for i, row := range rows {
-			for _, report := range committed().FindAllStringSubmatch(row.Text, -1) {
-				rebased := report[2] == commit.Subject && row.Time.Sub(commit.Time).Abs() < time.Hour
-				if row.Action == memory.ActionRun && (strings.HasPrefix(commit.Hash, report[1]) || rebased) {
-					return infos[i], report[2], nil
+			for _, report := range shell.Commits(row.Text) {
+				rebased := report.Subject == commit.Subject && row.Time.Sub(commit.Time).Abs() < time.Hour
+				if row.Action == memory.ActionRun && (strings.HasPrefix(commit.Hash, report.Hash) || rebased) {
+					return infos[i], report.Subject, nil
 				}
 			}
 		}
