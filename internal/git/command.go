@@ -76,15 +76,15 @@ func (c Checkout) runUntil(ctx context.Context, input string, args ...string) (s
 	// A repository's settings can name a program as its file monitor.
 	common := []string{"--git-dir=" + c.Dir, "--work-tree=" + c.Root, "-c", "core.fsmonitor=false"}
 	cmd := exec.CommandContext(ctx, "git", append(common, args...)...)
-	cmd.Env = append(Environ(), "GIT_OPTIONAL_LOCKS=0")
+	cmd.Env = append(environ(), "GIT_OPTIONAL_LOCKS=0")
 	cmd.Dir, cmd.Stdin, cmd.WaitDelay = c.Root, strings.NewReader(input), patience/10
 	out, err := cmd.Output()
 	return string(out), err
 }
 
-// Environ returns the environment to run git in, so that it reads the repository
+// environ returns the environment to run git in, so that it reads the repository
 // that it is given and fetches nothing.
-func Environ() []string {
+func environ() []string {
 	// Inside a git hook, GIT_ variables describe some other command's repository.
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	return append(env, "GIT_NO_LAZY_FETCH=1")

@@ -1,6 +1,9 @@
 package git
 
 import (
+	"context"
+	"errors"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -54,4 +57,25 @@ func (c Checkout) log(args ...string) (commits []Commit) {
 			strings.FieldsFunc(strings.TrimPrefix(files, "\n"), func(r rune) bool { return r == 0 })})
 	}
 	return commits
+}
+
+// Message is a commit's whole message. Authored is its time as git writes it, in seconds since 1970.
+type Message struct{ Hash, Authored, Text string }
+
+// Messages returns those of the branch that is checked out in dir, oldest first and without merges. It runs git.
+func Messages(ctx context.Context, dir string) (messages []Message, _ error) {
+	// --ignore-missing makes a repository with no commit yet an empty one.
+	cmd := exec.CommandContext(ctx, "git", "-C", dir, "log", "-z", "--reverse", "--no-merges", "--no-show-signature",
+		"--encoding=UTF-8", "--format=%H %at%n%B", "--ignore-missing", "HEAD", "--")
+	cmd.Env = environ()
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		err = errors.New(strings.TrimPrefix(string(exit.Stderr), "fatal: "))
+	}
+	for commit := range strings.SplitSeq(string(out), "\x00") {
+		heading, message, _ := strings.Cut(commit, "\n")
+		hash, authored, _ := strings.Cut(heading, " ")
+		messages = append(messages, Message{hash, authored, message})
+	}
+	return messages, err
 }
