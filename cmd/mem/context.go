@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -20,8 +21,8 @@ func contextCommand() *cli.Command {
 		Usage: "print the brief that an agent gets as a session starts",
 		Description: `The brief has the pins, the part of the memory that is true of this checkout
 today, and a pending handover, which stays pending. It leaves out what the host's
-own instruction files say. With no --host, those are AGENTS.md, CLAUDE.md and
-GEMINI.md.
+own instruction files say. With no --host, those are:
+` + strings.Join(host.UsualFiles, ", ") + `.
 
 Examples:
   mem context

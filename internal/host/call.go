@@ -16,8 +16,9 @@ type Call struct {
 	// Host is the caller's name, and Event its word for what happened.
 	Host, Event              string
 	Session, Transcript, Dir string
-	// Source is why a session starts, and Trigger why it is compacted.
-	Source, Trigger string
+	Occasion                 Occasion
+	// Manual says that the user asked for the compaction.
+	Manual bool
 	// Time is when it happened, for a host that writes late or may report it twice.
 	Time   time.Time
 	Prompt string
@@ -26,6 +27,12 @@ type Call struct {
 	// MayBeIgnored says that the host does not promise to pass on an answer to this call.
 	MayBeIgnored bool
 }
+
+// Occasion is why a session starts.
+type Occasion string
+
+// The occasions, in the hosts' words. Any other is a fresh start.
+const Resumed, Forked, Compacted Occasion = "resume", "fork", "compact"
 
 // ReadCall reads a hook's input. The caller is told by that input, and not by
 // the file that named the hook, since some hosts run another's hooks.
@@ -40,7 +47,7 @@ func ReadCall(data []byte, u User) (Call, error) {
 	c := Call{
 		Event: input.Get("hook_event_name").Str(), Session: input.Get("session_id").Str(),
 		Transcript: input.Get("transcript_path").Str(), Dir: input.Get("cwd").Str(),
-		Source: input.Get("source").Str(), Trigger: input.Get("trigger").Str(),
+		Occasion: Occasion(input.Get("source").Str()), Manual: input.Get("trigger").Is("manual"),
 		Prompt: input.Get("prompt").Str(), Command: input.Get("tool_input").Get("command").Str(),
 	}
 	if h := caller(input, c.Session, u); h != nil {
@@ -78,6 +85,11 @@ func bothStreams(result jsonscan.Value) string {
 // taken to follow the contract that most do, and to load no file by itself.
 func (c Call) Caller() *Host {
 	return cmp.Or(Named(c.Host), &Host{Setup: Setup{StartsAfterCompaction: true}})
+}
+
+// IsSessionFile reports whether a transcript is named for the call's session.
+func (c Call) IsSessionFile(path string) bool {
+	return c.Session != "" && strings.HasSuffix(path, c.Session+".jsonl")
 }
 
 // Answer writes the output that gives text to the model. The argument is that of `mem hook`.

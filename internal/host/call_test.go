@@ -25,7 +25,7 @@ func TestACallIsReadAsItsHostMeantIt(t *testing.T) {
 		`{"session_id":"from-claude",` + ran + `"tool_response":{"stdout":"a","stderr":"b"}}`: {
 			Host: "claude", Session: "from-claude", Command: "make", Output: "a\nb",
 		},
-		`{"transcript_path":"","timestamp":"2026-03-02T09:00:00Z","source":"startup"}`: {Host: "gemini", Source: "startup"},
+		`{"transcript_path":"","timestamp":"2026-03-02T09:00:00Z","source":"startup"}`: {Host: "gemini", Occasion: "startup"},
 		`{"hook_event_name":"AfterTool",` + ran + `"tool_response":{"llmContent":"Output: no\nExit Code: 2","returnDisplay":"no"}}`: {
 			Host: "gemini", Event: "AfterTool", Command: "make", Output: "no",
 		},

@@ -8,11 +8,14 @@ import (
 	"github.com/mem-engine/mem/internal/shell"
 )
 
+// SessionFolder is where mem keeps a handover, from the top of a checkout.
+const SessionFolder = ".claude/state/session/"
+
 // IsMemFile reports whether a slash-separated path is where mem keeps a contract,
 // a handover or a session's context.
 func IsMemFile(name string) bool {
 	base := path.Base(name)
-	return base == "skill-contract.md" || base == "session-context.md" || strings.Contains(name, ".claude/state/session/")
+	return base == "skill-contract.md" || base == "session-context.md" || strings.Contains(name, SessionFolder)
 }
 
 // RunsMem reports whether a shell command line runs mem anywhere in it. Quoted

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/marker"
 )
 
 // Handover is the note that one session leaves in a checkout for the next.
@@ -13,7 +14,7 @@ type Handover struct{ file }
 
 // HandoverAt returns the handover of the checkout at root.
 func HandoverAt(root string) Handover {
-	return Handover{fileAt(root, ".claude/state/session/handover.md")}
+	return Handover{fileAt(root, marker.SessionFolder+"handover.md")}
 }
 
 // Write makes text the pending handover.

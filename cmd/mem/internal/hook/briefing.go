@@ -16,15 +16,6 @@ import (
 	"github.com/mem-engine/mem/store"
 )
 
-// occasion is why a session may need a brief. The values are the hosts' words; any other is a fresh start.
-type occasion string
-
-const (
-	resumed   occasion = "resume"
-	forked    occasion = "fork"
-	compacted occasion = "compact"
-)
-
 func (c *call) sessionStart(ctx context.Context) error {
 	if c.host.BriefAtPrompt {
 		// The update comes first, since it settles the project's name, and so where the session's files are.
@@ -38,13 +29,13 @@ func (c *call) sessionStart(ctx context.Context) error {
 }
 
 // startOccasion returns why the session starts or, if it is resumed and still owed a brief, why that is.
-func (c *call) startOccasion() occasion {
-	if occasion(c.in.Source) == resumed {
+func (c *call) startOccasion() host.Occasion {
+	if c.in.Occasion == host.Resumed {
 		if why, owed := c.takeOwedBrief(); owed {
 			return why
 		}
 	}
-	return occasion(c.in.Source)
+	return c.in.Occasion
 }
 
 func (c *call) beforePrompt(ctx context.Context) error {
@@ -82,37 +73,37 @@ func (c *call) say(text string) error {
 }
 
 // oweBrief leaves the brief to the next hook whose text reaches the model.
-func (c *call) oweBrief(why occasion) error {
+func (c *call) oweBrief(why host.Occasion) error {
 	err := userfile.Write(c.sessionFile(owedFile), []byte(why), disk.FileMode)
-	if why == compacted {
+	if why == host.Compacted {
 		err = errors.Join(err, os.RemoveAll(c.sessionFile(givenFile)))
 	}
 	return err
 }
 
 // takeOwedBrief reports an owed brief to just one of the hooks that ask at once.
-func (c *call) takeOwedBrief() (why occasion, owed bool) {
+func (c *call) takeOwedBrief() (why host.Occasion, owed bool) {
 	data, err := os.ReadFile(c.sessionFile(owedFile))
-	return occasion(data), err == nil && os.Remove(c.sessionFile(owedFile)) == nil
+	return host.Occasion(data), err == nil && os.Remove(c.sessionFile(owedFile)) == nil
 }
 
 // giveBrief prints as much of the brief as can be had, unless the session has one.
-func (c *call) giveBrief(ctx context.Context, why occasion) error {
+func (c *call) giveBrief(ctx context.Context, why host.Occasion) error {
 	reader := brief.Reader{Host: c.host, Session: c.in.Session, Dir: c.in.Dir}
 	switch {
-	case why == compacted:
+	case why == host.Compacted:
 		// The agent may have gone to a folder whose instruction files the host has not loaded.
 		reader.Dir = ""
 		m, err := brief.Gather(ctx, c.ws, store.Peek, reader)
 		// A handover and the latest session are for a fresh start.
 		m.Pointers = nil
-		err = errors.Join(err, c.recall(&m))
+		err = errors.Join(err, c.addSaved(&m))
 		return errors.Join(err, c.give(m.Write(c.ws.Config.Context.Bytes)))
-	case why == forked, why == resumed && c.hasBrief():
+	case why == host.Forked, why == host.Resumed && c.hasBrief():
 		return c.mentionHandover(brief.Material{Project: c.ws.Project.Name, Command: brief.Command(c.ws)})
 	}
 	m, err := brief.Gather(ctx, c.ws, store.Peek, reader)
-	if why == resumed {
+	if why == host.Resumed {
 		return errors.Join(err, c.mentionHandover(m))
 	}
 	return errors.Join(err, c.giveWithHandover(m))

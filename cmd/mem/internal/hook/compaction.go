@@ -12,6 +12,7 @@ import (
 
 	"github.com/mem-engine/mem/cmd/mem/internal/brief"
 	"github.com/mem-engine/mem/internal/disk"
+	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/userfile"
 	"github.com/mem-engine/mem/levels"
@@ -56,13 +57,13 @@ func (c *call) sessionFile(name string) string {
 
 func (c *call) preCompact(ctx context.Context) error {
 	// Such a host sends this before every turn, ahead of deciding whether to compact.
-	if c.host.LastCompaction != nil && c.in.Trigger != "manual" {
+	if c.host.LastCompaction != nil && !c.in.Manual {
 		return nil
 	}
 	c.awaitTranscript(ctx)
 	err := c.save(ctx)
 	if !c.host.StartsAfterCompaction {
-		err = errors.Join(err, c.oweBrief(compacted))
+		err = errors.Join(err, c.oweBrief(host.Compacted))
 	}
 	return err
 }
@@ -78,7 +79,7 @@ func (c *call) noticeCompaction(ctx context.Context) error {
 	if err := errors.Join(transcriptErr, noticedErr); err != nil || latest == "" || latest == string(noticed) {
 		return err
 	}
-	return errors.Join(userfile.Write(c.sessionFile(compressionFile), []byte(latest), disk.FileMode), c.save(ctx), c.oweBrief(compacted))
+	return errors.Join(userfile.Write(c.sessionFile(compressionFile), []byte(latest), disk.FileMode), c.save(ctx), c.oweBrief(host.Compacted))
 }
 
 // save compacts the session with the embedded client, and keeps the outcome for the next start.
@@ -134,7 +135,7 @@ func (c *call) transcript(ctx context.Context) (string, error) {
 	}
 	search, err := c.ws.Transcripts(ctx)
 	for _, t := range search.Transcripts {
-		if c.in.Session != "" && strings.HasSuffix(t.Path, c.in.Session+".jsonl") {
+		if c.in.IsSessionFile(t.Path) {
 			return t.Path, nil
 		}
 	}
@@ -152,8 +153,8 @@ func sweep(sessions string) {
 	}
 }
 
-// recall adds to a brief what the session saved before its compaction.
-func (c *call) recall(m *brief.Material) error {
+// addSaved adds to a brief what the session saved before its compaction.
+func (c *call) addSaved(m *brief.Material) error {
 	var kept saved
 	data, err := userfile.Read(c.sessionFile(partsFile))
 	if len(data) > 0 {
