@@ -30,7 +30,7 @@ func ReadSession(ctx context.Context, path string) (session compact.Session, not
 	}
 	session = compact.Session{ID: conversation.Session, System: conversation.System}
 	for _, m := range conversation.Messages {
-		session.Messages = append(session.Messages, compact.Message{JSON: m.JSON, Rows: m.Rows, Tokens: m.Tokens, Summary: m.Summary})
+		session.Messages = append(session.Messages, compact.Message(m))
 	}
 	for _, skip := range conversation.Skips {
 		notes = append(notes, fmt.Sprintf("%s:%d: skipped %d: %s", path, skip.Line, skip.Count, skip.Reason))

@@ -161,7 +161,7 @@ func (c *claudeReader) typed(s string) {
 	case strings.HasPrefix(s, "<bash-stdout>") && c.shellID != "":
 		// The exit code is not recorded, so the output has to tell.
 		output := transcript.Element(s, "bash-stdout") + "\n" + transcript.Element(s, "bash-stderr")
-		b.Output(c.shellID, output, reportsError(output))
+		b.Output(c.shellID, output, shell.HasErrorLine(output))
 	case strings.HasPrefix(s, "<user-memory-input>"):
 		b.User(transcript.Element(s, "user-memory-input"), "", "")
 	case b.IsSummary(s):
@@ -170,15 +170,6 @@ func (c *claudeReader) typed(s string) {
 	default:
 		c.prompted = b.Prompt(s) || c.prompted
 	}
-}
-
-func reportsError(output string) bool {
-	for line := range strings.Lines(output) {
-		if shell.IsErrorLine(line) {
-			return true
-		}
-	}
-	return false
 }
 
 func (c *claudeReader) assistant(rec *transcript.Record) {

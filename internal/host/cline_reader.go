@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
@@ -137,7 +138,7 @@ func (c *clineReader) result(id, tool, output string, failed bool) {
 		status, printed, _ := strings.Cut(rest, "Output:")
 		_, code, stated := strings.Cut(strings.ToLower(status), "exit code")
 		// Older versions state no exit code, so the output has to tell.
-		output, failed = printed, strings.ContainsAny(code, "123456789") || !stated && reportsError(printed)
+		output, failed = printed, strings.ContainsAny(code, "123456789") || !stated && shell.HasErrorLine(printed)
 	}
 	c.b.Output(id, output, failed)
 }

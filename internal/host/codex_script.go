@@ -10,6 +10,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 )
@@ -95,7 +96,7 @@ func (c *codexReader) innerResult(id string, call scriptCall, printed string, th
 		c.unfinished[call.command()] = id
 	case printed != "" || threw:
 		output, failed := transcript.ExitStatus(printed)
-		c.b.Output(id, output, failed || threw || output == printed && c.b.Ran(id) && reportsError(output))
+		c.b.Output(id, output, failed || threw || output == printed && c.b.Ran(id) && shell.HasErrorLine(output))
 	case !completed:
 		c.unfinished[call.command()] = id
 	}

@@ -67,7 +67,7 @@ func TestLoadMakesOneMessageOfAReply(t *testing.T) {
 		"user [{tool_result}] 0", "user [{tool_result}] 0", "user [{text}] 0",
 	}, outline(t, c)[:5])
 	summary := slices.IndexFunc(c.Messages, func(m transcript.Message) bool { return m.Summary })
-	assert.Equal(t, 22, c.Messages[summary].Line)
+	assert.Equal(t, 22, c.Messages[summary].Rows[0].Line)
 
 	c = load(t, "codex.jsonl")
 	assert.JSONEq(t, `"Be useful."`, string(c.System))

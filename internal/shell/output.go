@@ -73,6 +73,11 @@ func IsErrorLine(line string) bool {
 		"panic:", "fatal:", "Exception:", "failed:", "command not found", "No such file", "ermission denied"))
 }
 
+// HasErrorLine reports whether any line of an output is such a line.
+func HasErrorLine(output string) bool {
+	return slices.ContainsFunc(slices.Collect(strings.Lines(output)), IsErrorLine)
+}
+
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
 func (c Command) Failed(result *memory.Row) bool {
 	first, _, _ := strings.Cut(text.Cut(result.Text, 200), "\n")

@@ -12,7 +12,7 @@ import (
 
 // Conversation is a session's main thread, with its messages whole.
 type Conversation struct {
-	Format, Session string
+	Session string
 	// System is the system prompt, a string or blocks, if the source keeps it
 	// apart from the messages.
 	System   json.RawMessage
@@ -26,7 +26,6 @@ type Message struct {
 	// JSON is the message, neither cut nor redacted: the source's own bytes if it
 	// is in OpenAI's or Anthropic's form, else built in Anthropic's.
 	JSON json.RawMessage
-	Line int
 	// Rows are those that [Formats.Read] gives for the message.
 	Rows []memory.Row
 	// Tokens is the size of the context that the host reported here, or 0.
@@ -52,7 +51,7 @@ func (fs Formats) Load(ctx context.Context, path string) (Conversation, error) {
 }
 
 // FromMessages reads messages in OpenAI's or Anthropic's form, each of which
-// becomes one [Message]. Lines count the messages.
+// becomes one [Message]. The rows' lines count the messages.
 func (fs Formats) FromMessages(list []json.RawMessage) (Conversation, error) {
 	b := fs.newBuilder("")
 	b.Header.Format, b.Whole = FormatMessages, &Recorder{b: b}

@@ -80,7 +80,7 @@ func (m *messages) message(v jsonscan.Value, line int) {
 	switch roleOf(v) {
 	case "system", "developer":
 		b.ignored = b.ignored || !b.prompted && strings.Contains(TextOf(content), marker.ModelCall)
-		b.Whole.message(v, line)
+		b.Whole.message(v)
 	case "user", "human":
 		m.begin(v, line)
 		m.user(v)
@@ -116,7 +116,7 @@ func (m *messages) begin(v jsonscan.Value, line int) {
 		m.unanswered = at.IsZero()
 	}
 	b.Begin("", at, line)
-	b.Whole.message(v, line)
+	b.Whole.message(v)
 }
 
 // answered names the session again by its first reply, the rows from the given one

@@ -45,7 +45,7 @@ func (r *Recorder) active() bool { return r != nil && !r.b.Next.Subagent }
 
 func (r *Recorder) start(role memory.Role) *draft {
 	b := r.b
-	r.drafts = append(r.drafts, draft{Message: Message{Line: b.Next.Line}, role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
+	r.drafts = append(r.drafts, draft{role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
 	return &r.drafts[len(r.drafts)-1]
 }
 
@@ -65,10 +65,10 @@ func (r *Recorder) SetSystem(v jsonscan.Value) {
 }
 
 // message takes a whole message as it is written.
-func (r *Recorder) message(v jsonscan.Value, line int) {
+func (r *Recorder) message(v jsonscan.Value) {
 	if r != nil {
 		d := r.start("")
-		d.JSON, d.Line, d.verbatim = strictJSON(v.Raw()), line, true
+		d.JSON, d.verbatim = strictJSON(v.Raw()), true
 	}
 }
 
@@ -154,7 +154,7 @@ func (r *Recorder) conversation() Conversation {
 	b := r.b
 	b.settle()
 	r.shareRows()
-	c := Conversation{Format: b.Header.Format, Session: b.Header.Session, System: r.system, Skips: b.skips}
+	c := Conversation{Session: b.Header.Session, System: r.system, Skips: b.skips}
 	for _, d := range r.joinReplies() {
 		if d.JSON == nil {
 			d.JSON = d.assemble()

@@ -10,6 +10,7 @@ import (
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/redact"
 	"github.com/mem-engine/mem/internal/summary"
+	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
 	"github.com/mem-engine/mem/memory"
 )
@@ -49,11 +50,7 @@ func NewSession(messages []json.RawMessage) (Session, error) {
 	if err != nil {
 		return Session{}, fmt.Errorf("read messages: %w", err)
 	}
-	s := Session{Messages: make([]Message, len(conversation.Messages))}
-	for i, m := range conversation.Messages {
-		s.Messages[i] = Message{JSON: m.JSON, Rows: m.Rows, Tokens: m.Tokens, Summary: m.Summary}
-	}
-	return s, nil
+	return Session{Messages: lists.Map(conversation.Messages, func(m transcript.Message) Message { return Message(m) })}, nil
 }
 
 // Rows returns a copy of the rows of all the messages, in order.
