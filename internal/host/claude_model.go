@@ -1,6 +1,6 @@
 package host
 
-var claudeModel = Model{
+var claudeModel = ModelCommand{
 	Args: []string{
 		"-p", "--tools", "", "--strict-mcp-config", "--disallowedTools", "mcp__*",
 		"--settings", `{"disableAllHooks":true}`, "--no-session-persistence", "--system-prompt", systemPrompt,

@@ -2,7 +2,7 @@ package host
 
 import "path/filepath"
 
-var codexModel = Model{
+var codexModel = ModelCommand{
 	// Codex calls -c deprecated, but has no other flag for most of these, and --disable
 	// fails on a feature that its version does not know. Its models are always offered
 	// the tool that runs scripts; without code_mode_host, that runs none.

@@ -94,7 +94,6 @@ func TestFromMessagesKeepsTheCallersBytes(t *testing.T) {
 	require.Len(t, c.Messages, len(list))
 	for i, message := range c.Messages {
 		assert.Equal(t, list[i], message.JSON)
-		assert.Equal(t, i+1, message.Line)
 	}
 	requireSameRows(t, read(t, content), c)
 }

@@ -2,7 +2,7 @@ package host
 
 import "path/filepath"
 
-var geminiModel = Model{
+var geminiModel = ModelCommand{
 	Args: []string{
 		"--admin-policy", "no-tools.toml", "--extensions", "none", "--allowed-mcp-server-names", "none",
 		"--approval-mode", "default", "--prompt", "Reply as the text above says.",

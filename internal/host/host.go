@@ -38,7 +38,7 @@ type Host struct {
 	Discovery
 	Setup
 	// Model is nil for a host that cannot serve as one.
-	Model *Model
+	Model *ModelCommand
 	// ReadNote is for a host whose agent keeps notes of its own. It reads what an edit
 	// puts into a file, and gives the zero note for any other file.
 	ReadNote func(file, content string) Note

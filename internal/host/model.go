@@ -1,9 +1,9 @@
 package host
 
-// Model says how a host's own program serves as mem's model. The prompt holds
+// ModelCommand runs a host's own program as mem's model. The prompt holds
 // untrusted text, so it runs with its tools, MCP servers and hooks off. It also
 // gets a system prompt of one line, in the place of its own of thousands.
-type Model struct {
+type ModelCommand struct {
 	// Args are the program's arguments, and Name the model that it is asked for, if any.
 	Args []string
 	Name string

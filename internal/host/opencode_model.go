@@ -2,7 +2,7 @@ package host
 
 import "path/filepath"
 
-var opencodeModel = Model{
+var opencodeModel = ModelCommand{
 	// A title that is given saves the call that would make one.
 	Args: []string{"run", "--pure", "--agent", "mem", "--title", "mem"},
 	Files: map[string]string{

@@ -1,6 +1,6 @@
 package host
 
-var piModel = Model{
+var piModel = ModelCommand{
 	Args: []string{
 		"--print", "--no-tools", "--no-mcp", "--no-extensions", "--no-skills", "--no-prompt-templates",
 		"--no-context-files", "--no-session", "--system-prompt", systemPrompt,

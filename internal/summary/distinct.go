@@ -13,7 +13,7 @@ func mostSaid(budget int) int { return 12 + budget/40 }
 
 // distinct returns the entries as a fitting takes them: without the dialogue that
 // is too old to be shown, and with nothing said twice. Each message comes with
-// the statements in it, which outlive it if it is now cut or dropped.
+// the sentences in it, which outlive it if it is now cut or dropped.
 func distinct(entries []memory.Entry, budget int) []memory.Entry {
 	var all []memory.Entry
 	for _, e := range shownDialogue(entries, budget) {

@@ -47,7 +47,7 @@ func (f fitting) fill(room int) []memory.Entry {
 	}
 	slices.SortStableFunc(queue, func(a, b *piece) int { return cmp.Compare(a.due, b.due) })
 	headed, full := map[string]bool{}, map[int]bool{}
-	var quoted []*piece // the statements taken, each of which the message that it is from can replace
+	var quoted []*piece // the sentences taken, each of which the message that it is from can replace
 	for _, p := range queue {
 		e := f.entries[p.entry]
 		if p.taken || full[p.entry] || f.needless(p) {

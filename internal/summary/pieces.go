@@ -91,14 +91,14 @@ const (
 // weigh sets the worth of a message's pieces. Next is what was said after it.
 func weigh(pieces []*piece, e memory.Entry, next prose.Sentence) {
 	const takenUpTerms, fewestTerms, longestLabel = 5, 3, 5
-	statements, nextTerms := statementsIn(e), next.Terms()
+	scored, nextTerms := scoredIn(e), next.Terms()
 	before := 0.0
 	for i, p := range pieces {
 		s := prose.Parse(p.text)
 		terms, lasts := s.Terms(), 0.0
-		for _, statement := range statements {
-			if statement.lasts > lasts && strings.Contains(p.text, statement.text) {
-				lasts = statement.lasts
+		for _, s := range scored {
+			if s.lasts > lasts && strings.Contains(p.text, s.text) {
+				lasts = s.lasts
 			}
 		}
 		p.worth = worthLasting*lasts + worthTakenUp*min(1, float64(terms.Shared(nextTerms))/takenUpTerms)

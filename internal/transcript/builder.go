@@ -18,9 +18,9 @@ type Builder struct {
 	Header Header
 	// Next has the fields that the coming rows share.
 	Next   memory.Row
-	Origin string    // of the current message
-	Block  int       // the index, in that message, of the block being read
-	Whole  *Recorder // nil unless the messages are wanted whole
+	Origin string  // of the current message
+	Block  int     // the index, in that message, of the block being read
+	Whole  *Keeper // nil unless the messages are wanted whole
 	// Headless says that the host was started by a program or a script.
 	Headless bool
 	// Rewritten says that the host writes the file anew, whole, and drops only what was undone.

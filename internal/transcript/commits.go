@@ -31,7 +31,7 @@ func Commits(ctx context.Context, repo string) ([]memory.Row, error) {
 	seen := map[string]int{}
 	for _, m := range messages {
 		seconds, _ := strconv.ParseFloat(m.Authored, 64) // a commit may have no usable time
-		said := prose(m.Text)
+		said := storable(m.Text)
 		seen[m.Authored+said]++
 		b.Next.Source = repo + "#" + text.Cut(m.Hash, 12)
 		b.Begin("commit/"+strconv.Itoa(seen[m.Authored+said]), epochTime(seconds), 1)

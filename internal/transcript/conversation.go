@@ -37,7 +37,7 @@ type Message struct {
 // Load reads a transcript as a conversation. Subagents are left out.
 func (fs Formats) Load(ctx context.Context, path string) (Conversation, error) {
 	b := fs.newBuilder(path)
-	b.Whole = &Recorder{b: b}
+	b.Whole = &Keeper{b: b}
 	if err := readFile(ctx, b); err != nil {
 		return Conversation{}, err
 	}
@@ -54,7 +54,7 @@ func (fs Formats) Load(ctx context.Context, path string) (Conversation, error) {
 // becomes one [Message]. The rows' lines count the messages.
 func (fs Formats) FromMessages(list []json.RawMessage) (Conversation, error) {
 	b := fs.newBuilder("")
-	b.Header.Format, b.Whole = FormatMessages, &Recorder{b: b}
+	b.Header.Format, b.Whole = FormatMessages, &Keeper{b: b}
 	reader := messages{b: b}
 	var parser jsonscan.Parser
 	for i, raw := range list {

@@ -45,7 +45,8 @@ const (
 	longestNotable = 200
 )
 
-func prose(s string) string { return cutProse.apply(strings.ReplaceAll(s, "\u00a0", " ")) }
+// storable returns what a person or an agent wrote as a row may hold it.
+func storable(s string) string { return cutProse.apply(strings.ReplaceAll(s, "\u00a0", " ")) }
 
 // apply returns s fit to store: without mem's own output, safe, and cut. Only
 // the parts around what is kept are redacted, always before they are cut.

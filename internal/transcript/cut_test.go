@@ -36,7 +36,7 @@ func TestTextIsMadeSafe(t *testing.T) {
 		"see ," + strings.Repeat("iVBORw0KGgo/", 50) + " x": "see ,[base64] x",
 		strings.Repeat("=", 300):                            strings.Repeat("=", 300),
 	} {
-		assert.Equal(t, want, prose(in))
+		assert.Equal(t, want, storable(in))
 	}
 }
 

@@ -124,7 +124,7 @@ func (d *document) flush() {
 		// Only a line of great length makes more than one piece.
 		piece := headOf(section, cutProse.head)
 		section = section[len(piece):]
-		row := d.b.row(memory.RoleDocument, prose(piece))
+		row := d.b.row(memory.RoleDocument, storable(piece))
 		row.Line = d.line
 		d.seen[row.Text]++
 		d.b.Origin = "section/" + strconv.Itoa(d.seen[row.Text])

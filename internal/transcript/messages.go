@@ -109,7 +109,7 @@ func (m *messages) begin(v jsonscan.Value, line int) {
 		}
 		// With no id to go by, a conversation is known by how it opens. Without a
 		// time, that also has to keep its rows apart from another's.
-		opening := ShortDigest(Stamp(at), prose(TextOf(v.Get("content"))))
+		opening := ShortDigest(Stamp(at), storable(TextOf(v.Get("content"))))
 		if b.SetSession(opening[:UniqueID]); at.IsZero() {
 			b.Origin = opening
 		}

@@ -51,7 +51,7 @@ func (b *Builder) PromptOrCommand(s string) {
 // Briefing adds instructions that a program or a template gave the agent. Like an
 // agent's brief to a subagent, they can be searched, and are not the user's.
 func (b *Builder) Briefing(s string) {
-	b.add(b.row(memory.RoleAssistant, prose(s)))
+	b.add(b.row(memory.RoleAssistant, storable(s)))
 	b.GoesOn()
 }
 
@@ -65,7 +65,7 @@ func (b *Builder) GoesOn() {
 // User adds a person's words, and reports whether there were any. A subagent's
 // "user" is the agent that briefed it.
 func (b *Builder) User(s string, via memory.Via, command string) bool {
-	row := b.row(memory.RoleUser, prose(s))
+	row := b.row(memory.RoleUser, storable(s))
 	if row.Subagent {
 		row.Role = memory.RoleAssistant
 	} else {
@@ -86,17 +86,17 @@ func (b *Builder) Command(name, arguments string) {
 // Assistant adds the agent's prose.
 func (b *Builder) Assistant(s string) {
 	b.Whole.Text(memory.RoleAssistant, s)
-	b.add(b.row(memory.RoleAssistant, prose(s)))
+	b.add(b.row(memory.RoleAssistant, storable(s)))
 }
 
 // Commit adds a commit message.
-func (b *Builder) Commit(s string) { b.add(b.row(memory.RoleCommit, prose(s))) }
+func (b *Builder) Commit(s string) { b.add(b.row(memory.RoleCommit, storable(s))) }
 
 // Plan adds a plan that the user approved.
-func (b *Builder) Plan(s string) { b.add(b.row(memory.RolePlan, prose(s))) }
+func (b *Builder) Plan(s string) { b.add(b.row(memory.RolePlan, storable(s))) }
 
 // Summary adds the host's own compaction summary.
 func (b *Builder) Summary(s string) {
 	b.Whole.summary(s)
-	b.add(b.row(memory.RoleSummary, prose(s)))
+	b.add(b.row(memory.RoleSummary, storable(s)))
 }

@@ -92,10 +92,10 @@ func (s *summariser) Step(ctx context.Context, req loop.Request) (loop.Reply, er
 		return loop.Reply{Update: true, Entries: s.cached}, nil
 	}
 	response, err := s.model.Complete(ctx, s.request)
-	reply := loop.Reply{Update: true, Entries: s.prose(response.Text, req.Budget), Usage: response.Usage}
+	reply := loop.Reply{Update: true, Entries: s.entriesOf(response.Text, req.Budget), Usage: response.Usage}
 	switch {
 	case errors.Is(err, chat.ErrContextFull):
-		s.key, reply.Entries = "", s.prose(standIn(req), req.Budget)
+		s.key, reply.Entries = "", s.entriesOf(standIn(req), req.Budget)
 		return reply, nil
 	case err == nil && len(reply.Entries) == 0:
 		err = errNoAnswer

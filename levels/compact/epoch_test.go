@@ -56,7 +56,7 @@ func TestBuiltInPromptCallsTheCarryContext(t *testing.T) {
 	assert.Nil(t, m.summaries[0].Slot)
 }
 
-func TestReplyIsNeutralisedAndThenCutByCharacters(t *testing.T) {
+func TestReplyIsDefusedAndThenCutByCharacters(t *testing.T) {
 	for _, c := range []struct {
 		reply, want string
 		chars       int

@@ -39,7 +39,7 @@ func (c *compaction) inherit(epoch memory.Range) {
 			narrative = append(narrative, section)
 		}
 	}
-	if entries := c.prose(summary.Join(narrative), 3*c.opts.SummaryChars); entries != nil {
+	if entries := c.entriesOf(summary.Join(narrative), 3*c.opts.SummaryChars); entries != nil {
 		c.state.Inherited = entries[0].Text
 	}
 }

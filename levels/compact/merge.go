@@ -22,8 +22,8 @@ var mergePrompt string
 
 const mergeTemperature = 0.1
 
-// merge folds the unmerged epoch memories into the standing summary, and reports
-// whether it folded any. A model's failure is a warning: what was not folded stays unmerged.
+// merge takes the unmerged epoch memories into the standing summary, and reports
+// whether it took any. A model's failure is a warning: what was not merged stays unmerged.
 func (c *compaction) merge(ctx context.Context, room int) (bool, error) {
 	if len(c.state.Unmerged) == 0 {
 		return false, nil
@@ -66,18 +66,18 @@ func (c *compaction) merge(ctx context.Context, room int) (bool, error) {
 	if len(run.Turns) == 0 {
 		return false, nil
 	}
-	folded := 0
+	merged := 0
 	for _, input := range run.Inputs {
-		folded += len(input.Memories)
+		merged += len(input.Memories)
 	}
-	c.settle(run.final(), folded)
+	c.settle(run.final(), merged)
 	return true, c.record(ctx, run)
 }
 
 // settle makes standing the summary, which holds the first so many unmerged memories.
-func (c *compaction) settle(standing memory.Memory, folded int) {
+func (c *compaction) settle(standing memory.Memory, merged int) {
 	c.state.Standing, c.state.Inherited, c.state.SummaryChars = standing, "", c.opts.SummaryChars
-	if c.state.Unmerged = c.state.Unmerged[folded:]; len(c.state.Unmerged) == 0 {
+	if c.state.Unmerged = c.state.Unmerged[merged:]; len(c.state.Unmerged) == 0 {
 		c.state.Unmerged = nil
 	}
 }
@@ -108,7 +108,7 @@ type merger struct {
 	opts Options
 	// room is how long the summary can be and not be cut for the pins and the files.
 	room int
-	// inherited is folded in by the first turn.
+	// inherited is merged in by the first turn.
 	inherited string
 	// most is the number of memories in a request. It falls when the model says
 	// that its context is full, which a server need not have foretold.
@@ -123,13 +123,13 @@ func (m *merger) Step(ctx context.Context, req loop.Request) (loop.Reply, error)
 	reply := loop.Reply{Update: true}
 	for len(epochs) > 0 {
 		n := min(m.most, len(epochs))
-		response, err := m.fold(ctx, standing, epochs[:n])
+		response, err := m.combine(ctx, standing, epochs[:n])
 		reply.Usage = reply.Usage.Add(response.Usage)
 		if errors.Is(err, chat.ErrContextFull) && n > 1 {
 			m.most = n / 2
 			continue
 		}
-		if reply.Entries = m.prose(response.Text, req.Budget); err != nil || len(reply.Entries) == 0 {
+		if reply.Entries = m.entriesOf(response.Text, req.Budget); err != nil || len(reply.Entries) == 0 {
 			return reply, cmp.Or(err, errNoAnswer)
 		}
 		standing, epochs = reply.Entries[0].Text, epochs[n:]
@@ -137,7 +137,7 @@ func (m *merger) Step(ctx context.Context, req loop.Request) (loop.Reply, error)
 	return reply, nil
 }
 
-func (m *merger) fold(ctx context.Context, standing string, epochs []string) (chat.Response, error) {
+func (m *merger) combine(ctx context.Context, standing string, epochs []string) (chat.Response, error) {
 	if standing == "" && len(epochs) == 1 {
 		return chat.Response{Text: epochs[0]}, nil
 	}
@@ -149,14 +149,14 @@ func (m *merger) fold(ctx context.Context, standing string, epochs []string) (ch
 	return m.opts.Model.Complete(ctx, m.request(standing, epochs))
 }
 
-// request puts each text between tags, which none can close: its own are neutralised.
+// request puts each text between tags, which none can close: its own are defused.
 func (m *merger) request(standing string, epochs []string) chat.Request {
 	var texts []string
 	if standing != "" {
-		texts = append(texts, "<standing>\n"+neutralise(standing)+"\n</standing>")
+		texts = append(texts, "<standing>\n"+defuse(standing)+"\n</standing>")
 	}
 	for _, epoch := range epochs {
-		texts = append(texts, "<notes>\n"+neutralise(epoch)+"\n</notes>")
+		texts = append(texts, "<notes>\n"+defuse(epoch)+"\n</notes>")
 	}
 	prompt := sized(strings.TrimSpace(mergePrompt), m.room)
 	return chat.Request{

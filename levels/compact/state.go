@@ -20,7 +20,7 @@ type State struct {
 	Standing memory.Memory   `json:"standing,omitzero"`
 	Unmerged []memory.Memory `json:"unmerged,omitempty"`
 	// Inherited is a summary that was among the messages, of turns that are
-	// not. The next merge folds it in.
+	// not. The next merge takes it in.
 	Inherited string `json:"inherited,omitempty"`
 	// SummaryChars is the budget that Standing was made for.
 	SummaryChars int `json:"summary_chars,omitempty"`
@@ -32,7 +32,7 @@ type State struct {
 	Cache map[memory.SHA]memory.Memory `json:"cache,omitempty"`
 }
 
-// Merged reports whether there is a summary and every epoch is folded into it.
+// Merged reports whether there is a summary and every epoch is merged into it.
 func (s State) Merged() bool { return s.Block != nil && len(s.Unmerged) == 0 }
 
 // resume returns the state to go on from: the given one unless the session has

@@ -88,9 +88,9 @@ func (c *compaction) summary(f frame, span memory.Range) []summary.Section {
 	var narrative []summary.Section
 	switch entries := c.state.Standing.Entries; {
 	case len(c.state.Unmerged) > 0:
-		narrative = f.prose(c.narrative(f.room), math.MaxInt)
+		narrative = f.sections(c.narrative(f.room), math.MaxInt)
 	case summary.IsProse(entries):
-		narrative = f.prose(summary.Text(entries), f.room)
+		narrative = f.sections(summary.Text(entries), f.room)
 	default:
 		if span.End == len(c.turns) && len(c.pending.rows) > 0 {
 			// With no turn kept, the summary may be all that is passed on.
@@ -103,8 +103,8 @@ func (c *compaction) summary(f frame, span memory.Range) []summary.Section {
 	return slices.Concat([]summary.Section{f.pins, f.keep}, narrative, []summary.Section{f.files})
 }
 
-// prose returns a narrative as a section, in at most limit characters.
-func (f frame) prose(s string, limit int) []summary.Section {
+// sections returns a narrative as a section, in at most limit characters.
+func (f frame) sections(s string, limit int) []summary.Section {
 	if s = text.Cut(f.once(s), limit); s == "" {
 		return nil
 	}

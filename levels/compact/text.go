@@ -11,9 +11,9 @@ import (
 
 var tag = text.Pattern(`<([/|!?｜]?[|｜\pL_][^<>]*|!--[^<>]*)>`)
 
-// neutralise turns tags and mem's markers into look-alikes of the same length,
+// defuse turns tags and mem's markers into look-alikes of the same length,
 // so that a summary can neither close what it is put in nor pose as a role.
-func neutralise(s string) string {
+func defuse(s string) string {
 	for strings.Contains(s, "<") { // mending one tag can complete another around it
 		mended := tag().ReplaceAllString(s, "‹$1›")
 		if mended == s {
@@ -24,10 +24,10 @@ func neutralise(s string) string {
 	return marker.Defuse(s)
 }
 
-// prose returns a model's reply as the entries of a memory: one, or none if it
+// entriesOf returns a model's reply as the entries of a memory: one, or none if it
 // is blank. It is cut last, since a tag or a secret that is cut in two is not recognised.
-func (s *session) prose(reply string, budget int) []memory.Entry {
-	reply = text.Cut(strings.TrimSpace(neutralise(s.scrub(text.Printable(reply)))), budget)
+func (s *session) entriesOf(reply string, budget int) []memory.Entry {
+	reply = text.Cut(strings.TrimSpace(defuse(s.scrub(text.Printable(reply)))), budget)
 	if reply == "" {
 		return nil
 	}

@@ -26,7 +26,7 @@ func commandDir(home string) string { return filepath.Join(home, "model") }
 
 func newCommand(c chat.CommandConfig) (command, error) {
 	c.Env = host.Unnested()
-	var program host.Model
+	var program host.ModelCommand
 	if h := host.Named(filepath.Base(c.Args[0])); h != nil && h.Model != nil {
 		program = *h.Model
 	}
@@ -36,7 +36,7 @@ func newCommand(c chat.CommandConfig) (command, error) {
 }
 
 // overheadOf returns about how many tokens a host's program adds to each prompt.
-func overheadOf(program host.Model) int {
+func overheadOf(program host.ModelCommand) int {
 	user, err := host.CurrentUser()
 	if err != nil || program.Adds == nil {
 		return program.Overhead

@@ -15,8 +15,8 @@ import (
 	"github.com/mem-engine/mem/internal/text"
 )
 
-// codexConfig is what an install needs to know of Codex's config.toml.
-type codexConfig struct {
+// tomlSettings is what an install needs to know of settings in TOML, a form that only Codex has.
+type tomlSettings struct {
 	Servers struct {
 		Mem *server `toml:"mem"`
 	} `toml:"mcp_servers"`
@@ -27,28 +27,28 @@ type codexConfig struct {
 
 const serverTable = "mcp_servers.mem"
 
-func parseCodex(data []byte) (codexConfig, error) {
-	var codex codexConfig
-	err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &codex)
+func parseTOML(data []byte) (tomlSettings, error) {
+	var settings tomlSettings
+	err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &settings)
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
-		return codex, fmt.Errorf("cannot parse it: line %d: %w", line, err)
+		return settings, fmt.Errorf("cannot parse it: line %d: %w", line, err)
 	} else if err != nil {
-		return codex, fmt.Errorf("cannot parse it: %w", err)
+		return settings, fmt.Errorf("cannot parse it: %w", err)
 	}
-	return codex, nil
+	return settings, nil
 }
 
 func (p *Plan) addServerTable(data []byte) ([]byte, error) {
-	codex, err := parseCodex(data)
+	settings, err := parseTOML(data)
 	if err != nil {
 		return nil, err
 	}
-	if on := codex.Features.Hooks; on != nil && !*on {
+	if on := settings.Features.Hooks; on != nil && !*on {
 		p.warn("%s sets features.hooks = false, so mem's hooks will not run", p.host.serversFile)
 	}
 	want := p.program.server()
-	switch old := codex.Servers.Mem; {
+	switch old := settings.Servers.Mem; {
 	case old == nil:
 		data = appendTable(data, want)
 	case !p.program.serves(*old):
@@ -72,19 +72,19 @@ func (p *Plan) addServerTable(data []byte) ([]byte, error) {
 			}
 		}
 	}
-	if codex, err := parseCodex(data); err != nil || codex.Servers.Mem == nil || codex.Servers.Mem.Command != want.Command {
+	if settings, err := parseTOML(data); err != nil || settings.Servers.Mem == nil || settings.Servers.Mem.Command != want.Command {
 		return nil, errors.New("its MCP servers are written inline; give each a [mcp_servers.NAME] table")
 	}
 	return data, nil
 }
 
 func (p *Plan) removeServerTable(data []byte) ([]byte, error) {
-	codex, err := parseCodex(data)
-	if err != nil || codex.Servers.Mem == nil || !p.program.serves(*codex.Servers.Mem) {
+	settings, err := parseTOML(data)
+	if err != nil || settings.Servers.Mem == nil || !p.program.serves(*settings.Servers.Mem) {
 		return data, err
 	}
 	newline, endsLine := text.Newline(data), bytes.HasSuffix(data, []byte("\n"))
-	for _, s := range slices.Backward(statements(data)) {
+	for _, s := range slices.Backward(expressions(data)) {
 		if !strings.HasPrefix(s.key+".", serverTable+".") {
 			continue
 		}
@@ -97,7 +97,7 @@ func (p *Plan) removeServerTable(data []byte) ([]byte, error) {
 	if !endsLine {
 		data = bytes.TrimSuffix(data, []byte(newline))
 	}
-	if codex, err := parseCodex(data); err != nil || codex.Servers.Mem != nil {
+	if settings, err := parseTOML(data); err != nil || settings.Servers.Mem != nil {
 		return nil, errors.New("its MCP servers are written inline; remove mem from mcp_servers by hand")
 	}
 	return data, nil
@@ -117,7 +117,7 @@ func appendTable(data []byte, s server) []byte {
 }
 
 func replaceLine(data []byte, key, line string) []byte {
-	for _, s := range statements(data) {
+	for _, s := range expressions(data) {
 		if s.key == serverTable+"."+key && s.table == serverTable {
 			return slices.Concat(data[:s.start], []byte(line+text.Newline(data)), data[s.end:])
 		}
@@ -125,19 +125,19 @@ func replaceLine(data []byte, key, line string) []byte {
 	return data
 }
 
-// statement is a table's header or a key with its value, and the whole lines that it is on.
-type statement struct {
+// expression is a table's header or a key with its value, and the whole lines that it is on.
+type expression struct {
 	table, key string // key is the full dotted key
 	header     bool
 	start, end int
 }
 
-// statements splits a document that is known to parse.
-func statements(data []byte) []statement {
+// expressions splits a document that is known to parse.
+func expressions(data []byte) []expression {
 	var parser unstable.Parser
 	body := bytes.TrimPrefix(data, []byte("\uFEFF"))
 	parser.Reset(body)
-	var all []statement
+	var all []expression
 	var table []string
 	for parser.NextExpression() {
 		node := parser.Expression()
@@ -161,7 +161,7 @@ func statements(data []byte) []statement {
 			end = len(body)
 		}
 		bom := len(data) - len(body)
-		all = append(all, statement{strings.Join(table, "."), strings.Join(slices.Concat(table, key), "."), header, bom + start, bom + end})
+		all = append(all, expression{strings.Join(table, "."), strings.Join(slices.Concat(table, key), "."), header, bom + start, bom + end})
 	}
 	return all
 }

@@ -15,8 +15,8 @@ const (
 	findingLasts, findingAlone = 0.2, 0.45
 )
 
-// statement is a sentence of a message, as the scorer sees it.
-type statement struct {
+// scoredSentence is a sentence of a message, as the scorer sees it.
+type scoredSentence struct {
 	// text is the sentence as it stands, and quote the form in which it can be read alone.
 	text, quote string
 	// lasts is how likely it is to be worth knowing later, from 0 to 1.
@@ -25,8 +25,8 @@ type statement struct {
 	topic string
 }
 
-// statementsIn scores the sentences of an entry that holds a message.
-func statementsIn(e memory.Entry) []statement {
+// scoredIn scores the sentences of an entry that holds a message.
+func scoredIn(e memory.Entry) []scoredSentence {
 	row := memory.Row{Role: memory.RoleAssistant, Text: strings.TrimPrefix(e.Text, saidLabel), Closing: e.Topic == topicOutcome}
 	if fromUser(e) {
 		row.Role = memory.RoleUser
@@ -38,17 +38,17 @@ func statementsIn(e memory.Entry) []statement {
 		row.Role = memory.RolePlan
 	}
 	message := prose.Read(&row)
-	statements := make([]statement, len(message.Passages))
+	scored := make([]scoredSentence, len(message.Passages))
 	for i, p := range message.Passages {
-		s := statement{text: p.Text, lasts: float64(p.Score.Chance(prose.Lasts))}
+		s := scoredSentence{text: p.Text, lasts: float64(p.Score.Chance(prose.Lasts))}
 		if topic := topicOf(&p, message.Voice); topic != "" {
 			if quote, ok := p.Quote(); ok && !strings.HasSuffix(quote.Text, "…") {
 				s.topic, s.quote = topic, oneLine(quote.Text)
 			}
 		}
-		statements[i] = s
+		scored[i] = s
 	}
-	return statements
+	return scored
 }
 
 // topicOf returns the topic under which a sentence is worth quoting alone, or "".
@@ -74,7 +74,7 @@ func topicOf(p *prose.Passage, voice prose.Voice) string {
 // lasting returns an entry for each sentence of a message that is worth quoting alone.
 func lasting(e memory.Entry) []memory.Entry {
 	var entries []memory.Entry
-	for _, s := range statementsIn(e) {
+	for _, s := range scoredIn(e) {
 		if e.Topic, e.Text = s.topic, s.quote; s.topic != "" {
 			entries = append(entries, e)
 		}

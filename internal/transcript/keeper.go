@@ -9,10 +9,10 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// Recorder keeps the messages whole while a builder makes rows of them. Its
-// methods do nothing on a nil recorder, and each must be called before the rows
+// Keeper holds the messages whole while a builder makes rows of them. Its
+// methods do nothing on a nil keeper, and each must be called before the rows
 // that it stands for are added.
-type Recorder struct {
+type Keeper struct {
 	b      *Builder
 	system json.RawMessage
 	drafts []draft
@@ -41,44 +41,44 @@ type block struct {
 	IsError   bool            `json:"is_error,omitempty"`
 }
 
-func (r *Recorder) active() bool { return r != nil && !r.b.Next.Subagent }
+func (k *Keeper) active() bool { return k != nil && !k.b.Next.Subagent }
 
-func (r *Recorder) start(role memory.Role) *draft {
-	b := r.b
-	r.drafts = append(r.drafts, draft{role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
-	return &r.drafts[len(r.drafts)-1]
+func (k *Keeper) start(role memory.Role) *draft {
+	b := k.b
+	k.drafts = append(k.drafts, draft{role: role, message: len(b.messages) - 1, firstRow: len(b.rows)})
+	return &k.drafts[len(k.drafts)-1]
 }
 
 // current returns the draft of the message being read, if it has one.
-func (r *Recorder) current() *draft {
-	if n := len(r.drafts); n > 0 && r.drafts[n-1].message == len(r.b.messages)-1 {
-		return &r.drafts[n-1]
+func (k *Keeper) current() *draft {
+	if n := len(k.drafts); n > 0 && k.drafts[n-1].message == len(k.b.messages)-1 {
+		return &k.drafts[n-1]
 	}
 	return nil
 }
 
 // SetSystem takes a system prompt that is kept apart from the messages.
-func (r *Recorder) SetSystem(v jsonscan.Value) {
-	if r != nil && v.Exists() {
-		r.system = strictJSON(v.Raw())
+func (k *Keeper) SetSystem(v jsonscan.Value) {
+	if k != nil && v.Exists() {
+		k.system = strictJSON(v.Raw())
 	}
 }
 
 // message takes a whole message as it is written.
-func (r *Recorder) message(v jsonscan.Value) {
-	if r != nil {
-		d := r.start("")
+func (k *Keeper) message(v jsonscan.Value) {
+	if k != nil {
+		d := k.start("")
 		d.JSON, d.verbatim = strictJSON(v.Raw()), true
 	}
 }
 
 // Content takes a message's content, in Anthropic's form, as it is written.
 // Contents with the same replyID are one message.
-func (r *Recorder) Content(role memory.Role, content jsonscan.Value, replyID string) {
-	if !r.active() {
+func (k *Keeper) Content(role memory.Role, content jsonscan.Value, replyID string) {
+	if !k.active() {
 		return
 	}
-	d := r.start(role)
+	d := k.start(role)
 	d.replyID, d.verbatim = replyID, true
 	if s := content.Str(); s != "" {
 		d.blocks = append(d.blocks, jsonscan.MustMarshal(block{Type: "text", Text: s}))
@@ -90,72 +90,72 @@ func (r *Recorder) Content(role memory.Role, content jsonscan.Value, replyID str
 	}
 }
 
-func (r *Recorder) build(role memory.Role, built block) {
-	d := r.current()
+func (k *Keeper) build(role memory.Role, built block) {
+	d := k.current()
 	if d != nil && d.verbatim {
 		return
 	}
 	if d == nil || d.role != role {
-		d = r.start(role)
+		d = k.start(role)
 	}
 	d.blocks = append(d.blocks, jsonscan.MustMarshal(built))
 }
 
 // Text adds a text to the current message.
-func (r *Recorder) Text(role memory.Role, s string) {
-	if r.active() && strings.TrimSpace(s) != "" {
-		r.build(role, block{Type: "text", Text: s})
+func (k *Keeper) Text(role memory.Role, s string) {
+	if k.active() && strings.TrimSpace(s) != "" {
+		k.build(role, block{Type: "text", Text: s})
 	}
 }
 
-func (r *Recorder) summary(s string) {
-	if r.active() && strings.TrimSpace(s) != "" {
-		r.Text(memory.RoleUser, s)
-		r.current().Summary = true
+func (k *Keeper) summary(s string) {
+	if k.active() && strings.TrimSpace(s) != "" {
+		k.Text(memory.RoleUser, s)
+		k.current().Summary = true
 	}
 }
 
-func (r *Recorder) call(id, tool string, input []byte) {
-	if r.active() {
-		r.build(memory.RoleAssistant, block{Type: "tool_use", ID: id, Name: tool, Input: strictJSON(input)})
+func (k *Keeper) call(id, tool string, input []byte) {
+	if k.active() {
+		k.build(memory.RoleAssistant, block{Type: "tool_use", ID: id, Name: tool, Input: strictJSON(input)})
 	}
 }
 
 // plainCall records a call whose input is one string.
-func (r *Recorder) plainCall(id, tool, name, value string) {
-	if r.active() {
-		r.call(id, tool, jsonscan.MustMarshal(map[string]string{name: value}))
+func (k *Keeper) plainCall(id, tool, name, value string) {
+	if k.active() {
+		k.call(id, tool, jsonscan.MustMarshal(map[string]string{name: value}))
 	}
 }
 
 // Result adds what a call gave back.
-func (r *Recorder) Result(id, output string, failed bool) {
-	if r.active() {
+func (k *Keeper) Result(id, output string, failed bool) {
+	if k.active() {
 		content := output // a copy, so that output does not escape when nothing is recorded
-		r.build(memory.RoleUser, block{Type: "tool_result", ToolUseID: id, Content: &content, IsError: failed})
+		k.build(memory.RoleUser, block{Type: "tool_result", ToolUseID: id, Content: &content, IsError: failed})
 	}
 }
 
 // Tokens notes the size of the context at the latest reply.
-func (r *Recorder) Tokens(n int) {
-	if !r.active() || n <= 0 {
+func (k *Keeper) Tokens(n int) {
+	if !k.active() || n <= 0 {
 		return
 	}
-	for i := len(r.drafts) - 1; i >= 0 && !r.drafts[i].Summary; i-- {
-		if r.drafts[i].role == memory.RoleAssistant {
-			r.drafts[i].Tokens = n
+	for i := len(k.drafts) - 1; i >= 0 && !k.drafts[i].Summary; i-- {
+		if k.drafts[i].role == memory.RoleAssistant {
+			k.drafts[i].Tokens = n
 			return
 		}
 	}
 }
 
 // conversation ends the reading.
-func (r *Recorder) conversation() Conversation {
-	b := r.b
+func (k *Keeper) conversation() Conversation {
+	b := k.b
 	b.settle()
-	r.shareRows()
-	c := Conversation{Session: b.Header.Session, System: r.system, Skips: b.skips}
-	for _, d := range r.joinReplies() {
+	k.shareRows()
+	c := Conversation{Session: b.Header.Session, System: k.system, Skips: b.skips}
+	for _, d := range k.joinReplies() {
 		if d.JSON == nil {
 			d.JSON = d.assemble()
 		}
@@ -177,11 +177,11 @@ func (d *draft) assemble() json.RawMessage {
 }
 
 // shareRows gives each draft the main thread's rows from its first to the next draft's.
-func (r *Recorder) shareRows() {
-	end := len(r.b.rows)
-	for i := len(r.drafts) - 1; i >= 0; i-- {
-		d := &r.drafts[i]
-		for _, row := range r.b.rows[d.firstRow:end] {
+func (k *Keeper) shareRows() {
+	end := len(k.b.rows)
+	for i := len(k.drafts) - 1; i >= 0; i-- {
+		d := &k.drafts[i]
+		for _, row := range k.b.rows[d.firstRow:end] {
 			if row.SHA != "" && !row.Subagent {
 				d.Rows = append(d.Rows, row)
 			}
@@ -191,11 +191,11 @@ func (r *Recorder) shareRows() {
 }
 
 // joinReplies returns the drafts that stand, with the parts of each reply made one.
-func (r *Recorder) joinReplies() []draft {
+func (k *Keeper) joinReplies() []draft {
 	var joined []draft
 	byReply := map[string]int{}
-	for _, d := range r.drafts {
-		if d.message >= 0 && r.b.messages[d.message].void || d.JSON == nil && len(d.blocks) == 0 {
+	for _, d := range k.drafts {
+		if d.message >= 0 && k.b.messages[d.message].void || d.JSON == nil && len(d.blocks) == 0 {
 			continue
 		}
 		i, same := byReply[d.replyID]
