@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
@@ -136,4 +137,22 @@ func (c Command) Expansion(output string) string {
 		return "" // cut short, a script's path on one machine, or only its first line
 	}
 	return found
+}
+
+// Commit is a commit that git says it has made. Its hash is shortened.
+type Commit struct{ Hash, Subject string }
+
+var committed = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] (.*)`)
+
+// Commits returns the commits that an output reports.
+func Commits(output string) []Commit {
+	return lists.Map(committed().FindAllStringSubmatch(output, -1), func(m []string) Commit { return Commit{m[1], m[2]} })
+}
+
+// SwitchedTo returns the branch that an output says was checked out.
+func SwitchedTo(output string) (branch string, ok bool) {
+	_, rest, _ := strings.Cut(output, "Switched to ")
+	_, rest, _ = strings.Cut(rest, "'")
+	branch, _, ok = strings.Cut(rest, "'")
+	return branch, ok
 }

@@ -130,6 +130,29 @@ func Unquote(word string) string {
 	return word
 }
 
+// CommitMessage returns the message of a git commit command, or "".
+func (c Command) CommitMessage() string {
+	if c.Program() != "git" || !slices.Contains(c.Args[:min(len(c.Args), 6)], "commit") {
+		return ""
+	}
+	var parts []string
+	for i, arg := range c.Args {
+		if message, ok := strings.CutPrefix(arg, "--message="); ok {
+			parts = append(parts, Unquote(message))
+		} else if (arg == "-m" || arg == "-am" || arg == "--message") && i+1 < len(c.Args) {
+			message := Unquote(c.Args[i+1])
+			if at := strings.Index(message, "<<"); at >= 0 && strings.HasPrefix(message, "$(") {
+				message, _ = hereDocument(message[at:])
+			}
+			parts = append(parts, message)
+		}
+	}
+	if len(parts) == 0 {
+		return strings.TrimSpace(c.Input)
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n\n"))
+}
+
 // Removed returns the files that the command deletes or moves away.
 func (c Command) Removed() []string {
 	args := c.Args
