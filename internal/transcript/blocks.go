@@ -35,7 +35,7 @@ func (b *Builder) ToolResultBlock(block jsonscan.Value) {
 	id, content, failed := block.Get("tool_use_id").Str(), block.Get("content"), block.Get("is_error").Bool()
 	// Files that were read are most of a transcript's text, and only their start is
 	// kept. Unless something is to be taken out of that, the rest need not be decoded.
-	if c := b.callFor(id).cut(failed); c.tail == 0 {
+	if c := b.callFor(id).resultCut(failed); c.tail == 0 {
 		if start := content.Prefix(c.head + 4*slack); start != "" && !text.ContainsAny(start, "mem:", "<"+b.formats.Reminder+">") && marker.Strip(start) == start {
 			b.Result(id, start, failed)
 			return

@@ -34,7 +34,7 @@ type Builder struct {
 	messages []span
 	interim  map[int]bool // the rows that are known to close no turn, by index
 	lastSaid int          // the index of the latest words of the user or the agent
-	calls    map[string]*pendingCall
+	calls    map[string]*Invocation
 
 	// placed says that the origin is only a place in the file, which another file has too.
 	placed bool
@@ -63,7 +63,7 @@ const maxHeld, rowWeight, recordWeight = 256 << 20, 1200, 64
 var errTooMuch = errors.New("too much for one file: about 200,000 rows, or 256 MB of them; split it")
 
 func (fs Formats) newBuilder(path string) *Builder {
-	return &Builder{Next: memory.Row{Source: path}, UndoneFrom: math.MaxInt, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*pendingCall{},
+	return &Builder{Next: memory.Row{Source: path}, UndoneFrom: math.MaxInt, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*Invocation{},
 		contents: contents{formats: fs, sessions: map[string]bool{}, origins: map[string]bool{}, places: map[timeAndLine]bool{}}}
 }
 

@@ -14,12 +14,12 @@ import (
 
 // Invocation is a tool call, whatever its host.
 type Invocation struct {
-	Tool, Text string
-	Action     memory.Action
+	id, Tool, Text string
+	Action         memory.Action
 	// Paths are the files that it names, and Removed those that it deletes or moves away.
 	Paths, Removed []string
 	Dir            string // where it runs, if it says
-	// Own says that the tool is mem's, and Delegates that it hands a task to a subagent.
+	// Own says that it is to mem, and so gives no row, and Delegates that it hands a task to a subagent.
 	Own, Delegates bool
 	// Answers is for a call that puts questions to the user. It finds the answers in the result, as [Answer] spells them.
 	Answers func(output string) (string, bool)
@@ -63,24 +63,24 @@ func (b *Builder) EditCall(id, file string) {
 }
 
 func (b *Builder) addCall(id string, call Invocation) {
-	pending := &pendingCall{id: Field(id), tool: Field(call.Tool), action: call.Action,
-		own: call.Own, delegates: call.Delegates, answers: call.Answers, approval: call.Approval}
-	b.calls[id] = pending
-
+	call.id, call.Tool = Field(id), Field(call.Tool)
 	row := b.row(memory.RoleCall, "")
-	row.CallID, row.Tool, row.Action = pending.id, pending.tool, call.Action
+	row.CallID, row.Tool, row.Action = call.id, call.Tool, call.Action
 	if path.IsAbs(call.Dir) {
 		row.Dir = Field(call.Dir)
 	}
 	for _, name := range call.Paths[:min(len(call.Paths), maxPaths)] {
-		pending.own = pending.own || marker.IsMemFile(name)
+		call.Own = call.Own || marker.IsMemFile(name)
 		if stored := Field(relative(name, row.Dir)); stored != "" && !slices.Contains(row.Paths, stored) {
 			if row.Paths = append(row.Paths, stored); slices.Contains(call.Removed, name) {
 				row.Removed = append(row.Removed, stored)
 			}
 		}
 	}
-	if pending.own = pending.own || call.Action == memory.ActionRun && isOwnCommand(call.Text); pending.own {
+	call.Own = call.Own || call.Action == memory.ActionRun && isOwnCommand(call.Text)
+	pending := call
+	pending.Text, pending.Paths, pending.Removed = "", nil, nil // they can be large, and the result needs none
+	if b.calls[id] = &pending; call.Own {
 		return
 	}
 	if row.Text = call.cut().apply(call.Text); call.Action == memory.ActionEdit || call.Action == memory.ActionRead {
@@ -99,7 +99,7 @@ func isOwnCommand(line string) bool {
 // maxPaths bounds the files that one call is said to name.
 const maxPaths = 200
 
-func (call Invocation) cut() cut {
+func (call *Invocation) cut() cut {
 	switch {
 	case call.Action == memory.ActionRun && text.ContainsAny(call.Text, "git commit", "gh pr create"):
 		return cutCommit

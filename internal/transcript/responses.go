@@ -11,7 +11,7 @@ import (
 // Responses reads tool calls and their output as OpenAI's Responses API lists them.
 type Responses struct {
 	Builder   *Builder
-	processes map[string]*pendingCall // the commands still running, by process id
+	processes map[string]*Invocation // the commands still running, by process id
 }
 
 // Item reads an item that is not a message.
@@ -19,7 +19,11 @@ func (r *Responses) Item(v jsonscan.Value, line int) {
 	b, id := r.Builder, v.Get("call_id").Str()
 	switch kind := v.Get("type"); kind.Str() {
 	case "function_call", "custom_tool_call":
-		r.call(id, v)
+		name := v.Get("name").Str()
+		if namespace := v.Get("namespace").Str(); strings.HasPrefix(namespace, "mcp__") {
+			name = strings.TrimSuffix(namespace, "__") + "__" + name
+		}
+		r.Call(id, name, v.First("arguments", "input"))
 	case "local_shell_call":
 		b.Call(id, "local_shell", v.Get("action"))
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
@@ -34,14 +38,6 @@ func (r *Responses) Item(v jsonscan.Value, line int) {
 	default:
 		b.SkipUnknown(line, "item type", kind)
 	}
-}
-
-func (r *Responses) call(id string, v jsonscan.Value) {
-	name := v.Get("name").Str()
-	if namespace := v.Get("namespace").Str(); strings.HasPrefix(namespace, "mcp__") {
-		name = strings.TrimSuffix(namespace, "__") + "__" + name
-	}
-	r.Call(id, name, v.First("arguments", "input"))
 }
 
 // Call adds a call.
@@ -76,7 +72,7 @@ func (r *Responses) output(id, raw string) {
 		r.StillRunning(id, process, output)
 		return
 	}
-	if header == "" && (call.action == memory.ActionRun || call.action == memory.ActionEdit) {
+	if header == "" && (call.Action == memory.ActionRun || call.Action == memory.ActionEdit) {
 		// The tool never started, or was stopped.
 		start := output[:min(len(output), 100)]
 		failed = text.ContainsAny(start, " failed", "failed to", "failed in sandbox", "aborted", "rejected", "execution error")
@@ -87,7 +83,7 @@ func (r *Responses) output(id, raw string) {
 // StillRunning adds the output so far of a command that has no exit code yet.
 func (r *Responses) StillRunning(id, process, output string) {
 	if r.processes == nil {
-		r.processes = map[string]*pendingCall{}
+		r.processes = map[string]*Invocation{}
 	}
 	r.processes[strings.Clone(process)] = r.Builder.callFor(id)
 	r.Builder.Output(id, strings.TrimSpace(output)+"\n(still running)", false)

@@ -6,38 +6,26 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// pendingCall is what a result needs to know of its call.
-type pendingCall struct {
-	id, tool string
-	action   memory.Action
-	// own is set if the call is to mem or its files, so that neither it nor its result gives a row.
-	own bool
-	// The rest are as in [Invocation].
-	delegates bool
-	answers   func(output string) (string, bool)
-	approval  func(output string) (notice, plan string)
-}
-
-func (c *pendingCall) cut(failed bool) cut {
+func (call *Invocation) resultCut(failed bool) cut {
 	switch {
 	case failed:
 		return cutFailure
-	case c.action == memory.ActionRead, c.action == memory.ActionSearch:
+	case call.Action == memory.ActionRead, call.Action == memory.ActionSearch:
 		return cutListing
-	case c.action == memory.ActionEdit, c.action == memory.ActionTodo:
+	case call.Action == memory.ActionEdit, call.Action == memory.ActionTodo:
 		return cutReceipt
-	case c.delegates:
+	case call.Delegates:
 		return cutReport
 	}
 	return cutOutput
 }
 
 // callFor returns the call with the given id, or a stand-in if the file lacks it.
-func (b *Builder) callFor(id string) *pendingCall {
+func (b *Builder) callFor(id string) *Invocation {
 	if call := b.calls[id]; call != nil {
 		return call
 	}
-	return &pendingCall{id: Field(id)}
+	return &Invocation{id: Field(id)}
 }
 
 // Result adds what a call gave back, and the user's words if the host put them in it.
@@ -46,8 +34,8 @@ func (b *Builder) Result(id, output string, failed bool) {
 	b.Whole.Result(id, output, failed)
 	call := b.callFor(id)
 	output = b.withoutReminders(output)
-	if call.answers != nil && !failed {
-		if answers, ok := call.answers(output); ok {
+	if call.Answers != nil && !failed {
+		if answers, ok := call.Answers(output); ok {
 			b.User(answers, memory.ViaAnswer, "")
 			return
 		}
@@ -56,11 +44,11 @@ func (b *Builder) Result(id, output string, failed bool) {
 	for _, f := range b.formats.Hosts {
 		// A list of messages may be any host's export.
 		if failed && objection == "" && f.Refusal != nil && (f.Name == b.Header.Format || b.Header.Format == FormatMessages) {
-			output, objection = f.Refusal(call.tool, output)
+			output, objection = f.Refusal(call.Tool, output)
 		}
 	}
-	if call.approval != nil && !failed {
-		output, plan = call.approval(output)
+	if call.Approval != nil && !failed {
+		output, plan = call.Approval(output)
 	}
 	b.addResult(call, output, failed)
 	b.User(b.Spoken(objection), memory.ViaRejection, "")
@@ -81,23 +69,23 @@ func (b *Builder) withoutReminders(output string) string {
 func (b *Builder) HasCall(id string) bool { return b.calls[id] != nil }
 
 // ToolOf returns the tool of the call with the given id.
-func (b *Builder) ToolOf(id string) string { return b.callFor(id).tool }
+func (b *Builder) ToolOf(id string) string { return b.callFor(id).Tool }
 
 // NoteCall notes a call that gives no row.
-func (b *Builder) NoteCall(id, tool string) { b.calls[id] = &pendingCall{id: Field(id), tool: tool} }
+func (b *Builder) NoteCall(id, tool string) { b.calls[id] = &Invocation{id: Field(id), Tool: tool} }
 
 // Ran reports whether the call with the given id is a shell command.
-func (b *Builder) Ran(id string) bool { return b.callFor(id).action == memory.ActionRun }
+func (b *Builder) Ran(id string) bool { return b.callFor(id).Action == memory.ActionRun }
 
-func (b *Builder) addResult(call *pendingCall, output string, failed bool) {
-	if call.own {
+func (b *Builder) addResult(call *Invocation, output string, failed bool) {
+	if call.Own {
 		return
 	}
-	output, refused := b.formats.Outcome(call.action, output)
+	output, refused := b.formats.Outcome(call.Action, output)
 	failed = failed || refused
-	row := b.row(memory.RoleResult, call.cut(failed).apply(output))
-	row.CallID, row.Tool, row.Action, row.Failed = call.id, call.tool, call.action, failed
-	if output == "" && (failed || call.action == memory.ActionRun) {
+	row := b.row(memory.RoleResult, call.resultCut(failed).apply(output))
+	row.CallID, row.Tool, row.Action, row.Failed = call.id, call.Tool, call.Action, failed
+	if output == "" && (failed || call.Action == memory.ActionRun) {
 		row.Text = "(no output)" // that a command ended, and how, is worth a row
 	}
 	b.add(row)
