@@ -16,7 +16,7 @@ import (
 )
 
 var codexSetup = Setup{
-	Settings: settingsIn(codexFolder, ".codex", "hooks.json", "config.toml"),
+	Settings: settingsIn(codexFolder, settingsFiles{"hooks.json", "config.toml"}, settingsFiles{".codex/hooks.json", ".codex/config.toml"}),
 	Hooks: HookSettings{Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "UserPromptSubmit", Argument: BeforePrompt, Timeout: 30, OnlyForRecall: true},

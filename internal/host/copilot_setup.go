@@ -10,12 +10,7 @@ import (
 )
 
 var copilotSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		if repo != "" {
-			return filepath.Join(repo, ".github", "hooks", "mem.json"), filepath.Join(repo, ".github", "mcp.json")
-		}
-		return filepath.Join(copilotFolder(u), "hooks", "mem.json"), filepath.Join(copilotFolder(u), "mcp-config.json")
-	},
+	Settings: settingsIn(copilotFolder, settingsFiles{"hooks/mem.json", "mcp-config.json"}, settingsFiles{".github/hooks/mem.json", ".github/mcp.json"}),
 	Hooks: HookSettings{Flat: true, TimeoutSec: true, Events: []Hook{
 		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "userPromptSubmitted", Argument: BeforePrompt, Timeout: 30},

@@ -9,7 +9,7 @@ import (
 
 // cursorSetup follows Cursor's documentation. No test runs Cursor itself.
 var cursorSetup = Setup{
-	Settings: settingsIn(cursorFolder, ".cursor", "hooks.json", "mcp.json"),
+	Settings: settingsIn(cursorFolder, settingsFiles{"hooks.json", "mcp.json"}, settingsFiles{".cursor/hooks.json", ".cursor/mcp.json"}),
 	Comments: true,
 	Hooks: HookSettings{Flat: true, Events: []Hook{
 		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},

@@ -12,7 +12,7 @@ import (
 )
 
 var geminiSetup = Setup{
-	Settings: settingsIn(geminiFolder, ".gemini", "settings.json", "settings.json"),
+	Settings: settingsIn(geminiFolder, settingsFiles{"settings.json", "settings.json"}, settingsFiles{".gemini/settings.json", ".gemini/settings.json"}),
 	Comments: true,
 	Hooks: HookSettings{Named: true, Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10_000},

@@ -147,14 +147,10 @@ var quotedArgument = text.Pattern(`(?s)^"((?:[^"\\]|\\.)* (?:[^"\\]|\\.)*)"(\n.*
 // unquoted takes off the quotes that "opencode run" puts around an argument with a
 // space in it. What was piped in follows on the next line.
 func unquoted(prompt string) string {
-	if !strings.HasPrefix(prompt, `"`) {
-		return prompt
+	if match := quotedArgument().FindStringSubmatch(prompt); match != nil {
+		return strings.ReplaceAll(match[1], `\"`, `"`) + match[2]
 	}
-	match := quotedArgument().FindStringSubmatch(prompt)
-	if match == nil {
-		return prompt
-	}
-	return strings.ReplaceAll(match[1], `\"`, `"`) + match[2]
+	return prompt
 }
 
 func (o *opencodeReader) End() {}

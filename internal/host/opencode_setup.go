@@ -12,12 +12,7 @@ import (
 var opencodePlugin string
 
 var opencodeSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		if repo != "" {
-			return filepath.Join(repo, ".opencode", "plugins", "mem.ts"), filepath.Join(repo, "opencode.json")
-		}
-		return filepath.Join(opencodeConfigFolder(u), "plugins", "mem.ts"), filepath.Join(opencodeConfigFolder(u), "opencode.json")
-	},
+	Settings: settingsIn(opencodeConfigFolder, settingsFiles{"plugins/mem.ts", "opencode.json"}, settingsFiles{".opencode/plugins/mem.ts", "opencode.json"}),
 	Comments: true,
 	Plugin:   opencodePlugin,
 	Server:   ServerSettings{Key: "mcp", Type: "local", OneList: true},

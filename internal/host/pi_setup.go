@@ -6,7 +6,7 @@ import _ "embed" // for the plugin
 var piPlugin string
 
 var piSetup = Setup{
-	Settings: settingsIn(piFolder, ".pi", "extensions/mem.ts", "mcp.json"),
+	Settings: settingsIn(piFolder, settingsFiles{"extensions/mem.ts", "mcp.json"}, settingsFiles{".pi/extensions/mem.ts", ".pi/mcp.json"}),
 	Plugin:   piPlugin,
 	// Otherwise the model sees the tools only by writing a script that looks for them.
 	Server:           ServerSettings{Exposure: "direct"},

@@ -52,14 +52,16 @@ type Setup struct {
 	SessionVariable, ProjectVariable string
 }
 
-// settingsIn is [Setup.Settings] for a host that names its files alike in the user's folder and in a checkout's.
-func settingsIn(users func(User) string, inRepo, hooks, servers string) func(User, string) (string, string) {
+// settingsFiles are the files of a host's hooks and of its MCP servers, from some folder.
+type settingsFiles struct{ hooks, servers string }
+
+// settingsIn is [Setup.Settings] for a host with the given files in the user's folder, and in a checkout.
+func settingsIn(folder func(User) string, users, repos settingsFiles) func(User, string) (string, string) {
 	return func(u User, repo string) (string, string) {
-		dir := users(u)
 		if repo != "" {
-			dir = filepath.Join(repo, inRepo)
+			return filepath.Join(repo, repos.hooks), filepath.Join(repo, repos.servers)
 		}
-		return filepath.Join(dir, hooks), filepath.Join(dir, servers)
+		return filepath.Join(folder(u), users.hooks), filepath.Join(folder(u), users.servers)
 	}
 }
 
