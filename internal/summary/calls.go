@@ -67,14 +67,8 @@ func pair(rows []memory.Row) []call {
 
 func (c call) failed() bool { return c.result != nil && c.result.Failed }
 
-// ChangedFiles returns the files that the rows' calls edit, by the time of their
-// last edit. An edit that failed or was refused does not count.
-func ChangedFiles(rows []memory.Row) []string {
-	files, _ := Edits(rows)
-	return files
-}
-
-// Edits is like [ChangedFiles], and also counts the edits of each file.
+// Edits returns the files that the rows' calls edit, by the time of their last
+// edit, and how often each was edited. An edit that failed or was refused does not count.
 func Edits(rows []memory.Row) (files []string, counts map[string]int) { return editsIn(pair(rows)) }
 
 func editsIn(calls []call) (files []string, counts map[string]int) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -65,10 +66,11 @@ func checks(calls []call) []memory.Entry {
 			continue
 		}
 		fault := strings.Join(c.faults(1), "")
-		if faults[withoutDigits(fault)] {
+		kind := digits().ReplaceAllString(fault, "")
+		if faults[kind] {
 			continue
 		}
-		faults[withoutDigits(fault)] = true
+		faults[kind] = true
 		e := quoting(c.Row, topicSetback, c.line(work))
 		switch {
 		case shell.ShowsInterruption(c.result.Text):
@@ -134,12 +136,5 @@ func unmade(calls []call) []memory.Entry {
 	return entries
 }
 
-// withoutDigits makes two reports of one fault alike, whatever their times and line numbers.
-func withoutDigits(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, s)
-}
+// digits are left out to make two reports of one fault alike, whatever their times and line numbers.
+var digits = text.Pattern(`\d+`)

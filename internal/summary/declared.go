@@ -2,26 +2,24 @@ package summary
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
+const (
+	modifier   = `(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|async|override|data|@\w+)`
+	keyword    = `(?:func|def|fn|fun|function\*?|class|type|interface|struct|enum|trait|protocol|actor)`
+	identifier = `([A-Za-z_]\w*)`
+)
+
 // declaration matches a line that starts a function or a type in the common languages, and captures its name.
-var declaration = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		modifier = `(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|async|override|data|@\w+)`
-		keyword  = `(?:func|def|fn|fun|function\*?|class|type|interface|struct|enum|trait|protocol|actor)`
-		name     = `([A-Za-z_]\w*)`
-	)
-	return regexp.MustCompile(`^\s*(?:` + modifier + ` )*` + keyword + ` (?:\([^)]*\) |self\.)?` + name + `(?:[(<\[:]| [^,]*[{=(])` +
-		`|^(?:export )?const ` + name + `(?:: [^=]+)? = (?:async )?(?:\(|function)` +
-		`|^\s+(?:` + modifier + ` )+(?:[\w<>\[\]]+ )?` + name + `\(`)
-})
+var declaration = text.Pattern(`^\s*(?:` + modifier + ` )*` + keyword + ` (?:\([^)]*\) |self\.)?` + identifier + `(?:[(<\[:]| [^,]*[{=(])` +
+	`|^(?:export )?const ` + identifier + `(?:: [^=]+)? = (?:async )?(?:\(|function)` +
+	`|^\s+(?:` + modifier + ` )+(?:[\w<>\[\]]+ )?` + identifier + `\(`)
 
 // Declared returns, for each file that the rows' calls edit, the functions and
 // types whose first lines the edits wrote, the latest edit's first.

@@ -19,7 +19,8 @@ func MainThread(rows []memory.Row) []memory.Row {
 // change, in at most budget characters.
 func Of(rows []memory.Row, budget int) []Section {
 	rows = MainThread(rows)
-	files := FileList(ChangedFiles(rows), Declared(rows), budget)
+	changed, _ := Edits(rows)
+	files := FileList(changed, Declared(rows), budget)
 	if len(files.Items) == 0 {
 		return Sections(Fit(Read(rows, budget), budget), false)
 	}

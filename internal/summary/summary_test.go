@@ -207,7 +207,7 @@ func TestAChangedFileNamesWhatWasDeclaredInIt(t *testing.T) {
 		edits("", "web/[id].tsx", "export const Page = () => {\n  e.preventDefault();\n  setError(null);\n}", false).
 		edits("", "web/api.py", "class Client(Base):\n    async def fetch(self):\n        # the type of this, if any: none\n        pass", false).
 		edits("", "cart.go", "func refused() {}", true).edits("", "plan.md", "func sketch() {}", false)
-	files := ChangedFiles(s)
+	files, _ := Edits(s)
 	listed := FileList(files, Declared(s), 3000).Items
 	assert.Equal(t, []string{"- cart.go (Cart, Total)", "- web/[id].tsx (Page)", "- web/api.py (Client, fetch)", "- plan.md"}, listed)
 	assert.Equal(t, files, ListedFiles(listed))

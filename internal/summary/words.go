@@ -51,12 +51,7 @@ func ending(s string, limit int) string {
 	if length(s) <= limit {
 		return s
 	}
-	start := len(s)
-	for range limit - 1 {
-		_, n := utf8.DecodeLastRuneInString(s[:start])
-		start -= n
-	}
-	tail := s[start:]
+	tail := s[len(text.Cut(s, length(s)-limit+1)):]
 	for _, boundary := range []string{"\n", ". ", " "} {
 		if i := strings.Index(tail, boundary); i >= 0 && i < len(tail)/2 {
 			return "…" + tail[i+len(boundary):]

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/shell"
@@ -130,7 +129,7 @@ func tailOf(s string, n int) string {
 	return ""
 }
 
-// firstLines returns at most n bytes from the start of s, in whole lines if that keeps most of them.
+// firstLines returns at most n bytes from the start of a valid text, in whole lines if that keeps most of them.
 func firstLines(s string, n int) string {
 	if len(s) <= n {
 		return s
@@ -138,10 +137,7 @@ func firstLines(s string, n int) string {
 	if i := strings.LastIndexByte(s[:n+1], '\n'); i > n*2/3 {
 		return s[:i]
 	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
+	return strings.ToValidUTF8(s[:n], "")
 }
 
 // lastLines is firstLines for the end of s.
@@ -153,10 +149,7 @@ func lastLines(s string, n int) string {
 	if i := strings.IndexByte(s[start-1:], '\n'); i >= 0 && i < n/3 {
 		return s[start+i:]
 	}
-	for start < len(s) && !utf8.RuneStart(s[start]) {
-		start++
-	}
-	return s[start:]
+	return strings.ToValidUTF8(s[start:], "")
 }
 
 // isDeclaration recognises the first line of a function, a type or a section.

@@ -3,6 +3,7 @@ package transcript
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
@@ -22,7 +23,7 @@ type Keeper struct {
 type draft struct {
 	Message
 	role     memory.Role
-	blocks   []json.RawMessage // if there is no JSON yet
+	blocks   [][]byte // if there is no JSON yet
 	replyID  string
 	verbatim bool // the source's own blocks are taken, so none are built
 	message  int  // the builder's number for it, or -1 if it can have no rows
@@ -166,14 +167,7 @@ func (k *Keeper) conversation() Conversation {
 
 // assemble joins the blocks into a message. An encoder would scan each of them again.
 func (d *draft) assemble() json.RawMessage {
-	parts := [][]byte{[]byte(`{"role":"` + string(d.role) + `","content":[`)}
-	for i, block := range d.blocks {
-		if i > 0 {
-			parts = append(parts, []byte(","))
-		}
-		parts = append(parts, block)
-	}
-	return bytes.Join(append(parts, []byte("]}")), nil)
+	return slices.Concat([]byte(`{"role":"`+d.role+`","content":[`), bytes.Join(d.blocks, []byte(",")), []byte("]}"))
 }
 
 // shareRows gives each draft the main thread's rows from its first to the next draft's.

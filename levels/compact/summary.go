@@ -73,7 +73,7 @@ func (c *compaction) frame(span memory.Range) (frame, error) {
 	}
 
 	rows := rowsIn(c.turns[:span.End])
-	files := summary.ChangedFiles(rows)
+	files, _ := summary.Edits(rows)
 	earlier := slices.DeleteFunc(c.inheritedFiles(span), func(name string) bool { return slices.Contains(files, name) })
 	f.files = summary.FileList(append(earlier, files...), summary.Declared(rows), f.room)
 	if len(f.files.Items) > 0 {
