@@ -87,11 +87,6 @@ func (c Call) Caller() *Host {
 	return cmp.Or(Named(c.Host), &Host{Setup: Setup{StartsAfterCompaction: true}})
 }
 
-// IsSessionFile reports whether a transcript is named for the call's session.
-func (c Call) IsSessionFile(path string) bool {
-	return c.Session != "" && strings.HasSuffix(path, c.Session+".jsonl")
-}
-
 // Answer writes the output that gives text to the model. The argument is that of `mem hook`.
 func (c Call) Answer(w io.Writer, argument, text string) error {
 	if text == "" {

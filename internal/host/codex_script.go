@@ -137,3 +137,23 @@ func (c *codexReader) innerCall(item jsonscan.Value, at time.Time, line int) {
 		script.reported = script.reported || !late
 	}
 }
+
+// patchOf writes an event's changes as the patch that made them.
+func patchOf(changes jsonscan.Value) string {
+	var patch strings.Builder
+	for path, change := range changes.Members() {
+		heading := patchUpdate
+		if change.Get("type").Is("delete") {
+			heading = patchDelete
+		}
+		patch.WriteString(heading + path.Str() + "\n")
+		if moved := change.Get("move_path").Str(); moved != "" {
+			patch.WriteString(patchMove + moved + "\n")
+		}
+		patch.WriteString(change.Get("unified_diff").Str() + "\n")
+		if change.Get("type").Is("add") {
+			patch.WriteString("+" + strings.ReplaceAll(change.Get("content").Str(), "\n", "\n+") + "\n")
+		}
+	}
+	return patch.String()
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mem-engine/mem/internal/jsonscan"
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 	"github.com/mem-engine/mem/memory"
@@ -41,11 +42,6 @@ func actionOf(tool string, input jsonscan.Value) memory.Action {
 		return memory.ActionTodo
 	}
 	return ""
-}
-
-// MayEdit reports whether the name of any tool, such as an MCP server's, sounds like that of one that writes files.
-func MayEdit(tool string) bool {
-	return text.ContainsAny(strings.ToLower(tool), "write", "edit", "patch", "create", "replace")
 }
 
 // IsMemTool reports whether a host's name for a tool is that of one of mem's MCP tools.
@@ -94,23 +90,6 @@ func describe(tool string, input jsonscan.Value, freeform string) transcript.Inv
 	return call
 }
 
-func outcome(action memory.Action, output string) (string, bool) {
-	refused := action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
-	if message, ok := strings.CutPrefix(output, "<tool_use_error>"); ok {
-		output = strings.TrimSuffix(message, "</tool_use_error>")
-	}
-	return output, refused
-}
-
-// Report returns the task that a call gave to a subagent, or "" if it gave none, and what that handed back.
-func Report(call, result *memory.Row) (task, report string) {
-	if argument(call, "prompt") == "" {
-		return "", ""
-	}
-	report, _, _ = strings.Cut(result.Text, "\n<") // a host appends its accounts in tags
-	return argument(call, "description"), report
-}
-
 // commandLine returns a command given as a string or as a list of arguments.
 func commandLine(command jsonscan.Value) string {
 	var words []string
@@ -147,6 +126,31 @@ func newContent(input jsonscan.Value) string {
 		parts = append(parts, newContent(edit))
 	}
 	return strings.Join(parts, "\n")
+}
+
+// The lines of a patch that name a file. A move follows the update of the file that it moves.
+const patchUpdate, patchAdd, patchDelete, patchMove = "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "
+
+// readPatch returns the files that an apply_patch text names, those of them that are gone after it, and the lines that it adds.
+func readPatch(patch string) (paths, removed []string, added string) {
+	var lines strings.Builder
+	gone := map[string]bool{}
+	for line := range strings.Lines(patch) {
+		if rest, ok := strings.CutPrefix(line, "+"); ok {
+			lines.WriteString(rest)
+		} else if text.HasAnyPrefix(line, patchUpdate, patchAdd, patchDelete, patchMove) {
+			if strings.HasPrefix(line, patchMove) && len(paths) > 0 {
+				gone[paths[len(paths)-1]] = true
+			}
+			_, name, _ := strings.Cut(line, ": ")
+			name = strings.TrimSpace(name)
+			paths, gone[name] = append(paths, name), strings.HasPrefix(line, patchDelete)
+		}
+	}
+	if len(paths) == 0 {
+		return nil, nil, patch
+	}
+	return paths, lists.Filter(paths, func(name string) bool { return gone[name] }), lines.String()
 }
 
 // argumentList writes any other tool's input, an argument a line. It sorts them,

@@ -45,11 +45,8 @@ func progress(rows []memory.Row, calls []call) []memory.Entry {
 
 // report returns what a subagent handed back, if the call gave one a task.
 func (c call) report() string {
-	if c.result == nil || c.failed() {
-		return ""
-	}
 	task, said := host.Report(c.Row, c.result)
-	if task == "" {
+	if task == "" || c.failed() {
 		return ""
 	}
 	return "A subagent reported on " + span(excerpt(oneLine(task), lineChars/2)) + ":\n" + reply(said)

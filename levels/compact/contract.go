@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/marker"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/levels/compact/internal/wire"
@@ -82,7 +81,7 @@ func (s *session) actionOf(call *wire.Part) memory.Action {
 			return row.Action
 		}
 	}
-	if host.MayEdit(call.Name()) {
+	if text.ContainsAny(strings.ToLower(call.Name()), "write", "edit", "patch", "create", "replace") {
 		return memory.ActionEdit
 	}
 	return ""
@@ -91,7 +90,7 @@ func (s *session) actionOf(call *wire.Part) memory.Action {
 // writesFile reports whether a call's arguments put each line of the contract in its file.
 func writesFile(action memory.Action, arguments string, contract memory.Contract) bool {
 	name := filepath.Base(contract.Path)
-	redirects := text.ContainsAny(arguments, ">", "tee ") || host.AddsFile(arguments)
+	redirects := strings.Contains(arguments, ">") || strings.Contains(arguments, "tee ") || strings.Contains(arguments, "*** Add File: ")
 	if !strings.Contains(arguments, name) || action != memory.ActionEdit && !redirects {
 		return false
 	}

@@ -135,7 +135,7 @@ func (c *call) transcript(ctx context.Context) (string, error) {
 	}
 	search, err := c.ws.Transcripts(ctx)
 	for _, t := range search.Transcripts {
-		if c.in.IsSessionFile(t.Path) {
+		if c.in.Session != "" && strings.HasSuffix(t.Path, c.in.Session+filepath.Ext(t.Path)) {
 			return t.Path, nil
 		}
 	}

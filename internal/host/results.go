@@ -8,7 +8,27 @@ import (
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/transcript"
+	"github.com/mem-engine/mem/memory"
 )
+
+// This file reads what the hosts write into the results of their tools.
+
+func outcome(action memory.Action, output string) (string, bool) {
+	refused := action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
+	if message, ok := strings.CutPrefix(output, "<tool_use_error>"); ok {
+		output = strings.TrimSuffix(message, "</tool_use_error>")
+	}
+	return output, refused
+}
+
+// Report returns the task that a call gave to a subagent, or "" if it gave none, and what that handed back.
+func Report(call, result *memory.Row) (task, report string) {
+	if result == nil || argument(call, "prompt") == "" {
+		return "", ""
+	}
+	report, _, _ = strings.Cut(result.Text, "\n<") // a host appends its accounts in tags
+	return argument(call, "description"), report
+}
 
 // proposedPlan is what a call asks the user to approve.
 type proposedPlan string
