@@ -17,7 +17,7 @@ var claude = Host{
 	Setup:    claudeSetup,
 	ReadNote: readClaudeNote,
 	Discovery: Discovery{
-		Places:     func(u User, _ []string) []Place { return []Place{place(claudeFolder(u), "projects", "*/*.jsonl")} },
+		Places:     placeIn(claudeFolder, "projects", "*/*.jsonl"),
 		Locate:     locateClaude,
 		Subagents:  func(path string) string { return filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents") },
 		IsSubagent: func(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") },

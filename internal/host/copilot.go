@@ -8,14 +8,10 @@ import (
 )
 
 var copilot = Host{
-	Title: "Copilot CLI",
-	Setup: copilotSetup,
-	Model: &copilotModel,
-	Discovery: Discovery{
-		Places: func(u User, _ []string) []Place {
-			return []Place{place(copilotFolder(u), "session-state", "*/events.jsonl", "*.jsonl")}
-		},
-	},
+	Title:     "Copilot CLI",
+	Setup:     copilotSetup,
+	Model:     &copilotModel,
+	Discovery: Discovery{Places: placeIn(copilotFolder, "session-state", "*/events.jsonl", "*.jsonl")},
 	Format: transcript.Format{
 		Name:      "copilot",
 		IsRecord:  isCopilot,

@@ -13,9 +13,7 @@ var cursor = Host{
 	Title: "Cursor",
 	Setup: cursorSetup,
 	Discovery: Discovery{
-		Places: func(u User, _ []string) []Place {
-			return []Place{place(cursorFolder(u), "projects", "*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.jsonl")}
-		},
+		Places:    placeIn(cursorFolder, "projects", "*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.jsonl"),
 		Locate:    locateCursor,
 		Subagents: func(path string) string { return filepath.Join(filepath.Dir(path), "subagents") },
 	},

@@ -37,6 +37,11 @@ func place(dir, below string, patterns ...string) Place {
 	return Place{filepath.Join(dir, below), patterns}
 }
 
+// placeIn is [Discovery.Places] for a host that has one place, below a folder of the user's.
+func placeIn(folder func(User) string, below string, patterns ...string) func(User, []string) []Place {
+	return func(u User, _ []string) []Place { return []Place{place(folder(u), below, patterns...)} }
+}
+
 // Files returns the transcripts in all of a host's places.
 func (d Discovery) Files(u User, projects []string) []string {
 	if d.Places == nil {

@@ -19,9 +19,7 @@ var gemini = Host{
 	Model: &geminiModel,
 	Setup: geminiSetup,
 	Discovery: Discovery{
-		Places: func(u User, _ []string) []Place {
-			return []Place{place(geminiFolder(u), "tmp", "*/chats/*.jsonl", "*/chats/*/*.jsonl", "*/chats/*.json")}
-		},
+		Places:     placeIn(geminiFolder, "tmp", "*/chats/*.jsonl", "*/chats/*/*.jsonl", "*/chats/*.json"),
 		Locate:     locateGemini,
 		IsSubagent: func(path string) bool { return filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" },
 	},

@@ -3,9 +3,8 @@
 // set up in it.
 //
 // A host has NAME.go for its folders and its text, NAME_reader.go for its
-// records, NAME_setup.go for its settings and hooks, NAME_model.go for its use
-// as a model, and its line in [All]. The names of its tools and their arguments
-// go into tools.go, since the hosts share most of them.
+// records, NAME_setup.go for how it runs mem and how mem runs it, and its line in
+// [All]. The hosts share most words for tools, so those are in tools.go and results.go.
 package host
 
 import (

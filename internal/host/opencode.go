@@ -1,6 +1,7 @@
 package host
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,12 +12,8 @@ var opencode = Host{
 	Title: "opencode",
 	Setup: opencodeSetup,
 	Model: &opencodeModel,
-	Discovery: Discovery{
-		Places: func(u User, _ []string) []Place {
-			// Each release channel has a database of its own.
-			return []Place{place(u.folder("XDG_DATA_HOME", ".local/share"), "opencode", "opencode.db", "opencode-*.db")}
-		},
-	},
+	// Each release channel has a database of its own.
+	Discovery: Discovery{Places: placeIn(opencodeDataFolder, "", "opencode.db", "opencode-*.db")},
 	Format: transcript.Format{
 		Name:      "opencode",
 		IsRecord:  isOpencode,
@@ -30,6 +27,10 @@ var opencode = Host{
 			"You are a code reviewer. Your job is to review code changes", "The following tool was executed by the user",
 		}},
 	},
+}
+
+func opencodeDataFolder(u User) string {
+	return filepath.Join(u.folder("XDG_DATA_HOME", ".local/share"), "opencode")
 }
 
 // opencodeRevert selects the mark of an undo in the session ?1. In a database that

@@ -19,7 +19,7 @@ var opencodeSetup = Setup{
 
 	ReadCall: func(input jsonscan.Value, u User, c *Call) {
 		readPluginCall(input, u, c)
-		c.Transcript = filepath.Join(u.folder("XDG_DATA_HOME", ".local/share"), "opencode", "opencode.db") + "#" + c.Session
+		c.Transcript = filepath.Join(opencodeDataFolder(u), "opencode.db") + "#" + c.Session
 	},
 	ContextKey:    pluginContextKey,
 	BriefAtPrompt: true,
@@ -47,4 +47,15 @@ func opencodeInstructions(s Start) string {
 		inProject("CLAUDE.md")
 	}
 	return l.String()
+}
+
+var opencodeModel = ModelCommand{
+	// A title that is given saves the call that would make one.
+	Args: []string{"run", "--pure", "--agent", "mem", "--title", "mem"},
+	Files: map[string]string{
+		"opencode.json": `{"$schema": "https://opencode.ai/config.json", "share": "disabled", "snapshot": false,` +
+			` "agent": {"mem": {"mode": "primary", "prompt": "` + systemPrompt + `", "permission": {"*": "deny"}}}}` + "\n",
+	},
+	Overhead: 200,
+	Adds:     func(u User) string { return filepath.Join(opencodeConfigFolder(u), "AGENTS.md") },
 }

@@ -9,12 +9,10 @@ import (
 )
 
 var pi = Host{
-	Title: "pi",
-	Setup: piSetup,
-	Model: &piModel,
-	Discovery: Discovery{
-		Places: piPlaces,
-	},
+	Title:     "pi",
+	Setup:     piSetup,
+	Model:     &piModel,
+	Discovery: Discovery{Places: piPlaces},
 	Format: transcript.Format{
 		Name:     "pi",
 		IsRecord: isPi,

@@ -25,3 +25,11 @@ var piSetup = Setup{
 	},
 	SessionVariable: "PI_SESSION_ID",
 }
+
+var piModel = ModelCommand{
+	Args: []string{
+		"--print", "--no-tools", "--no-mcp", "--no-extensions", "--no-skills", "--no-prompt-templates",
+		"--no-context-files", "--no-session", "--system-prompt", systemPrompt,
+	},
+	Overhead: 100,
+}
