@@ -33,9 +33,6 @@ func (c Checkout) Remote() string {
 // Address reduces a remote's URL to "host/path", or to a folder, so that its
 // ssh and https spellings are equal. Credentials are dropped.
 func Address(remote string) string {
-	if remote == "" {
-		return ""
-	}
 	var host, path string
 	switch before, after, colon := strings.Cut(remote, ":"); {
 	case filepath.IsAbs(remote):

@@ -37,10 +37,7 @@ func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) 
 
 func (w *Writer) toolUse(call *Part, id string) json.RawMessage {
 	members := []member{{"type", quote("tool_use")}, {"id", quote(id)}, {"name", quote(call.Name())}, {"input", call.Arguments(nil)}}
-	if w.native(call.Of) {
-		return patch(call.value, members...)
-	}
-	return object(members...)
+	return w.objectOf(call, members)
 }
 
 func (w *Writer) toolResult(result *Part, id string, cut func(string) string) json.RawMessage {
@@ -49,20 +46,23 @@ func (w *Writer) toolResult(result *Part, id string, cut func(string) string) js
 		return object(append(members, member{"content", quote(NoResult)}, member{"is_error", json.RawMessage("true")})...)
 	}
 	whole := result.Text()
-	text := cut(whole)
-	if w.native(result.Of) && text == whole {
-		return patch(result.value, members...)
-	}
-	content := quote(text)
-	if attached := w.content(result.Attachments()); len(attached) > 0 {
-		if text != "" {
-			attached = append([]json.RawMessage{content}, attached...)
+	if text := cut(whole); text != whole || !w.native(result.Of) {
+		content := quote(text)
+		if attached := w.content(result.Attachments()); len(attached) > 0 {
+			if text != "" {
+				attached = append([]json.RawMessage{content}, attached...)
+			}
+			content = array(asBlocks(attached))
 		}
-		content = array(asBlocks(attached))
+		members = append(members, member{"content", content})
 	}
-	members = append(members, member{"content", content})
-	if w.native(result.Of) {
-		return patch(result.value, members...)
+	return w.objectOf(result, members)
+}
+
+// objectOf returns the part with the members set, if its own bytes can be kept, and else the members alone.
+func (w *Writer) objectOf(p *Part, members []member) json.RawMessage {
+	if w.native(p.Of) {
+		return patch(p.value, members...)
 	}
 	return object(members...)
 }

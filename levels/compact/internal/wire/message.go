@@ -177,12 +177,8 @@ func (p *Part) Text() string {
 	return strings.Join(texts, "\n")
 }
 
-func textOf(block jsonscan.Value) string {
-	if block.Kind() == jsonscan.String {
-		return block.Str()
-	}
-	return block.First("text", "thinking").Str()
-}
+// textOf returns the text of a block, which may be a bare string.
+func textOf(block jsonscan.Value) string { return block.Str() + block.First("text", "thinking").Str() }
 
 // Attachments returns the blocks of a result that are not text.
 func (p *Part) Attachments() []*Part {
