@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,8 +32,8 @@ Examples:
 
 func runContext(e *env) error {
 	name := e.cli.String("host")
-	if name != "" && !slices.Contains(install.Names(), name) {
-		return usageError{fmt.Errorf("unknown host %q: name %s", name, install.Choices())}
+	if _, err := install.Find(name, host.User{}, ""); name != "" && err != nil {
+		return usageError{err}
 	}
 	b, err := e.brief(name)
 	if err != nil {

@@ -1,8 +1,6 @@
 package host
 
-import (
-	"github.com/mem-engine/mem/internal/transcript"
-)
+import "github.com/mem-engine/mem/internal/transcript"
 
 var codex = Host{
 	Title: "Codex",

@@ -11,8 +11,7 @@ import (
 	"github.com/mem-engine/mem/memory"
 )
 
-// This file reads what the hosts write into the results of their tools.
-
+// outcome is [transcript.Vocabulary.Outcome].
 func outcome(action memory.Action, output string) (string, bool) {
 	refused := action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
 	if message, ok := strings.CutPrefix(output, "<tool_use_error>"); ok {

@@ -92,10 +92,7 @@ func describe(tool string, input jsonscan.Value, freeform string) transcript.Inv
 
 // commandLine returns a command given as a string or as a list of arguments.
 func commandLine(command jsonscan.Value) string {
-	var words []string
-	for word := range command.Items() {
-		words = append(words, word.Str())
-	}
+	words := stringsIn(command)
 	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c" || words[1] == "-Command") && !strings.HasPrefix(words[0], "python") {
 		return words[2]
 	}
@@ -108,15 +105,15 @@ func commandLine(command jsonscan.Value) string {
 }
 
 func pathsOf(input jsonscan.Value) []string {
-	var paths []string
 	named := input.First("file_path", "filePath", "path", "notebook_path", "absolute_path", "filename", "target_file", "paths")
 	if name := named.Str(); name != "" {
-		paths = append(paths, name)
+		return []string{name}
 	}
-	for name := range named.Items() {
-		paths = append(paths, name.Str())
-	}
-	return paths
+	return stringsIn(named)
+}
+
+func stringsIn(list jsonscan.Value) []string {
+	return lists.Map(slices.Collect(list.Items()), jsonscan.Value.Str)
 }
 
 // newContent returns the text that an edit puts into its file.

@@ -30,14 +30,12 @@ var wrappers = [...]string{"env", "command", "exec", "time", "timeout", "nice", 
 // isMem reports whether the words of a simple command run mem.
 func isMem(words []string) bool {
 	for i, word := range words {
-		switch name := strings.TrimSuffix(path.Base(word), ".exe"); {
+		switch name, rest := strings.TrimSuffix(path.Base(word), ".exe"), words[i+1:]; {
 		case word == "", strings.Contains(word, "="), slices.Contains(wrappers[:], word):
 		case word[0] == '-', word[0] >= '0' && word[0] <= '9': // a wrapper's argument
 		case name == "go":
-			rest := words[i+1:]
 			return len(rest) > 1 && rest[0] == "run" && strings.HasSuffix(path.Clean(rest[1]), "cmd/mem")
 		case name == "sh", name == "bash", name == "zsh":
-			rest := words[i+1:]
 			return len(rest) > 1 && strings.HasSuffix(rest[0], "c") && RunsMem(rest[1])
 		default:
 			return name == "mem"

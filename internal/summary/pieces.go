@@ -96,9 +96,9 @@ func weigh(pieces []*piece, e memory.Entry, next prose.Sentence) {
 	for i, p := range pieces {
 		s := prose.Parse(p.text)
 		terms, lasts := s.Terms(), 0.0
-		for _, s := range scored {
-			if s.lasts > lasts && strings.Contains(p.text, s.text) {
-				lasts = s.lasts
+		for _, sentence := range scored {
+			if sentence.lasts > lasts && strings.Contains(p.text, sentence.text) {
+				lasts = sentence.lasts
 			}
 		}
 		p.worth = worthLasting*lasts + worthTakenUp*min(1, float64(terms.Shared(nextTerms))/takenUpTerms)

@@ -76,6 +76,21 @@ func openSource(path string) (*source, error) {
 	return s, nil
 }
 
+// Stdin is the path that stands for standard input, whether or not that is a file.
+const Stdin = "/dev/stdin"
+
+// stdin is read once and kept, since a file may be looked at before it is read.
+var stdin = sync.OnceValues(func() ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, maxUnpacked+1))
+	switch {
+	case len(data) > maxUnpacked:
+		return nil, errors.New("more than 1 GB; give it as a file")
+	case bytes.HasPrefix(data, []byte(sqliteMagic)):
+		return nil, errors.New("a database; give it as a file")
+	}
+	return data, err
+})
+
 // openRegular opens a regular file, or [Stdin], and refuses any other without waiting on it.
 func openRegular(path string) (io.ReadCloser, error) {
 	if path == Stdin {
@@ -103,11 +118,8 @@ func (s *source) decode() (err error) {
 	start, _ := r.Peek(peek) // a failure comes back on the next read
 	if bytes.HasPrefix(start, []byte(zstdMagic)) {
 		s.unpacker, err = zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecord))
-		if err != nil {
-			return err
-		}
 		s.r = s.unpacker
-		return nil
+		return err
 	}
 	s.r = r
 	if wide := wideEncoding(string(start)); wide != nil {

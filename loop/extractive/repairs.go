@@ -139,11 +139,8 @@ func (f failure) fixedBy(command shell.Command) string {
 		return "" // the agent had only lost its way among the folders
 	}
 	if shell.ShowsUnknownProgram(f.Error) && before.Args[0] == after.Args[0] && slices.Equal(before.Env, after.Env) &&
-		slices.Contains(shell.Words(f.Error), before.Program()) {
-		return "" // what made the program known is not in the command
-	}
-	if shell.ShowsUnknownWrapper(f.Error) {
-		return "" // what was missing is the wrapper, which is not shown
+		slices.Contains(shell.Words(f.Error), before.Program()) || shell.ShowsUnknownWrapper(f.Error) {
+		return "" // what made the program or its wrapper known is not in the command
 	}
 	if len(after.Targets()) > len(before.Targets()) || isCutShort(after.Args, before.Args) || shell.ShowsFinding(f.Error) {
 		return "" // it ran less, or the failure was a finding

@@ -1,6 +1,7 @@
 package carryover
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io/fs"
 	"os"
@@ -38,10 +39,7 @@ func (h Handover) Take(deliver func(text string) error) (taken bool, err error) 
 		err = deliver(text)
 	}
 	if err != nil {
-		if failed := rename(claim, h.file); failed != nil {
-			return false, failed
-		}
-		return false, err
+		return false, cmp.Or(rename(claim, h.file), err)
 	}
 	_, err = claim.remove()
 	return true, err

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/cmd/mem/internal/config"
@@ -86,10 +85,7 @@ func (p Program) wroteHook(line string) bool {
 // With returns the program with what the user's settings need of an install.
 func (p Program) With(settings config.Config) Program {
 	p.Hooks = settings.Hooks
-	for _, name := range []string{cmp.Or(settings.Model, new(config.Model)).APIKeyEnv, settings.Search.APIKeyEnv} {
-		if name != "" && !slices.Contains(p.Keys, name) {
-			p.Keys = append(p.Keys, name)
-		}
-	}
+	keys := []string{cmp.Or(settings.Model, new(config.Model)).APIKeyEnv, settings.Search.APIKeyEnv}
+	p.Keys = lists.AppendNew(p.Keys, lists.Without(keys, []string{""})...)
 	return p
 }
