@@ -32,7 +32,11 @@ type Call struct {
 type Occasion string
 
 // The occasions, in the hosts' words. Any other is a fresh start.
-const Resumed, Forked, Compacted Occasion = "resume", "fork", "compact"
+const (
+	Resumed   Occasion = "resume"
+	Forked    Occasion = "fork"
+	Compacted Occasion = "compact"
+)
 
 // ReadCall reads a hook's input. The caller is told by that input, and not by
 // the file that named the hook, since some hosts run another's hooks.
