@@ -12,12 +12,12 @@ import (
 )
 
 // outcome is [transcript.Vocabulary.Outcome].
-func outcome(action memory.Action, output string) (string, bool) {
+func outcome(action memory.Action, output string, failed bool) (string, bool) {
 	refused := action != memory.ActionRead && strings.HasSuffix(output, "rejected by user") && len(output) < 60
 	if message, ok := strings.CutPrefix(output, "<tool_use_error>"); ok {
 		output = strings.TrimSuffix(message, "</tool_use_error>")
 	}
-	return output, refused
+	return output, failed || refused
 }
 
 // Report returns the task that a call gave to a subagent, or "" if it gave none, and what that handed back.

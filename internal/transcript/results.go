@@ -81,8 +81,7 @@ func (b *Builder) addResult(call *Invocation, output string, failed bool) {
 	if call.Own {
 		return
 	}
-	output, refused := b.formats.Outcome(call.Action, output)
-	failed = failed || refused
+	output, failed = b.formats.Outcome(call.Action, output, failed)
 	row := b.row(memory.RoleResult, call.resultCut(failed).apply(output))
 	row.CallID, row.Tool, row.Action, row.Failed = call.id, call.Tool, call.Action, failed
 	if output == "" && (failed || call.Action == memory.ActionRun) {

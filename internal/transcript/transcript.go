@@ -63,8 +63,8 @@ type Format struct {
 type Vocabulary struct {
 	// Describe says what a call does. freeform is its input if that is not an object.
 	Describe func(tool string, input jsonscan.Value, freeform string) Invocation
-	// Outcome takes a host's wrapping off a tool's output, and reports whether the output says that the call was refused.
-	Outcome func(action memory.Action, output string) (string, bool)
+	// Outcome takes a host's wrapping off a tool's output, and reports whether the call failed or, by that output, was refused.
+	Outcome func(action memory.Action, output string, failed bool) (string, bool)
 	// Reminder names the element that a host adds to a tool's output.
 	Reminder string
 	// Compactions are the slash commands that compact a session.

@@ -36,8 +36,7 @@ func (w *Writer) anthropicReply(t *Turn, ids map[*Part]string, cut func(string) 
 }
 
 func (w *Writer) toolUse(call *Part, id string) json.RawMessage {
-	members := []member{{"type", quote("tool_use")}, {"id", quote(id)}, {"name", quote(call.Name())}, {"input", call.Arguments(nil)}}
-	return w.objectOf(call, members)
+	return w.objectOf(call, []member{{"type", quote("tool_use")}, {"id", quote(id)}, {"name", quote(call.Name())}, {"input", call.Arguments(nil)}})
 }
 
 func (w *Writer) toolResult(result *Part, id string, cut func(string) string) json.RawMessage {
