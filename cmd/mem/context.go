@@ -1,9 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -20,8 +19,8 @@ func contextCommand() *cli.Command {
 		Usage: "print the brief that an agent gets as a session starts",
 		Description: `The brief has the pins, the part of the memory that is true of this checkout
 today, and a pending handover, which stays pending. It leaves out what the host's
-own instruction files say. With no --host, those are AGENTS.md, CLAUDE.md and
-GEMINI.md.
+own instruction files say. With no --host, those are:
+` + strings.Join(host.UsualFiles, ", ") + `.
 
 Examples:
   mem context
@@ -33,8 +32,8 @@ Examples:
 
 func runContext(e *env) error {
 	name := e.cli.String("host")
-	if name != "" && !slices.Contains(install.Names(), name) {
-		return usageError{fmt.Errorf("unknown host %q: name %s", name, install.Choices())}
+	if _, err := install.Find(name, host.User{}, ""); name != "" && err != nil {
+		return usageError{err}
 	}
 	b, err := e.brief(name)
 	if err != nil {

@@ -16,8 +16,9 @@ type Call struct {
 	// Host is the caller's name, and Event its word for what happened.
 	Host, Event              string
 	Session, Transcript, Dir string
-	// Source is why a session starts, and Trigger why it is compacted.
-	Source, Trigger string
+	Occasion                 Occasion
+	// Manual says that the user asked for the compaction.
+	Manual bool
 	// Time is when it happened, for a host that writes late or may report it twice.
 	Time   time.Time
 	Prompt string
@@ -26,6 +27,16 @@ type Call struct {
 	// MayBeIgnored says that the host does not promise to pass on an answer to this call.
 	MayBeIgnored bool
 }
+
+// Occasion is why a session starts.
+type Occasion string
+
+// The occasions, in the hosts' words. Any other is a fresh start.
+const (
+	Resumed   Occasion = "resume"
+	Forked    Occasion = "fork"
+	Compacted Occasion = "compact"
+)
 
 // ReadCall reads a hook's input. The caller is told by that input, and not by
 // the file that named the hook, since some hosts run another's hooks.
@@ -40,7 +51,7 @@ func ReadCall(data []byte, u User) (Call, error) {
 	c := Call{
 		Event: input.Get("hook_event_name").Str(), Session: input.Get("session_id").Str(),
 		Transcript: input.Get("transcript_path").Str(), Dir: input.Get("cwd").Str(),
-		Source: input.Get("source").Str(), Trigger: input.Get("trigger").Str(),
+		Occasion: Occasion(input.Get("source").Str()), Manual: input.Get("trigger").Is("manual"),
 		Prompt: input.Get("prompt").Str(), Command: input.Get("tool_input").Get("command").Str(),
 	}
 	if h := caller(input, c.Session, u); h != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var claude = Host{
@@ -18,7 +17,7 @@ var claude = Host{
 	Setup:    claudeSetup,
 	ReadNote: readClaudeNote,
 	Discovery: Discovery{
-		Places:     func(u User, _ []string) []Place { return []Place{place(claudeFolder(u), "projects", "*/*.jsonl")} },
+		Places:     placeIn(claudeFolder, "projects", "*/*.jsonl"),
 		Locate:     locateClaude,
 		Subagents:  func(path string) string { return filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents") },
 		IsSubagent: func(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") },
@@ -28,7 +27,6 @@ var claude = Host{
 		IsRecord:  isClaude,
 		NewReader: func(b *transcript.Builder) transcript.Reader { return &claudeReader{b: b, tree: newClaudeTree()} },
 		Refusal:   claudeRefusal,
-		Tools:     map[string]memory.Action{"multiedit": memory.ActionEdit, "notebookedit": memory.ActionEdit, "notebookread": memory.ActionRead},
 		Hidden:    ".claude", SideFiles: []string{"sessions-index.json", "*.meta.json"}, SideFolders: []string{"tool-results"}, IsSide: isClaudeNotes,
 		Injected: transcript.Injected{
 			Elements: []string{

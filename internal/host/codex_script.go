@@ -10,6 +10,7 @@ import (
 
 	"github.com/mem-engine/mem/internal/jsonscan"
 	"github.com/mem-engine/mem/internal/lists"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/internal/transcript"
 )
@@ -95,7 +96,7 @@ func (c *codexReader) innerResult(id string, call scriptCall, printed string, th
 		c.unfinished[call.command()] = id
 	case printed != "" || threw:
 		output, failed := transcript.ExitStatus(printed)
-		c.b.Output(id, output, failed || threw || output == printed && c.b.Ran(id) && reportsError(output))
+		c.b.Output(id, output, failed || threw || output == printed && c.b.Ran(id) && shell.HasErrorLine(output))
 	case !completed:
 		c.unfinished[call.command()] = id
 	}
@@ -112,7 +113,7 @@ func (c *codexReader) innerCall(item jsonscan.Value, at time.Time, line int) {
 	output, late := item.Get("stdout").Str()+item.Get("stderr").Str(), false
 	switch kind {
 	case "CommandExecution":
-		command := transcript.CommandLine(item.Get("command"))
+		command := commandLine(item.Get("command"))
 		output = cmp.Or(item.Get("aggregated_output").Str(), output)
 		if late = c.unfinished[command] != ""; late {
 			id = c.unfinished[command]
@@ -141,9 +142,13 @@ func (c *codexReader) innerCall(item jsonscan.Value, at time.Time, line int) {
 func patchOf(changes jsonscan.Value) string {
 	var patch strings.Builder
 	for path, change := range changes.Members() {
-		patch.WriteString("*** Update File: " + path.Str() + "\n")
+		heading := patchUpdate
+		if change.Get("type").Is("delete") {
+			heading = patchDelete
+		}
+		patch.WriteString(heading + path.Str() + "\n")
 		if moved := change.Get("move_path").Str(); moved != "" {
-			patch.WriteString("*** Move to: " + moved + "\n")
+			patch.WriteString(patchMove + moved + "\n")
 		}
 		patch.WriteString(change.Get("unified_diff").Str() + "\n")
 		if change.Get("type").Is("add") {

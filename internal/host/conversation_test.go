@@ -67,7 +67,7 @@ func TestLoadMakesOneMessageOfAReply(t *testing.T) {
 		"user [{tool_result}] 0", "user [{tool_result}] 0", "user [{text}] 0",
 	}, outline(t, c)[:5])
 	summary := slices.IndexFunc(c.Messages, func(m transcript.Message) bool { return m.Summary })
-	assert.Equal(t, 22, c.Messages[summary].Line)
+	assert.Equal(t, 22, c.Messages[summary].Rows[0].Line)
 
 	c = load(t, "codex.jsonl")
 	assert.JSONEq(t, `"Be useful."`, string(c.System))
@@ -94,7 +94,6 @@ func TestFromMessagesKeepsTheCallersBytes(t *testing.T) {
 	require.Len(t, c.Messages, len(list))
 	for i, message := range c.Messages {
 		assert.Equal(t, list[i], message.JSON)
-		assert.Equal(t, i+1, message.Line)
 	}
 	requireSameRows(t, read(t, content), c)
 }

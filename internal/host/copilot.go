@@ -5,24 +5,18 @@ import (
 	"slices"
 
 	"github.com/mem-engine/mem/internal/transcript"
-	"github.com/mem-engine/mem/memory"
 )
 
 var copilot = Host{
-	Title: "Copilot CLI",
-	Setup: copilotSetup,
-	Model: &copilotModel,
-	Discovery: Discovery{
-		Places: func(u User, _ []string) []Place {
-			return []Place{place(copilotFolder(u), "session-state", "*/events.jsonl", "*.jsonl")}
-		},
-	},
+	Title:     "Copilot CLI",
+	Setup:     copilotSetup,
+	Model:     &copilotModel,
+	Discovery: Discovery{Places: placeIn(copilotFolder, "session-state", "*/events.jsonl", "*.jsonl")},
 	Format: transcript.Format{
 		Name:      "copilot",
 		IsRecord:  isCopilot,
 		NewReader: func(b *transcript.Builder) transcript.Reader { return &copilotReader{b: b, firstOf: map[string]int{}} },
 		Deletes:   true,
-		Tools:     map[string]memory.Action{"str_replace": memory.ActionEdit, "rg": memory.ActionSearch},
 		Hidden:    ".copilot",
 		// A session's folder also has its plan, checkpoints and snapshots.
 		IsSide: func(path string, siblings []string) bool {

@@ -10,12 +10,7 @@ import (
 )
 
 var copilotSetup = Setup{
-	Settings: func(u User, repo string) (hooks, servers string) {
-		if repo != "" {
-			return filepath.Join(repo, ".github", "hooks", "mem.json"), filepath.Join(repo, ".github", "mcp.json")
-		}
-		return filepath.Join(copilotFolder(u), "hooks", "mem.json"), filepath.Join(copilotFolder(u), "mcp-config.json")
-	},
+	Settings: settingsIn(copilotFolder, settingsFiles{"hooks/mem.json", "mcp-config.json"}, settingsFiles{".github/hooks/mem.json", ".github/mcp.json"}),
 	Hooks: HookSettings{Flat: true, TimeoutSec: true, Events: []Hook{
 		{Event: "sessionStart", Argument: SessionStart, Timeout: 10},
 		{Event: "userPromptSubmitted", Argument: BeforePrompt, Timeout: 30},
@@ -68,4 +63,12 @@ func copilotInstructions(s Start) string {
 		return cmp.Or(frontMatter["applyTo"], "**") == "**"
 	})
 	return l.String()
+}
+
+var copilotModel = ModelCommand{
+	// An empty list of tools would mean all of them.
+	Args: []string{
+		"--silent", "--available-tools=none", "--disable-builtin-mcps", "--no-custom-instructions", "--no-ask-user", "--no-remote-export",
+	},
+	Overhead: 2000,
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var geminiSetup = Setup{
-	Settings: settingsIn(geminiFolder, ".gemini", "settings.json", "settings.json"),
+	Settings: settingsIn(geminiFolder, settingsFiles{"settings.json", "settings.json"}, settingsFiles{".gemini/settings.json", ".gemini/settings.json"}),
 	Comments: true,
 	Hooks: HookSettings{Named: true, Events: []Hook{
 		{Event: "SessionStart", Argument: SessionStart, Timeout: 10_000},
@@ -74,4 +74,20 @@ func lastGeminiSummary(transcript []byte) string {
 	}
 	start := bytes.LastIndex(transcript[:end], []byte(tag[1:]))
 	return string(memory.Digest(string(transcript[max(start, end-sample, 0):end])))
+}
+
+var geminiModel = ModelCommand{
+	Args: []string{
+		"--admin-policy", "no-tools.toml", "--extensions", "none", "--allowed-mcp-server-names", "none",
+		"--approval-mode", "default", "--prompt", "Reply as the text above says.",
+	},
+	// Gemini CLI has no flag for its hooks. It reads a folder's settings only if it trusts the folder.
+	Env: []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_SYSTEM_MD=" + systemFile},
+	Files: map[string]string{
+		systemFile:              systemPrompt + "\n",
+		"no-tools.toml":         "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
+		".gemini/settings.json": `{"hooksConfig": {"enabled": false}, "tools": {"core": []}, "context": {"includeDirectoryTree": false}}` + "\n",
+	},
+	Overhead: 400,
+	Adds:     func(u User) string { return filepath.Join(geminiFolder(u), "GEMINI.md") },
 }

@@ -3,8 +3,8 @@
 // set up in it.
 //
 // A host has NAME.go for its folders and its text, NAME_reader.go for its
-// records, NAME_setup.go for its settings and hooks, NAME_model.go for its use
-// as a model, and its line in [All].
+// records, NAME_setup.go for how it runs mem and how mem runs it, and its line in
+// [All]. The hosts share most words for tools, so those are in tools.go and results.go.
 package host
 
 import (
@@ -37,7 +37,7 @@ type Host struct {
 	Discovery
 	Setup
 	// Model is nil for a host that cannot serve as one.
-	Model *Model
+	Model *ModelCommand
 	// ReadNote is for a host whose agent keeps notes of its own. It reads what an edit
 	// puts into a file, and gives the zero note for any other file.
 	ReadNote func(file, content string) Note
@@ -53,7 +53,8 @@ type Note struct {
 
 // Formats returns what reads the transcripts of every host.
 func Formats() transcript.Formats {
-	return append(lists.Map(All, func(h *Host) *transcript.Format { return &h.Format }), &wrappers)
+	hosts := lists.Map(All, func(h *Host) *transcript.Format { return &h.Format })
+	return transcript.Formats{Hosts: append(hosts, &wrappers), Vocabulary: vocabulary}
 }
 
 // Named returns the host that rows and commands know by this name, or nil.

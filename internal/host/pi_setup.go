@@ -6,7 +6,7 @@ import _ "embed" // for the plugin
 var piPlugin string
 
 var piSetup = Setup{
-	Settings: settingsIn(piFolder, ".pi", "extensions/mem.ts", "mcp.json"),
+	Settings: settingsIn(piFolder, settingsFiles{"extensions/mem.ts", "mcp.json"}, settingsFiles{".pi/extensions/mem.ts", ".pi/mcp.json"}),
 	Plugin:   piPlugin,
 	// Otherwise the model sees the tools only by writing a script that looks for them.
 	Server:           ServerSettings{Exposure: "direct"},
@@ -24,4 +24,12 @@ var piSetup = Setup{
 		return l.String()
 	},
 	SessionVariable: "PI_SESSION_ID",
+}
+
+var piModel = ModelCommand{
+	Args: []string{
+		"--print", "--no-tools", "--no-mcp", "--no-extensions", "--no-skills", "--no-prompt-templates",
+		"--no-context-files", "--no-session", "--system-prompt", systemPrompt,
+	},
+	Overhead: 100,
 }

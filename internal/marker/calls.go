@@ -5,28 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/text"
+	"github.com/mem-engine/mem/internal/shell"
 )
 
-// IsMemTool reports whether a host's name for a tool is that of one of mem's MCP tools.
-func IsMemTool(name string) bool {
-	// Some hosts join server and tool with one underscore or hyphen, which other
-	// tools' names have too.
-	return text.HasAnyPrefix(name, "mcp__mem__", "mcp_mem_", "mem__", "mem.", "mem/", "mem:") ||
-		text.HasAnyPrefix(name, "mem_", "mem-") && slices.Contains([]string{"show", "search", "why", "ask", "resume", "note"}, name[len("mem_"):])
-}
+// SessionFolder is where mem keeps a handover, from the top of a checkout.
+const SessionFolder = ".claude/state/session/"
 
 // IsMemFile reports whether a slash-separated path is where mem keeps a contract,
 // a handover or a session's context.
 func IsMemFile(name string) bool {
 	base := path.Base(name)
-	return base == "skill-contract.md" || base == "session-context.md" || strings.Contains(name, ".claude/state/session/")
+	return base == "skill-contract.md" || base == "session-context.md" || strings.Contains(name, SessionFolder)
 }
 
 // RunsMem reports whether a shell command line runs mem anywhere in it. Quoted
 // text and here-documents that merely name mem do not count.
 func RunsMem(line string) bool {
-	return strings.Contains(line, "mem") && slices.ContainsFunc(commands(line), isMem)
+	return strings.Contains(line, "mem") && slices.ContainsFunc(shell.Unquoted(line), isMem)
 }
 
 // wrappers are the words that can come before a command's name.
@@ -35,61 +30,18 @@ var wrappers = [...]string{"env", "command", "exec", "time", "timeout", "nice", 
 // isMem reports whether the words of a simple command run mem.
 func isMem(words []string) bool {
 	for i, word := range words {
-		switch name := strings.TrimSuffix(path.Base(word), ".exe"); {
+		switch name, rest := strings.TrimSuffix(path.Base(word), ".exe"), words[i+1:]; {
 		case word == "", strings.Contains(word, "="), slices.Contains(wrappers[:], word):
 		case word[0] == '-', word[0] >= '0' && word[0] <= '9': // a wrapper's argument
 		case name == "go":
-			rest := words[i+1:]
 			return len(rest) > 1 && rest[0] == "run" && strings.HasSuffix(path.Clean(rest[1]), "cmd/mem")
 		case name == "sh", name == "bash", name == "zsh":
-			rest := words[i+1:]
 			return len(rest) > 1 && strings.HasSuffix(rest[0], "c") && RunsMem(rest[1])
 		default:
 			return name == "mem"
 		}
 	}
 	return false
-}
-
-// commands splits a command line into the unquoted words of its simple
-// commands, as far as the line on which a here-document starts.
-func commands(line string) [][]string {
-	var (
-		all     [][]string
-		words   []string
-		word    []byte
-		quote   byte
-		heredoc bool
-	)
-	const longest = 64 << 10 // more than anyone writes without a here-document
-	line = line[:min(len(line), longest)] + "\n"
-	for i := 0; i < len(line); i++ {
-		c := line[i]
-		switch {
-		case c == '\\' && quote != '\'' && i+2 < len(line):
-			if i++; line[i] != '\n' {
-				word = append(word, line[i])
-			}
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote = c
-		case quote != 0 || strings.IndexByte(" \t\n;|&()`", c) < 0:
-			heredoc = heredoc || strings.HasPrefix(line[i:], "<<")
-			word = append(word, c)
-		default:
-			if len(word) > 0 {
-				words, word = append(words, string(word)), word[:0]
-			}
-			if c != ' ' && c != '\t' && len(words) > 0 {
-				all, words = append(all, words), nil
-			}
-			if c == '\n' && heredoc {
-				return all
-			}
-		}
-	}
-	return all
 }
 
 // Invocations returns, for each place where a shell command line runs the named
@@ -99,7 +51,7 @@ func Invocations(line, command string) [][]string {
 		return nil
 	}
 	var found [][]string
-	for _, words := range commands(line) {
+	for _, words := range shell.Unquoted(line) {
 		if !isMem(words) {
 			continue
 		}

@@ -6,19 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
-
-// ShowsAbsence reports whether an error line says that the command does not exist.
-func ShowsAbsence(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), absenceMarks...)
-}
-
-// ShowsInterruption reports whether an error line says that the host or the user stopped the call.
-func ShowsInterruption(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), interruptionMarks...)
-}
 
 // ErrorLine returns the line of an output that best says what went wrong, else its last.
 func ErrorLine(output string) string {
@@ -64,6 +55,28 @@ func hasPosition(line string) bool {
 	place, _, ok := strings.Cut(line, ": ")
 	file := strings.TrimRight(place, "0123456789:,()")
 	return ok && file != place && strings.Contains(file, ".") && !strings.Contains(file, " ")
+}
+
+// hasColumn reports whether that place is a line and a column, as in "file:3:14: ".
+func hasColumn(line string) bool {
+	place, _, _ := strings.Cut(line, ": ")
+	return hasPosition(line) && strings.Count(place[len(strings.TrimRight(place, "0123456789:")):], ":") == 2
+}
+
+// IsErrorLine recognises how compilers, test runners and shells report a fault.
+// Source code that merely handles errors should not pass. It chooses the lines that a row
+// keeps, so a change to it changes rows.
+func IsErrorLine(line string) bool {
+	if text.ContainsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
+		return true
+	}
+	return strings.IndexByte(line, ':') >= 0 && (hasColumn(line) || text.ContainsAny(line, "rror:", "error[", "error TS",
+		"panic:", "fatal:", "Exception:", "failed:", "command not found", "No such file", "ermission denied"))
+}
+
+// HasErrorLine reports whether any line of an output is such a line.
+func HasErrorLine(output string) bool {
+	return slices.ContainsFunc(slices.Collect(strings.Lines(output)), IsErrorLine)
 }
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
@@ -126,7 +139,20 @@ func (c Command) Expansion(output string) string {
 	return found
 }
 
-// ShowsLack reports whether an error line says that something is missing or not running.
-func ShowsLack(line string) bool {
-	return ShowsAbsence(line) || text.ContainsAny(strings.ToLower(line), lackMarks...)
+// Commit is a commit that git says it has made. Its hash is shortened.
+type Commit struct{ Hash, Subject string }
+
+var committed = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] (.*)`)
+
+// Commits returns the commits that an output reports.
+func Commits(output string) []Commit {
+	return lists.Map(committed().FindAllStringSubmatch(output, -1), func(m []string) Commit { return Commit{m[1], m[2]} })
+}
+
+// SwitchedTo returns the branch that an output says was checked out.
+func SwitchedTo(output string) (branch string, ok bool) {
+	_, rest, _ := strings.Cut(output, "Switched to ")
+	_, rest, _ = strings.Cut(rest, "'")
+	branch, _, ok = strings.Cut(rest, "'")
+	return branch, ok
 }

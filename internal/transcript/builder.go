@@ -18,9 +18,9 @@ type Builder struct {
 	Header Header
 	// Next has the fields that the coming rows share.
 	Next   memory.Row
-	Origin string    // of the current message
-	Block  int       // the index, in that message, of the block being read
-	Whole  *Recorder // nil unless the messages are wanted whole
+	Origin string  // of the current message
+	Block  int     // the index, in that message, of the block being read
+	Whole  *Keeper // nil unless the messages are wanted whole
 	// Headless says that the host was started by a program or a script.
 	Headless bool
 	// Rewritten says that the host writes the file anew, whole, and drops only what was undone.
@@ -34,7 +34,7 @@ type Builder struct {
 	messages []span
 	interim  map[int]bool // the rows that are known to close no turn, by index
 	lastSaid int          // the index of the latest words of the user or the agent
-	calls    map[string]*pendingCall
+	calls    map[string]*Invocation
 
 	// placed says that the origin is only a place in the file, which another file has too.
 	placed bool
@@ -63,7 +63,7 @@ const maxHeld, rowWeight, recordWeight = 256 << 20, 1200, 64
 var errTooMuch = errors.New("too much for one file: about 200,000 rows, or 256 MB of them; split it")
 
 func (fs Formats) newBuilder(path string) *Builder {
-	return &Builder{Next: memory.Row{Source: path}, UndoneFrom: math.MaxInt, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*pendingCall{},
+	return &Builder{Next: memory.Row{Source: path}, UndoneFrom: math.MaxInt, lastSaid: -1, interim: map[int]bool{}, calls: map[string]*Invocation{},
 		contents: contents{formats: fs, sessions: map[string]bool{}, origins: map[string]bool{}, places: map[timeAndLine]bool{}}}
 }
 
@@ -204,7 +204,7 @@ func (b *Builder) file() File {
 	rows := slices.DeleteFunc(b.rows, func(row memory.Row) bool { return row.SHA == "" })
 	whole := len(b.skips) == 0 && !b.unfinished
 	b.rewritten = whole && b.Rewritten
-	b.deletes = whole && slices.ContainsFunc(b.formats, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
+	b.deletes = whole && slices.ContainsFunc(b.formats.Hosts, func(f *Format) bool { return f.Deletes && f.Name == b.Header.Format })
 	return File{Format: b.Header.Format, Rows: rows, Skips: b.skips, contents: b.contents}
 }
 

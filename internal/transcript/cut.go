@@ -2,9 +2,9 @@ package transcript
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mem-engine/mem/internal/marker"
+	"github.com/mem-engine/mem/internal/shell"
 	"github.com/mem-engine/mem/internal/text"
 )
 
@@ -25,8 +25,8 @@ var (
 	cutInput   = cut{head: 800, tail: 200}
 	cutTodo    = cut{head: 4000}
 
-	cutOutput  = cut{head: 450, tail: 350, middle: 400, notable: IsErrorLine}
-	cutFailure = cut{head: 700, tail: 600, middle: 800, notable: IsErrorLine}
+	cutOutput  = cut{head: 450, tail: 350, middle: 400, notable: shell.IsErrorLine}
+	cutFailure = cut{head: 700, tail: 600, middle: 800, notable: shell.IsErrorLine}
 	cutReport  = cut{head: 1500, tail: 500} // what a subagent hands back
 	cutListing = cut{head: 300}             // a file that was read, or what a search found
 	cutReceipt = cut{head: 160}             // the word that an edit was made
@@ -44,7 +44,8 @@ const (
 	longestNotable = 200
 )
 
-func prose(s string) string { return cutProse.apply(strings.ReplaceAll(s, "\u00a0", " ")) }
+// storable returns what a person or an agent wrote as a row may hold it.
+func storable(s string) string { return cutProse.apply(strings.ReplaceAll(s, "\u00a0", " ")) }
 
 // apply returns s fit to store: without mem's own output, safe, and cut. Only
 // the parts around what is kept are redacted, always before they are cut.
@@ -128,7 +129,7 @@ func tailOf(s string, n int) string {
 	return ""
 }
 
-// firstLines returns at most n bytes from the start of s, in whole lines if that keeps most of them.
+// firstLines returns at most n bytes from the start of a valid text, in whole lines if that keeps most of them.
 func firstLines(s string, n int) string {
 	if len(s) <= n {
 		return s
@@ -136,10 +137,7 @@ func firstLines(s string, n int) string {
 	if i := strings.LastIndexByte(s[:n+1], '\n'); i > n*2/3 {
 		return s[:i]
 	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
+	return strings.ToValidUTF8(s[:n], "")
 }
 
 // lastLines is firstLines for the end of s.
@@ -151,27 +149,7 @@ func lastLines(s string, n int) string {
 	if i := strings.IndexByte(s[start-1:], '\n'); i >= 0 && i < n/3 {
 		return s[start+i:]
 	}
-	for start < len(s) && !utf8.RuneStart(s[start]) {
-		start++
-	}
-	return s[start:]
-}
-
-// IsErrorLine recognises how compilers, test runners and shells report a fault.
-// Source code that merely handles errors should not pass.
-func IsErrorLine(line string) bool {
-	if text.ContainsAny(line, "FAIL", "ERR", "Traceback", "✗", "✕") {
-		return true
-	}
-	return strings.IndexByte(line, ':') >= 0 && (hasPosition(line) || text.ContainsAny(line, "rror:", "error[", "error TS",
-		"panic:", "fatal:", "Exception:", "failed:", "command not found", "No such file", "ermission denied"))
-}
-
-// hasPosition reports whether line starts as a compiler's complaint does: "file:line:column: ".
-func hasPosition(line string) bool {
-	place, _, ok := strings.Cut(line, ": ")
-	file := strings.TrimRight(place, "0123456789:")
-	return ok && strings.Count(place[len(file):], ":") == 2 && strings.Contains(file, ".") && !strings.Contains(file, " ")
+	return strings.ToValidUTF8(s[start:], "")
 }
 
 // isDeclaration recognises the first line of a function, a type or a section.

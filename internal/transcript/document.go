@@ -41,7 +41,7 @@ func readText(ctx context.Context, src *source, b *Builder) error {
 
 // ofText returns the format that a text is a transcript in, or nil.
 func (fs Formats) ofText(content, path string) *Format {
-	for _, f := range fs {
+	for _, f := range fs.Hosts {
 		if f.IsText != nil && f.IsText(content, filepath.Base(path)) {
 			return f
 		}
@@ -124,7 +124,7 @@ func (d *document) flush() {
 		// Only a line of great length makes more than one piece.
 		piece := headOf(section, cutProse.head)
 		section = section[len(piece):]
-		row := d.b.row(memory.RoleDocument, prose(piece))
+		row := d.b.row(memory.RoleDocument, storable(piece))
 		row.Line = d.line
 		d.seen[row.Text]++
 		d.b.Origin = "section/" + strconv.Itoa(d.seen[row.Text])

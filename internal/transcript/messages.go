@@ -80,7 +80,7 @@ func (m *messages) message(v jsonscan.Value, line int) {
 	switch roleOf(v) {
 	case "system", "developer":
 		b.ignored = b.ignored || !b.prompted && strings.Contains(TextOf(content), marker.ModelCall)
-		b.Whole.message(v, line)
+		b.Whole.message(v)
 	case "user", "human":
 		m.begin(v, line)
 		m.user(v)
@@ -109,14 +109,14 @@ func (m *messages) begin(v jsonscan.Value, line int) {
 		}
 		// With no id to go by, a conversation is known by how it opens. Without a
 		// time, that also has to keep its rows apart from another's.
-		opening := ShortDigest(Stamp(at), prose(TextOf(v.Get("content"))))
+		opening := ShortDigest(Stamp(at), storable(TextOf(v.Get("content"))))
 		if b.SetSession(opening[:UniqueID]); at.IsZero() {
 			b.Origin = opening
 		}
 		m.unanswered = at.IsZero()
 	}
 	b.Begin("", at, line)
-	b.Whole.message(v, line)
+	b.Whole.message(v)
 }
 
 // answered names the session again by its first reply, the rows from the given one
@@ -136,7 +136,7 @@ func (m *messages) answered(reply int) {
 
 func (m *messages) user(v jsonscan.Value) {
 	b := m.b
-	for _, f := range b.formats {
+	for _, f := range b.formats.Hosts {
 		if m.dialect == nil && f.IsMessage != nil && f.IsMessage(v) {
 			b.Header.Format, m.dialect = f.Name, f.NewDialect(b)
 		}

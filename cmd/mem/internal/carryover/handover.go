@@ -1,11 +1,13 @@
 package carryover
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io/fs"
 	"os"
 
 	"github.com/mem-engine/mem/internal/errs"
+	"github.com/mem-engine/mem/internal/marker"
 )
 
 // Handover is the note that one session leaves in a checkout for the next.
@@ -13,7 +15,7 @@ type Handover struct{ file }
 
 // HandoverAt returns the handover of the checkout at root.
 func HandoverAt(root string) Handover {
-	return Handover{fileAt(root, ".claude/state/session/handover.md")}
+	return Handover{fileAt(root, marker.SessionFolder+"handover.md")}
 }
 
 // Write makes text the pending handover.
@@ -37,10 +39,7 @@ func (h Handover) Take(deliver func(text string) error) (taken bool, err error) 
 		err = deliver(text)
 	}
 	if err != nil {
-		if failed := rename(claim, h.file); failed != nil {
-			return false, failed
-		}
-		return false, err
+		return false, cmp.Or(rename(claim, h.file), err)
 	}
 	_, err = claim.remove()
 	return true, err
