@@ -26,3 +26,21 @@ func (p *Passage) Status() (inForce, given bool) {
 	given = p.SaysFirst("status") || p.Leads && strings.EqualFold(p.Paragraph.Under, "status")
 	return given && !p.Says("superseded", "deprecated", "rejected", "withdrawn", "obsolete"), given
 }
+
+// Objects reports whether a user's reply opens by refusing the work, or by having it undone.
+func (s Sentence) Objects() bool { return s.SaysFirst("no", "nope") || s.Starts(Undo) }
+
+// IsChecklist reports whether a sentence of a report ticks checks off, and does not say what was done.
+func (s Sentence) IsChecklist() bool {
+	return s.Says("pass", "passes", "passing", "summary") || strings.ContainsAny(s.Text, "✓✅→")
+}
+
+// SpeaksOfHousekeeping reports whether a title names upkeep, such as a typo or a review's feedback.
+func (s Sentence) SpeaksOfHousekeeping() bool {
+	return s.Says("feedback", "wip", "plan", "typo", "lint", "formatting")
+}
+
+// Describes reports whether a sentence says what a thing is, and not what was done to it.
+func (s Sentence) Describes() bool {
+	return len(s.Words) > 0 && s.Words[0].Kind == Plain && !strings.HasSuffix(s.Words[0].Text, "ed") && !s.Has(Done|Change|Contrast)
+}

@@ -91,7 +91,7 @@ func (m *codeMap) read(row *memory.Row) {
 // isHousekeeping reports whether a title, such as "Address review feedback", says nothing of any one file.
 func isHousekeeping(title string) bool {
 	s := prose.Parse(title)
-	return len(s.Terms()) <= tellingTerms && s.Says("feedback", "wip", "plan", "typo", "lint", "formatting")
+	return len(s.Terms()) <= tellingTerms && s.SpeaksOfHousekeeping()
 }
 
 // isAboutAnother reports whether a title names one of the edited files, and not this one.
@@ -133,8 +133,7 @@ func description(base string, paragraphs []prose.Paragraph) string {
 			continue
 		}
 		s := prose.Parse(prose.Split(what)[0])
-		if prose.IsWhole(s) && len(s.Terms()) > prose.FewestTerms && !s.Dangles() && !s.Has(prose.Done|prose.Change|prose.Contrast) &&
-			s.Words[0].Kind == prose.Plain && !strings.HasSuffix(s.Words[0].Text, "ed") && s.Names()*wordsPerName <= len(s.Words) {
+		if prose.IsWhole(s) && len(s.Terms()) > prose.FewestTerms && !s.Dangles() && s.Describes() && s.Names()*wordsPerName <= len(s.Words) {
 			return s.Text
 		}
 	}

@@ -101,7 +101,7 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 // "yes", carries on the work that has a title already.
 func (e *errands) readRequest(row *memory.Row) {
 	thread, message := e.Threads.of(row), prose.Read(row).Passages
-	if len(message) > 0 && (message[0].SaysFirst("no", "nope") || message[0].Starts(prose.Undo)) && thread.Request != "" {
+	if len(message) > 0 && message[0].Objects() && thread.Request != "" {
 		thread.Title, thread.TitleRow = thread.Request, thread.RequestRow
 		return
 	}
@@ -150,8 +150,7 @@ func (e *errand) edit(name string) {
 func outcomeIn(row *memory.Row) string {
 	message := prose.Read(row).Passages
 	for _, p := range message[:min(len(message), reportOpening)] {
-		if s := p.Trimmed(); isTitle(s) && s.Has(prose.Done|prose.Change) && len(s.Terms()) >= tellingTerms && !p.Paragraph.Item &&
-			!s.Says("pass", "passes", "passing", "summary") && !strings.ContainsAny(s.Text, "✓✅→") {
+		if s := p.Trimmed(); isTitle(s) && s.Has(prose.Done|prose.Change) && len(s.Terms()) >= tellingTerms && !p.Paragraph.Item && !s.IsChecklist() {
 			return s.Text
 		}
 	}
