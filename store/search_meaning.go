@@ -21,6 +21,8 @@ const (
 	queryPatience = 10 * time.Second
 	// exactWeight puts what has the very query above all that is only close to it.
 	exactWeight = 1e12
+	// readClosely is how many of the best hits are read word by word for a paraphrase, which takes time.
+	readClosely = 40
 	// contenders is how many of the best hits are looked through for a later word on the same thing.
 	contenders = 20
 	// sameSubject is the closeness at which two passages are about the same thing.
@@ -76,26 +78,32 @@ func (q *Search) AddCited(rows []memory.SHA) { q.cited = lists.Set(rows) }
 
 // fuse replaces the hits' scores by words with scores by words and meaning.
 func (q *Search) fuse(hits []Hit) {
-	best := 0.0
+	best, byWords := 0.0, make(map[int]float64, len(hits))
 	for _, hit := range hits {
-		best = max(best, hit.Score)
+		best, byWords[hit.N] = max(best, hit.Score), hit.Score
 	}
-	for i := range hits {
-		hit := &hits[i]
-		signals := meaning.Signals{Match: q.near.Row(hit.N), Words: hit.Score, Dated: q.dated.has(hit.N), Cited: q.cited[hit.SHA]}
-		if best > 0 {
-			signals.Rank = hit.Score / best
+	weigh := func(hits []Hit, closely bool) {
+		for i := range hits {
+			hit := &hits[i]
+			signals := meaning.Signals{Match: q.near.Row(hit.N), Words: byWords[hit.N], Dated: q.dated.has(hit.N), Cited: q.cited[hit.SHA]}
+			if best > 0 {
+				signals.Rank = signals.Words / best
+			}
+			hit.Score, hit.Closeness = q.fused(hit.Text, q.ranker.RowShares(int64(hit.N)), signals, closely), float64(signals.Closeness)
 		}
-		hit.Score, hit.Closeness = q.fused(hit.Text, q.ranker.RowShares(int64(hit.N)), signals), float64(signals.Closeness)
 	}
+	weigh(hits, false)
+	sortHits(hits)
+	weigh(hits[:min(len(hits), readClosely)], true)
 }
 
 // fuseEntry is fuse for a text that is not a row, and so has no rank among them.
 func (q *Search) fuseEntry(text string, words float64) float64 {
-	return q.fused(text, q.ranker.Shares(text), meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1), Entry: true})
+	return q.fused(text, q.ranker.Shares(text), meaning.Signals{Match: q.near.Entry(text), Words: words, Rank: min(words, 1), Entry: true}, true)
 }
 
-func (q *Search) fused(text string, shares []float64, s meaning.Signals) float64 {
+// fused scores a text. Unless it is read closely, it is taken to have the query in no other words.
+func (q *Search) fused(text string, shares []float64, s meaning.Signals, closely bool) float64 {
 	if s.Words > 0 && q.ranker.Exact(text) {
 		return exactWeight * s.Words
 	}
@@ -103,6 +111,9 @@ func (q *Search) fused(text string, shares []float64, s meaning.Signals) float64
 		s.Coverage += share
 	}
 	s.Overlap = q.near.Overlap(s.Match, q.ranker.Words(), shares)
+	if s.Paraphrase = s.Coverage; closely && s.Embedded() {
+		s.Paraphrase = q.near.Paraphrase(text, q.ranker.Words(), q.ranker.Shares(q.query), shares)
+	}
 	s.Labelled, s.Names = q.ranker.Labels(text), q.ranker.Names(text)
 	s.Chars, s.Asks = utf8.RuneCountInString(text), strings.HasSuffix(text, "?")
 	return s.Score()

@@ -21,15 +21,15 @@ import (
 //	frame   length uint32, CRC-32 uint32, content
 //	model   floor float32, vector
 //	batch   last row uint64, the start of its sha, item...
-//	item    search key uint64, sum of the text uint64, prior float32, vector
+//	item    search key uint64, sum of the text uint64, prior float32, kind byte, vector
 //
 // The cache ends before the first frame that is torn or damaged.
 const (
 	// magic changes whenever the layout does, or the way that rows are cut into passages.
-	magic      = "mem vectors 1\n"
+	magic      = "mem vectors 2\n"
 	frameStart = 8
 	batchStart = 16
-	itemStart  = 20
+	itemStart  = 21
 )
 
 // File returns the path of the vectors in a project's cache folder.
@@ -52,19 +52,31 @@ type Cache struct {
 	whole int
 }
 
-// item is the vector of a passage of a row, or of an entry, whose key is zero.
+// item is the vector of a text. Its key is zero unless the text is part of a row.
 type item []byte
 
-func newItem(key search.Key, sum uint64, prior float32, v vector) item {
-	it := binary.LittleEndian.AppendUint64(make([]byte, 0, itemStart+len(v)), uint64(key))
+// kind is what an item is the vector of.
+type kind byte
+
+const (
+	ofPassage kind = iota
+	// ofSentence is for a sentence of the last passage before it.
+	ofSentence
+	ofEntry
+	ofWord
+)
+
+func newItem(p Passage, sum uint64, v vector) item {
+	it := binary.LittleEndian.AppendUint64(make([]byte, 0, itemStart+len(v)), uint64(p.key))
 	it = binary.LittleEndian.AppendUint64(it, sum)
-	it = binary.LittleEndian.AppendUint32(it, math.Float32bits(prior))
-	return append(it, v...)
+	it = binary.LittleEndian.AppendUint32(it, math.Float32bits(p.prior))
+	return append(append(it, byte(p.kind)), v...)
 }
 
 func (it item) key() search.Key { return search.Key(binary.LittleEndian.Uint64(it)) }
 func (it item) sum() uint64     { return binary.LittleEndian.Uint64(it[8:]) }
 func (it item) prior() float32  { return math.Float32frombits(binary.LittleEndian.Uint32(it[16:])) }
+func (it item) kind() kind      { return kind(it[20]) }
 func (it item) vector() vector  { return vector(it[itemStart:]) }
 
 // sumOf names a text that is embedded.

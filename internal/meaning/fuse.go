@@ -5,6 +5,9 @@ import "math"
 // related is the least closeness at which a text that has no word of the query is a match.
 const related = 0.25
 
+// slightPrior is the prior of small talk. One that is lower still says no more against a passage.
+const slightPrior = -3
+
 // PlainMatch is the share of a query's words at which a text matches by them, and not by meaning.
 const PlainMatch = 0.75
 
@@ -18,6 +21,8 @@ type Signals struct {
 	Rank float64
 	// Coverage is the share of the query's words that the text has.
 	Coverage float64
+	// Paraphrase is what [Query.Paraphrase] gives, or else the coverage.
+	Paraphrase float64
 	// Overlap is what [Query.Overlap] gives.
 	Overlap float64
 	// Chars is the length of the text.
@@ -52,7 +57,7 @@ func (s Signals) Score() float64 {
 func (s Signals) logOdds() float64 {
 	// A few of the query's words turn up anywhere, but nearly all of them seldom by chance.
 	whole := s.Coverage * s.Coverage * s.Coverage
-	byWords := 3.35*min(s.Words, 1.5) + s.Rank + 1.8*whole + when(s.Names, 10) + when(s.Labelled, 2.2)
+	byWords := 3*min(s.Words, 1.5) + 0.4*s.Rank + 1.3*whole + when(s.Names, 12) + when(s.Labelled, 2.3)
 	if !s.Embedded() {
 		s.Closeness = float32(0.1 + 0.3*s.Coverage)
 		s.Around, s.Prior = s.Closeness, ordinaryPrior
@@ -64,14 +69,14 @@ func (s Signals) logOdds() float64 {
 		s.Overlap, s.Second, s.Cited = 0, s.Closeness, true
 	}
 	// Shared words make a passage close too, and Overlap keeps them from counting twice.
-	byMeaning := float64(s.promise()+2.75*s.Second+6.1*s.Around) - 14.3*s.Overlap
+	byMeaning := float64(s.promise()+3*s.Second+5.55*s.Around) + 4.2*s.Paraphrase - 16.6*s.Overlap
 	// A long text has more passages that may be close by chance.
-	itself := when(s.Cited, 0.73) + when(s.Asks, -0.5) - 0.77*math.Log(float64(s.Chars+200))
-	return byMeaning + byWords + itself + when(s.Dated, 4)
+	itself := when(s.Cited, 0.6) + when(s.Asks, -0.35) - 0.93*math.Log(float64(s.Chars+200))
+	return byMeaning + byWords + itself + when(s.Dated, 4.1)
 }
 
 // promise is the part of the log odds that tells a row's passages apart.
-func (m Match) promise() float32 { return 8.7*m.Closeness + 0.31*m.Prior }
+func (m Match) promise() float32 { return 8.2*m.Closeness + 0.39*max(m.Prior, slightPrior) }
 
 func when(holds bool, weight float64) float64 {
 	if holds {

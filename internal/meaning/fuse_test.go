@@ -15,3 +15,19 @@ func TestAnEntryWithTheQuerysWordsBeatsAChattyRowWithThem(t *testing.T) {
 	entry.Entry = true
 	assert.Greater(t, entry.Score(), row.Score())
 }
+
+func TestAParaphraseRaisesARowThatIsCloseAlready(t *testing.T) {
+	t.Parallel()
+	row := Signals{Match: Match{Closeness: 0.4, Around: 0.4, sum: 1}, Chars: 80}
+	reworded := row
+	reworded.Paraphrase = 0.8
+	assert.Greater(t, reworded.Score(), row.Score())
+	reworded.Closeness = related / 2
+	assert.Zero(t, reworded.Score())
+}
+
+func TestAllSmallTalkIsEquallyUnlikely(t *testing.T) {
+	t.Parallel()
+	assert.Less(t, Match{Prior: slightPrior}.promise(), Match{Prior: ordinaryPrior}.promise())
+	assert.InDelta(t, Match{Prior: slightPrior}.promise(), Match{Prior: 2 * slightPrior}.promise(), 0)
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/search"
 	"github.com/mem-engine/mem/internal/text"
@@ -16,6 +17,8 @@ const (
 	passageChars = 240
 	// longestPassage bounds one sentence that runs on.
 	longestPassage = 600
+	// shortestSentence is the length under which a sentence says too little to have a vector of its own.
+	shortestSentence = 20
 	// questionChars bounds the question that a reply is embedded with.
 	questionChars = 150
 )
@@ -26,6 +29,8 @@ const (
 	leastPrior = -2.2
 	// leastPriorInTurn is the same for what a person wrote or was meant to read.
 	leastPriorInTurn = -4.1
+	// leastPriorAlone is what a sentence needs for a vector beside its passage's, in which the others may drown it.
+	leastPriorAlone = -1
 	// ordinaryPrior is for a text that the scorer cannot judge.
 	ordinaryPrior = -1.6
 )
@@ -36,8 +41,11 @@ type Passage struct {
 	// question is what the passage replies to, if anything. "Yes, the second" means nothing without it.
 	question string
 	key      search.Key
+	kind     kind
 	// prior is the log odds, by the scorer, that the best of its sentences is worth knowing later.
 	prior float32
+	// sentences are those that it was joined from.
+	sentences []Passage
 }
 
 func (p Passage) embedded() string { return strings.TrimSpace(p.question + " " + p.Text) }
@@ -48,8 +56,8 @@ func Speaks(role memory.Role) bool {
 	return role != memory.RoleCall && role != memory.RoleResult && role != memory.RoleSummary
 }
 
-// Passages returns the passages of row number n that are worth a vector. before
-// is the row that spoke last, or nil.
+// Passages returns the passages of row number n that are worth a vector, each
+// followed by its sentences that are. before is the row that spoke last, or nil.
 func Passages(n int, row, before *memory.Row) []Passage {
 	var worthy []Passage
 	turn := prose.VoiceOf(row) != prose.Aside
@@ -60,10 +68,18 @@ func Passages(n int, row, before *memory.Row) []Passage {
 		// However slight a turn of the conversation is, it can be found by its start.
 		if p.prior >= leastPrior || turn && (i == 0 || p.prior >= leastPriorInTurn) {
 			p.key = search.KeyOf(int64(n), row.Role, 0)
-			worthy = append(worthy, p)
+			worthy = append(append(worthy, p), p.weightySentences()...)
 		}
 	}
 	return worthy
+}
+
+// weightySentences returns those of a passage's sentences that are worth a vector of their own.
+func (p Passage) weightySentences() []Passage {
+	return lists.Choose(p.sentences, func(s Passage) (Passage, bool) {
+		s.key, s.kind = p.key, ofSentence
+		return s, len(p.sentences) > 1 && s.prior >= leastPriorAlone && utf8.RuneCountInString(s.Text) >= shortestSentence
+	})
 }
 
 // split cuts a row's prose into passages. Each heading starts one.
@@ -75,6 +91,7 @@ func split(row *memory.Row) (passages []Passage) {
 		if !known {
 			next.prior = ordinaryPrior
 		}
+		next.sentences = []Passage{next}
 		if heading := s.Paragraph.Under; s.Leads && !strings.HasSuffix(heading, ":") {
 			next.Text = text.Shorten(heading, prose.LongestHeading) + ": " + next.Text
 		} else if n := len(passages); n > 0 && passages[n-1].extend(next) {
@@ -97,6 +114,7 @@ func (p *Passage) extend(next Passage) bool {
 		return false
 	}
 	p.Text, p.prior = p.Text+joint+next.Text, max(p.prior, next.prior)
+	p.sentences = append(p.sentences, next.sentences...)
 	return true
 }
 

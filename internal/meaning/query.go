@@ -31,8 +31,9 @@ type Query struct {
 	// words has the vectors of those words of the query that were embedded alone.
 	words map[string]vector
 	// rows are those that have vectors, in order.
-	rows    []Match
-	entries map[uint64]Match
+	rows      []Match
+	entries   map[uint64]Match
+	thesaurus thesaurus
 }
 
 // Match is a row's passage that is closest to a query.
@@ -64,24 +65,20 @@ func (c *Cache) Compare(ctx context.Context, embedder Embedder, query string, wo
 		return nil, ErrOtherModel
 	}
 	q := &Query{model: model{floor: c.floor}, words: map[string]vector{}, rows: make([]Match, 0, len(c.items)), entries: map[uint64]Match{}}
+	q.thesaurus = thesaurus{model: q.model, known: map[uint64]vector{}, compared: map[uint64]*likeness{}}
 	for i, word := range words {
 		q.words[word] = vectors[2+i]
+		q.thesaurus.ask(word, vectors[2+i])
 	}
-	for _, it := range c.items {
-		m := Match{Key: it.key(), Closeness: c.closeness(vectors[0], it.vector()), Prior: it.prior(), sum: it.sum()}
-		if m.Around = m.Closeness; m.Closeness >= related {
-			m.vector = slices.Clone(it.vector())
-		}
-		switch last := len(q.rows) - 1; {
-		case m.Key == 0:
-			q.entries[m.sum] = m
-		case last < 0 || q.rows[last].Key != m.Key:
-			q.rows = append(q.rows, m)
-		case m.promise() > q.rows[last].promise():
-			m.Second = max(q.rows[last].Second, q.rows[last].Closeness)
-			q.rows[last] = m
-		default:
-			q.rows[last].Second = max(q.rows[last].Second, m.Closeness)
+	for i, it := range c.items {
+		switch it.kind() {
+		case ofPassage:
+			q.add(c.passageAt(i, vectors[0]))
+		case ofEntry:
+			q.entries[it.sum()] = c.match(it, vectors[0])
+		case ofWord:
+			q.thesaurus.known[it.sum()] = slices.Clone(it.vector())
+		case ofSentence: // Its passage took it in.
 		}
 	}
 	for i := range q.rows {
@@ -90,6 +87,42 @@ func (c *Cache) Compare(ctx context.Context, embedder Embedder, query string, wo
 		}
 	}
 	return q, nil
+}
+
+func (c *Cache) match(it item, query vector) Match {
+	m := Match{Key: it.key(), Closeness: c.closeness(query, it.vector()), Prior: it.prior(), sum: it.sum()}
+	if m.Around = m.Closeness; m.Closeness >= related {
+		m.vector = slices.Clone(it.vector())
+	}
+	return m
+}
+
+// passageAt matches the passage that is item number i by the best of its vectors: its own, or a sentence's.
+func (c *Cache) passageAt(i int, query vector) Match {
+	best := c.match(c.items[i], query)
+	for _, it := range c.items[i+1:] {
+		if it.kind() != ofSentence {
+			break
+		}
+		if m := c.match(it, query); m.promise() > best.promise() {
+			m.sum = best.sum // The whole passage is quoted.
+			best = m
+		}
+	}
+	return best
+}
+
+// add takes in a passage of the last row so far, or of a later one.
+func (q *Query) add(m Match) {
+	switch last := len(q.rows) - 1; {
+	case last < 0 || q.rows[last].Key != m.Key:
+		q.rows = append(q.rows, m)
+	case m.promise() > q.rows[last].promise():
+		m.Second = max(q.rows[last].Second, q.rows[last].Closeness)
+		q.rows[last] = m
+	default:
+		q.rows[last].Second = max(q.rows[last].Second, m.Closeness)
+	}
 }
 
 // Nearest returns the numbers of up to limit rows that are close to the query.

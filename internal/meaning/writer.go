@@ -16,8 +16,9 @@ type Writer struct {
 	model    model
 	file     *disk.File
 	// known has the vector of each text in the cache, so that none is embedded twice.
-	known   map[uint64]vector
-	entries map[uint64]bool
+	known map[uint64]vector
+	// entries and words have the sums of those that it has.
+	entries, words map[uint64]bool
 }
 
 // Extend returns a writer that goes on where the cache, which is in the file at
@@ -28,7 +29,7 @@ func (c *Cache) Extend(ctx context.Context, path string, embedder Embedder, stal
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{embedder: embedder, model: m, known: map[uint64]vector{}, entries: map[uint64]bool{}}
+	w := &Writer{embedder: embedder, model: m, known: map[uint64]vector{}, entries: map[uint64]bool{}, words: map[uint64]bool{}}
 	if !c.made(m.signature) || stale {
 		// A damaged model also looks like another, and must not cost the good vectors.
 		if err = check(embedder); err == nil {
@@ -53,22 +54,38 @@ func (c *Cache) Extend(ctx context.Context, path string, embedder Embedder, stal
 func (w *Writer) Close() error { return w.file.Close() }
 
 func (w *Writer) remember(it item) {
-	if w.known[it.sum()] = it.vector(); it.key() == 0 {
+	w.known[it.sum()] = it.vector()
+	switch it.kind() {
+	case ofEntry:
 		w.entries[it.sum()] = true
+	case ofWord:
+		w.words[it.sum()] = true
+	case ofPassage, ofSentence: // A text that is said again has an item again.
 	}
+}
+
+// newWords returns those words of the passages that the cache lacks, each as a passage.
+func (w *Writer) newWords(passages []Passage) []Passage {
+	words := lists.FlatMap(passages, func(p Passage) []string { return slices.Collect(wordsOf(p.Text)) })
+	return lists.Choose(lists.Sorted(words), func(word string) (Passage, bool) {
+		return Passage{Text: word, kind: ofWord}, !w.words[sumOf(word)]
+	})
 }
 
 // AddEntries embeds those texts of entries that the cache lacks.
 func (w *Writer) AddEntries(ctx context.Context, texts []string) error {
-	passages := lists.Choose(texts, func(text string) (Passage, bool) { return Passage{Text: text}, text != "" && !w.entries[sumOf(text)] })
+	passages := lists.Choose(texts, func(text string) (Passage, bool) {
+		return Passage{Text: text, kind: ofEntry}, text != "" && !w.entries[sumOf(text)]
+	})
 	if len(passages) == 0 {
 		return nil
 	}
 	return w.Add(ctx, passages, w.Position)
 }
 
-// Add embeds the passages of the rows up to a new position, and appends them as one batch.
+// Add embeds the passages of the rows up to a new position, and their words, and appends them as one batch.
 func (w *Writer) Add(ctx context.Context, passages []Passage, at Position) error {
+	passages = slices.Concat(passages, w.newWords(passages))
 	var unknown []string
 	for _, p := range passages {
 		if text := p.embedded(); w.known[sumOf(text)] == nil && !slices.Contains(unknown, text) {
@@ -89,7 +106,7 @@ func (w *Writer) Add(ctx context.Context, passages []Passage, at Position) error
 	items := make([]item, len(passages))
 	for i, p := range passages {
 		sum := sumOf(p.embedded())
-		items[i] = newItem(p.key, sum, p.prior, w.known[sum])
+		items[i] = newItem(p, sum, w.known[sum])
 		w.remember(items[i])
 	}
 	if _, err := w.file.Write(encodeBatch(at, items)); err != nil {
