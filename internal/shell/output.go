@@ -83,7 +83,7 @@ func HasErrorLine(output string) bool {
 func (c Command) Failed(result *memory.Row) bool {
 	first, _, _ := strings.Cut(text.Cut(result.Text, 200), "\n")
 	return result.Failed || c.Masked && (text.ContainsAny(result.Text, failureMarks...) || ShowsAbsence(first)) || countsFailures(result.Text) ||
-		strings.HasPrefix(result.Text, "No projects matched the filters") // pnpm ran nothing, and exits with 0
+		text.HasAnyPrefix(result.Text, "No projects matched the filters", "None of the selected packages has a") // pnpm ran nothing, and exits with 0
 }
 
 // countsFailures reports whether an output ends with a tally such as "1 errors" or "3 failed",

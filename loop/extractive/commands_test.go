@@ -41,6 +41,7 @@ func TestCommands(t *testing.T) {
 			[]string{"`make -C docs html`", "`pnpm --filter web test`"}},
 		{"with the name of an image", one(ran("docker build -t shop .", "")), []string{"`docker build -t shop .`"}},
 		{"a compiler's quote is not what was run", one(ran("cargo check", "warning: unused\n> Self {\n")), []string{"`cargo check`"}},
+		{"not a script that the filter's packages lack", one(ran("pnpm --filter web tsc", `None of the selected packages has a "tsc" script`)), nil},
 		{"not one whose filter matched nothing", one(ran("pnpm --filter wbe test", "No projects matched the filters in \"/shop\"")), nil},
 		{"not one that failed", one(broke("npm test", "boom"), ran("pnpm test", "ok")), []string{"`pnpm test`"}},
 		{"not one whose failure a pipe hid", one(ran("go test ./... | tail", "FAIL\tshop 0.1s")), nil},
