@@ -20,7 +20,7 @@ func (ms Marks) InRow(row *memory.Row) bool {
 			return true
 		}
 	}
-	return ms.In(row.Paths...)
+	return ms.In(row.Paths...) || ms.In(row.Removed...)
 }
 
 // scrubRow returns the row without the marked texts, and with the sha that it then has.

@@ -1,14 +1,11 @@
 package extractive
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/mem-engine/mem/internal/ledger"
-	"github.com/mem-engine/mem/internal/lists"
 	"github.com/mem-engine/mem/internal/shell"
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -129,24 +126,3 @@ func commitMessage(line, dir string) string {
 	}
 	return ""
 }
-
-// removedFiles returns the project's files that a call deletes or moves away.
-func removedFiles(row *memory.Row) []string {
-	files := slices.Clone(row.Removed)
-	if isShellCall(row) && text.ContainsAny(row.Text, "rm ", "mv ") {
-		for _, command := range shell.Parse(row.Text) {
-			for _, file := range command.Removed() {
-				if !path.IsAbs(file) {
-					file = path.Join(command.Dir, file)
-				}
-				files = append(files, file)
-			}
-		}
-	}
-	return lists.Choose(files, func(file string) (string, bool) {
-		file, inside := within(file, row.Dir)
-		return file, inside && file != ""
-	})
-}
-
-func code(s string) string { return "`" + s + "`" }

@@ -29,9 +29,10 @@ const (
 // codeMap finds the files most worked on, and what for.
 type codeMap struct {
 	// Files is in order of Path.
-	Files   []*file
-	Errands errands
-	Now     time.Time `json:",omitzero"`
+	Files     []*file
+	Errands   errands
+	Deletions deletions `json:",omitempty"`
+	Now       time.Time `json:",omitzero"`
 }
 
 type file struct {
@@ -66,6 +67,7 @@ func (m *codeMap) read(row *memory.Row) {
 			}
 		}
 	}
+	m.readDeletions(row)
 	if row.Role != memory.RoleCall {
 		return
 	}
@@ -76,17 +78,29 @@ func (m *codeMap) read(row *memory.Row) {
 		f.Removed = f.Removed && row.Time.Before(f.Last)
 		f.absorb(supportOf(row))
 	}
-	for _, name := range removedFiles(row) {
+}
+
+func (m *codeMap) readDeletions(row *memory.Row) {
+	removed, spared := m.Deletions.read(row)
+	for _, name := range removed {
 		if path.Ext(name) != "" {
 			m.file(name, row) // so that an edit read later is known to be older
 		}
 		for _, f := range m.Files {
-			if (f.Path == name || strings.HasPrefix(f.Path, name+"/")) && !row.Time.Before(f.Last) {
+			if f.isIn(name) && !row.Time.Before(f.Last) {
 				f.Removed, f.Last = true, row.Time
 			}
 		}
 	}
+	for _, name := range spared {
+		for _, f := range m.Files {
+			f.Removed = f.Removed && (!f.isIn(name) || row.Time.Before(f.Last))
+		}
+	}
 }
+
+// isIn reports whether a path names the file, or a folder that holds it.
+func (f *file) isIn(name string) bool { return f.Path == name || strings.HasPrefix(f.Path, name+"/") }
 
 // isHousekeeping reports whether a title, such as "Address review feedback", says nothing of any one file.
 func isHousekeeping(title string) bool {
@@ -153,7 +167,7 @@ func (m *codeMap) byWorth(a, b *file) int { return cmp.Compare(m.worth(b), m.wor
 func (m *codeMap) entries(room int) []memory.Entry {
 	var entries []memory.Entry
 	for _, f := range slices.SortedStableFunc(slices.Values(m.Files), m.byWorth) {
-		if f.Removed {
+		if f.Removed || f.Edits == 0 {
 			continue
 		}
 		entry := f.entry(code(f.Path))

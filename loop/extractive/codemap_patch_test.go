@@ -77,3 +77,19 @@ func TestCodeMapLosesWhatAToolDeletesOrMoves(t *testing.T) {
 		})
 	}
 }
+
+func TestTheTimelineHasWorkThatOnlyDeletes(t *testing.T) {
+	deletes := edit("gateway.go")
+	deletes[0].Removed = deletes[0].Paths
+	listed := texts(one(deletes, agent("Removed the legacy payment gateway adapters.")).entries(t, memory.QueryTimeline))
+	require.Len(t, listed, 1)
+	assert.Contains(t, listed[0], "Removed the legacy payment gateway adapters")
+}
+
+func TestARuleOutlivesARefusedDeletionOfItsFile(t *testing.T) {
+	const rule = "Always keep the tax rates in `rates.go`."
+	check(t, memory.QueryRules, []scenario{
+		{"deleted", one(user(rule), ran("rm rates.go", "")), nil},
+		{"refused", one(user(rule), broke("rm rates.go", "The user doesn't want to proceed.")), []string{rule}},
+	})
+}

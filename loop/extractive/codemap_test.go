@@ -21,6 +21,8 @@ func TestCodeMap(t *testing.T) {
 			[]string{"`header.tsx` — main change: Add a currency picker to header.tsx", "`app.css`"}},
 		{"not files outside the project", one(edit("/tmp/scratch.py"), edit("/src/shop/main.go")), []string{"`main.go`"}},
 		{"not a deleted file", one(edit("old/a.go"), edit("b.go"), edit("c.go"), ran("rm -r old && git mv b.go d.go", "")), []string{"`c.go`"}},
+		{"a file whose deletion was refused", one(edit("a.go"), broke("rm a.go b.go", "The user doesn't want to proceed.")), []string{"`a.go`"}},
+		{"not one that was deleted before its call failed", one(edit("a.go"), broke("rm a.go && make", "make: *** Error 2")), nil},
 		{"a file made again", one(edit("a.go"), ran("rm a.go", ""), edit("a.go")), []string{"`a.go`"}},
 		{"a deletion read first", history{on(2, ran("rm a.go", "")), on(1, edit("a.go"))}, nil},
 	})

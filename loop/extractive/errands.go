@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mem-engine/mem/internal/host"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/memory"
 )
@@ -76,7 +75,7 @@ func (e *errands) read(row *memory.Row) (errand, bool) {
 		*thread = errand{}
 		thread.name(planTitle(prose.Paragraphs(row.Text)), row)
 	case row.Role == memory.RoleCall:
-		for _, name := range editedFiles(row) {
+		for _, name := range changedFiles(row) {
 			e.Threads.of(row).edit(name)
 		}
 	case row.Role == memory.RoleCommit:
@@ -155,19 +154,4 @@ func outcomeIn(row *memory.Row) string {
 		}
 	}
 	return ""
-}
-
-// editedFiles returns the project's files that a call writes or changes.
-func editedFiles(row *memory.Row) []string {
-	if row.Action != memory.ActionEdit {
-		return nil
-	}
-	var files []string
-	removed := removedFiles(row)
-	for _, name := range row.Paths {
-		if name, inside := within(name, row.Dir); inside && name != "" && !strings.ContainsAny(name, "\n`") && !slices.Contains(removed, name) && !host.InWorktree(name) {
-			files = append(files, name)
-		}
-	}
-	return files
 }

@@ -23,12 +23,13 @@ const (
 
 // statements finds the sentences of one class that last: rules, decisions, pitfalls or open work.
 type statements struct {
-	Ledger  ledger.Ledger `json:"-"`
-	Commits commits
-	Picks   picks   `json:",omitzero"`
-	Lessons lessons `json:",omitzero"`
-	Repairs repairs `json:",omitzero"`
-	Tasks   tasks   `json:",omitzero"`
+	Ledger    ledger.Ledger `json:"-"`
+	Commits   commits
+	Deletions deletions `json:",omitempty"`
+	Picks     picks     `json:",omitzero"`
+	Lessons   lessons   `json:",omitzero"`
+	Repairs   repairs   `json:",omitzero"`
+	Tasks     tasks     `json:",omitzero"`
 	// Void lists the last documents whose status was superseded.
 	Void []string `json:",omitempty"`
 }
@@ -47,7 +48,7 @@ func (m *statements) read(row *memory.Row) {
 	case prose.OpenWork:
 		m.Tasks.read(row, &m.Ledger)
 	}
-	noteFiles(row, &m.Ledger)
+	m.noteFiles(row)
 	switch row = m.Commits.resolve(row); {
 	case row.Subagent, row.Role == memory.RoleSummary:
 	case row.Role == memory.RoleNote:
@@ -59,17 +60,18 @@ func (m *statements) read(row *memory.Row) {
 	}
 }
 
-// noteFiles tells a ledger of the files that a call removes or writes again.
-func noteFiles(row *memory.Row, l *ledger.Ledger) {
-	if row.Role != memory.RoleCall {
-		return
+// noteFiles tells the ledger of the files that a call removes or writes again.
+func (m *statements) noteFiles(row *memory.Row) {
+	removed, there := m.Deletions.read(row)
+	if row.Role == memory.RoleCall {
+		there = editedFiles(row)
 	}
-	for _, file := range editedFiles(row) {
-		l.Restore(prose.NameTerm(file), row.Time)
+	for _, file := range there {
+		m.Ledger.Restore(prose.NameTerm(file), row.Time)
 	}
-	for _, file := range removedFiles(row) {
+	for _, file := range removed {
 		if strings.Contains(file, ".") {
-			l.Remove(prose.NameTerm(file), row.Time)
+			m.Ledger.Remove(prose.NameTerm(file), row.Time)
 		}
 	}
 }
