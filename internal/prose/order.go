@@ -29,7 +29,6 @@ func (s Sentence) orderAt() int {
 		switch {
 		case w.Cues&Standing == 0:
 		case slices.ContainsFunc(s.Words[:i], func(w Word) bool { return w.Cues&Hedge != 0 }) && !s.Starts(Request):
-		case w.Text != "always" && w.Text != "never" && s.onlyForesees(i):
 		case w.Text != "always" && w.Text != "never":
 			return i
 		case i+1 < len(s.Words) && isBareVerb(s.Words[i+1]) && (w.Opens || i > 0 && leadsToOrder(s.Words[:i])):
@@ -37,20 +36,6 @@ func (s Sentence) orderAt() int {
 		}
 	}
 	return -1
-}
-
-// onlyForesees reports whether the "going forward" at a word belongs to the speaker's own promise,
-// or closes a purpose, as in "save the script so that I can use it going forward".
-func (s Sentence) onlyForesees(at int) bool {
-	after := s.Words[min(at+2, len(s.Words)):]
-	if len(after) > 0 && after[0].Text == "on" {
-		after = after[1:]
-	}
-	if len(after) > 0 {
-		return after[0].Text == "i'll" || len(after) > 1 && after[0].Text == "i" && after[1].Text == "will"
-	}
-	so := slices.IndexFunc(s.Words[:at], func(w Word) bool { return w.Text == "so" && !w.Opens })
-	return so >= 0 && slices.ContainsFunc(s.Words[so:at], func(w Word) bool { return isOneOf(w, " can don't won't ") })
 }
 
 // orderClause returns the index of the word that opens the clause with a standing order, or 0.
