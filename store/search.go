@@ -48,7 +48,9 @@ type Search struct {
 	allowed rowSet         // nil if the filter allows any time and session
 	dated   rowSet         // the rows from a day or month that the query names
 	near    *meaning.Query // nil in a search by words alone
-	cited   map[memory.SHA]bool
+	// stakes are the shares that the query's words have of it.
+	stakes []float64
+	cited  map[memory.SHA]bool
 }
 
 // Search looks a query up. Any text is a valid query. A session in the filter

@@ -36,6 +36,7 @@ func (q *Search) AddMeaning(ctx context.Context, embedder Embedder) {
 	if q.ranker.Empty() || q.last == 0 {
 		return
 	}
+	q.stakes = q.ranker.Shares(q.query)
 	var err error
 	if q.near, err = q.compare(ctx, embedder); err != nil {
 		q.store.notify("searching by words alone: %v", err)
@@ -112,7 +113,7 @@ func (q *Search) fused(text string, shares []float64, s meaning.Signals, closely
 	}
 	s.Overlap = q.near.Overlap(s.Match, q.ranker.Words(), shares)
 	if s.Paraphrase = s.Coverage; closely && s.Embedded() {
-		s.Paraphrase = q.near.Paraphrase(text, q.ranker.Words(), q.ranker.Shares(q.query), shares)
+		s.Paraphrase = q.near.Paraphrase(text, q.ranker.Words(), q.stakes, shares)
 	}
 	s.Labelled, s.Names = q.ranker.Labels(text), q.ranker.Names(text)
 	s.Chars, s.Asks = utf8.RuneCountInString(text), strings.HasSuffix(text, "?")

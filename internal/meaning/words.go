@@ -22,15 +22,18 @@ const (
 // wordsOf yields those words of a text that are worth a vector of their own, in
 // lower case. An identifier gives its parts.
 func wordsOf(text string) iter.Seq[string] {
-	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) || prose.IsUnspaced(r) }
+	apart := func(r rune) bool { return !prose.IsAlphanumeric(r) || prose.IsUnspaced(r) }
 	return func(yield func(string) bool) {
 		for run := range strings.FieldsFuncSeq(text, apart) {
 			if len(run) > longestWord || strings.ContainsFunc(run, unicode.IsDigit) {
 				continue
 			}
-			parts := []string{run}
-			if strings.ContainsFunc(run[1:], unicode.IsUpper) && prose.Parts(run) != nil {
+			var parts []string
+			if strings.ContainsFunc(run[1:], unicode.IsUpper) {
 				parts = prose.Parts(run)
+			}
+			if parts == nil {
+				parts = []string{run}
 			}
 			for _, part := range parts {
 				if word := strings.ToLower(part); len(word) > 1 && !prose.IsFunctionWord(word) && !yield(word) {
