@@ -76,7 +76,12 @@ func IsErrorLine(line string) bool {
 
 // HasErrorLine reports whether any line of an output is such a line.
 func HasErrorLine(output string) bool {
-	return slices.ContainsFunc(slices.Collect(strings.Lines(output)), IsErrorLine)
+	for line := range strings.Lines(output) {
+		if IsErrorLine(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // Failed reports whether the command failed, judging by its output where a pipe hides the status.
