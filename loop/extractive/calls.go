@@ -126,3 +126,5 @@ func commitMessage(line, dir string) string {
 	}
 	return ""
 }
+
+func code(s string) string { return "`" + s + "`" }

@@ -34,7 +34,7 @@ func editedFiles(row *memory.Row) []string {
 // removedFiles returns the project's files that a call deletes or moves away.
 func removedFiles(row *memory.Row) []string {
 	files := slices.Clone(row.Removed)
-	if isShellCall(row) && text.ContainsAny(row.Text, "rm ", "mv ") {
+	if mayRemove(row) {
 		for _, command := range shell.Parse(row.Text) {
 			for _, file := range command.Removed() {
 				if !path.IsAbs(file) {
@@ -50,7 +50,10 @@ func removedFiles(row *memory.Row) []string {
 	})
 }
 
-func code(s string) string { return "`" + s + "`" }
+// mayRemove reports, without parsing it, whether a row is a command line that could delete or move a file.
+func mayRemove(row *memory.Row) bool {
+	return isShellCall(row) && text.ContainsAny(row.Text, "rm ", "mv ")
+}
 
 // deletions follows the calls that remove files. Some transcripts have no results, so
 // a removal counts from its call, and is taken back if the call turns out to be stopped.

@@ -10,7 +10,6 @@ import (
 	"github.com/mem-engine/mem/internal/ledger"
 	"github.com/mem-engine/mem/internal/prose"
 	"github.com/mem-engine/mem/internal/shell"
-	"github.com/mem-engine/mem/internal/text"
 	"github.com/mem-engine/mem/memory"
 )
 
@@ -39,7 +38,7 @@ func (l *lessons) read(row *memory.Row, decisions *ledger.Ledger) {
 	switch {
 	case row.Subagent:
 	case row.Role == memory.RoleCall && row.Action == memory.ActionEdit && noteIn(row.Host, row.Text).Name != "",
-		isShellCall(row) && len(l.Saved) > 0 && text.ContainsAny(row.Text, "rm ", "mv "):
+		len(l.Saved) > 0 && mayRemove(row):
 		l.Open.open(row, place{})
 	case row.Role == memory.RoleResult:
 		switch call, ok := l.Open.close(row); {

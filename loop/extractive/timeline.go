@@ -30,7 +30,7 @@ func (t *timeline) read(row *memory.Row) {
 		return
 	}
 	e := event{Text: done.Title, support: supportOf(row)}
-	e.Rows = lists.AppendNew(slices.Clip([]memory.SHA{done.TitleRow}), e.Rows...)
+	e.Rows = lists.AppendNew([]memory.SHA{done.TitleRow}, e.Rows...)
 	if !done.Committed {
 		e.Edits = done.size()
 		if slices.ContainsFunc(t.Events, func(old event) bool { return old.sharesDay(e) && (old.Edits == 0 || old.Edits >= e.Edits) }) {
